@@ -1,0 +1,23 @@
+//! What the integration tests share: staged hosts, scripts for the test driver, and real drivers.
+
+#![allow(dead_code, unused_imports, reason = "each test binary uses its own part")]
+
+mod host;
+mod run;
+mod script;
+pub mod tools;
+
+pub use host::{Host, Loader, Real};
+pub use run::{Run, clinfo, run, run_on_terminal, run_with_input};
+pub use script::Script;
+
+use std::path::{Path, PathBuf};
+
+/// A file under `tests/data`.
+pub fn data(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
+}
+
+pub fn data_text(name: &str) -> String {
+    std::fs::read_to_string(data(name)).unwrap()
+}
