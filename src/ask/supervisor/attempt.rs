@@ -1,0 +1,196 @@
+//! Runs one worker until it is done, dies or stalls.
+
+use super::Supervision;
+use super::incident::{Incident, Suspect, culprit};
+use super::output::Output;
+use crate::ask::protocol::{self, Job, Message, Task};
+use crate::ask::worker;
+use crate::linux::confine::Drivers;
+use crate::linux::process::{self, Channel};
+use crate::report::Fault;
+use crate::{terminal, text};
+use anyhow::Context;
+use indicatif::ProgressBar;
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+use std::os::fd::AsFd;
+use std::process::{Child, ChildStderr};
+use std::time::{Duration, Instant};
+
+const TICK: Duration = Duration::from_millis(50);
+const SHOW_WAITING_AFTER: Duration = Duration::from_secs(3);
+/// Time to collect a killed worker. One that takes longer passes to init.
+const REAPING: Duration = Duration::from_millis(10);
+/// Time for a tracer to write its log at exit.
+const TRACER_EXIT: Duration = Duration::from_secs(1);
+
+struct Watch<'a> {
+    job: &'a mut Job,
+    child: Child,
+    channel: Option<Channel>,
+    stderr: Option<ChildStderr>,
+    buffer: Vec<u8>,
+    frame: Vec<u8>,
+    output: Output,
+    progress: ProgressBar,
+    in_flight: BTreeMap<Task, (String, Instant)>,
+    last_heard: Instant,
+    done: bool,
+}
+
+/// Adds the worker's answers to the job. `patience` gives the time limit of a task's calls.
+pub fn run(
+    job: &mut Job,
+    drivers: &Drivers,
+    supervision: Supervision,
+    patience: &dyn Fn(&Task) -> Duration,
+) -> anyhow::Result<Option<Incident>> {
+    let mut command = process::ourselves(worker::ARGUMENT)?;
+    drivers.apply(&mut command);
+    let (mut child, mut channel) =
+        process::start_worker(command).context("cannot start a worker process")?;
+    channel.set_write_timeout(Some(supervision.timeout))?;
+    // A worker that dies before it has read the job is noticed below, like any other.
+    let _ = protocol::send(&mut channel, job);
+    let mut watch = Watch {
+        job,
+        stderr: child.stderr.take(),
+        child,
+        channel: Some(channel),
+        buffer: vec![0; 1 << 16],
+        frame: Vec::new(),
+        output: Output::new(supervision.relay_output),
+        progress: terminal::progress(supervision.show_waiting),
+        in_flight: BTreeMap::new(),
+        last_heard: Instant::now(),
+        done: false,
+    };
+    let ending = watch.until_it_ends(supervision.timeout, patience)?;
+    let output = watch.dismiss()?;
+    Ok(ending.map(|(fault, suspects)| Incident { fault, suspects, output }))
+}
+
+impl Watch<'_> {
+    fn until_it_ends(
+        &mut self,
+        timeout: Duration,
+        patience: &dyn Fn(&Task) -> Duration,
+    ) -> io::Result<Option<(Fault, Vec<Suspect>)>> {
+        loop {
+            let heard =
+                self.listen(if self.channel.is_some() { TICK } else { Duration::from_millis(1) })?;
+            if self.done {
+                return Ok(None);
+            }
+            // The channel may stay open in a driver's child process, so ask after the worker too.
+            if let Some(status) = if heard { None } else { self.child.try_wait()? } {
+                self.drain()?;
+                return Ok(
+                    (!self.done).then(|| (process::fault_of(status), self.suspects(|_, _| true)))
+                );
+            }
+            let late =
+                self.in_flight.iter().find(|(task, (_, since))| since.elapsed() >= patience(task));
+            if let Some((task, _)) = late {
+                // Calls that began side by side with it are as good as overdue.
+                let suspects = self.suspects(|task, waited| waited >= patience(task).mul_f64(0.9));
+                return Ok(Some((Fault::Hang(patience(task)), suspects)));
+            }
+            if self.in_flight.is_empty() && self.last_heard.elapsed() >= timeout {
+                return Ok(Some((Fault::Hang(timeout), Vec::new())));
+            }
+            self.show_waiting();
+        }
+    }
+
+    /// Takes in what the worker has sent or printed, and says whether it had sent anything.
+    fn listen(&mut self, limit: Duration) -> io::Result<bool> {
+        let sources =
+            [self.channel.as_ref().map(AsFd::as_fd), self.stderr.as_ref().map(AsFd::as_fd)];
+        let [sent, printed] = process::readable(sources, limit)?;
+        if printed {
+            let size = read_or_close(&mut self.stderr, &mut self.buffer);
+            self.progress.suspend(|| self.output.push(&self.buffer[..size]));
+        }
+        if sent {
+            let size = read_or_close(&mut self.channel, &mut self.buffer);
+            let received = self.buffer[..size].to_vec();
+            for piece in received.split_inclusive(|&byte| byte == 0) {
+                self.frame.extend(piece);
+                if piece.ends_with(&[0]) {
+                    self.take_message();
+                }
+            }
+        }
+        Ok(sent)
+    }
+
+    fn take_message(&mut self) {
+        self.last_heard = Instant::now();
+        match protocol::parse(&mut std::mem::take(&mut self.frame)) {
+            Ok(Message::Calling(task, function)) => {
+                self.in_flight.insert(task, (function, self.last_heard));
+            }
+            Ok(Message::Finished(task, outcome)) => {
+                self.in_flight.remove(&task);
+                self.job.known.record(task, outcome);
+            }
+            Ok(Message::Postponed(task)) => {
+                self.in_flight.remove(&task);
+            }
+            Ok(Message::Done) => self.done = true,
+            // A driver has written over the worker's memory, or into its channel.
+            Err(_) => {
+                self.channel = None;
+                let _ = self.child.kill();
+            }
+        }
+    }
+
+    /// Reads what is waiting, but not for ever: a driver's own child may go on printing.
+    fn drain(&mut self) -> io::Result<()> {
+        for _ in 0..16 {
+            self.listen(Duration::ZERO)?;
+        }
+        Ok(())
+    }
+
+    fn suspects(&self, keep: impl Fn(&Task, Duration) -> bool) -> Vec<Suspect> {
+        let kept = self.in_flight.iter().filter(|(task, (_, since))| keep(task, since.elapsed()));
+        kept.map(|(task, (function, _))| Suspect { task: task.clone(), function: function.clone() })
+            .collect()
+    }
+
+    fn show_waiting(&self) {
+        if let Some(suspect) = self.suspects(|_, waited| waited >= SHOW_WAITING_AFTER).first() {
+            let seconds = self.in_flight[&suspect.task].1.elapsed().as_secs();
+            let who = culprit(suspect.task.subject, &self.job.known);
+            let message = format!("clinfo: waiting {seconds} s for {} in {who}", suspect.call());
+            self.progress.set_message(text::escape(&message).into_owned());
+        }
+    }
+
+    /// Ends the worker. Once the answers are in, nobody need wait for the drivers' teardown.
+    fn dismiss(mut self) -> io::Result<Vec<String>> {
+        let traced =
+            ["LD_PRELOAD", "OPENCL_LAYERS"].iter().any(|name| std::env::var_os(name).is_some());
+        let start = Instant::now();
+        while self.done && traced && self.stderr.is_some() && start.elapsed() < TRACER_EXIT {
+            self.listen(TICK)?;
+        }
+        let _ = self.child.kill();
+        self.progress.finish_and_clear();
+        self.channel = None;
+        self.drain()?;
+        process::wait_briefly(&mut self.child, REAPING);
+        Ok(self.output.finish())
+    }
+}
+
+fn read_or_close(source: &mut Option<impl Read>, buffer: &mut [u8]) -> usize {
+    let size = source.as_mut().and_then(|source| source.read(buffer).ok()).unwrap_or(0);
+    if size == 0 {
+        *source = None;
+    }
+    size
+}

@@ -1,0 +1,69 @@
+//! Every property that we know: one row each, in the order of the report.
+
+mod kind;
+mod layout;
+mod names;
+mod property;
+mod rows;
+mod settle;
+pub mod vocabulary;
+mod when;
+
+pub use kind::Kind;
+pub use layout::{Caption, Layout, Origin, Unit};
+pub use names::{Pattern, find, short_name};
+pub use property::{Key, Property, Source};
+pub use rows::key;
+pub use settle::settle;
+pub use when::When;
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Owner {
+    Platform,
+    Device,
+    Loader,
+}
+
+impl Owner {
+    pub fn version(self) -> &'static Property {
+        match self {
+            Owner::Platform => &key::CL_PLATFORM_VERSION,
+            Owner::Device => &key::CL_DEVICE_VERSION,
+            Owner::Loader => &key::CL_ICDL_OCL_VERSION,
+        }
+    }
+
+    pub fn extensions(self) -> &'static Property {
+        match self {
+            Owner::Platform => &key::CL_PLATFORM_EXTENSIONS,
+            _ => &key::CL_DEVICE_EXTENSIONS,
+        }
+    }
+
+    pub fn properties(self) -> impl Iterator<Item = &'static Property> {
+        all().filter(move |property| property.owner == self)
+    }
+}
+
+pub fn all() -> impl Iterator<Item = &'static Property> {
+    rows::GROUPS.iter().flat_map(|group| group.iter().copied())
+}
+
+/// The property with exactly this raw key, or with this other name in the registry.
+pub fn by_name(name: &str) -> Option<&'static Property> {
+    static INDEX: LazyLock<HashMap<&str, &Property>> = LazyLock::new(|| {
+        all().flat_map(|property| property.names().map(move |name| (name, property))).collect()
+    });
+    INDEX.get(name).copied()
+}
+
+/// What must be known to decide whether `property` applies, and what its answer means.
+pub fn inputs(property: &Property) -> Vec<&'static Property> {
+    let mut inputs = property.when.inputs(property.owner);
+    inputs.extend(property.tried.inputs(property.owner));
+    inputs.extend(settle::input(property));
+    inputs
+}

@@ -1,0 +1,48 @@
+//! Vector widths, floating point and dot products.
+
+use super::*;
+
+const FP16: When = Extension("cl_khr_fp16");
+const KHR_FP64: When = Extension("cl_khr_fp64");
+const AMD_FP64: When = Extension("cl_amd_fp64");
+const APPLE_FP64: When = Extension("cl_APPLE_fp64_basic_ops");
+const DOT: When = Any(&[CL_3_1, Extension("cl_khr_integer_dot_product")]);
+/// The extension's first revision lacks the two structs.
+const DOT_ACCELERATION: When =
+    Any(&[CL_3_1, Revision("cl_khr_integer_dot_product", Version::V2_0)]);
+
+static HALF: Origin = Origin::first(&[(FP16, "cl_khr_fp16")]);
+static SINGLE: Origin = Origin::first(&[(Always, "core")]);
+static DOUBLE: Origin = Origin::first(&[
+    (KHR_FP64, "cl_khr_fp64"),
+    (AMD_FP64, "cl_amd_fp64"),
+    (APPLE_FP64, "cl_APPLE_fp64_basic_ops"),
+]);
+
+rows! { Device;
+    CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR: Uint = 0x1006, "  char", layout(VectorWidths(&CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR)), heading("Preferred / native vector sizes", Always, None);
+    CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR: Uint = 0x1036, "", when(CL_1_1), tried(Always);
+    CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT: Uint = 0x1007, "  short", layout(VectorWidths(&CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT));
+    CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT: Uint = 0x1037, "", when(CL_1_1), tried(Always);
+    CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT: Uint = 0x1008, "  int", layout(VectorWidths(&CL_DEVICE_NATIVE_VECTOR_WIDTH_INT));
+    CL_DEVICE_NATIVE_VECTOR_WIDTH_INT: Uint = 0x1038, "", when(CL_1_1), tried(Always);
+    CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG: Uint = 0x1009, "  long", layout(VectorWidths(&CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG));
+    CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG: Uint = 0x1039, "", when(CL_1_1), tried(Always);
+    CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF: Uint = 0x1034, "  half", layout(VectorWidths(&CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF)), origin(&HALF);
+    CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: Uint = 0x103C, "", when(CL_1_1), tried(Always);
+    CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT: Uint = 0x100A, "  float", layout(VectorWidths(&CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT));
+    CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: Uint = 0x103A, "", when(CL_1_1), tried(Always);
+    CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: Uint = 0x100B, "  double", layout(VectorWidths(&CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE)), origin(&DOUBLE);
+    CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: Uint = 0x103B, "", when(CL_1_1), tried(Always);
+
+    CL_DEVICE_HALF_FP_CONFIG: Flags(&FP_CONFIG) = 0x1033, "Half-precision Floating-point support", when(FP16), layout(Checklist(7)), origin(&HALF);
+    CL_DEVICE_SINGLE_FP_CONFIG: Flags(&FP_CONFIG) = 0x101B, "Single-precision Floating-point support", layout(Checklist(8)), origin(&SINGLE);
+    CL_DEVICE_DOUBLE_FP_CONFIG: Flags(&FP_CONFIG) = 0x1032, "Double-precision Floating-point support", when(Any(&[KHR_FP64, AMD_FP64, APPLE_FP64])), layout(Checklist(7)), origin(&DOUBLE);
+
+    CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES: Flags(&DOT_PRODUCT) = 0x1073, "Integer dot product inputs", when(DOT),
+        alias("CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR");
+    CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT: Bools(&DOT_PRODUCT_ACCELERATION) = 0x1074, "  Accelerated for 8-bit", when(DOT_ACCELERATION), tried(DOT),
+        alias("CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR");
+    CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED: Bools(&DOT_PRODUCT_ACCELERATION) = 0x1075, "  Accelerated for packed 4x8-bit", when(DOT_ACCELERATION), tried(DOT),
+        alias("CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR");
+}

@@ -1,0 +1,13 @@
+//! The names of bits and enum values.
+
+// These are tables, and read best with one term to a line.
+#[rustfmt::skip]
+mod core;
+#[rustfmt::skip]
+mod images;
+#[rustfmt::skip]
+mod khronos;
+#[rustfmt::skip]
+mod vendors;
+
+pub use self::{core::*, images::*, khronos::*, vendors::*};

@@ -1,0 +1,10 @@
+//! `clinfo doctor`.
+
+use super::Status;
+
+#[derive(clap::Args)]
+pub struct Arguments {}
+
+pub fn run(_: Arguments, _: &mut dyn std::io::Write) -> anyhow::Result<Status> {
+    anyhow::bail!("doctor is not implemented yet")
+}

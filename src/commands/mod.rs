@@ -1,0 +1,20 @@
+//! The commands. Each gets a report, hands it to code that knows no command line, and prints.
+
+pub mod check;
+pub mod diff;
+pub mod doctor;
+pub mod inventory;
+pub mod lint;
+pub mod report;
+pub mod selftest;
+mod source;
+
+/// The exit statuses, which are a promise to scripts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Status {
+    Done = 0,
+    No = 1,
+    /// Bad usage or an unreadable file. Every `Err` of a command ends so.
+    Usage = 2,
+    Incomplete = 3,
+}

@@ -1,0 +1,71 @@
+//! What made a report incomplete.
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// How a worker ended before its time.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fault {
+    Signal(String),
+    Exit(i32),
+    Hang(std::time::Duration),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ProblemKind {
+    NoLoader,
+    Crash,
+    Exit,
+    Hang,
+    /// The driver returned an error instead of its list of platforms or devices.
+    ListFailed,
+    /// Drivers that work alone fail together.
+    Clash,
+    /// We stopped asking after repeated faults.
+    Abandoned,
+    /// A kind that a later release wrote.
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    pub kind: ProblemKind,
+    /// The libraries at fault: one, the two of a clash, or none if we cannot tell.
+    #[serde(default)]
+    pub drivers: Vec<String>,
+    /// The OpenCL function, with the query if there is one.
+    #[serde(default)]
+    pub call: Option<String>,
+    pub message: String,
+    /// The start and end of what the worker printed before it ended.
+    #[serde(default)]
+    pub output: Vec<String>,
+}
+
+impl Fault {
+    pub fn kind(&self) -> ProblemKind {
+        match self {
+            Fault::Signal(_) => ProblemKind::Crash,
+            Fault::Exit(_) => ProblemKind::Exit,
+            Fault::Hang(_) => ProblemKind::Hang,
+        }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Fault::Signal(name) => write!(f, "crashed with {name}"),
+            Fault::Exit(status) => write!(f, "called exit({status})"),
+            Fault::Hang(limit) => write!(f, "hung for {} s", limit.as_secs_f64()),
+        }
+    }
+}
+
+impl Problem {
+    pub fn new(kind: ProblemKind, message: String) -> Problem {
+        Problem { kind, drivers: Vec::new(), call: None, message, output: Vec::new() }
+    }
+}

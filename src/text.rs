@@ -1,0 +1,89 @@
+//! Text from drivers and users, made fit to show.
+
+use std::borrow::Cow;
+use std::collections::VecDeque;
+
+/// Whether a terminal would act on the character instead of showing it.
+pub fn is_control(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Escapes what could move the cursor or forge a line.
+pub fn escape(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_control) {
+        return text.into();
+    }
+    let mut escaped = String::new();
+    for c in text.chars() {
+        match c {
+            '\n' | '\r' | '\t' => escaped.extend(c.escape_default()),
+            _ if c.is_ascii_control() => escaped += &format!("\\x{:02x}", u32::from(c)),
+            _ if is_control(c) => escaped.extend(c.escape_unicode()),
+            _ => escaped.push(c),
+        }
+    }
+    escaped.into()
+}
+
+/// Up to three candidates that `typed` may have meant, the likeliest first.
+pub fn nearest(typed: &str, candidates: impl Iterator<Item = String>) -> Vec<String> {
+    let typed = typed.to_lowercase();
+    let score = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        let similarity = strsim::normalized_damerau_levenshtein(&typed, &candidate);
+        if candidate.contains(&typed) { 0.5 + similarity / 2.0 } else { similarity }
+    };
+    let mut scored: Vec<_> = candidates.map(|name| (score(&name), name)).collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let floor = scored.first().map_or(0.0, |best| (best.0 - 0.15).max(0.45));
+    scored.into_iter().take(3).filter(|(score, _)| *score >= floor).map(|(_, name)| name).collect()
+}
+
+/// `; did you mean a or b?`, or nothing.
+pub fn suggest(names: Vec<String>) -> String {
+    if names.is_empty() { String::new() } else { format!("; did you mean {}?", names.join(" or ")) }
+}
+
+pub fn did_you_mean(typed: &str, candidates: impl Iterator<Item = String>) -> String {
+    suggest(nearest(typed, candidates))
+}
+
+/// `1 device`, `2 devices`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The first and last lines of a text of any length.
+#[derive(Default)]
+pub struct Excerpt {
+    first: Vec<String>,
+    last: VecDeque<String>,
+    omitted: usize,
+}
+
+impl Excerpt {
+    const KEPT: usize = 20;
+
+    pub fn of(text: &str) -> Vec<String> {
+        let mut excerpt = Excerpt::default();
+        text.lines().for_each(|line| excerpt.push(line));
+        excerpt.lines()
+    }
+
+    pub fn push(&mut self, line: &str) {
+        if self.first.len() < Self::KEPT {
+            return self.first.push(line.into());
+        }
+        self.last.push_back(line.into());
+        if self.last.len() > Self::KEPT {
+            self.last.pop_front();
+            self.omitted += 1;
+        }
+    }
+
+    pub fn lines(self) -> Vec<String> {
+        let gap =
+            (self.omitted > 0).then(|| format!("... {} omitted ...", count(self.omitted, "line")));
+        self.first.into_iter().chain(gap).chain(self.last).collect()
+    }
+}

@@ -1,0 +1,99 @@
+//! Bit fields and enums, with the names of their members.
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spelling {
+    /// The name in the OpenCL headers, for raw and JSON output.
+    Symbol,
+    Human,
+}
+
+/// A value (of a bit field: its mask), its symbol and its human name.
+#[derive(Debug, PartialEq)]
+pub struct Term(pub u64, pub &'static str, pub &'static str);
+
+#[derive(Debug, PartialEq)]
+pub struct Vocabulary {
+    pub terms: &'static [Term],
+    /// Of a bit field: the JSON key of its list of names.
+    pub json_key: &'static str,
+    /// Of an enum: the words before a value that has no name, which is then in parentheses.
+    pub unknown: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Flags {
+    pub bits: u64,
+    pub vocabulary: &'static Vocabulary,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Choices {
+    pub values: Vec<u64>,
+    pub vocabulary: &'static Vocabulary,
+}
+
+/// As C's `%#x`, which gives zero no prefix.
+pub fn hex(number: u64) -> String {
+    if number == 0 { "0".into() } else { format!("{number:#x}") }
+}
+
+impl Term {
+    pub fn name(&self, spelling: Spelling) -> &'static str {
+        match spelling {
+            Spelling::Symbol => self.1,
+            Spelling::Human => self.2,
+        }
+    }
+}
+
+impl Vocabulary {
+    pub const fn bits(json_key: &'static str, terms: &'static [Term]) -> Vocabulary {
+        Vocabulary { terms, json_key, unknown: None }
+    }
+
+    pub const fn values(unknown: Option<&'static str>, terms: &'static [Term]) -> Vocabulary {
+        Vocabulary { terms, json_key: "", unknown }
+    }
+
+    pub fn name(&self, value: u64, spelling: Spelling) -> String {
+        match (self.terms.iter().find(|term| term.0 == value), self.unknown) {
+            (Some(term), _) => term.name(spelling).into(),
+            (None, Some(words)) => format!("{words} ({})", hex(value)),
+            (None, None) => hex(value),
+        }
+    }
+
+    /// The inverse of `name` for symbols.
+    pub fn parse(&self, text: &str) -> Option<u64> {
+        // The original clinfo misspells one symbol.
+        let text = text.replace("DISPALY", "DISPLAY");
+        if let Some(term) = self.terms.iter().find(|term| term.1 == text) {
+            return Some(term.0);
+        }
+        let number = text.rsplit('(').next()?.trim_end_matches(')');
+        u64::from_str_radix(number.strip_prefix("0x").or((number == "0").then_some("0"))?, 16).ok()
+    }
+}
+
+impl Flags {
+    pub fn has(self, mask: u64) -> bool {
+        self.bits & mask == mask
+    }
+
+    pub fn unknown_bits(self) -> u64 {
+        self.vocabulary.terms.iter().fold(self.bits, |rest, term| rest & !term.0)
+    }
+
+    /// The names of the bits that are set, then one number for those without a name.
+    pub fn names(self, spelling: Spelling) -> Vec<String> {
+        let set = self.vocabulary.terms.iter().filter(|term| self.has(term.0));
+        let unknown = Some(self.unknown_bits()).filter(|&bits| bits != 0).map(hex);
+        set.map(|term| term.name(spelling).into()).chain(unknown).collect()
+    }
+}
+
+impl Choices {
+    pub fn names(&self, spelling: Spelling) -> Vec<String> {
+        self.values.iter().map(|&value| self.vocabulary.name(value, spelling)).collect()
+    }
+}
