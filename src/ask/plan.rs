@@ -14,6 +14,8 @@ pub struct Plan {
     pub offline: bool,
     pub null_platform: bool,
     pub null_behavior: bool,
+    /// Kernels to run on each device that claims what they test.
+    pub launches: Vec<crate::selftest::Launch>,
 }
 
 impl Plan {

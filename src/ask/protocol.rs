@@ -25,6 +25,8 @@ pub enum Step {
     ListOffline,
     /// A property, by its key.
     Query(String),
+    /// A kernel of `selftest`, by its name.
+    Trial(String),
     NullName,
     NullDevices,
     NullContext {
@@ -51,6 +53,7 @@ pub enum Reply {
     /// For each platform, its driver's file.
     Platforms(Vec<Option<String>>),
     Count(usize),
+    Trial(crate::selftest::TrialOutcome),
     Bytes(Vec<u8>),
     Devices(Vec<Option<DeviceId>>),
     BuildFailed {

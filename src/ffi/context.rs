@@ -12,7 +12,7 @@ pub struct Context(pub(super) Handle);
 pub struct Program(pub(super) Handle);
 pub struct Kernel(pub(super) Handle);
 
-fn created(result: Result<*mut c_void, i32>) -> Result<Handle, Failure> {
+pub(super) fn created(result: Result<*mut c_void, i32>) -> Result<Handle, Failure> {
     match result.map_err(Failure::Refused)? as usize {
         0 => Err(Failure::Malformed("success, but a null object".into())),
         address => Ok(Handle(address)),

@@ -7,6 +7,7 @@ mod context;
 mod driver;
 mod info;
 mod loader;
+mod queue;
 
 pub use context::{Context, Kernel, Program};
 pub use driver::Driver;

@@ -101,7 +101,7 @@ impl Reader<'_> {
                     device,
                     &format!("/devices/{index}/{name}/{number}"),
                 )?;
-                Ok(Device { answers, build_log: Vec::new() })
+                Ok(Device::new(answers))
             });
             Ok(Some(Ok(devices.collect::<Result<_>>()?)))
         };

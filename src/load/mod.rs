@@ -56,7 +56,12 @@ pub fn parse(bytes: &[u8], wanted: Wanted) -> Result<Report> {
             "CL_DEVICE_",
         ];
         if serde_json::from_str::<serde::de::IgnoredAny>(&text).is_ok() {
-            bail!("JSON, but not a clinfo report: it is not an object");
+            let too_deep =
+                start.bytes().filter(|byte| !byte.is_ascii_whitespace()).take(129).eq([b'['; 129]);
+            bail!(
+                "JSON, but not a clinfo report: it is {}",
+                if too_deep { "nested too deeply" } else { "not an object" }
+            );
         } else if start.contains("\"platforms\"") {
             bail!(
                 "other text stands before the JSON; save stdout alone, with `clinfo --json > FILE`"

@@ -25,7 +25,7 @@ pub fn restore(report: &mut Report, selection: Vec<Selected>) -> Result<()> {
             text.into_iter().for_each(|text| platform.answers.insert(key, Ok(Value::Text(text))));
         }
         if let Ok(saved) = &mut platform.devices {
-            let blank = || Device { answers: Answers::new(Owner::Device), build_log: Vec::new() };
+            let blank = || Device::new(Answers::new(Owner::Device));
             let mut all: Vec<_> =
                 std::iter::repeat_with(blank).take(selected.device_count).collect();
             ensure!(

@@ -60,6 +60,8 @@ pub struct Device {
     pub answers: Answers,
     /// The start and end of the build log, if our kernel did not compile.
     pub build_log: Vec<String>,
+    /// What the kernels of `selftest` gave, by their names.
+    pub trials: BTreeMap<String, crate::selftest::TrialOutcome>,
 }
 
 #[derive(Default)]
@@ -134,6 +136,10 @@ impl Platform {
 }
 
 impl Device {
+    pub fn new(answers: Answers) -> Device {
+        Device { answers, build_log: Vec::new(), trials: BTreeMap::new() }
+    }
+
     pub fn name(&self) -> &str {
         self.answers.get(&key::CL_DEVICE_NAME).unwrap_or("(unnamed device)")
     }

@@ -33,7 +33,9 @@ impl Real {
             Real::Rusticl => ("rusticl", "mesa-opencl-icd"),
             Real::Clover => ("mesa", "mesa-opencl-icd"),
             Real::Oclgrind => {
-                return tools::installed("/usr/lib/oclgrind/liboclgrind-rt-icd.so", "oclgrind").display().to_string();
+                return tools::installed("/usr/lib/oclgrind/liboclgrind-rt-icd.so", "oclgrind")
+                    .display()
+                    .to_string();
             }
         };
         let file = tools::installed(&format!("/etc/OpenCL/vendors/{name}.icd"), package);
@@ -62,7 +64,11 @@ impl Host {
 
     /// Registers the drivers so that the loader meets them in this order.
     pub fn with(self, scripts: impl IntoIterator<Item = Script>) -> Host {
-        let libraries: Vec<_> = scripts.into_iter().enumerate().map(|(index, script)| self.library(&format!("driver{index}"), script)).collect();
+        let libraries: Vec<_> = scripts
+            .into_iter()
+            .enumerate()
+            .map(|(index, script)| self.library(&format!("driver{index}"), script))
+            .collect();
         for index in 0..libraries.len() {
             self.register(&index.to_string(), "");
         }

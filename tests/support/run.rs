@@ -14,7 +14,11 @@ pub struct Run {
 fn finish(command: &mut Command) -> Run {
     let output = command.output().unwrap();
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Run { status: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    Run {
+        status: output.status.code().unwrap_or(-1),
+        stdout: text(&output.stdout),
+        stderr: text(&output.stderr),
+    }
 }
 
 pub fn run(command: &mut Command) -> Run {
@@ -33,14 +37,20 @@ pub fn run_on_terminal(command: &Command) -> Run {
     let words = std::iter::once(command.get_program()).chain(command.get_args());
     let quoted: Vec<_> = words.map(|word| format!("'{}'", word.to_str().unwrap())).collect();
     let mut script = Command::new(tools::installed("/usr/bin/script", "bsdutils"));
-    script.args(["-qec", &format!("stty cols 200 rows 50; {}", quoted.join(" ")), "/dev/null"]).env_clear();
+    script
+        .args(["-qec", &format!("stty cols 200 rows 50; {}", quoted.join(" ")), "/dev/null"])
+        .env_clear();
     script.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
     run(script.current_dir(command.get_current_dir().unwrap_or(".".as_ref())))
 }
 
 /// Our binary where no driver is registered, for commands that read files.
 pub fn clinfo(arguments: &[&str]) -> Run {
-    run(Command::new(tools::OURS).env_clear().env("TZ", "UTC").env("OCL_ICD_VENDORS", "/nonexistent").args(arguments))
+    run(Command::new(tools::OURS)
+        .env_clear()
+        .env("TZ", "UTC")
+        .env("OCL_ICD_VENDORS", "/nonexistent")
+        .args(arguments))
 }
 
 impl Run {
@@ -64,13 +74,23 @@ impl Run {
 
     /// The values on the human or raw lines that have this label or key.
     pub fn values(&self, label: &str) -> Vec<&str> {
-        let untagged = self.stdout.lines().map(|line| line.strip_prefix('[').and_then(|rest| rest.split_once("] ")).map_or(line, |(_, rest)| rest));
-        untagged.filter_map(|line| Some(line.trim_start().strip_prefix(label)?.strip_prefix("  ")?.trim_start())).collect()
+        let untagged = self.stdout.lines().map(|line| {
+            line.strip_prefix('[')
+                .and_then(|rest| rest.split_once("] "))
+                .map_or(line, |(_, rest)| rest)
+        });
+        untagged
+            .filter_map(|line| {
+                Some(line.trim_start().strip_prefix(label)?.strip_prefix("  ")?.trim_start())
+            })
+            .collect()
     }
 
     #[track_caller]
     pub fn value(&self, label: &str) -> &str {
-        self.values(label).first().unwrap_or_else(|| panic!("no line for {label}:\n{}{}", self.stdout, self.stderr))
+        self.values(label)
+            .first()
+            .unwrap_or_else(|| panic!("no line for {label}:\n{}{}", self.stdout, self.stderr))
     }
 
     #[track_caller]
@@ -81,7 +101,12 @@ impl Run {
 
     #[track_caller]
     pub fn prints(&self, words: &str) -> &Run {
-        assert!(self.stdout.contains(words), "stdout lacks {words:?}:\n{}{}", self.stdout, self.stderr);
+        assert!(
+            self.stdout.contains(words),
+            "stdout lacks {words:?}:\n{}{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 }

@@ -16,14 +16,20 @@ pub fn installed(path: &str, package: &str) -> PathBuf {
 pub fn reference() -> PathBuf {
     let path = installed("/usr/bin/clinfo", "clinfo");
     let version = Command::new(&path).arg("-v").output().unwrap().stdout;
-    assert!(version.starts_with(b"clinfo version 3.0."), "/usr/bin/clinfo is not the original: install clinfo");
+    assert!(
+        version.starts_with(b"clinfo version 3.0."),
+        "/usr/bin/clinfo is not the original: install clinfo"
+    );
     path
 }
 
 /// The directory of NVIDIA's `libOpenCL.so.1`.
 pub fn nvidia_loader() -> PathBuf {
     let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/nvidia-loader");
-    assert!(directory.join("libOpenCL.so.1").exists(), "NVIDIA's loader is missing: run `make test-tools`");
+    assert!(
+        directory.join("libOpenCL.so.1").exists(),
+        "NVIDIA's loader is missing: run `make test-tools`"
+    );
     directory
 }
 
@@ -33,9 +39,14 @@ pub fn example(file: &str) -> PathBuf {
     BUILD.call_once(|| {
         // `cargo test --test NAME` does not build them.
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["build", "--quiet", "--examples"]).args((!cfg!(debug_assertions)).then_some("--release"));
+        cargo
+            .args(["build", "--quiet", "--examples"])
+            .args((!cfg!(debug_assertions)).then_some("--release"));
         let built = cargo.current_dir(env!("CARGO_MANIFEST_DIR")).status().unwrap().success();
-        assert!(built, "the test programs do not build: install ocl-icd-opencl-dev, or run `make test`");
+        assert!(
+            built,
+            "the test programs do not build: install ocl-icd-opencl-dev, or run `make test`"
+        );
     });
     Path::new(OURS).with_file_name("examples").join(file)
 }

@@ -7,6 +7,7 @@ use crate::report::{
     Answers, CONTEXT_TYPES, Device, DeviceId, Loader, NullBehavior, Platform, Problem, ProblemKind,
     Report,
 };
+use crate::selftest::TrialFailure;
 use crate::value::{Answer, Failure, decode};
 
 const INSTALL_A_LOADER: &str =
@@ -90,14 +91,23 @@ fn answers(known: &Transcript, subject: Subject, owner: Owner) -> Answers {
 }
 
 fn device(known: &Transcript, subject: Subject) -> Device {
-    let build_log = outcomes(known, subject).find_map(|(_, outcome)| match outcome {
-        Ok(Reply::BuildFailed { log, .. }) => Some(log.clone()),
-        _ => None,
-    });
-    Device {
-        answers: answers(known, subject, Owner::Device),
-        build_log: build_log.unwrap_or_default(),
+    let mut device = Device::new(answers(known, subject, Owner::Device));
+    for (step, outcome) in outcomes(known, subject) {
+        match (step, outcome.clone()) {
+            (_, Ok(Reply::BuildFailed { log, .. })) => device.build_log = log,
+            (Step::Trial(name), Ok(Reply::Trial(result))) => {
+                drop(device.trials.insert(name.clone(), result))
+            }
+            (Step::Trial(name), Err(lost)) => {
+                device.trials.insert(
+                    name.clone(),
+                    Err(TrialFailure { cause: lost.to_string(), log: Vec::new() }),
+                );
+            }
+            _ => {}
+        }
     }
+    device
 }
 
 fn platform(known: &Transcript, index: usize) -> Platform {

@@ -3,7 +3,7 @@
 use super::Supervision;
 use super::incident::{Incident, Suspect, culprit};
 use super::output::Output;
-use crate::ask::protocol::{self, Job, Message, Task};
+use crate::ask::protocol::{self, Job, Message, Step, Task};
 use crate::ask::worker;
 use crate::linux::confine::Drivers;
 use crate::linux::process::{self, Channel};
@@ -162,12 +162,20 @@ impl Watch<'_> {
     }
 
     fn show_waiting(&self) {
-        if let Some(suspect) = self.suspects(|_, waited| waited >= SHOW_WAITING_AFTER).first() {
-            let seconds = self.in_flight[&suspect.task].1.elapsed().as_secs();
-            let who = culprit(suspect.task.subject, &self.job.known);
-            let message = format!("clinfo: waiting {seconds} s for {} in {who}", suspect.call());
-            self.progress.set_message(text::escape(&message).into_owned());
-        }
+        let oldest = self.in_flight.iter().min_by_key(|(_, (_, since))| *since);
+        let Some((task, (function, since))) = oldest.filter(|_| !self.progress.is_hidden()) else {
+            return;
+        };
+        let who = || culprit(task.subject, &self.job.known);
+        let message = match &task.step {
+            _ if since.elapsed() >= SHOW_WAITING_AFTER => {
+                let call = Suspect { task: task.clone(), function: function.clone() }.call();
+                format!("clinfo: waiting {} s for {call} in {}", since.elapsed().as_secs(), who())
+            }
+            Step::Trial(name) => format!("clinfo: testing {name} on {}", who()),
+            _ => return,
+        };
+        self.progress.set_message(text::escape(&message).into_owned());
     }
 
     /// Ends the worker. Once the answers are in, nobody need wait for the drivers' teardown.

@@ -8,6 +8,7 @@ mod listing;
 mod null_behavior;
 mod probe;
 mod queries;
+mod trial;
 
 use super::protocol::{self, Job, Reply, Step, Subject};
 use crate::catalog::Owner;

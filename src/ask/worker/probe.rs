@@ -1,12 +1,14 @@
-//! A device's properties that only a context can tell.
+//! A device's tasks that need a context: some properties, and the trials of `selftest`.
 
 use super::Line;
 use super::contexts::{Action, Recipe, Work};
 use super::queries::Interest;
+use super::trial::Runner;
 use crate::ask::protocol::{Outcome, Reply, Step, Subject, Task};
 use crate::catalog::{Property, Source};
-use crate::ffi::{Context, Handle, Info};
+use crate::ffi::{Context, Handle, Info, Program};
 use crate::report::Answers;
+use crate::selftest;
 use crate::text::Excerpt;
 use opencl3::kernel::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE;
 use opencl3::program::CL_PROGRAM_BUILD_LOG;
@@ -39,6 +41,13 @@ pub fn work<'a>(
             tasks.push((subject.task(Step::Query(property.name.into())), action));
         }
     }
+    for launch in line.job.plan.launches.iter().filter(|launch| selftest::applies(launch, answers))
+    {
+        let action: Action = Box::new(move |task, context| {
+            Ok(Reply::Trial(Runner { line, task, device }.run(launch, context)))
+        });
+        tasks.push((subject.task(Step::Trial(launch.name.clone())), action));
+    }
     (!tasks.is_empty()).then_some(Work { recipe: Recipe::Device(platform, device), tasks })
 }
 
@@ -47,11 +56,7 @@ fn work_group_multiple(line: &Line, task: &Task, context: &Context, device: Hand
     let program = context.program(KERNEL)?;
     line.calling(task, "clBuildProgram");
     if let Err(code) = program.build(device, c"") {
-        line.calling(task, "clGetProgramBuildInfo");
-        let log =
-            Info::Build(&program, device).of_any_size(CL_PROGRAM_BUILD_LOG, 0).unwrap_or_default();
-        let log = Excerpt::of(String::from_utf8_lossy(&log).trim_end_matches(['\0', '\n']));
-        return Ok(Reply::BuildFailed { code, log });
+        return Ok(Reply::BuildFailed { code, log: build_log(line, task, &program, device) });
     }
     line.calling(task, "clCreateKernel");
     let kernel = program.kernel(c"probe")?;
@@ -61,4 +66,10 @@ fn work_group_multiple(line: &Line, task: &Task, context: &Context, device: Hand
     // Both are released here: without a kernel cache, that is when PoCL removes its files.
     line.calling(task, "clReleaseProgram");
     multiple.map(Reply::Bytes)
+}
+
+pub fn build_log(line: &Line, task: &Task, program: &Program, device: Handle) -> Vec<String> {
+    line.calling(task, "clGetProgramBuildInfo");
+    let log = Info::Build(program, device).of_any_size(CL_PROGRAM_BUILD_LOG, 0).unwrap_or_default();
+    Excerpt::of(String::from_utf8_lossy(&log).trim_end_matches(['\0', '\n']))
 }

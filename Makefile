@@ -1,0 +1,68 @@
+PREFIX ?= /usr/local
+CARGO ?= cargo
+BINARY = $(or $(CARGO_TARGET_DIR),target)/release/clinfo
+NEED = tests/tools/apt-install
+DRIVERS = ocl-icd-libopencl1 pocl-opencl-icd mesa-opencl-icd
+SCRIPTS = .ci/run tests/tools/* debian/make-deb debian/vendor debian/update-copyright debian/tests/pocl
+
+.PHONY: build run test test-tools lint man install deb test-deb bench
+
+build:
+	@command -v cc >/dev/null || $(NEED) gcc libc6-dev
+	$(CARGO) build --release --locked
+
+# Status 3 with nothing listed is a missing loader or a crash. Only an empty list calls for PoCL.
+run: build
+	@if $(BINARY) -l 2>&1 | grep -q 'no OpenCL loader'; then \
+		echo 'No OpenCL loader is installed.' >&2; $(NEED) ocl-icd-libopencl1; fi
+	@if list=$$($(BINARY) -l 2>/dev/null) && [ -z "$$list" ]; then \
+		echo 'No OpenCL driver is present. Installing PoCL, which runs on the CPU.' >&2; \
+		$(NEED) pocl-opencl-icd; fi
+	@$(BINARY)
+
+test-tools:
+	@$(NEED) gcc libc6-dev bsdutils jq clinfo oclgrind ocl-icd-opencl-dev $(DRIVERS)
+	@tests/tools/fetch-downloads
+
+test: test-tools
+	$(CARGO) test --locked
+
+lint:
+	@$(NEED) shellcheck
+	$(CARGO) fmt --check
+	$(CARGO) clippy --locked --all-targets -- -D warnings
+	shellcheck $(SCRIPTS)
+
+man:
+	rm -f man/*.1
+	$(CARGO) run --quiet --locked -- generate man man
+
+# Builds only if there is no binary, so that `make && sudo make install` needs no Rust for root.
+$(BINARY):
+	$(MAKE) build
+
+SHARE = $(DESTDIR)$(PREFIX)/share
+ZSH_COMPLETIONS ?= site-functions
+
+install: $(BINARY)
+	install -D -m 755 $(BINARY) '$(DESTDIR)$(PREFIX)/bin/clinfo'
+	install -D -m 644 -t '$(SHARE)/man/man1' man/*.1
+	made=$$(mktemp -d) && trap 'rm -rf "$$made"' EXIT && $(BINARY) generate completions "$$made" && \
+	install -D -m 644 "$$made/clinfo.bash" '$(SHARE)/bash-completion/completions/clinfo' && \
+	install -D -m 644 "$$made/_clinfo" '$(SHARE)/zsh/$(ZSH_COMPLETIONS)/_clinfo' && \
+	install -D -m 644 "$$made/clinfo.fish" '$(SHARE)/fish/vendor_completions.d/clinfo.fish'
+
+deb:
+	debian/make-deb
+
+# Unpacked, not installed: the package replaces the original clinfo, which the tests compare with.
+test-deb: deb
+	@$(NEED) lintian jq ocl-icd-libopencl1 pocl-opencl-icd
+	lintian --fail-on error,warning target/deb/*.changes
+	rm -rf target/deb/root && dpkg-deb -x target/deb/clinfo-rs_*.deb target/deb/root
+	cd / && PATH="$(CURDIR)/target/deb/root/usr/bin:$$PATH" '$(CURDIR)/debian/tests/pocl'
+
+bench: build
+	@$(NEED) hyperfine time jq clinfo $(DRIVERS)
+	$(CARGO) build --release --locked --example scripted_driver
+	tests/tools/bench

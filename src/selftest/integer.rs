@@ -1,0 +1,192 @@
+//! The trials whose results are exact integers.
+
+use super::Trial;
+use super::launch::{Launch, UNWRITTEN};
+use crate::catalog::{When, key};
+use crate::report::Answers;
+use crate::value::Version;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Integer {
+    Compute,
+    Atomics32,
+    Atomics64,
+    LocalMemory,
+    ImageRead,
+}
+
+const ITEMS: u64 = 64;
+/// Enough work-groups for a CPU's threads to collide.
+const ATOMIC_ITEMS: u64 = 1 << 14;
+const IMAGE_SIDE: usize = 8;
+
+const COMPUTE: &str = "
+__kernel void trial(__global const uint *in, __global uint *out) {
+    uint i = get_global_id(0);
+    out[i] = in[i] * 3 + i;
+}";
+
+/// Its last output is the size of its work-groups.
+const LOCAL_MEMORY: &str = "
+__kernel void trial(__global const uint *in, __global uint *out) {
+    __local uint tile[64];
+    uint i = get_global_id(0), place = get_local_id(0), size = get_local_size(0);
+    tile[place] = in[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[i] = tile[size - 1 - place];
+    if (i == 0) out[64] = size;
+}";
+
+const IMAGE_READ: &str = "
+__constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+__kernel void trial(__read_only image2d_t in, __global uint *out) {
+    int i = get_global_id(0);
+    uint4 pixel = read_imageui(in, nearest, (int2)(i % 8, i / 8));
+    out[i] = pixel.x | pixel.y << 8 | pixel.z << 16 | pixel.w << 24;
+}";
+
+const ATOMICS_32: &str = "
+#define WORD uint
+#if __OPENCL_VERSION__ >= 110
+#define ATOMIC(name) atomic_##name
+#else
+#pragma OPENCL EXTENSION cl_khr_global_int32_base_atomics : enable
+#define ATOMIC(name) atom_##name
+#endif";
+
+const ATOMICS_64: &str = "
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#define WORD ulong
+#define ATOMIC(name) atom_##name";
+
+const ATOMICS: &str = "
+__kernel void trial(__global const WORD *in, __global WORD *out) {
+    ATOMIC(add)(out, in[0]);
+    ATOMIC(sub)(out + 1, in[0]);
+    ATOMIC(add)(out + 3, ATOMIC(inc)(out + 2));
+    if (ATOMIC(cmpxchg)(out + 4, (WORD)0, in[0]) == 0) ATOMIC(inc)(out + 5);
+}";
+
+/// Distinct in every byte; the first is also what the atomics add.
+fn input(index: u64) -> u64 {
+    (index + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
+
+impl Integer {
+    fn is_atomic(self) -> bool {
+        matches!(self, Integer::Atomics32 | Integer::Atomics64)
+    }
+
+    fn encode(self, values: impl Iterator<Item = u64>) -> Vec<u8> {
+        let bytes = |value: u64| match self {
+            Integer::Atomics64 => value.to_ne_bytes().to_vec(),
+            Integer::ImageRead => (value as u32).to_le_bytes().to_vec(),
+            _ => (value as u32).to_ne_bytes().to_vec(),
+        };
+        values.flat_map(bytes).collect()
+    }
+
+    fn decode(self, bytes: &[u8]) -> Vec<u64> {
+        let word = |bytes: &[u8]| match <[u8; 4]>::try_from(bytes) {
+            Ok(narrow) => u32::from_ne_bytes(narrow).into(),
+            Err(_) => u64::from_ne_bytes(bytes.try_into().expect("a word has 4 or 8 bytes")),
+        };
+        bytes.chunks_exact(if self == Integer::Atomics64 { 8 } else { 4 }).map(word).collect()
+    }
+
+    /// Each output, with what it stands for.
+    fn expected(self, results: &[u64]) -> Vec<(String, u64)> {
+        let each = |value: &dyn Fn(u64) -> u64| {
+            (0..ITEMS).map(|i| (format!("work-item {i}"), value(i))).collect()
+        };
+        match self {
+            Integer::Compute => each(&|i| input(i).wrapping_mul(3).wrapping_add(i)),
+            Integer::ImageRead => each(&input),
+            Integer::LocalMemory => {
+                let size =
+                    results.last().copied().filter(|size| size.is_power_of_two() && *size <= ITEMS);
+                each(&|i| input(i ^ (size.unwrap_or(ITEMS) - 1)))
+            }
+            Integer::Atomics32 | Integer::Atomics64 => {
+                let total = input(0).wrapping_mul(ATOMIC_ITEMS);
+                let outputs = [
+                    ("add", total),
+                    ("sub", total.wrapping_neg()),
+                    ("inc", ATOMIC_ITEMS),
+                    ("the sum of what inc returned", ATOMIC_ITEMS * (ATOMIC_ITEMS - 1) / 2),
+                    ("cmpxchg", input(0)),
+                    ("the number of winners of cmpxchg", 1),
+                ];
+                outputs
+                    .map(|(what, value)| (format!("{what} by {ATOMIC_ITEMS} work-items"), value))
+                    .into()
+            }
+        }
+    }
+}
+
+impl Trial for Integer {
+    fn name(&self) -> String {
+        ["compute", "atomics-32", "atomics-64", "local-memory", "image-read"][*self as usize].into()
+    }
+
+    fn is_claimed(&self, claims: &Answers) -> bool {
+        match self {
+            Integer::Compute => true,
+            Integer::Atomics32 => {
+                // The embedded profile does not require them.
+                let core = claims.version() >= Version::V1_1
+                    && claims.get(&key::CL_DEVICE_PROFILE) == Some("FULL_PROFILE");
+                core || claims.has_extension("cl_khr_global_int32_base_atomics")
+            }
+            Integer::Atomics64 => claims.has_extension("cl_khr_int64_base_atomics"),
+            Integer::LocalMemory => When::Set(&key::CL_DEVICE_LOCAL_MEM_TYPE).holds(claims),
+            Integer::ImageRead => claims.get(&key::CL_DEVICE_IMAGE_SUPPORT) == Some(&true),
+        }
+    }
+
+    fn launch(&self) -> Launch {
+        let source = match self {
+            Integer::Compute => COMPUTE.into(),
+            Integer::Atomics32 => [ATOMICS_32, ATOMICS].concat(),
+            Integer::Atomics64 => [ATOMICS_64, ATOMICS].concat(),
+            Integer::LocalMemory => LOCAL_MEMORY.into(),
+            Integer::ImageRead => IMAGE_READ.into(),
+        };
+        let grouped = *self == Integer::LocalMemory;
+        let outputs = self.expected(&[]).len() + usize::from(grouped);
+        let initial = if self.is_atomic() { 0 } else { u64::from_ne_bytes([UNWRITTEN; 8]) };
+        Launch {
+            name: self.name(),
+            source,
+            input: self.encode((0..ITEMS).map(input)),
+            image_side: (*self == Integer::ImageRead).then_some(IMAGE_SIDE),
+            output: self.encode(std::iter::repeat_n(initial, outputs)),
+            items: if self.is_atomic() { ATOMIC_ITEMS } else { ITEMS } as usize,
+            grouped,
+            ..Launch::default()
+        }
+    }
+
+    fn checks(&self, _: &Answers) -> Vec<(String, bool)> {
+        vec![(self.name(), true)]
+    }
+
+    fn judge(&self, _: usize, _: &Answers, output: &[u8]) -> Result<Vec<String>, Vec<String>> {
+        let results = self.decode(output);
+        let mask = if *self == Integer::Atomics64 { u64::MAX } else { u32::MAX.into() };
+        let expected = self.expected(&results);
+        let wrong: Vec<_> = expected
+            .iter()
+            .zip(&results)
+            .filter(|((_, host), device)| host & mask != **device)
+            .collect();
+        let Some(((what, host), device)) = wrong.first() else { return Ok(Vec::new()) };
+        Err(vec![
+            format!("{} of {} results are wrong. The first:", wrong.len(), expected.len()),
+            format!("inputs  {what}"),
+            format!("device  {device:#x}"),
+            format!("host    {:#x}", host & mask),
+        ])
+    }
+}

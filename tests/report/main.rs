@@ -1,0 +1,16 @@
+//! The report: its options, its text, and its agreement with the original clinfo.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod added_properties;
+mod bad_answers;
+mod command_line;
+mod comparison;
+mod corrections;
+mod differential;
+mod image_formats;
+mod loaders;
+mod real_programs;
+mod recorded;
+mod values;
