@@ -41,6 +41,16 @@ pub fn become_worker() -> io::Result<Channel> {
     Ok(channel.into())
 }
 
+/// Lets a worker that is done outlive the supervisor, but by no more than `limit`.
+pub fn outlive_supervisor(limit: Duration) -> io::Result<()> {
+    use rustix::process::{Signal, getpid, kill_process, set_parent_process_death_signal};
+    std::thread::Builder::new().spawn(move || {
+        std::thread::sleep(limit);
+        kill_process(getpid(), Signal::KILL)
+    })?;
+    Ok(set_parent_process_death_signal(None)?)
+}
+
 /// Waits until one of the sources can be read or has ended, and says which.
 pub fn readable<const N: usize>(
     sources: [Option<BorrowedFd>; N],

@@ -25,6 +25,12 @@ fn a_wrong_size_is_an_error_in_place() {
 }
 
 #[test]
+fn device_enqueue_may_be_the_boolean_that_it_once_was() {
+    let run = Host::of([Script::rich().uints("device", 0x1070, &[1])]).run(&["--raw"]);
+    assert_eq!(run.value("CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES"), "CL_DEVICE_QUEUE_SUPPORTED");
+}
+
+#[test]
 fn an_answer_may_have_16_mib_and_no_more() {
     let vendor = |size: usize| {
         let host = Host::of([Script::plain().on("device:102c", &format!("size {size}"))]);

@@ -45,14 +45,8 @@ const ADDED: &[&str] = &[
 /// What differs on purpose on a real driver.
 fn corrected(driver: Real) -> &'static [&'static str] {
     match driver {
-        // PoCL 3.1 answers the first with four bytes instead of eight, which is an error. In the
-        // second it sets a bit that the original drops.
-        Real::Pocl => &[
-            "Device enqueue capabilities",
-            "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES",
-            "Double-precision Floating-point support",
-            "CL_DEVICE_DOUBLE_FP_CONFIG",
-        ],
+        // It sets a bit for double precision that the original drops.
+        Real::Pocl => &["Double-precision Floating-point support", "CL_DEVICE_DOUBLE_FP_CONFIG"],
         Real::Rusticl | Real::Clover | Real::Oclgrind => &[],
     }
 }

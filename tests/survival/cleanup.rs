@@ -75,6 +75,13 @@ fn a_finished_run_leaves_nothing() {
 }
 
 #[test]
+fn a_driver_that_hangs_at_exit_does_not_keep_its_worker() {
+    let host = Host::of([Script::plain().on("unload", "hang")]);
+    host.run(&[]).ok();
+    eventually("the clean-up", || processes(&host).is_empty());
+}
+
+#[test]
 fn a_worker_never_holds_our_streams() {
     let host = Host::of([Script::plain().on("clBuildProgram", "hang")]);
     let mut main = host

@@ -20,9 +20,7 @@ use std::time::{Duration, Instant};
 const TICK: Duration = Duration::from_millis(50);
 const SHOW_WAITING_AFTER: Duration = Duration::from_secs(3);
 /// Time to collect a killed worker. One that takes longer passes to init.
-const REAPING: Duration = Duration::from_millis(10);
-/// Time for a tracer to write its log at exit.
-const TRACER_EXIT: Duration = Duration::from_secs(1);
+const REAPING: Duration = Duration::from_millis(50);
 
 struct Watch<'a> {
     job: &'a mut Job,
@@ -178,19 +176,22 @@ impl Watch<'_> {
         self.progress.set_message(text::escape(&message).into_owned());
     }
 
-    /// Ends the worker. Once the answers are in, nobody need wait for the drivers' teardown.
+    /// Kills a worker that failed. One that is done ends by itself, and we wait for that only
+    /// under a tracer, which may write its log at exit.
     fn dismiss(mut self) -> io::Result<Vec<String>> {
         let traced =
             ["LD_PRELOAD", "OPENCL_LAYERS"].iter().any(|name| std::env::var_os(name).is_some());
         let start = Instant::now();
-        while self.done && traced && self.stderr.is_some() && start.elapsed() < TRACER_EXIT {
+        while self.done && traced && self.stderr.is_some() && start.elapsed() < worker::TEARDOWN {
             self.listen(TICK)?;
         }
-        let _ = self.child.kill();
+        if !self.done {
+            let _ = self.child.kill();
+            process::wait_briefly(&mut self.child, REAPING);
+        }
         self.progress.finish_and_clear();
         self.channel = None;
         self.drain()?;
-        process::wait_briefly(&mut self.child, REAPING);
         Ok(self.output.finish())
     }
 }

@@ -1,5 +1,5 @@
 //! Runs the tasks that need a context. Creating one takes up to 150 ms and releasing it half as
-//! long again, so they are created side by side and left for the process's end to release.
+//! long again, so they are created side by side and released only after the last answer.
 
 use super::Line;
 use crate::ask::protocol::{Outcome, Task};
@@ -64,7 +64,7 @@ fn is_final(failure: &Failure) -> bool {
     )
 }
 
-pub fn run(line: &Line, mut all: Vec<Work>) {
+pub fn run(line: &Line, mut all: Vec<Work>) -> Vec<Context> {
     for work in &mut all {
         work.tasks.retain(|(task, _)| line.settled(task).is_none());
     }
@@ -83,7 +83,7 @@ pub fn run(line: &Line, mut all: Vec<Work>) {
         work.perform(line, &context);
         held.extend(context);
     }
-    std::mem::forget(held);
+    held
 }
 
 /// Returns the work that is worth trying again alone.

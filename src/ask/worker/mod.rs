@@ -12,7 +12,7 @@ mod trial;
 
 use super::protocol::{self, Job, Reply, Step, Subject};
 use crate::catalog::Owner;
-use crate::ffi::{self, Info};
+use crate::ffi::{self, Context, Info};
 use crate::linux::process;
 use crate::report::Scope;
 use line::Line;
@@ -22,19 +22,27 @@ use std::io::{self, BufRead, BufReader};
 
 pub const ARGUMENT: &str = "--internal-worker";
 
+/// How long drivers get to shut down.
+pub const TEARDOWN: std::time::Duration = std::time::Duration::from_secs(1);
+
 pub fn main() -> io::Result<()> {
     let channel = process::become_worker()?;
     let mut frame = Vec::new();
     BufReader::new(&channel).read_until(0, &mut frame)?;
     let job: Job = protocol::parse(&mut frame)?;
     let mut line = Line::new(channel, job);
+    let mut contexts = Vec::new();
     if let Some(library) = &line.job.inspect {
         inspection::inspect(&line, library);
     } else if open_loader(&line) {
-        survey(&mut line);
+        contexts = survey(&mut line);
     }
     ffi::flush_c_streams();
+    // Nobody waits for the teardown, but it should be orderly: NVIDIA's driver takes longer to
+    // clean up after a kill, and holds up the next program meanwhile.
+    let _ = process::outlive_supervisor(TEARDOWN);
     line.done();
+    drop(contexts);
     Ok(())
 }
 
@@ -49,7 +57,8 @@ fn open_loader(line: &Line) -> bool {
     succeeded
 }
 
-fn survey(line: &mut Line) {
+/// Returns the contexts that are still to be released.
+fn survey(line: &mut Line) -> Vec<Context> {
     let mut listing = Listing::of_platforms(line);
     let line = &*line;
     let plan = &line.job.plan;
@@ -95,5 +104,5 @@ fn survey(line: &mut Line) {
     if plan.null_behavior {
         slow.extend(null_behavior::work(line, &listing));
     }
-    contexts::run(line, slow);
+    contexts::run(line, slow)
 }

@@ -83,6 +83,14 @@ impl Asker<'_> {
         self.line.calling(task, self.info.function());
         let described = |handle| Ok(format!("{}\0", self.listing.describe(handle)).into_bytes());
         match (property.kind, property.kind.fixed_size()) {
+            // The provisional OpenCL 3.0 had a cl_bool under this id, and NVIDIA and PoCL
+            // still answer with one. True is the "supported" bit.
+            (_, Some(size)) if *property == *key::CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES => {
+                let bytes = self.info.of_size(id, size)?;
+                Ok(<[u8; 4]>::try_from(&bytes[..]).map_or(bytes, |narrow| {
+                    u64::from(u32::from_ne_bytes(narrow)).to_ne_bytes().into()
+                }))
+            }
             (_, Some(size)) => self.info.of_size(id, size),
             (Kind::Handle, _) => flatten(&self.info.of_size(id, WORD)?, described),
             (Kind::Handles, _) => flatten(&self.info.of_any_size(id, 0)?, described),
