@@ -1,0 +1,78 @@
+//! The extensions that a version requires, and what an extension depends on.
+
+use super::*;
+
+const INT32_ATOMICS: &[&str] = &[
+    "cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics",
+    "cl_khr_local_int32_base_atomics", "cl_khr_local_int32_extended_atomics",
+];
+const IMAGES_IN_2X: &[&str] = &["cl_khr_3d_image_writes", "cl_khr_depth_images", "cl_khr_image2d_from_buffer"];
+const SINCE_3_1: &[&str] = &[
+    "cl_khr_device_uuid", "cl_khr_extended_bit_ops", "cl_khr_integer_dot_product", "cl_khr_spirv_queries",
+    "cl_khr_subgroup_extended_types", "cl_khr_subgroup_rotate", "cl_khr_subgroup_shuffle",
+    "cl_khr_subgroup_shuffle_relative", "cl_khr_suggested_local_work_size",
+];
+
+const EXTERNAL_SEMAPHORES: &[&str] = &["cl_khr_semaphore", "cl_khr_external_semaphore"];
+
+/// An extension, the OpenCL version that it needs, and the other extensions.
+const DEPENDENCIES: &[(&str, Option<Version>, &[&str])] = &[
+    ("cl_khr_command_buffer", Some(V1_2), &[]),
+    ("cl_khr_command_buffer_multi_device", None, &["cl_khr_command_buffer"]),
+    ("cl_khr_command_buffer_mutable_dispatch", None, &["cl_khr_command_buffer"]),
+    ("cl_khr_external_memory", Some(V3_0), &[]),
+    ("cl_khr_external_memory_android_hardware_buffer", Some(V3_0), &["cl_khr_external_memory"]),
+    ("cl_khr_external_memory_dma_buf", Some(V3_0), &["cl_khr_external_memory"]),
+    ("cl_khr_external_memory_opaque_fd", Some(V3_0), &["cl_khr_external_memory"]),
+    ("cl_khr_external_memory_win32", Some(V3_0), &["cl_khr_external_memory"]),
+    ("cl_khr_external_semaphore", Some(V1_2), &["cl_khr_semaphore"]),
+    ("cl_khr_external_semaphore_dx_fence", Some(V1_2), EXTERNAL_SEMAPHORES),
+    ("cl_khr_external_semaphore_opaque_fd", Some(V1_2), EXTERNAL_SEMAPHORES),
+    ("cl_khr_external_semaphore_sync_fd", Some(V1_2), EXTERNAL_SEMAPHORES),
+    ("cl_khr_external_semaphore_win32", Some(V1_2), EXTERNAL_SEMAPHORES),
+    ("cl_khr_gl_depth_images", None, &["cl_khr_gl_sharing"]),
+    ("cl_khr_gl_event", None, &["cl_khr_gl_sharing"]),
+    ("cl_khr_gl_msaa_sharing", None, &["cl_khr_gl_depth_images", "cl_khr_gl_sharing"]),
+    ("cl_khr_mipmap_image_writes", None, &["cl_khr_mipmap_image"]),
+    ("cl_khr_semaphore", Some(V1_2), &[]),
+    ("cl_ext_buffer_device_address", Some(V3_0), &[]),
+    ("cl_ext_float_atomics", Some(V2_0), &[]),
+    ("cl_ext_image_from_buffer", Some(V3_0), &["cl_ext_image_requirements_info"]),
+    ("cl_ext_image_raw10_raw12", Some(V1_2), &[]),
+    ("cl_ext_image_requirements_info", Some(V3_0), &[]),
+    ("cl_ext_image_unorm_int_2_101010", Some(V1_2), &[]),
+    ("cl_ext_image_unsigned_10x6_12x4_14x2", Some(V1_2), &[]),
+    ("cl_ext_immutable_memory_objects", Some(V1_2), &[]),
+    ("cl_arm_import_memory_android_hardware_buffer", None, &["cl_arm_import_memory"]),
+    ("cl_arm_import_memory_dma_buf", None, &["cl_arm_import_memory"]),
+    ("cl_arm_import_memory_host", None, &["cl_arm_import_memory"]),
+    ("cl_arm_import_memory_protected", None, &["cl_arm_import_memory_dma_buf"]),
+    ("cl_img_unified_svm_external_memory_dma_buf", None, &["cl_khr_unified_svm"]),
+];
+
+pub fn rules() -> Vec<Rule> {
+    let required = |name: &str| error(id("required", name), REQUIRED_EXTENSIONS);
+    let (stores, cxx) = ("cl_khr_byte_addressable_store", "cl_ext_cxx_for_opencl");
+    let mut rules = vec![
+        // Few drivers do this, and applications ask the device.
+        warning("platform-extensions-common", PLATFORM_QUERIES).always(ALL, relation(&CL_PLATFORM_EXTENSIONS, HasCommon(&CL_DEVICE_EXTENSIONS))),
+        required(stores).always(STANDARD.since(V1_1), extension(stores)),
+    ];
+    // Atomic functions are optional in the embedded profile of 1.x.
+    rules.extend(INT32_ATOMICS.iter().map(|name| required(name).always(FULL.since(V1_1), extension(name)).always(EMBEDDED.since(V2_0), extension(name))));
+    rules.extend(IMAGES_IN_2X.iter().map(|name| required(name).when(STANDARD.only_2x(), [yes(&CL_DEVICE_IMAGE_SUPPORT)], extension(name))));
+    rules.extend(SINCE_3_1.iter().map(|name| required(name).always(STANDARD.since(V3_1), extension(name))));
+    rules.extend(DEPENDENCIES.iter().map(|&(name, version, others)| depends(name, version, others)));
+    rules.push(depends(cxx, Some(V2_0), &[]).when(ALL.only_2x(), [extension(cxx)], extension("cl_khr_extended_versioning")));
+    rules
+}
+
+/// `required-khr-device-uuid`.
+fn id(family: &str, extension: &str) -> String {
+    format!("{family}-{}", extension.trim_start_matches("cl_").replace('_', "-"))
+}
+
+fn depends(name: &str, version: Option<Version>, others: &[&str]) -> Rule {
+    let demands = version.map(|least| states(&CL_DEVICE_VERSION, least)).into_iter().chain(others.iter().map(|other| extension(other)));
+    error(id("depends", name), REGISTRY).each_when(ALL, &[extension(name)], demands)
+}
