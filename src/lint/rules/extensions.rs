@@ -58,8 +58,8 @@ pub fn rules() -> Vec<Rule> {
         warning("platform-extensions-common", PLATFORM_QUERIES).always(ALL, relation(&CL_PLATFORM_EXTENSIONS, HasCommon(&CL_DEVICE_EXTENSIONS))),
         required(stores).always(STANDARD.since(V1_1), extension(stores)),
     ];
-    // Atomic functions are optional in the embedded profile of 1.x.
-    rules.extend(INT32_ATOMICS.iter().map(|name| required(name).always(FULL.since(V1_1), extension(name)).always(EMBEDDED.since(V2_0), extension(name))));
+    // The specifications of 1.1 to 2.0 make atomic functions optional in the embedded profile.
+    rules.extend(INT32_ATOMICS.iter().map(|name| required(name).always(FULL.since(V1_1), extension(name)).always(EMBEDDED.since(V3_0), extension(name))));
     rules.extend(IMAGES_IN_2X.iter().map(|name| required(name).when(STANDARD.only_2x(), [yes(&CL_DEVICE_IMAGE_SUPPORT)], extension(name))));
     rules.extend(SINCE_3_1.iter().map(|name| required(name).always(STANDARD.since(V3_1), extension(name))));
     rules.extend(DEPENDENCIES.iter().map(|&(name, version, others)| depends(name, version, others)));
