@@ -3,6 +3,7 @@
 mod decode;
 mod failure;
 mod image_format;
+mod members;
 mod pci;
 mod terms;
 mod version;

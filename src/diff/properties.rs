@@ -1,0 +1,139 @@
+//! The differences between the answers of two platforms or devices.
+
+use super::Rules;
+use crate::catalog::{self, Property, Unit};
+use crate::print::{human_value, json_value};
+use crate::report::{Answers, Scope, Unknown};
+use crate::requirement::{Field, twin};
+use crate::value::{Answer, Value};
+use serde::Serialize;
+use serde_json::Value as Json;
+use std::collections::{BTreeSet, HashSet};
+
+#[derive(Serialize)]
+pub struct Change {
+    pub property: String,
+    #[serde(flatten)]
+    pub detail: Detail,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Detail {
+    Value { old: Option<Shown>, new: Option<Shown> },
+    Members { added: Vec<String>, removed: Vec<String> },
+}
+
+#[derive(Serialize)]
+#[serde(transparent)]
+pub struct Shown {
+    json: Json,
+    #[serde(skip)]
+    pub text: String,
+}
+
+fn show(property: &'static Property, answer: &Answer) -> Shown {
+    let text = match answer {
+        Err(failure) => failure.to_string(),
+        // Quotes show a change that is only in the spaces at the ends.
+        Ok(Value::Text(text)) if text.trim() != text => format!("\"{text}\""),
+        Ok(Value::Number(bytes)) if property.unit == Unit::Bytes => {
+            human_value::number(Unit::Bytes, *bytes)
+        }
+        Ok(value) => Field::Property(property).brief(value),
+    };
+    Shown { json: json_value::answer(property, answer), text }
+}
+
+fn is_expected(property: &Property, answers: &Answers) -> bool {
+    property.when.holds(answers) || property.tried.holds(answers)
+}
+
+/// Whether an answer is absent because nobody asked: the original clinfo knows fewer properties,
+/// `--prop` keeps few, and image formats are saved only on request. We record even a refusal of
+/// what a device promises, so such a gap is never the driver's doing.
+fn was_left_out(property: &Property, answers: &Answers) -> bool {
+    answers.answer(property).is_none()
+        && (is_expected(property, answers)
+            || catalog::inputs(property).iter().any(|input| was_left_out(input, answers)))
+}
+
+/// Whether it is news that only `having` has an answer. `scope` is the narrower of the two.
+fn is_news(
+    property: &Property,
+    answer: &Answer,
+    having: &Answers,
+    lacking: &Answers,
+    scope: Scope,
+) -> bool {
+    let both_would_ask =
+        is_expected(property, having) || scope >= Scope::Answered && answer.is_ok();
+    both_would_ask && !was_left_out(property, lacking) && !property.is_image_formats()
+}
+
+fn detail(
+    property: &'static Property,
+    old: Option<&Answer>,
+    new: Option<&Answer>,
+) -> Option<Detail> {
+    let members = |answer: Option<&Answer>| match answer {
+        Some(answer) => answer.as_ref().ok()?.members(property),
+        None => None,
+    };
+    if let (Some(old), Some(new)) = (members(old), members(new)) {
+        let only_in = |these: &[String], others: &[String]| -> Vec<String> {
+            let mut seen: HashSet<_> = others.iter().collect();
+            these.iter().filter(|member| seen.insert(member)).cloned().collect()
+        };
+        let (added, removed) = (only_in(&new, &old), only_in(&old, &new));
+        return (added.len() + removed.len() > 0).then_some(Detail::Members { added, removed });
+    }
+    let shown = |answer: Option<&Answer>| answer.map(|answer| show(property, answer));
+    (old != new).then(|| Detail::Value { old: shown(old), new: shown(new) })
+}
+
+pub fn changes(old: &Answers, new: &Answers, scope: Scope, rules: Rules) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for property in old.owner.properties().filter(|property| rules.volatile || !property.volatile) {
+        let (mut before, after) = (old.answer(property), new.answer(property));
+        // A query with two names is compared once, under its name in the new report.
+        match twin(property) {
+            Some(twin) if after.is_none() && new.answer(twin).is_some() => continue,
+            Some(twin) if after.is_some() => before = before.or(old.answer(twin)),
+            _ => {}
+        }
+        let is_comparable = match (before, after) {
+            (Some(answer), None) => is_news(property, answer, old, new, scope),
+            (None, Some(answer)) => is_news(property, answer, new, old, scope),
+            _ => true,
+        };
+        let detail = detail(property, before, after).filter(|_| is_comparable);
+        changes.extend(detail.map(|detail| Change { property: property.name.into(), detail }));
+    }
+    if rules.unknown_keys {
+        changes.extend(unknown(&with_counterparts(old, new), &with_counterparts(new, old)));
+    }
+    changes
+}
+
+/// The unknown keys, and our answer for any that the other side has in a shape we cannot read.
+fn with_counterparts(answers: &Answers, other: &Answers) -> Unknown {
+    let known = answers.iter().filter(|(property, _)| other.unknown.contains_key(property.name));
+    let known = known
+        .map(|(property, answer)| (property.name.into(), json_value::answer(property, answer)));
+    known.chain(answers.unknown.clone()).collect()
+}
+
+pub fn unknown(old: &Unknown, new: &Unknown) -> Vec<Change> {
+    let shown = |json: Option<&Json>| {
+        let json = json?.clone();
+        Some(Shown { text: json.as_str().map_or_else(|| json.to_string(), Into::into), json })
+    };
+    let keys: BTreeSet<_> = old.keys().chain(new.keys()).collect();
+    let changed = keys.into_iter().filter(|key| old.get(*key) != new.get(*key));
+    let change = |key: &String| Change {
+        property: key.clone(),
+        detail: Detail::Value { old: shown(old.get(key)), new: shown(new.get(key)) },
+    };
+    changed.map(change).collect()
+}
