@@ -5,7 +5,7 @@ use crate::catalog::{self, Property, Unit};
 use crate::print::{human_value, json_value};
 use crate::report::{Answers, Scope, Unknown};
 use crate::requirement::{Field, twin};
-use crate::value::{Answer, Value};
+use crate::value::{Answer, Flags, QueueFamily, Value};
 use serde::Serialize;
 use serde_json::Value as Json;
 use std::collections::{BTreeSet, HashSet};
@@ -71,11 +71,30 @@ fn is_news(
     both_would_ask && !was_left_out(property, lacking) && !property.is_image_formats()
 }
 
+/// The original clinfo writes each queue family's properties in place of its capabilities. If one
+/// side is so, this gives both without capabilities, which leaves the rest to compare.
+fn without_false_capabilities(old: Option<&Answer>, new: Option<&Answer>) -> Option<[Answer; 2]> {
+    let (Ok(Value::QueueFamilies(old)), Ok(Value::QueueFamilies(new))) = (old?, new?) else {
+        return None;
+    };
+    let is_mistaken = |all: &[QueueFamily]| {
+        !all.is_empty() && all.iter().all(|one| one.capabilities.bits == one.properties.bits)
+    };
+    let blank = |one: &QueueFamily| QueueFamily {
+        capabilities: Flags { bits: 0, ..one.capabilities },
+        ..one.clone()
+    };
+    (is_mistaken(old) || is_mistaken(new))
+        .then(|| [old, new].map(|all| Ok(Value::QueueFamilies(all.iter().map(blank).collect()))))
+}
+
 fn detail(
     property: &'static Property,
     old: Option<&Answer>,
     new: Option<&Answer>,
 ) -> Option<Detail> {
+    let corrected = without_false_capabilities(old, new);
+    let (old, new) = corrected.as_ref().map_or((old, new), |[old, new]| (Some(old), Some(new)));
     let members = |answer: Option<&Answer>| match answer {
         Some(answer) => answer.as_ref().ok()?.members(property),
         None => None,

@@ -35,7 +35,7 @@ fn instead(requirement: &Requirement, value: &Value) -> String {
         (Wanted::Member(_), _) if (is_open || is_long) && requirement.forbids() => "listed".into(),
         (Wanted::Member(name), _) if is_long || extension::list_of(name).is_some() && is_open => {
             let near = extension::misspelt(name, condition::names(property, value).into_iter());
-            format!("not listed{}", suggest(near.filter(|_| is_open).into_iter().collect()))
+            format!("not listed{}", if is_open { suggest(near) } else { String::new() })
         }
         (Wanted::Fragment(_), _) if is_long => "not listed".into(),
         // A rounded size alone could seem to meet the requirement that it just misses.

@@ -53,12 +53,20 @@ pub fn list_of(name: &str) -> Option<&'static Property> {
     }
 }
 
-/// The candidate that `name` is a slip of the hand away from, unless it is a standard name.
-pub fn misspelt(name: &str, candidates: impl Iterator<Item = String>) -> Option<String> {
+/// The candidates that `name` is a slip of the hand away from, unless it is a standard name.
+pub fn misspelt(name: &str, candidates: impl Iterator<Item = String>) -> Vec<String> {
     let name = normalise(name);
     if standard_names().any(|standard| normalise(&standard) == name) {
-        return None;
+        return Vec::new();
     }
-    let distances = candidates.map(|one| (strsim::osa_distance(&name, &normalise(&one)), one));
-    distances.min().filter(|(distance, _)| (1..=2).contains(distance)).map(|(_, one)| one)
+    let mut near: Vec<_> =
+        candidates.map(|one| (strsim::osa_distance(&name, &normalise(&one)), one)).collect();
+    near.sort();
+    near.dedup();
+    let nearest =
+        near.first().map(|(distance, _)| *distance).filter(|least| (1..=2).contains(least));
+    near.into_iter()
+        .take_while(|(distance, _)| Some(*distance) == nearest)
+        .map(|(_, one)| one)
+        .collect()
 }

@@ -14,6 +14,7 @@ pub mod verdict;
 pub use field::{Field, normalise, twin};
 
 use crate::report::Located;
+use crate::text::suggest;
 use anyhow::{Result, bail};
 use condition::{Condition, Wanted};
 use operator::Operator;
@@ -44,7 +45,7 @@ pub struct Doubts<'a>(Vec<Doubt<'a>>);
 struct Doubt<'a> {
     field: Field,
     typed: &'a str,
-    meant: String,
+    meant: Vec<String>,
 }
 
 impl<'a> Doubts<'a> {
@@ -55,8 +56,8 @@ impl<'a> Doubts<'a> {
             else {
                 return None;
             };
-            let meant = extension::misspelt(typed, extension::standard_names())?;
-            Some(Doubt { field: requirement.field, typed, meant })
+            let meant = extension::misspelt(typed, extension::standard_names());
+            (!meant.is_empty()).then_some(Doubt { field: requirement.field, typed, meant })
         };
         Doubts(requirements.iter().filter_map(doubt).collect())
     }
@@ -71,8 +72,8 @@ impl<'a> Doubts<'a> {
     }
 
     pub fn settle(self) -> Result<()> {
-        if let Some(Doubt { typed, meant, .. }) = self.0.first() {
-            bail!("'{typed}' is no standard name, and no device lists it; did you mean {meant}?");
+        if let Some(Doubt { typed, meant, .. }) = self.0.into_iter().next() {
+            bail!("'{typed}' is no standard name, and no device lists it{}", suggest(meant));
         }
         Ok(())
     }

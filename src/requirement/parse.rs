@@ -93,7 +93,7 @@ fn extension_list(name: &str) -> Option<&'static Property> {
     let properties = catalog::all().flat_map(|property| {
         [property.name.to_string(), format!("cl-{}", catalog::short_name(property))]
     });
-    extension::list_of(name).filter(|_| extension::misspelt(name, properties).is_none())
+    extension::list_of(name).filter(|_| extension::misspelt(name, properties).is_empty())
 }
 
 fn bare(name: &str) -> Result<(Field, Condition), String> {
@@ -108,19 +108,19 @@ fn bare(name: &str) -> Result<(Field, Condition), String> {
             .into()),
         (Err(_), Some(list)) => Ok((Field::Property(list), equal(Wanted::Member(name.into())))),
         (Err(error), None) => Err(match meant_by(name) {
-            Some(meant) => format!("no property or extension is so named{}", suggest(vec![meant])),
-            None => error,
+            meant if meant.is_empty() => error,
+            meant => format!("no property or extension is so named{}", suggest(meant)),
         }),
     }
 }
 
 /// `gpu` and `fp64` are near to no property, but it is plain what they mean.
-fn meant_by(name: &str) -> Option<String> {
+fn meant_by(name: &str) -> Vec<String> {
     let name = normalise(name);
     if term::find(&name, &DEVICE_TYPE).is_ok() {
-        return Some(format!("type={name}"));
+        return vec![format!("type={name}")];
     }
     let ending = format!("-{}", name.trim_start_matches('-'));
     let ends_so = extension::standard_names().find(|one| normalise(one).ends_with(&ending));
-    ends_so.or_else(|| extension::misspelt(&name, extension::standard_names()))
+    ends_so.map_or_else(|| extension::misspelt(&name, extension::standard_names()), |one| vec![one])
 }
