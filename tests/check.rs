@@ -197,6 +197,7 @@ fn files_of_requirements() {
         host.command(&["check", "--file", "-", "--load", report.to_str().unwrap()]);
     let run = run_with_input(&mut from_stdin, b"type=gpu\n\nnme~x\n");
     run.expect_status(2).complains("standard input: line 3: 'nme~x'");
+    saved(&["--file", "/dev/null"]).expect_status(2).complains("has no requirement");
     saved(&["--file", "absent.txt"]).expect_status(2).complains("absent.txt");
 }
 

@@ -6,7 +6,7 @@ use crate::cli::{Selection, Source};
 use crate::requirement::verdict::{Quorum, Verdict};
 use crate::requirement::{Doubts, Requirement, parse};
 use crate::{load, print};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use std::io::{Read, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -91,6 +91,10 @@ impl Arguments {
             all.extend(read(path).with_context(|| load::name(path))?);
         }
         if all.is_empty() {
+            // A file that lost its content must not pass any device.
+            if let Some(path) = self.files.first() {
+                bail!("{}: has no requirement", load::name(path));
+            }
             all.push(parse::one("available")?);
         }
         Ok(all)
