@@ -237,3 +237,16 @@ fn progress_shows_only_on_a_terminal() {
         .prints("H200");
     assert!(!inventory(&host, &["r"]).ok().contains("reading"));
 }
+
+#[test]
+fn each_of_many_reports_keeps_its_own_host_and_place() {
+    let host = Host::of([]);
+    let mut expected = String::new();
+    for number in 0..101 {
+        let report = real_report().replace("580.178.04", &number.to_string());
+        write(&host, &format!("r/n{number}.json"), &report);
+        expected += &format!("n{number},{number}\n");
+    }
+    let options = ["r", "-d", "1:0", "--columns", "driver", "--format", "csv", "--no-header"];
+    assert_eq!(inventory(&host, &options).ok(), expected);
+}

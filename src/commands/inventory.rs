@@ -2,7 +2,8 @@
 
 use super::{Status, source};
 use crate::cli::{Patience, Selection};
-use crate::inventory::{Format, Listing, Query, files};
+use crate::inventory::files::{self, File};
+use crate::inventory::{Format, Listing, Query, ahead};
 use crate::report::Report;
 use crate::requirement::{Doubts, parse};
 use crate::{load, terminal};
@@ -109,22 +110,23 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
     let is_streaming = query.streams() && std::io::stdout().is_terminal();
     let progress = terminal::progress(total > 1 && !is_streaming);
     let warn = |message: String| progress.suspend(|| terminal::warn(message));
-    let listings = files.into_iter().zip(1..).filter_map(|(file, number)| {
-        progress.set_message(format!("reading report {number} of {total}"));
-        let loaded = load::report(&file.path, &|property| plan.wants(property));
-        if number == total {
-            progress.finish_and_clear();
-        }
-        let report = loaded.map_err(|error| warn(format!("{error:#}")));
-        unreadable |= report.is_err();
-        let report = report.ok()?;
-        for problem in &report.problems {
-            warn(format!("{}: {}", load::name(&file.path), problem.message));
-            incomplete = true;
-        }
-        Some(list(Some(file.host), &report))
-    });
-    query.write(out, listings)?;
+    let load = |file: &File| load::report(&file.path, &|property| plan.wants(property));
+    ahead::map(&files, &load, |reports| {
+        let listings = reports.zip(&files).zip(1..).filter_map(|((loaded, file), number)| {
+            progress.set_message(format!("reading report {number} of {total}"));
+            if number == total {
+                progress.finish_and_clear();
+            }
+            unreadable |= loaded.is_err();
+            let report = loaded.map_err(|error| warn(format!("{error:#}"))).ok()?;
+            for problem in &report.problems {
+                warn(format!("{}: {}", load::name(&file.path), problem.message));
+                incomplete = true;
+            }
+            Some(list(Some(file.host.clone()), &report))
+        });
+        query.write(out, listings)
+    })?;
     out.flush()?;
     doubts.settle()?;
     Ok(match (unreadable, incomplete) {

@@ -1,5 +1,6 @@
 //! One row for each device. Reports pass through one at a time, so a fleet needs little memory.
 
+pub mod ahead;
 mod column;
 pub mod files;
 mod group;
