@@ -34,7 +34,7 @@ fn at_pci_bus(script: Script, bus: u32) -> Script {
 
 #[track_caller]
 fn assert_valid_metrics(host: &Host, metrics: &str) {
-    let mut promtool = host.program(tools::installed("/usr/bin/promtool", "prometheus"));
+    let mut promtool = host.program(tools::promtool());
     run_with_input(promtool.args(["check", "metrics"]), metrics.as_bytes()).ok();
     let samples = metrics.lines().filter(|line| !line.starts_with('#'));
     let series: Vec<_> = samples.map(|line| line.rsplit_once(' ').unwrap().0).collect();

@@ -1,6 +1,6 @@
 //! The structure of a saved report.
 
-use super::entries::{Entries, parse};
+use super::entries::{DeviceLists, Entries, Parent, parse};
 use super::{Wanted, value};
 use crate::catalog::{self, Owner};
 use crate::report::{Answers, Device, FORMAT, Header, Loader, Platform, Report};
@@ -15,18 +15,16 @@ struct Reader<'a> {
 }
 
 pub fn read(text: &str, wanted: Wanted) -> Result<Report> {
-    let mut top: Entries = serde_json::from_str(text).map_err(|error| {
-        anyhow!("{}: {error}", if error.is_eof() { "truncated" } else { "not valid JSON" })
-    })?;
+    let mut top: Parent<DeviceLists> = match serde_json::from_str(text) {
+        Ok(top) => top,
+        Err(error) => return Err(explain(text, &error)),
+    };
+    let lists = top.take_list("devices").unwrap_or_default();
+    let mut top = top.rest;
     let reader = Reader { wanted, header: top.take("clinfo").map(header).transpose()? };
-    let platforms = top
-        .take("platforms")
-        .context("JSON, but not a clinfo report: it has no \"platforms\" key")?;
-    let platforms: Vec<Entries> = parse(platforms).or(Err(anyhow!(
-        "JSON, but not a clinfo report: \"platforms\" is not a list of objects"
-    )))?;
-    let lists = top.take("devices").map(parse::<Vec<Entries>>).transpose();
-    let lists = lists.or(Err(anyhow!("\"devices\" is not a list of objects")))?.unwrap_or_default();
+    let platforms: Option<Vec<Entries>> = top.take("platforms").and_then(|raw| parse(raw).ok());
+    let platforms =
+        platforms.context("JSON, but not a clinfo report: it has no list of \"platforms\"")?;
     ensure!(
         lists.len() == platforms.len(),
         "not a whole clinfo report: \"platforms\" has {} entries and \"devices\" has {}",
@@ -54,9 +52,19 @@ pub fn read(text: &str, wanted: Wanted) -> Result<Report> {
     Ok(report)
 }
 
+/// Why the text has not the structure of a report.
+fn explain(text: &str, error: &serde_json::Error) -> anyhow::Error {
+    match serde_json::from_str::<Entries>(text).map(|mut top| top.take("clinfo").map(header)) {
+        Err(syntax) if syntax.is_eof() => anyhow!("truncated: {syntax}"),
+        Err(syntax) => anyhow!("not valid JSON: {syntax}"),
+        Ok(Some(Err(newer))) => newer,
+        Ok(_) => anyhow!("JSON, but not a clinfo report: {error}"),
+    }
+}
+
 /// Looks at the format before anything else, since a newer one may differ anywhere.
 fn header(raw: &RawValue) -> Result<Header> {
-    let mut fields: Entries = parse(raw).or(Err(anyhow!("the \"clinfo\" key is not an object")))?;
+    let mut fields: Entries = parse(raw).context("the \"clinfo\" key")?;
     let format =
         fields.take("format").and_then(|raw| parse::<u64>(raw).ok()).filter(|&format| format > 0);
     let format = format.context("the \"clinfo\" key has no format version")?;
@@ -84,17 +92,15 @@ impl Reader<'_> {
         &self,
         index: usize,
         platform: Entries,
-        mut lists: Entries,
+        mut lists: DeviceLists,
         report: &mut Report,
     ) -> Result<Platform> {
         let mut devices = |name: &str, error_key: &str| -> Result<Option<_>> {
-            let error = lists.take(error_key).and_then(|raw| parse::<String>(raw).ok());
-            let Some(list) = lists.take(name) else { return Ok(None) };
+            let error = lists.rest.take(error_key).and_then(|raw| parse::<String>(raw).ok());
+            let Some(list) = lists.take_list(name) else { return Ok(None) };
             if let Some(error) = error {
                 return Ok(Some(Err(Failure::parse(&error).unwrap_or(Failure::Lost(error)))));
             }
-            let list: Vec<Entries> =
-                parse(list).or(Err(anyhow!("\"{name}\" is not a list of objects")))?;
             let devices = list.into_iter().enumerate().map(|(number, device)| {
                 let answers = self.answers(
                     Owner::Device,
@@ -112,7 +118,7 @@ impl Reader<'_> {
             offline: devices("offline", "offline_error")?,
             library: None,
         };
-        for (key, raw) in lists.0 {
+        for (key, raw) in lists.rest.0 {
             report.unknown.insert(format!("devices/{index}/{key}"), foreign(&key, raw)?);
         }
         Ok(platform)

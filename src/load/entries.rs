@@ -1,20 +1,58 @@
-//! A JSON object read one level deep, with repeated keys kept and values left unparsed.
+//! JSON objects read without parsing their values, and with repeated keys kept.
 
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use std::borrow::Cow;
+use std::marker::PhantomData;
 
 pub struct Entries<'a>(pub Vec<(Cow<'a, str>, &'a RawValue)>);
+
+/// An object in which some keys hold lists of `T`. They are read in the same pass as the rest:
+/// they are nearly all of a report, and each pass over them costs as much as the first.
+pub struct Parent<'a, T> {
+    lists: Vec<(Cow<'a, str>, Vec<T>)>,
+    pub rest: Entries<'a>,
+}
+
+pub trait Child {
+    /// The keys of a parent under which these stand.
+    const KEYS: &[&str];
+}
+
+/// An entry of the top-level `devices`.
+pub type DeviceLists<'a> = Parent<'a, Entries<'a>>;
+
+impl Child for Entries<'_> {
+    const KEYS: &'static [&'static str] = &["online", "offline"];
+}
+
+impl Child for DeviceLists<'_> {
+    const KEYS: &'static [&'static str] = &["devices"];
+}
+
+impl Child for () {
+    const KEYS: &'static [&'static str] = &[];
+}
 
 #[derive(serde::Deserialize)]
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
+/// Removes a key, and returns its last value.
+fn take<T>(entries: &mut Vec<(Cow<str>, T)>, name: &str) -> Option<T> {
+    let (_, last) = entries.remove(entries.iter().rposition(|(key, _)| key == name)?);
+    entries.retain(|(key, _)| key != name);
+    Some(last)
+}
+
 impl<'a> Entries<'a> {
-    /// Removes a key, and returns its last value.
     pub fn take(&mut self, name: &str) -> Option<&'a RawValue> {
-        let found = self.0.iter().rfind(|(key, _)| key == name).map(|(_, value)| *value);
-        self.0.retain(|(key, _)| key != name);
-        found
+        take(&mut self.0, name)
+    }
+}
+
+impl<T> Parent<'_, T> {
+    pub fn take_list(&mut self, name: &str) -> Option<Vec<T>> {
+        take(&mut self.lists, name)
     }
 }
 
@@ -22,26 +60,36 @@ pub fn parse<'a, T: Deserialize<'a>>(raw: &'a RawValue) -> serde_json::Result<T>
     serde_json::from_str(raw.get())
 }
 
-impl<'de> Deserialize<'de> for Entries<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Object;
+struct Object<T>(PhantomData<T>);
 
-        impl<'de> Visitor<'de> for Object {
-            type Value = Entries<'de>;
+impl<'de, T: Child + Deserialize<'de>> Visitor<'de> for Object<T> {
+    type Value = Parent<'de, T>;
 
-            fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-                f.write_str("an object")
-            }
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("an object")
+    }
 
-            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-                let mut entries = Vec::new();
-                while let Some((Key(key), value)) = map.next_entry()? {
-                    entries.push((key, value));
-                }
-                Ok(Entries(entries))
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut object = Parent { lists: Vec::new(), rest: Entries(Vec::new()) };
+        while let Some(Key(key)) = map.next_key()? {
+            if T::KEYS.contains(&&*key) {
+                object.lists.push((key, map.next_value()?));
+            } else {
+                object.rest.0.push((key, map.next_value()?));
             }
         }
+        Ok(object)
+    }
+}
 
-        deserializer.deserialize_map(Object)
+impl<'de, T: Child + Deserialize<'de>> Deserialize<'de> for Parent<'de, T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Object(PhantomData))
+    }
+}
+
+impl<'de> Deserialize<'de> for Entries<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Parent::<()>::deserialize(deserializer)?.rest)
     }
 }

@@ -33,6 +33,13 @@ pub fn nvidia_loader() -> PathBuf {
     directory
 }
 
+/// Prometheus's checker of metrics.
+pub fn promtool() -> PathBuf {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/promtool");
+    assert!(path.exists(), "promtool is missing: run `make test-tools`");
+    path
+}
+
 /// One of the test programs that `Cargo.toml` lists as examples.
 pub fn example(file: &str) -> PathBuf {
     static BUILD: Once = Once::new();
