@@ -167,20 +167,33 @@ fn the_faults_of_the_original_json_are_mended() {
 
 #[test]
 fn unknown_keys_are_kept_and_shown() {
-    let device = json!({"CL_DEVICE_NAME": "x", "CL_DEVICE_WARP_DRIVE": {"factor": 9}, "CL_DEVICE_MAX_SAMPLERS": [1], "note\n": "\u{1b}"});
+    let device =
+        json!({"CL_DEVICE_NAME": "x", "CL_DEVICE_WARP_DRIVE": {"factor": 9}, "note\n": "\u{1b}"});
     let saved =
         json!({"platforms": [{}], "devices": [{"online": [device]}], "site": "lab"}).to_string();
     for format in &FORMATS[..2] {
         let run = load(saved.as_bytes(), format);
         assert_eq!(
-            ["CL_DEVICE_WARP_DRIVE", "CL_DEVICE_MAX_SAMPLERS", "note\\n", "site"]
-                .map(|key| run.value(key)),
-            [r#"{"factor":9}"#, "[1]", "\\x1b", "lab"]
+            ["CL_DEVICE_WARP_DRIVE", "note\\n", "site"].map(|key| run.value(key)),
+            [r#"{"factor":9}"#, "\\x1b", "lab"]
         );
     }
     let again = load(saved.as_bytes(), &["--json"]).json();
     assert_eq!([&again["devices"][0]["online"][0], &again["site"]], [&device, &json!("lab")]);
     assert_eq!(load(saved.as_bytes(), &["--prop", "warp-drive"]).ok().lines().count(), 1);
+}
+
+#[test]
+fn rewritten_numbers_are_read_and_other_shapes_are_errors() {
+    let device = r#"{"CL_DEVICE_GLOBAL_MEM_SIZE": 1e+17, "CL_DEVICE_VENDOR_ID": "16", "CL_DEVICE_TYPE": {"raw": 4.0}, "CL_DEVICE_MAX_SAMPLERS": 1.5}"#;
+    let run = load(
+        format!(r#"{{"platforms": [{{}}], "devices": [{{"online": [{device}]}}]}}"#).as_bytes(),
+        &["--raw"],
+    );
+    assert_eq!(run.value("CL_DEVICE_GLOBAL_MEM_SIZE"), "100000000000000000");
+    assert_eq!(run.value("CL_DEVICE_VENDOR_ID"), "0x10");
+    assert_eq!(run.value("CL_DEVICE_TYPE"), "CL_DEVICE_TYPE_GPU");
+    assert_eq!(run.value("CL_DEVICE_MAX_SAMPLERS"), "<error: bad answer, saved as 1.5>");
 }
 
 #[test]

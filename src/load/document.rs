@@ -142,8 +142,12 @@ impl Reader<'_> {
     fn answers(&self, owner: Owner, entries: Entries, pointer: &str) -> Result<Answers> {
         let mut answers = Answers::new(owner);
         for (key, raw) in entries.0 {
-            let property = catalog::by_name(&key).filter(|property| property.owner == owner);
-            if property.is_some_and(|property| !(self.wanted)(property)) {
+            let Some(property) = catalog::by_name(&key).filter(|property| property.owner == owner)
+            else {
+                answers.unknown.insert(key.to_string(), foreign(&key, raw)?);
+                continue;
+            };
+            if !(self.wanted)(property) {
                 continue;
             }
             let order = || match &self.header {
@@ -152,13 +156,11 @@ impl Reader<'_> {
                 }
                 None => value::Order::AsWritten,
             };
-            match property
-                .and_then(|property| Some((property, value::read(property.kind, raw, &order)?)))
-            {
-                Some((property, answer)) => answers.insert(property, answer),
-                // Also a key that we know in a shape that we don't: it is kept as it is.
-                None => drop(answers.unknown.insert(key.to_string(), foreign(&key, raw)?)),
-            }
+            let answer = match value::read(property.kind, raw, &order) {
+                Some(answer) => answer,
+                None => Err(Failure::Malformed(format!("saved as {}", foreign(&key, raw)?))),
+            };
+            answers.insert(property, answer);
         }
         if self.header.is_none() {
             restore_extension_order(&mut answers);

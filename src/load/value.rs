@@ -17,16 +17,37 @@ pub enum Order<'a> {
     Recorded(Option<&'a Vec<usize>>),
 }
 
+/// A whole number, also as tools rewrite one: `4.0`, `1e+17` or `"4"`.
+#[derive(Deserialize)]
+#[serde(try_from = "serde_json::Value")]
+struct Whole(u64);
+
+impl TryFrom<serde_json::Value> for Whole {
+    type Error = &'static str;
+
+    fn try_from(json: serde_json::Value) -> Result<Whole, Self::Error> {
+        let float = || {
+            json.as_f64()
+                .filter(|float| float.fract() == 0.0 && (0.0..=u64::MAX as f64).contains(float))
+        };
+        let number = json
+            .as_u64()
+            .or_else(|| float().map(|float| float as u64))
+            .or_else(|| json.as_str()?.parse().ok());
+        number.map(Whole).ok_or("not a whole number")
+    }
+}
+
 /// A version or a bit field. The names beside the number are only for people.
 #[derive(Deserialize)]
 struct Packed {
     #[serde(alias = " raw ")]
-    raw: u64,
+    raw: Whole,
 }
 
 #[derive(Deserialize)]
 struct Family {
-    count: u64,
+    count: Whole,
     #[serde(alias = "proprerties")]
     properties: Packed,
     capabilities: Packed,
@@ -40,8 +61,10 @@ pub fn read<'a>(kind: Kind, raw: &RawValue, order: &dyn Fn() -> Order<'a>) -> Op
     }
     Some(Ok(match kind {
         Kind::Bool => Value::Bool(parse(raw).ok()?),
-        _ if kind.is_number() => Value::Number(parse(raw).ok()?),
-        Kind::Uints | Kind::Sizes => Value::Numbers(parse(raw).ok()?),
+        _ if kind.is_number() => Value::Number(parse::<Whole>(raw).ok()?.0),
+        Kind::Uints | Kind::Sizes => {
+            Value::Numbers(parse::<Vec<Whole>>(raw).ok()?.iter().map(|one| one.0).collect())
+        }
         Kind::TextPointers | Kind::Handles | Kind::SpirvCapabilities => {
             Value::Texts(parse(raw).ok()?)
         }
@@ -63,7 +86,7 @@ pub fn read<'a>(kind: Kind, raw: &RawValue, order: &dyn Fn() -> Order<'a>) -> Op
             Value::QueueFamilies(by_name(raw, order(), |name, family: Family| {
                 let properties = flags(family.properties, &QUEUE_PROPERTIES);
                 let capabilities = flags(family.capabilities, &QUEUE_FAMILY_CAPABILITIES);
-                Some(QueueFamily { name, count: family.count, properties, capabilities })
+                Some(QueueFamily { name, count: family.count.0, properties, capabilities })
             })?)
         }
         Kind::ImageFormats => {
@@ -83,6 +106,7 @@ fn from_text(kind: Kind, text: String) -> Option<Value> {
         Kind::Text | Kind::Words | Kind::Handle | Kind::Uuid | Kind::Luid => {
             Some(Value::Text(text))
         }
+        _ if kind.is_number() => text.parse().ok().map(Value::Number),
         Kind::Pci => address(),
         Kind::Topology => address().or(Some(Value::Text(text))),
         Kind::Choice(vocabulary) => {
@@ -98,11 +122,11 @@ fn from_text(kind: Kind, text: String) -> Option<Value> {
 }
 
 fn version(packed: Packed) -> Option<Version> {
-    packed.raw.try_into().ok().map(Version)
+    packed.raw.0.try_into().ok().map(Version)
 }
 
 fn flags(packed: Packed, vocabulary: &'static Vocabulary) -> Flags {
-    Flags { bits: packed.raw, vocabulary }
+    Flags { bits: packed.raw.0, vocabulary }
 }
 
 fn choices<'a>(
