@@ -1,1 +1,20 @@
-//! The logic of `doctor`.
+//! Says why a device is missing.
+//!
+//! `gather` is the only step that looks at the host. Everything after it is a pure function of the
+//! `Facts`: each driver's `fate`, the `mapping` of GPUs to devices, and the `rules`.
+
+mod diagnosis;
+mod facts;
+mod fate;
+mod finding;
+mod gather;
+mod mapping;
+mod packages;
+mod print;
+mod privacy;
+mod rules;
+mod runtime;
+
+pub use diagnosis::Diagnosis;
+pub use gather::gather;
+pub use print::write;

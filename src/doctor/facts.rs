@@ -1,0 +1,162 @@
+//! All that the rules know.
+
+use super::privacy::Privacy;
+use super::runtime::Runtime;
+use crate::ask::Inspection;
+use crate::catalog::key;
+use crate::linux::account::Account;
+use crate::linux::gpus::{Gpu, Vendor};
+use crate::linux::nodes::Node;
+use crate::linux::registry::{LoaderRules, Registration};
+use crate::linux::system::System;
+use crate::report::{Device, Platform, Problem, Report};
+use opencl3::device::CL_DEVICE_TYPE_GPU;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+pub struct Facts {
+    /// What an application sees.
+    pub report: Report,
+    /// `None` without an ICD loader.
+    pub search: Option<Search>,
+    /// Loaders on the search path that are not in use.
+    pub other_loaders: Vec<PathBuf>,
+    pub has_unversioned_loader: bool,
+    /// In the loader's order.
+    pub drivers: Vec<Driver>,
+    pub strays: Vec<Stray>,
+    pub gpus: Vec<Gpu>,
+    pub nodes: BTreeMap<String, Node>,
+    pub system: System,
+    pub account: Account,
+    pub pocl_cache: CacheDirectory,
+    /// Only the variables that bear on OpenCL.
+    pub variables: BTreeMap<&'static str, String>,
+    pub privacy: Privacy,
+}
+
+/// Where the loader looks for drivers.
+pub struct Search {
+    pub rules: LoaderRules,
+    pub default_directory: PathBuf,
+    pub directory_in_use: Option<PathBuf>,
+    /// What `OCL_ICD_VENDORS` names, if it is set.
+    pub vendors: Option<Named>,
+}
+
+pub enum Named {
+    Directory,
+    /// With the library that it is, or that it names.
+    File(String),
+    /// A list, with its first part that exists.
+    List(Option<String>),
+    Nothing,
+}
+
+/// A driver that is registered where the loader looks.
+pub struct Driver {
+    pub registration: Registration,
+    pub trial: Trial,
+    /// Its places among the report's platforms.
+    pub platforms: Vec<usize>,
+    /// The other drivers beside which it loses devices.
+    pub rivals: Vec<usize>,
+}
+
+/// A driver that the loader never hears of.
+pub struct Stray {
+    /// `None` if nothing names it.
+    pub registration: Option<Registration>,
+    pub trial: Trial,
+}
+
+/// What a library does on its own.
+#[derive(Default)]
+pub struct Trial {
+    /// The name without stray bytes.
+    pub library: String,
+    /// The file that it leads to, with links resolved.
+    pub file: Option<PathBuf>,
+    /// Empty if opening it ended the worker.
+    pub inspection: Inspection,
+    pub alone: Report,
+    /// The library or dependency that was not found, and a file of that name elsewhere.
+    pub missing: Option<String>,
+    pub namesake: Option<PathBuf>,
+}
+
+pub struct CacheDirectory {
+    pub path: PathBuf,
+    pub variable: Option<&'static str>,
+    pub is_writable: bool,
+}
+
+impl Trial {
+    pub fn runtime(&self) -> Option<Runtime> {
+        Runtime::of(&self.library)
+    }
+
+    pub fn device_count(&self) -> usize {
+        self.alone.devices().count()
+    }
+}
+
+impl Driver {
+    /// A problem names a library as it was registered, or as the worker found it.
+    pub fn is_blamed_in(&self, problem: &Problem) -> bool {
+        let Trial { inspection, alone, .. } = &self.trial;
+        problem.drivers.iter().any(|name| {
+            *name == self.registration.library
+                || inspection.file.as_ref() == Some(name)
+                || alone.platforms.iter().any(|platform| platform.library.as_ref() == Some(name))
+        })
+    }
+}
+
+impl Facts {
+    pub fn variable(&self, name: &str) -> Option<&str> {
+        self.variables.get(name).map(String::as_str)
+    }
+
+    pub fn has_usable_device(&self) -> bool {
+        self.report.devices().any(|located| is_usable(located.device))
+    }
+
+    pub fn has_gpu_device_of(&self, vendor: Vendor) -> bool {
+        self.report.devices().any(|located| gpu_vendor(located.device) == Some(vendor))
+    }
+
+    pub fn platforms_of<'a>(&'a self, driver: &'a Driver) -> impl Iterator<Item = &'a Platform> {
+        driver.platforms.iter().map(|&index| &self.report.platforms[index])
+    }
+
+    pub fn device_count(&self, driver: &Driver) -> usize {
+        self.platforms_of(driver).map(|platform| platform.online().len()).sum()
+    }
+
+    pub fn drivers_of(&self, runtime: Runtime) -> impl Iterator<Item = &Driver> {
+        self.drivers.iter().filter(move |driver| driver.trial.runtime() == Some(runtime))
+    }
+
+    /// One word of a shell command.
+    pub fn quote(&self, text: impl AsRef<std::ffi::OsStr>) -> String {
+        self.privacy.quote(&text.as_ref().to_string_lossy())
+    }
+
+    /// What goes before a command that needs root. Containers seldom have `sudo`.
+    pub fn sudo(&self) -> &'static str {
+        if self.account.is_root { "" } else { "sudo " }
+    }
+}
+
+pub fn is_usable(device: &Device) -> bool {
+    let probe = device.answers.answer(&key::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
+    device.answers.get(&key::CL_DEVICE_AVAILABLE) != Some(&false) && !matches!(probe, Some(Err(_)))
+}
+
+/// `None` if the device is no GPU.
+pub fn gpu_vendor(device: &Device) -> Option<Vendor> {
+    let is_gpu = device.answers.get(&key::CL_DEVICE_TYPE)?.bits & CL_DEVICE_TYPE_GPU != 0;
+    let id = device.answers.get(&key::CL_DEVICE_VENDOR_ID).copied().unwrap_or_default();
+    is_gpu.then(|| Vendor::of_id(id as u32))
+}
