@@ -49,7 +49,7 @@ impl Facts {
         if let Some(first) = earlier.find(is_same).filter(|_| file.is_some()) {
             return Fate::Duplicate(first);
         }
-        if let Some(problem) = self.report.problems.iter().find(|p| driver.is_blamed_in(p)) {
+        if let Some(problem) = self.driver_problems().find(|p| driver.is_blamed_in(p)) {
             return Fate::Faulty(problem);
         }
         if self.device_count(driver) < driver.trial.device_count() {

@@ -14,7 +14,7 @@ pub fn crashes(facts: &Facts) -> Vec<Finding> {
         _ => None,
     });
     // Most come twice, and are merged.
-    facts.report.problems.iter().chain(own).filter_map(|problem| crash(facts, problem)).collect()
+    facts.driver_problems().chain(own).filter_map(|problem| crash(facts, problem)).collect()
 }
 
 fn crash(facts: &Facts, problem: &Problem) -> Option<Finding> {

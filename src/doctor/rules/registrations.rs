@@ -2,7 +2,7 @@
 
 use super::remedies::{rename, replace, set_aside};
 use super::search::unusable_vendors;
-use super::severity_of_losing;
+use super::{error_if_nothing_works, severity_of_losing};
 use crate::doctor::facts::{Driver, Facts};
 use crate::doctor::fate::{Fate, Rejection};
 use crate::doctor::finding::{Finding, Severity};
@@ -33,13 +33,19 @@ pub fn findings(facts: &Facts) -> Vec<Finding> {
 fn spoiled(facts: &Facts, driver: &Driver, defect: &str) -> Finding {
     let Registration { source, library, skipped } = &driver.registration;
     let intended = driver.trial.library.as_str();
+    let stops_loader = *skipped == Some(Skipped::Empty)
+        && facts.report.problems.iter().any(|problem| facts.is_due_to_empty_file(problem));
     // Nothing says that an empty file ever stood for a device.
     let severity = match skipped {
-        Some(Skipped::Empty) => super::error_if_nothing_works(facts),
+        _ if stops_loader => Severity::Error,
+        Some(Skipped::Empty) => error_if_nothing_works(facts),
         _ => severity_of_losing(facts, &driver.trial),
     };
     let finding = Finding::new("icd-file-spoiled", severity, format!("{source} {defect}"));
     match (skipped, source) {
+        _ if stops_loader => finding
+            .because("This loader never returns from clGetPlatformIDs with such a file")
+            .fix("Set it aside", [replace(facts, driver, None)]),
         (Some(Skipped::Unreadable(error)), Source::File(file)) => {
             let command = format!("{}chmod a+r {}", facts.sudo(), facts.quote(file));
             match error.contains("denied") {

@@ -25,8 +25,8 @@ pub fn unusable_vendors(facts: &Facts, search: &Search) -> Option<Finding> {
         ),
         Named::File(library) if !search.rules.is_ocl_icd => (
             "names a file, but this loader takes only a directory there",
-            "Name the library in OCL_ICD_FILENAMES",
-            vec![export(facts, "OCL_ICD_FILENAMES", library)],
+            "Name the library in both variables, which works with every loader",
+            use_alone(facts, library).commands,
         ),
         Named::List(first) => {
             let one = first.as_ref().map(|first| {

@@ -1,0 +1,13 @@
+//! `clinfo doctor`, through the real binary and real loaders, on staged machines.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod drivers;
+mod gpus;
+mod loaders;
+mod machine;
+mod nvidia_container;
+mod output;
+mod registrations;
+mod verdict;
