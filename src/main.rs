@@ -7,6 +7,7 @@ mod commands;
 mod diff;
 mod doctor;
 mod ffi;
+mod input;
 mod inventory;
 mod lint;
 mod linux;

@@ -102,7 +102,7 @@ fn a_crash_fails_its_device_and_spares_the_others() {
     let run = host.run(&["selftest", "--json", "--timeout", "200"]).expect_status(1);
     run.complains("crashed with SIGSEGV in clCreateCommandQueue");
     for device in run.json()["devices"].as_array().unwrap() {
-        let expected = if device["platform"] == "Bad" { "failed" } else { "passed" };
+        let expected = if device["platform_name"] == "Bad" { "failed" } else { "passed" };
         assert_eq!(device["checks"][0]["verdict"], expected);
     }
     assert_eq!(run.json()["devices"].as_array().unwrap().len(), 2);

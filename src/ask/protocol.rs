@@ -4,7 +4,8 @@
 use super::{Inspection, Plan};
 use crate::report::DeviceId;
 use crate::value::{Failure, Version};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 

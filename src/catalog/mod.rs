@@ -11,7 +11,7 @@ mod when;
 
 pub use kind::Kind;
 pub use layout::{Caption, Layout, Origin, Unit};
-pub use names::{Pattern, find, short_name};
+pub use names::{Pattern, find, normalise, short_name};
 pub use property::{Key, Property, Source};
 pub use rows::key;
 pub use settle::settle;
@@ -66,4 +66,10 @@ pub fn inputs(property: &Property) -> Vec<&'static Property> {
     inputs.extend(property.tried.inputs(property.owner));
     inputs.extend(settle::input(property));
     inputs
+}
+
+/// OpenCL 2.0 renamed one query, and a device has it under the name of its own version.
+pub fn twin(property: &Property) -> Option<&'static Property> {
+    let (old, new) = (&*key::CL_DEVICE_QUEUE_PROPERTIES, &*key::CL_DEVICE_QUEUE_ON_HOST_PROPERTIES);
+    (property == old).then_some(new).or((property == new).then_some(old))
 }

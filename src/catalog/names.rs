@@ -3,7 +3,8 @@
 use super::{Owner, Property, all};
 use crate::text::did_you_mean;
 
-fn normalise(name: &str) -> String {
+/// Names are typed in any case, with `-` or `_`.
+pub fn normalise(name: &str) -> String {
     name.to_ascii_lowercase().replace('_', "-")
 }
 

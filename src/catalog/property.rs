@@ -144,6 +144,11 @@ impl Property {
         Property { footer: Some(Caption { label, when, origin: None }), ..self }
     }
 
+    /// Whether an ordinary report asks for it.
+    pub fn is_expected(&self, answers: &crate::report::Answers) -> bool {
+        self.when.holds(answers) || self.tried.holds(answers)
+    }
+
     pub fn is_image_formats(&self) -> bool {
         matches!(self.source, Source::Formats(..))
     }

@@ -5,11 +5,11 @@ use crate::ask::Plan;
 use crate::cli::{Selection, Source};
 use crate::requirement::verdict::{Quorum, Verdict};
 use crate::requirement::{Doubts, Requirement, parse};
-use crate::{load, print};
+use crate::{input, print};
 use anyhow::{Context, Result, bail, ensure};
-use std::io::{Read, Write};
+use std::io::Write;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const HELP: &str = "\
 Requirements:
@@ -67,33 +67,21 @@ pub struct Arguments {
     source: Source,
 }
 
-fn read(path: &Path) -> Result<Vec<Requirement>> {
-    const LIMIT: u64 = 1 << 20;
-    let file: Box<dyn Read> = if path == Path::new("-") {
-        Box::new(std::io::stdin())
-    } else {
-        Box::new(std::fs::File::open(path)?)
-    };
-    let mut bytes = Vec::new();
-    file.take(LIMIT + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= LIMIT, "larger than 1 MiB, the limit for requirements");
-    parse::lines(&bytes)
-}
-
 impl Arguments {
     fn requirements(&self) -> Result<Vec<Requirement>> {
         let inputs = self.files.iter().chain(&self.source.load);
-        let from_stdin = inputs.filter(|path| *path == Path::new("-")).count();
+        let from_stdin = inputs.filter(|path| input::is_stdin(path)).count();
         ensure!(from_stdin < 2, "standard input can be read only once");
         let mut all: Vec<_> =
             self.requirements.iter().map(|text| parse::one(text)).collect::<Result<_>>()?;
         for path in &self.files {
-            all.extend(read(path).with_context(|| load::name(path))?);
+            let read = input::read(path, 1, "requirements").and_then(|bytes| parse::lines(&bytes));
+            all.extend(read.with_context(|| input::name(path))?);
         }
         if all.is_empty() {
             // A file that lost its content must not pass any device.
             if let Some(path) = self.files.first() {
-                bail!("{}: has no requirement", load::name(path));
+                bail!("{}: has no requirement", input::name(path));
             }
             all.push(parse::one("available")?);
         }
@@ -113,7 +101,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
     doubts.settle()?;
 
     let quorum = Quorum { at_least: arguments.min_devices.get(), all: arguments.all };
-    let problems = report.problems.iter().map(|problem| problem.message.clone()).collect();
+    let problems = report.problems.clone();
     let verdict = Verdict::of(&requirements, report.selected(&plan.devices), quorum, problems);
     match (arguments.quiet, arguments.json) {
         (true, _) => {}

@@ -3,11 +3,11 @@
 use super::{Status, source};
 use crate::cli::{Patience, Selection};
 use crate::diff::{Comparison, Rules, plan, text};
-use crate::print;
 use crate::report::Report;
+use crate::{input, print};
 use anyhow::{Result, bail, ensure};
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const HELP: &str = "\
 Examples:
@@ -70,7 +70,7 @@ impl Arguments {
                 (old, Some(new))
             }
             (Some(old), Some(new), _) => {
-                let both_stdin = old == new && old == Path::new("-");
+                let both_stdin = old == new && input::is_stdin(old);
                 ensure!(!both_stdin, "standard input can be read only once");
                 (source::saved(old, of_old)?, Some(source::saved(new, of_new)?))
             }

@@ -6,7 +6,7 @@ use crate::inventory::files::{self, File};
 use crate::inventory::{Format, Listing, Query, ahead};
 use crate::report::Report;
 use crate::requirement::{Doubts, parse};
-use crate::{load, terminal};
+use crate::{input, load, terminal};
 use anyhow::Result;
 use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
@@ -120,7 +120,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
             unreadable |= loaded.is_err();
             let report = loaded.map_err(|error| warn(format!("{error:#}"))).ok()?;
             for problem in &report.problems {
-                warn(format!("{}: {}", load::name(&file.path), problem.message));
+                warn(format!("{}: {}", input::name(&file.path), problem.message));
                 incomplete = true;
             }
             Some(list(Some(file.host.clone()), &report))

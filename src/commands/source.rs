@@ -3,9 +3,9 @@
 use super::Status;
 use crate::ask::{self, Plan, Supervision};
 use crate::cli::Source;
-use crate::load;
 use crate::report::{DeviceId, Problem, ProblemKind, Report};
 use crate::terminal::{relay, warn};
+use crate::{input, load};
 use anyhow::{Result, bail};
 
 /// Asks this machine's drivers, and tells stderr what went wrong with them.
@@ -33,7 +33,7 @@ pub fn live(plan: &Plan, supervision: Supervision) -> Result<Report> {
 pub fn saved(path: &std::path::Path, devices: &[DeviceId]) -> Result<Report> {
     let report = load::report(path, &|_| true)?;
     for problem in &report.problems {
-        warn(format_args!("{}: {}", load::name(path), problem.message));
+        warn(format_args!("{}: {}", input::name(path), problem.message));
     }
     absent_device(&report, devices).map_or(Ok(()), |absent| refuse(absent, &report))?;
     Ok(report)

@@ -8,14 +8,6 @@ use opencl3::device::CL_DEVICE_TYPE_CPU;
 /// The old one and the new one, where there is one.
 pub type Pair<T> = (Option<T>, Option<T>);
 
-/// Some drivers have the query but answer it with zeros.
-pub fn uuid<'a>(at: Located<'a>) -> Option<&'a str> {
-    at.device
-        .answers
-        .get(&key::CL_DEVICE_UUID_KHR)
-        .filter(|uuid| uuid.contains(|c| !"0-".contains(c)))
-}
-
 /// Pairs by each test in turn, the surest first; among equals, in their order.
 fn pair<T: Copy>(old: Vec<T>, new: Vec<T>, tests: &[&dyn Fn(T, T) -> bool]) -> Vec<Pair<T>> {
     let mut pairs: Vec<_> = old.into_iter().map(|old| (old, None)).collect();
@@ -35,7 +27,7 @@ fn known_and_equal<T: PartialEq>(old: Option<T>, new: Option<T>) -> bool {
 }
 
 pub fn devices<'a>(old: &'a Report, new: &'a Report) -> Vec<Pair<Located<'a>>> {
-    let uuid = |a, b| known_and_equal(uuid(a), uuid(b));
+    let uuid = |a: Located, b: Located| known_and_equal(a.device.uuid(), b.device.uuid());
     let pci =
         |a: Located, b: Located| known_and_equal(a.device.pci_address(), b.device.pci_address());
     let platform = |a: Located, b: Located| a.platform.name() == b.platform.name();

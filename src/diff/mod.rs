@@ -5,9 +5,7 @@ pub mod plan;
 mod properties;
 pub mod text;
 
-pub use identity::uuid;
-
-use crate::report::{Answers, DeviceId, Located, Report};
+use crate::report::{Answers, DeviceId, Located, Problem, Report};
 use identity::Pair;
 use properties::Change;
 use serde::Serialize;
@@ -24,7 +22,7 @@ pub struct Differences {
     pub different: bool,
     changes: Vec<Entry>,
     /// What made either report incomplete.
-    problems: Vec<String>,
+    problems: Vec<Problem>,
 }
 
 #[derive(Serialize)]
@@ -153,7 +151,7 @@ impl Comparison<'_> {
     fn collect(&self, entries: impl Iterator<Item = Option<Entry>>) -> Differences {
         let changes: Vec<_> = entries.flatten().collect();
         let of_new = self.new.problems.iter().filter(|one| !self.old.problems.contains(one));
-        let problems = self.old.problems.iter().chain(of_new).map(|one| one.message.clone());
+        let problems = self.old.problems.iter().chain(of_new).cloned();
         Differences { different: !changes.is_empty(), changes, problems: problems.collect() }
     }
 }

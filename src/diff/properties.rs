@@ -1,10 +1,10 @@
 //! The differences between the answers of two platforms or devices.
 
 use super::Rules;
-use crate::catalog::{self, Property, Unit};
-use crate::print::{human_value, json_value};
+use crate::catalog::{self, Property, Unit, twin};
+use crate::print::{human_value, json_value, raw_value};
 use crate::report::{Answers, Scope, Unknown};
-use crate::requirement::{Field, twin};
+use crate::requirement::Field;
 use crate::value::{Answer, Flags, QueueFamily, Value};
 use serde::Serialize;
 use serde_json::Value as Json;
@@ -45,16 +45,12 @@ fn show(property: &'static Property, answer: &Answer) -> Shown {
     Shown { json: json_value::answer(property, answer), text }
 }
 
-fn is_expected(property: &Property, answers: &Answers) -> bool {
-    property.when.holds(answers) || property.tried.holds(answers)
-}
-
 /// Whether an answer is absent because nobody asked: the original clinfo knows fewer properties,
 /// `--prop` keeps few, and image formats are saved only on request. We record even a refusal of
 /// what a device promises, so such a gap is never the driver's doing.
 fn was_left_out(property: &Property, answers: &Answers) -> bool {
     answers.answer(property).is_none()
-        && (is_expected(property, answers)
+        && (property.is_expected(answers)
             || catalog::inputs(property).iter().any(|input| was_left_out(input, answers)))
 }
 
@@ -66,8 +62,7 @@ fn is_news(
     lacking: &Answers,
     scope: Scope,
 ) -> bool {
-    let both_would_ask =
-        is_expected(property, having) || scope >= Scope::Answered && answer.is_ok();
+    let both_would_ask = property.is_expected(having) || scope >= Scope::Answered && answer.is_ok();
     both_would_ask && !was_left_out(property, lacking) && !property.is_image_formats()
 }
 
@@ -130,23 +125,15 @@ pub fn changes(old: &Answers, new: &Answers, scope: Scope, rules: Rules) -> Vec<
         changes.extend(detail.map(|detail| Change { property: property.name.into(), detail }));
     }
     if rules.unknown_keys {
-        changes.extend(unknown(&with_counterparts(old, new), &with_counterparts(new, old)));
+        changes.extend(unknown(&old.unknown, &new.unknown));
     }
     changes
-}
-
-/// The unknown keys, and our answer for any that the other side has in a shape we cannot read.
-fn with_counterparts(answers: &Answers, other: &Answers) -> Unknown {
-    let known = answers.iter().filter(|(property, _)| other.unknown.contains_key(property.name));
-    let known = known
-        .map(|(property, answer)| (property.name.into(), json_value::answer(property, answer)));
-    known.chain(answers.unknown.clone()).collect()
 }
 
 pub fn unknown(old: &Unknown, new: &Unknown) -> Vec<Change> {
     let shown = |json: Option<&Json>| {
         let json = json?.clone();
-        Some(Shown { text: json.as_str().map_or_else(|| json.to_string(), Into::into), json })
+        Some(Shown { text: raw_value::foreign(&json), json })
     };
     let keys: BTreeSet<_> = old.keys().chain(new.keys()).collect();
     let changed = keys.into_iter().filter(|key| old.get(*key) != new.get(*key));

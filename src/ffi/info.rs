@@ -1,7 +1,8 @@
 //! Info queries, into zeroed and capped buffers. The getters of cl3 trust the sizes that a driver
 //! reports, so these go through the raw entry points.
 
-use super::{Handle, Kernel, Program, api, buffer, check, loader::symbol};
+use super::loader::symbol;
+use super::{Handle, Kernel, Program, api, buffer, check};
 use crate::value::Failure;
 use opencl3::error_codes::CL_INVALID_VALUE;
 use std::ffi::{CStr, c_char, c_void};

@@ -2,10 +2,10 @@
 
 use super::{Cell, Format};
 use crate::ask::Plan;
-use crate::catalog::{Property, key};
+use crate::catalog::{Property, key, normalise};
 use crate::print::raw_value;
 use crate::report::{DeviceId, Located, Report};
-use crate::requirement::{Field, normalise};
+use crate::requirement::Field;
 use crate::text::{nearest, suggest};
 use crate::value::{Flags, Value};
 use opencl3::device::CL_DEVICE_TYPE_DEFAULT;
@@ -146,7 +146,7 @@ fn cell(field: Field, value: &Value, format: Format) -> Cell {
 fn same_as(report: &Report, at: Located) -> Option<DeviceId> {
     let is_same = |other: &Located| match (other.device.pci_address(), at.device.pci_address()) {
         (Some(theirs), Some(ours)) => theirs == ours,
-        _ => crate::diff::uuid(at).is_some_and(|ours| crate::diff::uuid(*other) == Some(ours)),
+        _ => at.device.uuid().is_some_and(|ours| other.device.uuid() == Some(ours)),
     };
     let mut earlier = report.devices().take_while(|other| other.id.platform < at.id.platform);
     earlier.find(is_same).map(|other| other.id)

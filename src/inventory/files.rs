@@ -1,5 +1,6 @@
 //! Finds the saved reports, and names their hosts.
 
+use crate::input::is_stdin;
 use crate::text::escape;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -15,7 +16,7 @@ pub struct File {
 pub fn find(arguments: &[PathBuf]) -> (Vec<File>, Vec<String>) {
     let (mut paths, mut errors) = (Vec::new(), Vec::new());
     for argument in arguments {
-        if argument != Path::new("-") && argument.is_dir() {
+        if !is_stdin(argument) && argument.is_dir() {
             paths.extend(below(argument, &mut errors));
         } else {
             paths.push(argument.clone());
@@ -70,7 +71,7 @@ fn natural(path: &Path) -> Vec<u8> {
 
 /// The last `depth` parts of the path, without `.json`.
 fn label(path: &Path, depth: usize) -> String {
-    if path == Path::new("-") {
+    if is_stdin(path) {
         return "stdin".into();
     }
     let path = if is_json(path) { path.with_extension("") } else { path.into() };

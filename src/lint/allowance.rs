@@ -1,6 +1,7 @@
 //! The argument of `--allow`: a rule, or a rule for one property.
 
-use super::{rule::Rule, rules};
+use super::rule::Rule;
+use super::rules;
 use crate::catalog::{self, Property};
 use crate::text::did_you_mean;
 

@@ -4,7 +4,8 @@
 //! specification promises. The exceptions are here.
 
 use crate::catalog::When::{Any, Extension, Has, Never, Revision, Since};
-use crate::catalog::{Property, Source, When, key::*};
+use crate::catalog::key::*;
+use crate::catalog::{Property, Source, When};
 use crate::report::Answers;
 use crate::value::{Failure, Version};
 use opencl3::error_codes::CL_INVALID_VALUE;

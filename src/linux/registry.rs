@@ -66,7 +66,7 @@ impl Registration {
 }
 
 /// Loaders take an empty variable for an unset one.
-fn variable(name: &str) -> Option<String> {
+pub fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
@@ -93,12 +93,7 @@ impl LoaderRules {
         })
     }
 
-    /// The libraries that the loader tries, in its order.
-    pub fn registrations(&self) -> Vec<Registration> {
-        self.entries().into_iter().filter(|entry| entry.skipped.is_none()).collect()
-    }
-
-    /// The same, with the files that were meant for the loader and that it skips.
+    /// The libraries that the loader tries, in its order, and the files meant for it that it skips.
     pub fn entries(&self) -> Vec<Registration> {
         let mut found =
             if self.reads_filenames { Registration::in_filenames() } else { Vec::new() };

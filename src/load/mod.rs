@@ -6,42 +6,21 @@ mod selection;
 mod value;
 
 use crate::catalog::Property;
+use crate::input;
 use crate::report::Report;
 use anyhow::{Context, Result, bail, ensure};
-use std::io::Read;
 use std::path::Path;
-
-const MAX_SIZE: u64 = 64 << 20;
 
 /// Says which properties to decode. Skipping the others is most of `inventory`'s speed.
 pub type Wanted<'a> = &'a dyn Fn(&Property) -> bool;
 
 /// `-` is standard input. An error names the file.
 pub fn report(path: &Path, wanted: Wanted) -> Result<Report> {
-    read(path).and_then(|bytes| parse(&bytes, wanted)).with_context(|| name(path))
+    let bytes = input::read(path, 64, "a saved report");
+    bytes.and_then(|bytes| parse(&bytes, wanted)).with_context(|| input::name(path))
 }
 
-pub fn name(path: &Path) -> String {
-    if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
-}
-
-fn read(path: &Path) -> Result<Vec<u8>> {
-    let (source, size): (Box<dyn Read>, u64) = if path == Path::new("-") {
-        (Box::new(std::io::stdin()), 0)
-    } else {
-        let file = std::fs::File::open(path)?;
-        let size = file.metadata()?.len();
-        (Box::new(file), size)
-    };
-    let too_large = "larger than 64 MiB, the limit for a saved report";
-    ensure!(size <= MAX_SIZE, too_large);
-    let mut bytes = Vec::with_capacity(size as usize + 1);
-    source.take(MAX_SIZE + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= MAX_SIZE, too_large);
-    Ok(bytes)
-}
-
-pub fn parse(bytes: &[u8], wanted: Wanted) -> Result<Report> {
+fn parse(bytes: &[u8], wanted: Wanted) -> Result<Report> {
     // Follows a byte order mark, so the UTF-16 of a PowerShell redirect reads too.
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let start = text.trim_start();

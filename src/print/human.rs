@@ -1,7 +1,8 @@
 //! The human report's lines, laid out as the catalog says.
 
 use super::human_value::{self, yes_or_no};
-use super::lines::{Lines, foreign};
+use super::lines::Lines;
+use super::raw_value::foreign;
 use super::{format_table, raw_value};
 use crate::catalog::{Caption, Key, Layout, Origin, Owner, Property, Unit, key};
 use crate::report::{Answers, Report, Scope};

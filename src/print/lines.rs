@@ -25,8 +25,3 @@ impl Lines<'_> {
         writeln!(self.out)
     }
 }
-
-/// A value that this release has no row for.
-pub fn foreign(value: &serde_json::Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), Into::into)
-}

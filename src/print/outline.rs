@@ -1,6 +1,7 @@
 //! The order of sections, headings and blank lines, which the human and raw reports share.
 
-use super::lines::{Lines, foreign};
+use super::lines::Lines;
+use super::raw_value::foreign;
 use super::{Format, View, human, null_behavior, raw};
 use crate::catalog::key;
 use crate::report::{Answers, Device, Platform, Report};

@@ -1,6 +1,7 @@
 //! The raw report's lines: `[SUFFIX/N]  KEY  value`.
 
-use super::lines::{Lines, foreign};
+use super::lines::Lines;
+use super::raw_value::foreign;
 use super::{View, raw_value};
 use crate::catalog::key;
 use crate::report::{Answers, Report};

@@ -51,3 +51,8 @@ pub fn value(property: &Property, value: &Value) -> String {
         Value::ImageFormats(formats) => join(formats, " ", |format| format.name(Symbol)),
     }
 }
+
+/// A value that this release has no row for.
+pub fn foreign(value: &serde_json::Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), Into::into)
+}

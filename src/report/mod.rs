@@ -12,7 +12,7 @@ pub use header::{FORMAT, Header, Selected, order_of};
 pub use null_behavior::{CONTEXT_TYPES, NullBehavior};
 pub use problem::{Fault, Problem, ProblemKind};
 
-use crate::catalog::key;
+use crate::catalog::{Property, key};
 use crate::value::{Failure, PciAddress, Version};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -142,6 +142,23 @@ impl Device {
 
     pub fn name(&self) -> &str {
         self.answers.get(&key::CL_DEVICE_NAME).unwrap_or("(unnamed device)")
+    }
+
+    /// Some drivers have the query but answer it with zeros.
+    pub fn uuid(&self) -> Option<&str> {
+        let stated = self.answers.get(&key::CL_DEVICE_UUID_KHR);
+        stated.filter(|uuid| uuid.contains(|c| !"0-".contains(c)))
+    }
+
+    /// What a plan needs for `pci_address`.
+    pub fn pci_inputs() -> [&'static Property; 5] {
+        [
+            &key::CL_DEVICE_PCI_BUS_INFO_KHR,
+            &key::CL_DEVICE_TOPOLOGY_AMD,
+            &key::CL_DEVICE_PCI_BUS_ID_NV,
+            &key::CL_DEVICE_PCI_SLOT_ID_NV,
+            &key::CL_DEVICE_PCI_DOMAIN_ID_NV,
+        ]
     }
 
     /// From the best of the three extensions that give one. AMD's has no domain, and says 0.

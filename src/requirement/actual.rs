@@ -1,9 +1,9 @@
 //! What a device has, in place of what a requirement wants.
 
 use super::condition::{self, Wanted};
-use super::field::{Field, normalise};
+use super::field::Field;
 use super::{Requirement, extension};
-use crate::catalog::{Kind, Property, Unit, When, short_name};
+use crate::catalog::{Kind, Property, Unit, When, normalise, short_name};
 use crate::print::human_value;
 use crate::report::{Answers, Located};
 use crate::text::suggest;

@@ -1,10 +1,9 @@
 //! The part of a requirement after the name: read by the property's type, then tried on a value.
 
-use super::field::normalise;
 use super::operator::Operator;
 use super::release::Release;
 use super::{quantity, term};
-use crate::catalog::{Kind, Property, Unit, key};
+use crate::catalog::{Kind, Property, Unit, key, normalise};
 use crate::print::{human_value, raw_value};
 use crate::value::Spelling::Symbol;
 use crate::value::{Flags, ImageFormat, PciAddress, Value, Version};

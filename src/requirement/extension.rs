@@ -1,8 +1,7 @@
 //! Extensions and OpenCL C features. Anyone may name a new one, so no list of them is complete:
 //! the standard names serve only to catch misspellings.
 
-use super::field::normalise;
-use crate::catalog::{Property, key};
+use crate::catalog::{Property, key, normalise};
 
 /// After `cl_khr_`.
 const EXTENSIONS: &str = "\

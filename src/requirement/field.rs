@@ -1,9 +1,9 @@
 //! What a name in a requirement or a column reads from a device.
 
 use crate::ask::Plan;
-use crate::catalog::{self, Kind, Owner, Property, Unit, When, key};
+use crate::catalog::{self, Kind, Owner, Property, Unit, When, key, normalise, twin};
 use crate::print::{human_value, raw_value};
-use crate::report::{Answers, Located, Scope};
+use crate::report::{Answers, Device, Located, Scope};
 use crate::value::{Answer, Value};
 use std::borrow::Cow;
 
@@ -14,26 +14,6 @@ pub enum Field {
     PciAddress,
 }
 
-/// What `Device::pci_address` reads.
-static PCI_SOURCES: [&Property; 5] = [
-    &key::CL_DEVICE_PCI_BUS_INFO_KHR.property,
-    &key::CL_DEVICE_TOPOLOGY_AMD.property,
-    &key::CL_DEVICE_PCI_BUS_ID_NV.property,
-    &key::CL_DEVICE_PCI_SLOT_ID_NV.property,
-    &key::CL_DEVICE_PCI_DOMAIN_ID_NV.property,
-];
-
-/// Names are typed in any case, with `-` or `_`.
-pub fn normalise(name: &str) -> String {
-    name.to_lowercase().replace('_', "-")
-}
-
-/// OpenCL 2.0 renamed one query, and a device has it under the name of its own version.
-pub fn twin(property: &Property) -> Option<&'static Property> {
-    let (old, new) = (&*key::CL_DEVICE_QUEUE_PROPERTIES, &*key::CL_DEVICE_QUEUE_ON_HOST_PROPERTIES);
-    (property == old).then_some(new).or((property == new).then_some(old))
-}
-
 fn is_on_request(property: &Property) -> bool {
     matches!(property.when, When::Never)
 }
@@ -42,7 +22,7 @@ fn is_on_request(property: &Property) -> bool {
 /// without a promise must not count, or a result would depend on what else was named.
 fn is_unpromised(property: &Property, answers: &Answers) -> bool {
     let inputs = || property.when.inputs(property.owner);
-    !(property.when.holds(answers) || property.tried.holds(answers) || is_on_request(property))
+    !(property.is_expected(answers) || is_on_request(property))
         && inputs().iter().all(|input| answers.value(input).is_some())
 }
 
@@ -77,7 +57,7 @@ impl Field {
 
     pub fn add_to(self, plan: &mut Plan) {
         let Field::Property(property) = self else {
-            return PCI_SOURCES.iter().for_each(|source| plan.add(source));
+            return Device::pci_inputs().into_iter().for_each(|source| plan.add(source));
         };
         plan.add(property);
         twin(property).into_iter().for_each(|twin| plan.add(twin));

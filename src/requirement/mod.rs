@@ -11,7 +11,9 @@ mod release;
 mod term;
 pub mod verdict;
 
-pub use field::{Field, normalise, twin};
+pub use field::Field;
+
+use crate::catalog::normalise;
 
 use crate::report::Located;
 use crate::text::suggest;

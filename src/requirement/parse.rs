@@ -1,11 +1,11 @@
 //! From typed text to requirements.
 
 use super::condition::{self, Condition, Wanted};
-use super::field::{Field, normalise};
+use super::field::Field;
 use super::operator::Operator;
 use super::{Requirement, extension, term};
 use crate::catalog::vocabulary::DEVICE_TYPE;
-use crate::catalog::{self, Kind, Property, key};
+use crate::catalog::{self, Kind, Property, key, normalise};
 use crate::text::suggest;
 use anyhow::{Result, anyhow};
 

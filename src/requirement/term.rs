@@ -1,6 +1,6 @@
 //! The members of flags and enums, by the names that people type.
 
-use super::field::normalise;
+use crate::catalog::normalise;
 use crate::text::{did_you_mean, suggest};
 use crate::value::{Term, Vocabulary};
 

@@ -2,7 +2,7 @@
 
 use super::{Requirement, actual};
 use crate::print::json_value;
-use crate::report::Located;
+use crate::report::{Located, Problem};
 use crate::text::{count, escape};
 use serde::Serialize;
 use std::io::{self, Write};
@@ -20,7 +20,7 @@ pub struct Verdict {
     matching: usize,
     requirements: Vec<String>,
     devices: Vec<Judged>,
-    problems: Vec<String>,
+    problems: Vec<Problem>,
     #[serde(skip)]
     quorum: Quorum,
 }
@@ -70,7 +70,7 @@ impl Verdict {
         requirements: &[Requirement],
         devices: impl Iterator<Item = Located<'a>>,
         quorum: Quorum,
-        problems: Vec<String>,
+        problems: Vec<Problem>,
     ) -> Verdict {
         let devices: Vec<_> = devices.map(|at| judge(requirements, at)).collect();
         let matching = devices.iter().filter(|device| device.met).count();

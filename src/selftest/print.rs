@@ -43,7 +43,7 @@ pub fn human(out: &mut dyn Write, all: &[Tested]) -> io::Result<()> {
 }
 
 pub fn json(out: &mut dyn Write, all: &[Tested], problems: &[Problem]) -> io::Result<()> {
-    let device = |Tested { at, checks }: &Tested| json!({ "device": at.id.to_string(), "name": at.device.name(), "platform": at.platform.name(), "checks": checks });
+    let device = |Tested { at, checks }: &Tested| json!({ "id": at.id.to_string(), "name": at.device.name(), "platform_name": at.platform.name(), "checks": checks });
     let devices: Vec<_> = all.iter().map(device).collect();
     let (passed, failed) = (tally(all, Verdict::Passed), tally(all, Verdict::Failed));
     crate::print::json::write(

@@ -93,6 +93,14 @@ fn a_culprit_named_in_a_variable_is_found() {
 }
 
 #[test]
+fn an_empty_file_that_hangs_nvidias_loader_is_named() {
+    let host = Host::new(Loader::Nvidia).with([Script::named("A"), Script::named("B")]);
+    std::fs::write(host.vendors().join("blank.icd"), "\n").unwrap();
+    let run = host.run(&["-l", "--timeout=2"]).expect_status(3);
+    run.complains("blank.icd is empty, and the loader hung").prints("A GPU").prints("B GPU");
+}
+
+#[test]
 fn a_real_driver_is_reported_beside_a_culprit() {
     let host = Host::of([Script::plain().on("load", "segfault")]).with_real(&[Real::Pocl]);
     assert_eq!(host.run(&[]).expect_status(3).stdout, Host::real(&[Real::Pocl]).run(&[]).ok());

@@ -6,7 +6,7 @@ use super::survey::{self, Survey};
 use crate::ask::Plan;
 use crate::ask::protocol::{Step, Subject, Transcript};
 use crate::linux::confine::Drivers;
-use crate::linux::registry::LoaderRules;
+use crate::linux::registry::{LoaderRules, Registration, Skipped};
 use crate::report::{Platform, Problem, ProblemKind, Report};
 use crate::value::Failure;
 use anyhow::Result;
@@ -40,18 +40,32 @@ impl Isolation<'_> {
     pub fn complete(&self, Survey { mut report, collapse }: Survey) -> Result<Report> {
         let Some(collapse) = collapse else { return self.retry_crashed_alone(report) };
         let rules = report.loader.path.as_ref().and_then(|path| LoaderRules::of(path.as_ref()));
-        let registered = rules.map(|rules| rules.registrations()).unwrap_or_default();
-        let libraries = distinct(registered.into_iter().map(|registration| registration.library));
-        if libraries.is_empty() {
+        let entries = rules.as_ref().map(LoaderRules::entries).unwrap_or_default();
+        let (tried, skipped): (Vec<_>, Vec<_>) =
+            entries.into_iter().partition(|entry| entry.skipped.is_none());
+        let libraries = distinct(tried.into_iter().map(|entry| entry.library));
+        // NVIDIA's loader takes an empty name for the program itself, and hangs in its own code.
+        let fatal = |entry: &&Registration| {
+            entry.skipped == Some(Skipped::Empty)
+                && rules.as_ref().is_some_and(|rules| !rules.is_ocl_icd)
+        };
+        let empty_files: Vec<_> =
+            skipped.iter().filter(fatal).map(|entry| entry.source.to_string()).collect();
+        if libraries.is_empty() && empty_files.is_empty() {
             report
                 .problems
                 .push(collapse.problem(collapse.suspects.first(), &Transcript::default()));
             return Ok(report);
         }
-        self.without_culprits(&libraries, &collapse)
+        self.without_culprits(&libraries, &empty_files, &collapse)
     }
 
-    fn without_culprits(&self, libraries: &[String], collapse: &Incident) -> Result<Report> {
+    fn without_culprits(
+        &self,
+        libraries: &[String],
+        empty_files: &[String],
+        collapse: &Incident,
+    ) -> Result<Report> {
         // A fault between calls may need the whole plan to show itself.
         let trial = if collapse.suspects.is_empty() {
             self.plan.confined()
@@ -77,6 +91,13 @@ impl Isolation<'_> {
                     .into_iter()
                     .map(|platform| Platform { devices: Err(lost.clone()), ..platform }),
             );
+        }
+        if let (true, Some(file)) = (culprits.is_empty(), empty_files.first()) {
+            let message = format!(
+                "{file} is empty, and the loader {}. {CULPRIT_ADVICE}",
+                collapse.happened()
+            );
+            culprits.push(collapse.blame(Vec::new(), message));
         }
         let mut report = if culprits.is_empty() {
             self.apart(&healthy, collapse, &trial)?

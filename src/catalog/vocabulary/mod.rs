@@ -10,4 +10,7 @@ mod khronos;
 #[rustfmt::skip]
 mod vendors;
 
-pub use self::{core::*, images::*, khronos::*, vendors::*};
+pub use self::core::*;
+pub use self::images::*;
+pub use self::khronos::*;
+pub use self::vendors::*;

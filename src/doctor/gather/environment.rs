@@ -3,7 +3,7 @@
 use crate::doctor::facts::{CacheDirectory, Named, Search};
 use crate::doctor::privacy::Privacy;
 use crate::linux::account::{Account, host_names};
-use crate::linux::registry::LoaderRules;
+use crate::linux::registry::{LoaderRules, variable};
 use crate::linux::sysroot::Sysroot;
 use rustix::fs::Access;
 use std::collections::BTreeMap;
@@ -31,17 +31,13 @@ fn value(name: &str) -> Option<String> {
     std::env::var_os(name).map(|value| value.to_string_lossy().into())
 }
 
-fn filled(name: &str) -> Option<String> {
-    value(name).filter(|value| !value.is_empty())
-}
-
 pub fn variables() -> BTreeMap<&'static str, String> {
     SHOWN.into_iter().filter_map(|name| Some((name, value(name)?))).collect()
 }
 
 pub fn search(rules: LoaderRules) -> Search {
     let default_directory = rules.default_directory();
-    let vendors = filled("OCL_ICD_VENDORS").map(|value| {
+    let vendors = variable("OCL_ICD_VENDORS").map(|value| {
         let is_icd = value.ends_with(".icd");
         let mut places = [value.as_str().into(), default_directory.join(&value)].into_iter();
         match places.find(|path| path.is_file()) {
@@ -60,7 +56,7 @@ pub fn search(rules: LoaderRules) -> Search {
 /// PoCL offers no device unless it can create this directory.
 pub fn pocl_cache() -> CacheDirectory {
     let choices = [("POCL_CACHE_DIR", ""), ("XDG_CACHE_HOME", "/pocl"), ("HOME", "/.cache/pocl")];
-    let chosen = choices.into_iter().find_map(|(name, rest)| Some((name, filled(name)? + rest)));
+    let chosen = choices.into_iter().find_map(|(name, rest)| Some((name, variable(name)? + rest)));
     let path = Path::new(chosen.as_ref().map_or("/tmp/pocl", |(_, path)| path));
     let path = std::path::absolute(path).unwrap_or(path.into());
     let is_writable = path.ancestors().find(|path| path.exists()).is_some_and(|existing| {
@@ -71,7 +67,7 @@ pub fn pocl_cache() -> CacheDirectory {
 }
 
 pub fn privacy(root: &Sysroot, account: &Account) -> Privacy {
-    let users = ["USER", "LOGNAME", "SUDO_USER"].into_iter().filter_map(filled);
-    let hosts = host_names(root).into_iter().chain(filled("HOSTNAME"));
-    Privacy::new(filled("HOME"), users.chain(account.name.clone()), hosts)
+    let users = ["USER", "LOGNAME", "SUDO_USER"].into_iter().filter_map(variable);
+    let hosts = host_names(root).into_iter().chain(variable("HOSTNAME"));
+    Privacy::new(variable("HOME"), users.chain(account.name.clone()), hosts)
 }

@@ -13,7 +13,7 @@ use crate::linux::registry::LoaderRules;
 use crate::linux::sysroot::Sysroot;
 use crate::linux::system::System;
 use crate::linux::{gpus, nodes};
-use crate::report::ProblemKind;
+use crate::report::{Device, ProblemKind};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 use trials::Trials;
@@ -36,14 +36,9 @@ fn full_plan() -> Plan {
         &*key::CL_ICDL_VERSION,
         &*key::CL_DEVICE_AVAILABLE,
         &*key::CL_DEVICE_UUID_KHR,
-        &*key::CL_DEVICE_PCI_BUS_INFO_KHR,
-        &*key::CL_DEVICE_TOPOLOGY_AMD,
-        &*key::CL_DEVICE_PCI_BUS_ID_NV,
-        &*key::CL_DEVICE_PCI_SLOT_ID_NV,
-        &*key::CL_DEVICE_PCI_DOMAIN_ID_NV,
         &*key::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
     ];
-    more.into_iter().for_each(|property| plan.add(property));
+    more.into_iter().chain(Device::pci_inputs()).for_each(|property| plan.add(property));
     plan
 }
 

@@ -1,0 +1,34 @@
+//! Reads the files that users name.
+
+use anyhow::{Result, ensure};
+use std::io::Read;
+use std::path::Path;
+
+pub fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// For messages.
+pub fn name(path: &Path) -> String {
+    if is_stdin(path) { "standard input".into() } else { path.display().to_string() }
+}
+
+/// The whole file, if it is no larger than the limit for `what` it holds.
+pub fn read(path: &Path, mebibytes: u64, what: &str) -> Result<Vec<u8>> {
+    let (source, size): (Box<dyn Read>, u64) = if is_stdin(path) {
+        (Box::new(std::io::stdin()), 0)
+    } else {
+        let file = std::fs::File::open(path)?;
+        let size = file.metadata()?.len();
+        (Box::new(file), size)
+    };
+    let limit = mebibytes << 20;
+    let check = |size: u64| {
+        ensure!(size <= limit, "larger than {mebibytes} MiB, the limit for {what}");
+        Ok(())
+    };
+    check(size)?;
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    source.take(limit + 1).read_to_end(&mut bytes)?;
+    check(bytes.len() as u64).map(|()| bytes)
+}
