@@ -21,7 +21,7 @@ run: build
 	@$(BINARY)
 
 test-tools:
-	@$(NEED) gcc libc6-dev bsdutils util-linux jq clinfo oclgrind ocl-icd-opencl-dev $(DRIVERS)
+	@$(NEED) gcc libc6-dev bsdutils util-linux fish jq clinfo oclgrind ocl-icd-opencl-dev $(DRIVERS)
 	@tests/tools/fetch-downloads
 
 test: test-tools

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, Args, Command, CommandFactory, ValueEnum};
 use clap_complete::Shell;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
@@ -68,18 +69,23 @@ fn man_pages(directory: &Path) -> std::io::Result<()> {
     Ok(())
 }
 
+fn keys() -> Vec<String> {
+    catalog::all().map(|property| property.name.into()).collect()
+}
+
+fn short_names() -> Vec<String> {
+    catalog::all()
+        .filter(|property| property.owner != Owner::Loader)
+        .map(catalog::short_name)
+        .collect()
+}
+
 /// Offers property names for each argument whose value name says that it takes them.
 fn with_property_names(argument: Arg) -> Arg {
-    let names: Vec<String> = match argument
-        .get_value_names()
-        .and_then(|names| names.first())
-        .map(|name| name.as_str())
-    {
-        Some("NAME") => catalog::all().map(|property| property.name.into()).collect(),
-        Some("REQUIREMENT" | "PROPERTY") => catalog::all()
-            .filter(|property| property.owner != Owner::Loader)
-            .map(catalog::short_name)
-            .collect(),
+    let value_name = argument.get_value_names().and_then(|names| names.first());
+    let names = match value_name.map(|name| name.as_str()) {
+        Some("NAME") => keys(),
+        Some("REQUIREMENT" | "PROPERTY") => short_names(),
         _ => return argument,
     };
     argument.value_parser(PossibleValuesParser::new(names))
@@ -89,8 +95,17 @@ fn completions(directory: &Path) -> std::io::Result<()> {
     let mut command = public()
         .mut_args(with_property_names)
         .mut_subcommands(|sub| sub.mut_args(with_property_names));
-    for shell in [Shell::Bash, Shell::Zsh, Shell::Fish] {
+    for shell in [Shell::Bash, Shell::Zsh] {
         clap_complete::generate_to(shell, &mut command, "clinfo", directory)?;
+    }
+    let path = clap_complete::generate_to(Shell::Fish, &mut command, "clinfo", directory)?;
+    // clap's script for fish completes no positional argument, and no value of a top-level option.
+    let mut fish = std::fs::File::options().append(true).open(path)?;
+    for (condition, names) in [
+        ("__fish_prev_arg_in --prop", keys()),
+        ("__fish_seen_subcommand_from check", short_names()),
+    ] {
+        writeln!(fish, "complete -c clinfo -n '{condition}' -a '{}'", names.join(" "))?;
     }
     Ok(())
 }

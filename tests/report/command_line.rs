@@ -124,15 +124,26 @@ fn the_man_pages_are_current() {
 
 #[test]
 fn completions_offer_property_names() {
-    let directory = tempfile::tempdir().unwrap();
-    clinfo(&["generate", "completions", directory.path().to_str().unwrap()]).ok();
-    for file in ["clinfo.bash", "_clinfo", "clinfo.fish"] {
-        let script = std::fs::read_to_string(directory.path().join(file)).unwrap();
-        assert!(
-            script.contains("CL_DEVICE_GLOBAL_MEM_SIZE")
-                && script.contains("global-mem-size")
-                && !script.contains("generate"),
-            "{file}"
+    let host = Host::of([]);
+    host.run(&["generate", "completions", "."]).ok();
+    for (line, name) in [
+        ("clinfo --prop CL_DEVICE_VENDOR_I", "CL_DEVICE_VENDOR_ID"),
+        ("clinfo check global-mem-si", "global-mem-size"),
+    ] {
+        let bash = format!(
+            "source clinfo.bash; COMP_WORDS=({line}); COMP_CWORD=2; \
+             _clinfo clinfo ${{COMP_WORDS[2]}} ${{COMP_WORDS[1]}}; echo ${{COMPREPLY[*]}}"
         );
+        let fish = format!("source clinfo.fish; complete -C '{line}'");
+        for (shell, script) in [("bash", bash), ("fish", fish)] {
+            let mut command = host.program(tools::installed(&format!("/usr/bin/{shell}"), shell));
+            assert_eq!(
+                run(command.env("HOME", host.path("")).args(["-c", &script])).stdout.trim(),
+                name,
+                "{shell}"
+            );
+        }
+        let zsh = std::fs::read_to_string(host.path("_clinfo")).unwrap();
+        assert!(zsh.contains(name) && !zsh.contains("generate"));
     }
 }
