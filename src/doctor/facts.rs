@@ -9,7 +9,7 @@ use crate::linux::gpus::{Gpu, Vendor};
 use crate::linux::nodes::Node;
 use crate::linux::registry::{LoaderRules, Registration, Skipped};
 use crate::linux::system::System;
-use crate::report::{Device, Platform, Problem, ProblemKind, Report};
+use crate::report::{Device, Platform, Problem, Report};
 use opencl3::device::CL_DEVICE_TYPE_GPU;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -118,12 +118,12 @@ impl Facts {
         self.variables.get(name).map(String::as_str)
     }
 
-    /// NVIDIA's loader hangs on an empty `.icd` file, which looks like a fault of no driver or of all.
+    /// NVIDIA's loader hangs on an empty `.icd` file, which is the fault of no driver.
     pub fn is_due_to_empty_file(&self, problem: &Problem) -> bool {
         self.search.as_ref().is_some_and(|search| !search.rules.is_ocl_icd)
             && self.drivers.iter().any(|it| it.registration.skipped == Some(Skipped::Empty))
             && problem.call.as_deref() == Some("clGetPlatformIDs")
-            && (problem.kind == ProblemKind::Clash || problem.drivers.is_empty())
+            && problem.drivers.is_empty()
     }
 
     /// The report's problems that drivers may have caused.

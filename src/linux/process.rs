@@ -75,7 +75,15 @@ pub fn wait_briefly(child: &mut Child, limit: Duration) -> Option<ExitStatus> {
     }
 }
 
-pub fn fault_of(status: ExitStatus) -> Fault {
+/// How the child ended, if it has.
+pub fn ending(child: &mut Child) -> Option<Fault> {
+    // If whoever started us ignores SIGCHLD, the kernel keeps no status.
+    child
+        .try_wait()
+        .map_or(Some(Fault::Signal("an unknown signal".into())), |status| status.map(fault_of))
+}
+
+fn fault_of(status: ExitStatus) -> Fault {
     let name = match status.signal() {
         None => return Fault::Exit(status.code().unwrap_or_default()),
         Some(libc::SIGSEGV) => "SIGSEGV",

@@ -1,4 +1,4 @@
-//! Nothing of ours outlives the main process.
+//! Signals, and what a run leaves behind.
 
 use crate::support::*;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
@@ -33,6 +33,11 @@ fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     );
 }
 
+fn wait_for_the_build(host: &Host) {
+    let calls = || std::fs::read_to_string(host.path("calls")).unwrap_or_default();
+    eventually("the build", || calls().contains("clBuildProgram"));
+}
+
 /// With a culprit set aside, the others are asked through a temporary directory.
 fn stuck_in_recovery() -> Host {
     Host::of([
@@ -54,11 +59,7 @@ fn a_signal_leaves_no_worker_and_no_file() {
             .stdout(Stdio::null())
             .spawn()
             .unwrap();
-        eventually("the hang", || {
-            std::fs::read_to_string(host.path("calls"))
-                .unwrap_or_default()
-                .contains("clBuildProgram")
-        });
+        wait_for_the_build(&host);
         assert_eq!((processes(&host).len(), temporary_files(&host)), (3, 1));
         let kill = if whole_group { kill_process_group } else { kill_process };
         kill(Pid::from_child(&main), signal).unwrap();
@@ -91,9 +92,7 @@ fn a_worker_never_holds_our_streams() {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    eventually("the hang", || {
-        std::fs::read_to_string(host.path("calls")).unwrap_or_default().contains("clBuildProgram")
-    });
+    wait_for_the_build(&host);
     let ours = PathBuf::from(format!("/proc/{}", main.id()));
     let streams = [0, 1, 2].map(|fd| std::fs::read_link(ours.join(format!("fd/{fd}"))).unwrap());
     let worker = processes(&host).into_iter().find(|process| *process != ours).unwrap();
@@ -114,4 +113,22 @@ fn a_closed_pipe_ends_the_program_quietly() {
     let output = main.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     eventually("the clean-up", || processes(&host).is_empty());
+}
+
+#[test]
+fn time_spent_stopped_is_no_hang() {
+    let host = Host::of([Script::plain()
+        .on("clBuildProgram", "sleep 300")
+        .on("clBuildProgram", "sleep 300")]);
+    let mut main = host
+        .command(&["--raw", "--timeout=3"])
+        .process_group(0)
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    wait_for_the_build(&host);
+    kill_process_group(Pid::from_child(&main), Signal::STOP).unwrap();
+    std::thread::sleep(Duration::from_secs(4));
+    kill_process_group(Pid::from_child(&main), Signal::CONT).unwrap();
+    assert!(main.wait().unwrap().success());
 }

@@ -28,6 +28,16 @@ fn a_fault_in_one_query_costs_that_answer_alone() {
 }
 
 #[test]
+fn a_parent_that_ignores_sigchld_changes_nothing_but_the_wording() {
+    let host = Host::of([Script::plain().on("device:1002", "abort")]);
+    let run = run(host.program("env").args(["--ignore-signal=CHLD", tools::OURS])).expect_status(3);
+    assert_eq!(
+        run.complains("crashed with an unknown signal").value("Max clock frequency"),
+        "1800MHz"
+    );
+}
+
+#[test]
 fn restarts_are_bounded() {
     let host = Host::of([Script::rich().devices(50).on("device:*", "abort")]);
     host.run(&[])

@@ -75,17 +75,17 @@ impl Watch<'_> {
         patience: &dyn Fn(&Task) -> Duration,
     ) -> io::Result<Option<(Fault, Vec<Suspect>)>> {
         loop {
+            let start = Instant::now();
             let heard =
                 self.listen(if self.channel.is_some() { TICK } else { Duration::from_millis(1) })?;
+            self.excuse(start.elapsed().saturating_sub(2 * TICK));
             if self.done {
                 return Ok(None);
             }
             // The channel may stay open in a driver's child process, so ask after the worker too.
-            if let Some(status) = if heard { None } else { self.child.try_wait()? } {
+            if let Some(fault) = if heard { None } else { process::ending(&mut self.child) } {
                 self.drain()?;
-                return Ok(
-                    (!self.done).then(|| (process::fault_of(status), self.suspects(|_, _| true)))
-                );
+                return Ok((!self.done).then(|| (fault, self.suspects(|_, _| true))));
             }
             let late =
                 self.in_flight.iter().find(|(task, (_, since))| since.elapsed() >= patience(task));
@@ -98,6 +98,14 @@ impl Watch<'_> {
                 return Ok(Some((Fault::Hang(timeout), Vec::new())));
             }
             self.show_waiting();
+        }
+    }
+
+    /// Time that we spent stopped, or blocked on a pager, is not the driver's.
+    fn excuse(&mut self, stall: Duration) {
+        let calls = self.in_flight.values_mut().map(|(_, since)| since);
+        for since in calls.chain([&mut self.last_heard]).filter(|_| !stall.is_zero()) {
+            *since = Instant::now().min(*since + stall);
         }
     }
 

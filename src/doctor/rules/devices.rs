@@ -64,15 +64,14 @@ fn unusable(facts: &Facts, located: Located) -> Option<Finding> {
 /// One GPU under two different runtimes is normal; under two copies of one, it is not.
 fn duplicate(facts: &Facts, located: Located) -> Option<Finding> {
     let driver = driver_of(facts, located)?;
-    let uuid = |it: Located| it.device.answers.value(&key::CL_DEVICE_UUID_KHR).cloned();
     let first = facts.report.devices().find(|&other| {
         let address = located.device.pci_address();
         other.id.platform < located.id.platform
             && !driver.platforms.contains(&other.id.platform)
             && other.platform.name() == located.platform.name()
             && other.device.pci_address() == address
-            && uuid(other) == uuid(located)
-            && (address.is_some() || uuid(located).is_some())
+            && other.device.uuid() == located.device.uuid()
+            && (address.is_some() || located.device.uuid().is_some())
     })?;
     let summary = format!("Two copies of {} offer the same device", located.platform.name());
     let origin = |it: Located| {
