@@ -1,7 +1,6 @@
 //! `clinfo doctor`.
 
 use super::Status;
-use crate::ask::Supervision;
 use crate::cli::Patience;
 use crate::doctor;
 use crate::linux::sysroot::Sysroot;
@@ -40,7 +39,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> 
     let Arguments { json, sysroot, patience } = arguments;
     anyhow::ensure!(sysroot.is_dir(), "--sysroot: {} is not a directory", sysroot.display());
     // Each driver runs several times, and what it prints may name the user.
-    let supervision = Supervision { relay_output: false, ..patience.supervision(json) };
+    let supervision = patience.supervision(json).quiet();
     let facts = doctor::gather(&Sysroot(std::path::absolute(sysroot)?), supervision)?;
     let diagnosis = doctor::Diagnosis::of(&facts);
     if json {

@@ -21,10 +21,7 @@ pub fn live(plan: &Plan, supervision: Supervision) -> Result<Report> {
     }
     if let Some(absent) = absent_device(&report, &plan.devices) {
         // The other platforms' devices were not listed, and they are the choices to offer.
-        return refuse(
-            absent,
-            &ask::ask(&Plan::default(), Supervision { relay_output: false, ..supervision })?,
-        );
+        return refuse(absent, &ask::ask(&Plan::default(), supervision.quiet())?);
     }
     Ok(report)
 }

@@ -8,8 +8,7 @@ use crate::text::escape;
 use std::io::{self, Write};
 
 fn name(answers: &Answers, property: &Property) -> String {
-    let text = answers.answer(property).map(|answer| raw_value::answer(property, answer));
-    escape(&text.unwrap_or_default()).into()
+    escape(&raw_value::of(answers, property).unwrap_or_default()).into()
 }
 
 pub fn write(out: &mut dyn Write, report: &Report, view: &View) -> io::Result<()> {

@@ -3,7 +3,7 @@
 use super::lines::Lines;
 use super::{raw, raw_value};
 use crate::catalog::{Property, key};
-use crate::report::{Answers, CONTEXT_TYPES, DeviceId, NullBehavior, Report};
+use crate::report::{Answers, CONTEXT_TYPES, DeviceId, Found, NullBehavior, Report};
 use crate::value::Failure;
 use opencl3::error_codes::*;
 use std::io;
@@ -12,8 +12,7 @@ const NO_PLATFORM: &str = "No platform";
 const NO_DEVICES: &str = "No devices found in platform";
 
 fn shown(answers: Option<&Answers>, property: &Property) -> String {
-    let answer = answers.and_then(|answers| answers.answer(property));
-    answer.map_or("(unlisted)".into(), |answer| raw_value::answer(property, answer))
+    answers.and_then(|answers| raw_value::of(answers, property)).unwrap_or("(unlisted)".into())
 }
 
 fn success(report: &Report, devices: &[Option<DeviceId>]) -> String {
@@ -50,7 +49,7 @@ pub fn write(lines: &mut Lines, report: &Report, behavior: &NullBehavior) -> io:
     };
     lines.indented("clGetDeviceIDs(NULL, CL_DEVICE_TYPE_ALL, ...)", &devices)?;
 
-    let context = |found: &Option<Result<Vec<_>, Failure>>, otherwise: &str| match found {
+    let context = |found: &Option<Found>, otherwise: &str| match found {
         Some(found) => {
             found.as_ref().map_or_else(ToString::to_string, |devices| success(report, devices))
         }
@@ -70,12 +69,7 @@ pub fn write(lines: &mut Lines, report: &Report, behavior: &NullBehavior) -> io:
     Ok(())
 }
 
-fn from_type(
-    lines: &mut Lines,
-    report: &Report,
-    name: &str,
-    found: &Result<Vec<Option<DeviceId>>, Failure>,
-) -> io::Result<()> {
+fn from_type(lines: &mut Lines, report: &Report, name: &str, found: &Found) -> io::Result<()> {
     let result = match found {
         Ok(devices) => format!("Success ({})", devices.len()),
         Err(Failure::Refused(CL_INVALID_PLATFORM)) => NO_PLATFORM.into(),

@@ -85,8 +85,7 @@ impl Outline<'_> {
         self.tag(index, "*");
         if self.view.patterns.is_empty() {
             let name = &key::CL_PLATFORM_NAME;
-            let text =
-                platform.answers.answer(name).map(|answer| super::raw_value::answer(name, answer));
+            let text = super::raw_value::of(&platform.answers, name);
             self.lines.indented(
                 if self.human { name.label } else { name.name },
                 &text.unwrap_or_default(),

@@ -1,11 +1,17 @@
 //! A value as the raw report has it: symbols, and numbers without units.
 
 use crate::catalog::{Kind, Property, Unit};
+use crate::report::Answers;
 use crate::value::Spelling::Symbol;
 use crate::value::{Answer, Flags, PciAddress, Value, hex};
 
 pub fn answer(property: &Property, answer: &Answer) -> String {
     answer.as_ref().map_or_else(ToString::to_string, |known| value(property, known))
+}
+
+/// `None` if the property was not asked for.
+pub(super) fn of(answers: &Answers, property: &Property) -> Option<String> {
+    answers.answer(property).map(|found| answer(property, found))
 }
 
 pub(super) fn join<T>(items: &[T], separator: &str, text: impl Fn(&T) -> String) -> String {

@@ -9,7 +9,7 @@ mod problem;
 pub use answers::Answers;
 pub use device_id::DeviceId;
 pub use header::{FORMAT, Header, Selected, order_of};
-pub use null_behavior::{CONTEXT_TYPES, NullBehavior};
+pub use null_behavior::{CONTEXT_TYPES, Found, NullBehavior};
 pub use problem::{Fault, Problem, ProblemKind};
 
 use crate::catalog::{Property, key};

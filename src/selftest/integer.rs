@@ -4,7 +4,7 @@ use super::Trial;
 use super::launch::{Launch, UNWRITTEN};
 use crate::catalog::{When, key};
 use crate::report::Answers;
-use crate::value::Version;
+use crate::value::{Version, number};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Integer {
@@ -87,11 +87,7 @@ impl Integer {
     }
 
     fn decode(self, bytes: &[u8]) -> Vec<u64> {
-        let word = |bytes: &[u8]| match <[u8; 4]>::try_from(bytes) {
-            Ok(narrow) => u32::from_ne_bytes(narrow).into(),
-            Err(_) => u64::from_ne_bytes(bytes.try_into().expect("a word has 4 or 8 bytes")),
-        };
-        bytes.chunks_exact(if self == Integer::Atomics64 { 8 } else { 4 }).map(word).collect()
+        bytes.chunks_exact(if self == Integer::Atomics64 { 8 } else { 4 }).map(number).collect()
     }
 
     /// Each output, with what it stands for.

@@ -82,7 +82,8 @@ fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default()).into()
 }
 
-fn number(bytes: &[u8]) -> u64 {
+/// A native integer of 4 or 8 bytes.
+pub fn number(bytes: &[u8]) -> u64 {
     match <[u8; 4]>::try_from(bytes) {
         Ok(narrow) => u32::from_ne_bytes(narrow).into(),
         Err(_) => u64::from_ne_bytes(bytes.try_into().expect("integers have 4 or 8 bytes")),

@@ -8,7 +8,7 @@ mod pci;
 mod terms;
 mod version;
 
-pub use decode::decode;
+pub use decode::{decode, number};
 pub use failure::Failure;
 pub use image_format::ImageFormat;
 pub use pci::PciAddress;

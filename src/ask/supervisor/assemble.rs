@@ -93,10 +93,10 @@ fn answers(known: &Transcript, subject: Subject, owner: Owner) -> Answers {
 fn device(known: &Transcript, subject: Subject) -> Device {
     let mut device = Device::new(answers(known, subject, Owner::Device));
     for (step, outcome) in outcomes(known, subject) {
-        match (step, outcome.clone()) {
-            (_, Ok(Reply::BuildFailed { log, .. })) => device.build_log = log,
+        match (step, outcome) {
+            (_, Ok(Reply::BuildFailed { log, .. })) => device.build_log.clone_from(log),
             (Step::Trial(name), Ok(Reply::Trial(result))) => {
-                drop(device.trials.insert(name.clone(), result))
+                device.trials.insert(name.clone(), result.clone());
             }
             (Step::Trial(name), Err(lost)) => {
                 device.trials.insert(

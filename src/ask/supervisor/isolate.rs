@@ -176,18 +176,11 @@ impl Isolation<'_> {
         let plan = self.plan.confined();
         for library in libraries.iter().filter(|_| libraries.len() > 1) {
             let is_its = |platform: &Platform| platform.library.as_ref() == Some(library);
-            let had = |kind| {
-                report
-                    .problems
-                    .iter()
-                    .any(|problem| problem.kind == kind && problem.drivers.contains(library))
-            };
-            if had(ProblemKind::Hang)
-                || !report
-                    .platforms
-                    .iter()
-                    .any(|platform| is_its(platform) && platform.has_lost_answers())
-            {
+            let hung = report.problems.iter().any(|problem| {
+                problem.kind == ProblemKind::Hang && problem.drivers.contains(library)
+            });
+            let lost = |platform| is_its(platform) && platform.has_lost_answers();
+            if hung || !report.platforms.iter().any(lost) {
                 continue;
             }
             let (alone, None) = survey::first_fault(

@@ -17,7 +17,7 @@ pub use isolate::side_by_side;
 use super::protocol::{Job, Reply, Step, Subject};
 use super::{Inspection, Plan};
 use crate::linux::confine::Drivers;
-use crate::report::{Problem, Report};
+use crate::report::Report;
 use std::time::Duration;
 
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ pub struct Supervision {
 }
 
 impl Supervision {
-    fn quiet(self) -> Supervision {
+    pub fn quiet(self) -> Supervision {
         Supervision { relay_output: false, ..self }
     }
 }
@@ -54,16 +54,13 @@ pub fn ask_only(
     Ok(report)
 }
 
-/// Opens a driver without a loader. The inner error is the driver's crash or hang.
-pub fn inspect(
-    library: &str,
-    supervision: Supervision,
-) -> anyhow::Result<Result<Inspection, Problem>> {
+/// Opens a driver without a loader. If that ends the worker, the inspection is empty.
+pub fn inspect(library: &str, supervision: Supervision) -> anyhow::Result<Inspection> {
     let mut job = Job { inspect: Some(library.into()), ..Job::default() };
     let incident = attempt::run(&mut job, &Drivers::System, supervision, &|_| supervision.timeout)?;
-    Ok(match (job.known.get(Subject::Loader, Step::Inspect), incident) {
+    match (job.known.get(Subject::Loader, Step::Inspect), incident) {
         (Some(Ok(Reply::Inspected(found))), _) => Ok(*found.clone()),
-        (_, Some(incident)) => Err(incident.of_drivers(&[library.into()])),
+        (_, Some(_)) => Ok(Inspection::default()),
         _ => anyhow::bail!("the worker did not inspect {library}"),
-    })
+    }
 }

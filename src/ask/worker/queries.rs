@@ -5,7 +5,7 @@ use crate::ask::protocol::{Outcome, Reply, Step, Subject, Task};
 use crate::catalog::{self, Kind, Owner, Property, Source, key};
 use crate::ffi::{self, Handle, Info};
 use crate::report::{Answers, Scope};
-use crate::value::{Failure, decode};
+use crate::value::{Failure, decode, number};
 use std::collections::HashSet;
 
 pub struct Asker<'a> {
@@ -87,9 +87,7 @@ impl Asker<'_> {
             // still answer with one. True is the "supported" bit.
             (_, Some(size)) if *property == *key::CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES => {
                 let bytes = self.info.of_size(id, size)?;
-                Ok(<[u8; 4]>::try_from(&bytes[..]).map_or(bytes, |narrow| {
-                    u64::from(u32::from_ne_bytes(narrow)).to_ne_bytes().into()
-                }))
+                Ok(if bytes.len() == 4 { number(&bytes).to_ne_bytes().into() } else { bytes })
             }
             (_, Some(size)) => self.info.of_size(id, size),
             (Kind::Handle, _) => flatten(&self.info.of_size(id, WORD)?, described),

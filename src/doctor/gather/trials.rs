@@ -28,7 +28,7 @@ impl Trials<'_> {
                 ask::ask_only(std::slice::from_ref(&library), &listing_plan(), self.supervision);
             (inspection.join().expect("no thread panics"), alone)
         });
-        let inspection = inspection?.unwrap_or_default();
+        let inspection = inspection?;
         let error = inspection.lazy_error.as_deref().unwrap_or_default();
         let missing =
             error.strip_suffix(": cannot open shared object file: No such file or directory");

@@ -65,6 +65,8 @@ const V2_2: Version = Version::V2_2;
 const V3_0: Version = Version::V3_0;
 const V3_1: Version = Version::V3_1;
 
+const SINCE_3_0: Reach = STANDARD.since(V3_0);
+
 const KIB: u64 = 1 << 10;
 const MIB: u64 = 1 << 20;
 

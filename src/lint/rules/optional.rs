@@ -7,8 +7,6 @@ use opencl3::device::{
     CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, CL_DEVICE_SVM_FINE_GRAIN_BUFFER, CL_DEVICE_SVM_FINE_GRAIN_SYSTEM,
 };
 
-const SINCE_3_0: Reach = STANDARD.since(V3_0);
-
 pub fn rules() -> Vec<Rule> {
     [pipes(), device_enqueue(), global_variables(), sub_groups(), svm(), intermediate_languages()].into_iter().flatten().collect()
 }
