@@ -1,7 +1,8 @@
 //! The completions for bash. clap's own script offers options where a path belongs, and splits
 //! paths at their spaces.
 
-use clap::{Arg, Command, ValueHint};
+use super::argument::{flags, is_path, words};
+use clap::{Arg, Command};
 
 const START: &str = r#"_clinfo() {
     local current=$2 previous=$3 command= options= words= paths=
@@ -22,25 +23,6 @@ const END: &str = r#"    esac
 }
 complete -F _clinfo clinfo
 "#;
-
-pub fn is_path(argument: &Arg) -> bool {
-    matches!(
-        argument.get_value_hint(),
-        ValueHint::AnyPath | ValueHint::FilePath | ValueHint::DirPath
-    )
-}
-
-/// Separated by spaces.
-pub fn words(argument: &Arg) -> String {
-    let values = argument.get_possible_values();
-    values.iter().map(|value| value.get_name()).collect::<Vec<_>>().join(" ")
-}
-
-/// `-d` and `--device`.
-pub fn flags(option: &Arg) -> Vec<String> {
-    let short = option.get_short().map(|short| format!("-{short}"));
-    short.into_iter().chain(option.get_long().map(|long| format!("--{long}"))).collect()
-}
 
 pub fn script(top: &Command) -> String {
     let names: Vec<_> = top.get_subcommands().map(Command::get_name).collect();

@@ -1,6 +1,6 @@
 //! The shells' completions.
 
-use super::bash;
+use super::{argument, bash};
 use crate::cli::explain::Topic;
 use crate::model::catalog::{self, Owner};
 use clap::builder::PossibleValuesParser;
@@ -28,7 +28,7 @@ fn with_words(argument: Arg) -> Arg {
     let name = argument.get_value_names().and_then(|names| names.first());
     let name = name.map_or(argument.get_id().to_string(), ToString::to_string);
     let argument = match words(&name) {
-        _ if bash::is_path(&argument) => argument,
+        _ if argument::is_path(&argument) => argument,
         Some(words) => argument.value_parser(PossibleValuesParser::new(words)),
         None => argument.value_hint(ValueHint::Other),
     };
@@ -62,16 +62,17 @@ pub fn write(command: Command, directory: &Path) -> io::Result<()> {
 
 /// clap's script for fish completes no positional argument, and no value of a top-level option.
 fn more_for_fish(command: &Command) -> String {
-    let line = |condition: String, argument: &Arg| match bash::words(argument) {
-        _ if bash::is_path(argument) => format!("complete -c clinfo -n '{condition}' -F\n"),
+    let line = |condition: String, argument: &Arg| match argument::words(argument) {
+        _ if argument::is_path(argument) => format!("complete -c clinfo -n '{condition}' -F\n"),
         words => format!("complete -c clinfo -n '{condition}' -f -a '{words}'\n"),
     };
     let valued = || command.get_arguments().filter(|argument| argument.get_action().takes_values());
     let mut script = String::new();
     for option in valued().filter(|argument| !argument.is_positional()) {
-        script += &line(format!("__fish_prev_arg_in {}", bash::flags(option).join(" ")), option);
+        script +=
+            &line(format!("__fish_prev_arg_in {}", argument::flags(option).join(" ")), option);
     }
-    let flags: Vec<_> = valued().flat_map(bash::flags).collect();
+    let flags: Vec<_> = valued().flat_map(argument::flags).collect();
     let is_first =
         format!("__fish_clinfo_needs_command; and not __fish_prev_arg_in {}", flags.join(" "));
     script.extend(command.get_positionals().map(|file| line(is_first.clone(), file)));

@@ -1,5 +1,6 @@
 //! Writes the man pages and the shell completions, for packagers.
 
+mod argument;
 mod bash;
 mod completions;
 mod man;
