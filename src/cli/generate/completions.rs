@@ -1,6 +1,6 @@
 //! The shells' completions.
 
-use super::{argument, bash};
+use super::{argument, bash, powershell};
 use crate::cli::explain::Topic;
 use crate::model::catalog::{self, Owner};
 use clap::builder::PossibleValuesParser;
@@ -40,6 +40,7 @@ pub fn write(command: Command, directory: &Path) -> io::Result<()> {
     let mut command = command.mut_args(with_words).mut_subcommands(|sub| sub.mut_args(with_words));
     command.build();
     std::fs::write(directory.join("clinfo.bash"), bash::script(&command))?;
+    std::fs::write(directory.join("_clinfo.ps1"), powershell::script(&command))?;
 
     // clap's scripts would take a subcommand for the file that may stand in its place.
     let options = command.get_arguments().filter(|argument| !argument.is_positional());
@@ -56,7 +57,6 @@ pub fn write(command: Command, directory: &Path) -> io::Result<()> {
     let zsh =
         script(Shell::Zsh).replacen(":: :_clinfo_commands", ":: :{_clinfo_commands; _files}", 1);
     std::fs::write(directory.join("_clinfo"), zsh)?;
-    std::fs::write(directory.join("_clinfo.ps1"), script(Shell::PowerShell))?;
     std::fs::write(directory.join("clinfo.fish"), script(Shell::Fish) + &more_for_fish(&command))
 }
 

@@ -4,6 +4,7 @@ mod argument;
 mod bash;
 mod completions;
 mod man;
+mod powershell;
 
 use super::status::Status;
 use anyhow::{Context, Result};

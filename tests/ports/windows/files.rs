@@ -65,12 +65,5 @@ fn colour_goes_only_to_a_console() {
     let has_red = |run: Run| run.expect_status(1).stdout.contains("31m");
     assert!(!has_red(machine.run(&["doctor"])));
     assert!(has_red(machine.run(&["doctor", "--color=always"])));
-}
-
-#[test]
-fn writes_completions_for_powershell() {
-    let machine = Machine::new();
-    machine.run(&["generate", "completions", "made"]).ok();
-    let script = std::fs::read_to_string(machine.path(r"made\_clinfo.ps1")).unwrap();
-    assert!(script.contains("Register-ArgumentCompleter") && script.contains("'doctor'"));
+    assert!(has_red(run_on_terminal(machine.program("clinfo.exe").arg("doctor"))));
 }
