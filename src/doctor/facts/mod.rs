@@ -19,7 +19,7 @@ pub use experiment::{Change, Experiment, TEMPORARY_DIRECTORY};
 pub use gpu::{Gpu, Mapped, Pci};
 pub use listing::{Device, Listing, Platform};
 pub use place::{Confinement, Place};
-pub use privacy::{Privacy, lossless};
+pub use privacy::{Piece, Privacy, lossless};
 pub use status::{DriverStatus, Rejection};
 
 use super::knowledge::runtime::Runtime;

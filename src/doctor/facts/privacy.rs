@@ -6,11 +6,25 @@ use std::ffi::OsStr;
 /// A byte that is not UTF-8 is kept as the private-use character this far above it.
 const BYTE_CHARACTERS: u32 = 0x10fe00;
 
-/// What stands for a secret in prose, and a shell word that expands to it.
-const HOME: (&str, &str) = ("$HOME", "\"$HOME\"");
-const USER: (&str, &str) = ("$USER", "\"$(id -un)\"");
-const HOST: (&str, &str) = ("$HOSTNAME", "\"$(uname -n)\"");
-const SHORT_HOST: (&str, &str) = ("$HOSTNAME", "\"$(uname -n | cut -d. -f1)\"");
+/// What stands for a secret in prose, and what expands to it in a command.
+#[derive(Clone, Copy)]
+pub struct StandIn {
+    in_prose: &'static str,
+    in_shell: &'static str,
+    /// Within double quotes.
+    pub in_powershell: &'static str,
+}
+
+const HOME: StandIn =
+    StandIn { in_prose: "$HOME", in_shell: "\"$HOME\"", in_powershell: "${HOME}" };
+const USER: StandIn =
+    StandIn { in_prose: "$USER", in_shell: "\"$(id -un)\"", in_powershell: "${env:USERNAME}" };
+const HOST: StandIn = StandIn {
+    in_prose: "$HOSTNAME",
+    in_shell: "\"$(uname -n)\"",
+    in_powershell: "${env:COMPUTERNAME}",
+};
+const SHORT_HOST: StandIn = StandIn { in_shell: "\"$(uname -n | cut -d. -f1)\"", ..HOST };
 
 /// Names that identify nobody, and that our own sentences and the system's paths contain.
 const COMMON_NAMES: &str = "root user admin nobody localhost host server container docker linux \
@@ -19,16 +33,15 @@ const COMMON_NAMES: &str = "root user admin nobody localhost host server contain
 
 struct Secret {
     text: String,
-    in_prose: &'static str,
-    in_shell: &'static str,
+    stand_in: StandIn,
 }
 
 #[derive(Default)]
 pub struct Privacy(Vec<Secret>);
 
-enum Piece<'a> {
+pub enum Piece<'a> {
     Plain(&'a str),
-    Secret(&'a Secret),
+    Secret(StandIn),
 }
 
 impl Privacy {
@@ -38,9 +51,9 @@ impl Privacy {
         hosts: impl Iterator<Item = String>,
     ) -> Privacy {
         let mut secrets = Vec::new();
-        let mut add = |text: &str, (in_prose, in_shell)| {
+        let mut add = |text: &str, stand_in| {
             if text.len() > 1 && !COMMON_NAMES.split(' ').any(|common| common == text) {
-                secrets.push(Secret { text: text.into(), in_prose, in_shell });
+                secrets.push(Secret { text: text.into(), stand_in });
             }
         };
         add(home.unwrap_or_default().trim_end_matches('/'), HOME);
@@ -58,16 +71,12 @@ impl Privacy {
 
     /// For saved facts, in which the secrets have been replaced already.
     pub fn of_saved_facts() -> Privacy {
-        let secret = |(in_prose, in_shell): (&'static str, _)| Secret {
-            text: in_prose.into(),
-            in_prose,
-            in_shell,
-        };
+        let secret = |stand_in: StandIn| Secret { text: stand_in.in_prose.into(), stand_in };
         Privacy([HOST, HOME, USER].map(secret).into())
     }
 
     /// Only whole words count: the user `al` must not change `local`.
-    fn pieces<'a>(&'a self, text: &'a str) -> Vec<Piece<'a>> {
+    pub fn pieces<'a>(&self, text: &'a str) -> Vec<Piece<'a>> {
         let (mut pieces, mut done) = (Vec::new(), 0);
         for (at, _) in text.char_indices() {
             if at < done || text[..at].ends_with(char::is_alphanumeric) {
@@ -78,7 +87,7 @@ impl Privacy {
                 after.is_some_and(|after| !after.starts_with(char::is_alphanumeric))
             };
             if let Some(secret) = self.0.iter().find(is_here) {
-                pieces.extend([Piece::Plain(&text[done..at]), Piece::Secret(secret)]);
+                pieces.extend([Piece::Plain(&text[done..at]), Piece::Secret(secret.stand_in)]);
                 done = at + secret.text.len();
             }
         }
@@ -89,7 +98,7 @@ impl Privacy {
     pub fn redact(&self, text: &str) -> String {
         let shown = self.pieces(text).into_iter().map(|piece| match piece {
             Piece::Plain(text) => text,
-            Piece::Secret(secret) => secret.in_prose,
+            Piece::Secret(stand_in) => stand_in.in_prose,
         });
         shown.collect()
     }
@@ -104,7 +113,7 @@ impl Privacy {
     pub fn quote(&self, text: &str) -> String {
         let quoted = self.pieces(text).into_iter().map(|piece| match piece {
             Piece::Plain(text) => literal(text),
-            Piece::Secret(secret) => secret.in_shell.into(),
+            Piece::Secret(stand_in) => stand_in.in_shell.into(),
         });
         if text.is_empty() { "''".into() } else { quoted.collect() }
     }

@@ -59,7 +59,7 @@ fn out_of_order(shell: PowerShell, gpu: &Gpu, adapter: &Adapter) -> Option<Findi
         (_, Some(DISABLED)) => {
             let enable = format!(
                 "Get-PnpDevice -FriendlyName {} | Enable-PnpDevice",
-                shell.quote(&adapter.name)
+                shell.pattern(&adapter.name)
             );
             let finding = problem("is disabled").fix(shell.as_administrator("Enable it", [enable]));
             Finding { severity: error_if_nothing_works(shell.facts), ..finding }

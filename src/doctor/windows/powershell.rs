@@ -1,15 +1,11 @@
 //! Fixes as PowerShell commands.
 
 use super::Host;
-use crate::doctor::facts::{Change, Driver, Facts};
+use crate::doctor::facts::{Change, Driver, Facts, Piece};
 use crate::doctor::finding::Fix;
 use crate::doctor::rules::Remedies;
 use crate::model::text::is_control;
 use crate::probe::windows_setup::{Registration, Source, VENDORS_KEY};
-
-/// What stands for a secret in prose, and the variable that holds it.
-const SECRETS: [(&str, &str); 3] =
-    [("$HOME", "${HOME}"), ("$USER", "${env:USERNAME}"), ("$HOSTNAME", "${env:COMPUTERNAME}")];
 
 #[derive(Clone, Copy)]
 pub struct PowerShell<'a> {
@@ -20,7 +16,12 @@ pub struct PowerShell<'a> {
 impl<'a> PowerShell<'a> {
     /// One word that expands to `text` for this user on this host.
     pub(super) fn quote(self, text: &str) -> String {
-        quote(&self.facts.privacy.redact(text))
+        quote(&self.facts.privacy.pieces(text), "")
+    }
+
+    /// The same, for a parameter that takes wildcards.
+    pub(super) fn pattern(self, text: &str) -> String {
+        quote(&self.facts.privacy.pieces(text), "*?[]`")
     }
 
     pub(super) fn as_administrator(self, advice: &str, commands: impl Into<Vec<String>>) -> Fix {
@@ -43,10 +44,7 @@ impl<'a> PowerShell<'a> {
     }
 
     pub(super) fn remove_value(self, key: &str, library: &str) -> String {
-        // This cmdlet takes the name as a pattern.
-        let escape = |c| if "*?[]`".contains(c) { format!("`{c}") } else { String::from(c) };
-        let pattern: String = library.chars().map(escape).collect();
-        format!("Remove-ItemProperty -Path {} -Name {}", self.quote(key), self.quote(&pattern))
+        format!("Remove-ItemProperty -Path {} -Name {}", self.quote(key), self.pattern(library))
     }
 
     pub(super) fn register(self, library: &str) -> Vec<String> {
@@ -115,36 +113,43 @@ impl Remedies for PowerShell<'_> {
     }
 }
 
-/// PowerShell also takes typographic quotes for plain ones.
-fn quote(redacted: &str) -> String {
-    let has_secret = SECRETS.iter().any(|(word, _)| redacted.contains(word));
-    let (mut quoted, mut rest) = (String::new(), redacted);
-    if !has_secret && !redacted.contains(is_control) {
-        for c in redacted.chars() {
-            quoted.extend(std::iter::repeat_n(c, if "'‘’‚‛".contains(c) { 2 } else { 1 }));
+/// Escapes each of the `wildcards`. PowerShell also takes typographic quotes for plain ones.
+fn quote(pieces: &[Piece], wildcards: &str) -> String {
+    let spell = |text: &str, letter: fn(char) -> String| -> String {
+        let escaped = |c| wildcards.contains(c).then_some('`').into_iter().chain([c]);
+        text.chars().flat_map(escaped).map(letter).collect()
+    };
+    let in_single_quotes =
+        |c: char| c.to_string().repeat(if "'‘’‚‛".contains(c) { 2 } else { 1 });
+    let in_double_quotes = |c| match c {
+        _ if is_control(c) => format!("$([char]{})", u32::from(c)),
+        '`' | '$' | '"' | '“' | '”' | '„' => format!("`{c}"),
+        _ => c.into(),
+    };
+    match pieces {
+        [Piece::Plain(text)] if !text.contains(is_control) => {
+            format!("'{}'", spell(text, in_single_quotes))
         }
-        return format!("'{quoted}'");
-    }
-    while let Some(c) = rest.chars().next() {
-        let secret = SECRETS.iter().find(|(word, _)| rest.starts_with(word));
-        match secret {
-            Some((_, variable)) => quoted += variable,
-            None if is_control(c) => quoted += &format!("$([char]{})", u32::from(c)),
-            None if "`$\"“”„".contains(c) => quoted.extend(['`', c]),
-            None => quoted.push(c),
+        _ => {
+            let spelt = pieces.iter().map(|piece| match piece {
+                Piece::Plain(text) => spell(text, in_double_quotes),
+                Piece::Secret(stand_in) => stand_in.in_powershell.into(),
+            });
+            format!("\"{}\"", spelt.collect::<String>())
         }
-        rest = &rest[secret.map_or(c.len_utf8(), |(word, _)| word.len())..];
     }
-    format!("\"{quoted}\"")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::doctor::facts::Privacy;
 
     #[test]
     fn text_from_the_host_stays_text() {
-        assert_eq!(quote(r"C:\a'; calc; ’$(b).dll"), r"'C:\a''; calc; ’’$(b).dll'");
-        assert_eq!(quote("$HOME\\$(b)\"`\n.dll"), "\"${HOME}\\`$(b)`\"``$([char]10).dll\"");
+        let privacy = Privacy::new(Some(r"C:\Users\al".into()), [].into_iter(), [].into_iter());
+        let quote = |text| quote(&privacy.pieces(text), "");
+        assert_eq!(quote(r"C:\a'; calc; ’$(b)$HOME.dll"), r"'C:\a''; calc; ’’$(b)$HOME.dll'");
+        assert_eq!(quote("C:\\Users\\al\\$(b)\"`\n.dll"), "\"${HOME}\\`$(b)`\"``$([char]10).dll\"");
     }
 }
