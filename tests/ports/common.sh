@@ -9,31 +9,44 @@ need() {
     tests/tools/apt-install "$@"
 }
 
-# Debian's toolchain comes with its standard library for other architectures, and as source for
-# the rest, so rustup is not needed. Debian 12 has a new enough one only under the -web names.
-web=
-! grep -q '^VERSION_CODENAME=bookworm' /etc/os-release || web=-web
+# from_conda DIRECTORY ARGUMENT...: conda-forge's packages, unless they are there.
+from_conda() (
+    root=$1
+    shift
+    [ ! -e "$root/whole" ] || exit 0
+    rm -rf "$root"
+    micromamba create --quiet --yes --no-rc --channel conda-forge --prefix "$root" "$@" >&2
+    touch "$root/whole"
+)
 
-need_rust() {
-    need gcc libc6-dev "rustc$web" "cargo$web" "rust$web-src" "rust$web-clippy"
+# The standard library is compiled for each target, so its source is all that Rust must add.
+need_rust_source() {
+    need gcc libc6-dev
+    rust_source=$(rustc --print sysroot)/lib/rustlib/src/rust/library
+    [ ! -d "$rust_source" ] || return 0
+    if command -v micromamba >/dev/null; then
+        package=rust-src=$(rustc --version | cut -d' ' -f2)
+        from_conda "$ports/$package" --no-deps "$package"
+        rust_source=$ports/$package/lib/rustlib/src/rust/library
+    elif command -v rustup >/dev/null; then
+        rustup component add rust-src
+    else
+        need rust-src
+    fi
 }
 
-# Cargo would take clippy from its own bin directory first, were that not on the path. Only
-# `with_own_std` needs RUSTC_BOOTSTRAP, but each change of it would rebuild the macros.
-debian_cargo() {
-    PATH="/usr/bin:/bin:${CARGO_HOME:-$HOME/.cargo}/bin" CARGO_TARGET_DIR="$ports/build" \
-        RUSTC_BOOTSTRAP=1 CARGO_INCREMENTAL="${CARGO_INCREMENTAL:-0}" \
-        CARGO_TARGET_I686_UNKNOWN_LINUX_GNU_LINKER=i686-linux-gnu-gcc \
-        CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
-        CARGO_TARGET_S390X_UNKNOWN_LINUX_GNU_LINKER=s390x-linux-gnu-gcc \
-        cargo "$@"
-}
-
-# with_own_std COMMAND ARGUMENT...: cargo, compiling the standard library for each --target.
+# with_own_std COMMAND ARGUMENT...: cargo, compiling the standard library for each --target. It
+# works in $ports/COMMAND, so that a check never holds up a build.
 with_own_std() (
     verb=$1
     shift
-    debian_cargo "$verb" --quiet --locked -Zbuild-std=std,panic_unwind "$@"
+    need_rust_source
+    CARGO_TARGET_DIR="$ports/$verb" CARGO_INCREMENTAL="${CARGO_INCREMENTAL:-0}" \
+        RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT="$rust_source" \
+        CARGO_TARGET_I686_UNKNOWN_LINUX_GNU_LINKER=i686-linux-gnu-gcc \
+        CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
+        CARGO_TARGET_S390X_UNKNOWN_LINUX_GNU_LINKER=s390x-linux-gnu-gcc \
+        cargo "$verb" --quiet --locked -Zbuild-std=std,panic_unwind "$@"
 )
 
 # This machine's sources of Debian itself, as lines of a sources.list.
@@ -75,16 +88,3 @@ unpack_debs() (
     mv "$root.partial/root" "$root"
     rm -rf "$root.partial"
 )
-
-# sysroot ARCHITECTURE: where Debian's standard library for it is, once fetch_std has run.
-sysroot() {
-    echo "$ports/std-$1-$(rust_version)/usr"
-}
-
-fetch_std() {
-    unpack_debs "$(dirname "$(sysroot "$1")")" "$1" download "libstd-rust$web-dev=$(rust_version)"
-}
-
-rust_version() {
-    dpkg-query -W -f '${Version}' "rustc$web"
-}

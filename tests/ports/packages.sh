@@ -50,10 +50,10 @@ build_on_sid_crates() (
     cd "$ports/sid/clinfo-rs" || exit
     mkdir .cargo
     printf 'source.crates-io.replace-with = "sid"\nsource.sid.directory = "%s"\n' "$crates" >.cargo/config.toml
-    debian_cargo check --quiet --offline
+    cargo check --quiet --offline --target-dir "$ports/sid/target"
 
     # Debian leaves a version's +suffix out of the directory's name.
-    others=$(debian_cargo tree --quiet --offline --edges normal,build --prefix none |
+    others=$(cargo tree --quiet --offline --edges normal,build --prefix none |
         awk 'NR > 1 { sub(/\+.*/, "", $2); print $1 "-" substr($2, 2) }' |
         grep -vxFf "$ports/sid/packaged" | sed -E 's/-[0-9]+\..*//' | LC_ALL=C sort -u | xargs)
     echo "Compiled against Debian sid's crates, but for: $others"
@@ -80,13 +80,25 @@ install_with_cargo() (
     install_from --git "file://$PWD" --rev "$(git rev-parse HEAD)" clinfo-rs
 )
 
+# The package is built with Debian's Rust. Debian 12 has a new enough one only under the -web names.
+web=
+! grep -q '^VERSION_CODENAME=bookworm' /etc/os-release || web=-web
+
+debian_rust_version() {
+    dpkg-query -W -f '${Version}' "rustc$web"
+}
+
+fetch_arm64_std() {
+    unpack_debs "$ports/std-arm64-$(debian_rust_version)" arm64 download "libstd-rust$web-dev=$(debian_rust_version)"
+}
+
 # Leaves the arm64 package unpacked in $ports/deb/root. Debian's standard library for arm64 is
 # unpacked and not installed, so dpkg is told not to look for it, and where the cross compiler's
 # C library is.
 cross_build_deb() {
     rm -rf "$ports/deb"
-    DEB_BUILD_OPTIONS=noopt RUSTFLAGS="--sysroot=$(sysroot arm64)" DEB_DIRECTORY="$ports/deb" \
-        LD_LIBRARY_PATH=/usr/aarch64-linux-gnu/lib \
+    DEB_BUILD_OPTIONS=noopt RUSTFLAGS="--sysroot=$ports/std-arm64-$(debian_rust_version)/usr" \
+        DEB_DIRECTORY="$ports/deb" LD_LIBRARY_PATH=/usr/aarch64-linux-gnu/lib \
         debian/make-deb --host-arch arm64 --build=any --no-check-builddeps >"$ports/deb.log" 2>&1 ||
         { cat "$ports/deb.log" >&2 && return 1; }
     dpkg-deb -x "$ports"/deb/clinfo-rs_*_arm64.deb "$ports/deb/root"

@@ -15,6 +15,18 @@ fetch_intel() {
     mv "$ports/intel.partial" "$ports/intel"
 }
 
+# Debian has no PowerShell. The one for Linux has the same language and the same completion.
+fetch_powershell() {
+    if pwsh=$(command -v pwsh); then
+        ln -sf "$pwsh" "$ports/pwsh"
+    elif command -v micromamba >/dev/null; then
+        from_conda "$ports/powershell" powershell
+        ln -sf powershell/bin/pwsh "$ports/pwsh"
+    else
+        echo 'PowerShell is missing: install pwsh, or micromamba to fetch it from conda-forge.' >&2 && return 1
+    fi
+}
+
 # Starts Wine's server and services, which then stay until stop_wine. Started by a test, they
 # would hold its pipes open.
 start_wine() {

@@ -4,4 +4,5 @@ mod doctor;
 mod faults;
 mod files;
 mod machine;
+mod powershell;
 mod report;
