@@ -36,7 +36,8 @@ need_rust_source() {
 }
 
 # with_own_std COMMAND ARGUMENT...: cargo, compiling the standard library for each --target. It
-# works in $ports/COMMAND, so that a check never holds up a build.
+# works in $ports/COMMAND, so that a check never holds up a build. The library is built without the
+# code that names the frames of a backtrace, which would take a fifth of its time.
 with_own_std() (
     verb=$1
     shift
@@ -46,7 +47,7 @@ with_own_std() (
         CARGO_TARGET_I686_UNKNOWN_LINUX_GNU_LINKER=i686-linux-gnu-gcc \
         CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
         CARGO_TARGET_S390X_UNKNOWN_LINUX_GNU_LINKER=s390x-linux-gnu-gcc \
-        cargo "$verb" --quiet --locked -Zbuild-std=std,panic_unwind "$@"
+        cargo "$verb" --quiet --locked -Zbuild-std=std,panic_unwind -Zbuild-std-features=panic-unwind "$@"
 )
 
 # This machine's sources of Debian itself, as lines of a sources.list.
