@@ -9,6 +9,10 @@ need() {
     tests/tools/apt-install "$@"
 }
 
+# Debian 12 has a new enough Rust only under the -web names.
+web=
+! grep -q '^VERSION_CODENAME=bookworm' /etc/os-release || web=-web
+
 # from_conda DIRECTORY ARGUMENT...: conda-forge's packages, unless they are there.
 from_conda() (
     root=$1
@@ -31,7 +35,7 @@ need_rust_source() {
     elif command -v rustup >/dev/null; then
         rustup component add rust-src
     else
-        need rust-src
+        need "rust$web-src"
     fi
 }
 

@@ -80,10 +80,7 @@ install_with_cargo() (
     install_from --git "file://$PWD" --rev "$(git rev-parse HEAD)" clinfo-rs
 )
 
-# The package is built with Debian's Rust. Debian 12 has a new enough one only under the -web names.
-web=
-! grep -q '^VERSION_CODENAME=bookworm' /etc/os-release || web=-web
-
+# The package is built with Debian's Rust.
 debian_rust_version() {
     dpkg-query -W -f '${Version}' "rustc$web"
 }

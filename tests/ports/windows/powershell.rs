@@ -58,7 +58,8 @@ fn completes_commands_options_values_and_paths() {
 
 #[test]
 fn a_fix_names_the_value_and_runs_nothing_else() {
-    let name = r"C:\it's ‘a’ $(exit 9); `t [1] $HOME.dll";
+    let file = "‘a’ $(exit 9); `t [1] $HOME.dll";
+    let name = &*format!(r"{FOLDER}\{file}");
     let stand_ins = "
         function New-ItemProperty($Path, $Name, $PropertyType, $Value, [switch]$Force) { $Name }
         function Remove-ItemProperty($Path, $Name) {
@@ -74,7 +75,7 @@ fn a_fix_names_the_value_and_runs_nothing_else() {
     };
     machine.register(name);
     assert_eq!(first_fix().trim_end(), name);
-    machine.library(name, Script::plain());
+    machine.library(file, Script::plain());
     machine.set(VENDORS, &[(name, "dword:00000001")]);
     assert_eq!(first_fix().trim_end(), name);
 }
