@@ -55,8 +55,10 @@ fn a_signal_leaves_no_worker_and_no_file() {
         [(Signal::INT, true), (Signal::TERM, false), (Signal::KILL, false), (Signal::KILL, true)]
     {
         let host = stuck_in_recovery();
+        // A script's background job ignores SIGINT, and so would all that these tests start.
         let mut main = host
-            .command(&["--timeout=1000"])
+            .program("env")
+            .args(["--default-signal", tools::OURS, "--timeout=1000"])
             .process_group(0)
             .stdout(Stdio::null())
             .spawn()
