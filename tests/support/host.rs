@@ -118,7 +118,8 @@ impl Host {
     pub fn take_calls(&self) -> Vec<String> {
         let log = std::fs::read_to_string(self.path("calls")).unwrap_or_default();
         std::fs::write(self.path("calls"), "").unwrap();
-        log.lines().map(Into::into).collect()
+        // A worker unloads its drivers after the program has ended, so that line may come late.
+        log.lines().filter(|call| *call != "unload").map(Into::into).collect()
     }
 
     /// Any program, in this host's environment.
