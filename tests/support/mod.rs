@@ -12,6 +12,7 @@ pub use run::{Run, clinfo, run, run_on_terminal, run_on_terminal_of, run_with_in
 pub use script::Script;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 /// A file under `tests/data`.
 pub fn data(name: &str) -> PathBuf {
@@ -20,4 +21,16 @@ pub fn data(name: &str) -> PathBuf {
 
 pub fn data_text(name: &str) -> String {
     std::fs::read_to_string(data(name)).unwrap()
+}
+
+/// Waits for what other processes will bring about.
+#[track_caller]
+pub fn eventually(what: &str, holds: impl Fn() -> bool) {
+    for _ in 0..3000 {
+        if holds() {
+            return;
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    panic!("never happened: {what}");
 }

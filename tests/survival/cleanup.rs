@@ -5,7 +5,6 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Stdio;
-use std::time::Duration;
 
 /// The living processes that have this host's environment.
 fn processes(host: &Host) -> Vec<PathBuf> {
@@ -20,17 +19,6 @@ fn processes(host: &Host) -> Vec<PathBuf> {
 
 fn temporary_files(host: &Host) -> usize {
     std::fs::read_dir(host.path("tmp")).unwrap().count()
-}
-
-#[track_caller]
-fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
-    assert!(
-        (0..3000).any(|_| holds() || {
-            std::thread::sleep(Duration::from_millis(10));
-            false
-        }),
-        "never happened: {what}"
-    );
 }
 
 fn wait_for_the_build(host: &Host) {

@@ -5,7 +5,6 @@ use crate::support::*;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value as Json, json};
 use std::process::Stdio;
-use std::time::Duration;
 
 /// Where the script strikes, and the call that the report must name.
 const PLACES: [(&str, &str); 9] = [
@@ -100,17 +99,6 @@ fn processes(machine: &Machine) -> usize {
     let all = std::fs::read_dir("/proc").unwrap().flatten();
     let maps = all.flat_map(|process| std::fs::read_to_string(process.path().join("maps")));
     maps.filter(|maps| maps.contains(folder.to_str().unwrap())).count()
-}
-
-#[track_caller]
-fn eventually(what: &str, holds: impl Fn() -> bool) {
-    for _ in 0..3000 {
-        if holds() {
-            return;
-        }
-        std::thread::sleep(Duration::from_millis(20));
-    }
-    panic!("never happened: {what}");
 }
 
 #[test]
