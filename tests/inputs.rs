@@ -1,11 +1,9 @@
 //! The ways in which a report reaches a command, and what it knows of itself.
 
-mod support;
-
+use crate::support::*;
 use flate2::write::GzEncoder;
 use serde_json::json;
 use std::io::Write;
-use support::*;
 
 const H200: &str = "reports/h200-and-pocl.json";
 

@@ -1,9 +1,7 @@
 //! `--load`: saved reports, ours and the original clinfo's.
 
-mod support;
-
+use crate::support::*;
 use serde_json::{Value as Json, json};
-use support::*;
 
 const FORMATS: [&[&str]; 3] = [&[], &["--raw"], &["--json"]];
 

@@ -1,12 +1,8 @@
 //! `clinfo selftest`, on real drivers.
 
-#[path = "lint/junit.rs"]
-mod junit;
-mod support;
-
+use crate::support::*;
 use serde_json::Value as Json;
 use std::process::Command;
-use support::*;
 
 /// Rounding to nearest, infinities and NaNs.
 const LEAST_FLAGS: u64 = 0b110;

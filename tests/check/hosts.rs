@@ -1,7 +1,7 @@
 //! Several reports, each of which must pass.
 
-use crate::staged::{self, with_files};
 use crate::support::Host;
+use crate::support::staged::{self, with_files};
 use serde_json::json;
 
 fn fleet() -> Host {

@@ -1,6 +1,6 @@
 //! The reports that `check` takes, and what they do not show.
 
-use crate::staged::{self, at_80_columns, with_files};
+use crate::support::staged::{self, at_80_columns, with_files};
 use crate::support::{Host, Script, run_with_input};
 use serde_json::json;
 

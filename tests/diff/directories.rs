@@ -1,7 +1,7 @@
 //! Two directories, whose hosts pair by name.
 
-use crate::staged::{self, at_80_columns, write};
 use crate::support::Host;
+use crate::support::staged::{self, at_80_columns, write};
 use serde_json::json;
 
 /// The hosts cross a batch of the reader. All but two get a new driver: one loses its GPU, and one

@@ -1,6 +1,6 @@
 //! Reports that do not show everything, and what is passed over on request.
 
-use crate::staged::{self, at_80_columns, with_files};
+use crate::support::staged::{self, at_80_columns, with_files};
 use crate::support::{Host, Script, data_text};
 use serde_json::{Value as Json, json};
 

@@ -1,8 +1,8 @@
 //! Drivers that load, and then crash, clash, or withhold their devices.
 
-use crate::machine::{AMD, Machine, cpu_driver, gpu_driver};
+use super::machine::{AMD, Machine, cpu_driver, gpu_driver};
+use super::verdict::Verdict;
 use crate::support::{Loader, Real, Script};
-use crate::verdict::Verdict;
 
 #[test]
 fn real_drivers_without_their_hardware_are_no_fault() {

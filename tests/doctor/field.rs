@@ -1,6 +1,6 @@
 //! Hosts from the field, each restaged from a public report or a loader's source.
 
-use crate::stage::check;
+use super::stage::check;
 
 #[test]
 fn one_host_of_each_kind() {

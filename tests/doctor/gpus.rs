@@ -1,6 +1,6 @@
 //! GPUs that the kernel shows and OpenCL does not.
 
-use crate::machine::{AMD, INTEL, Machine, NVIDIA, gpu_driver, no_platform, set_mode};
+use super::machine::{AMD, INTEL, Machine, NVIDIA, gpu_driver, no_platform, set_mode};
 use crate::support::{Loader, Script};
 use std::os::unix::fs::{MetadataExt, symlink};
 

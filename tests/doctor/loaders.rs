@@ -1,6 +1,6 @@
 //! The loader is the wrong one, is absent, or looks elsewhere.
 
-use crate::machine::{AMD, Machine, cpu_driver, gpu_driver};
+use super::machine::{AMD, Machine, cpu_driver, gpu_driver};
 use crate::support::{Loader, Script, tools};
 
 const UNUSABLE: [&str; 2] = ["error vendors-variable-unusable", "error no-device"];

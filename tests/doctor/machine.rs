@@ -1,7 +1,7 @@
 //! A host with its own `/sys`, `/dev`, `/proc` and `/etc`.
 
+use super::verdict::Verdict;
 use crate::support::{Host, Loader, Run, Script, run, tools};
-use crate::verdict::Verdict;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::Command;

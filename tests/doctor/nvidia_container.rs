@@ -1,6 +1,6 @@
 //! A GPU container whose drivers are named only in `OCL_ICD_FILENAMES`.
 
-use crate::machine::{Machine, NVIDIA, cpu_driver, gpu_driver};
+use super::machine::{Machine, NVIDIA, cpu_driver, gpu_driver};
 use crate::support::Loader;
 
 /// As a sandbox shows it, without a PCI bus; and with the host's GPUs, of which it has one.

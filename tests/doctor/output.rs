@@ -1,7 +1,7 @@
 //! The text is complete, safe for a terminal and a shell, and fit for a bug report.
 
-use crate::machine::{AMD, INTEL, Machine, gpu_driver, no_platform};
-use crate::stage::on_terminal;
+use super::machine::{AMD, INTEL, Machine, gpu_driver, no_platform};
+use super::stage::on_terminal;
 use crate::support::{Loader, Script, clinfo, run};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;

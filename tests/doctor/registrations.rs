@@ -1,8 +1,8 @@
 //! Drivers that loaders drop silently, and drivers named twice or never.
 
-use crate::machine::{AMD, Machine, cpu_driver, gpu_driver, set_mode};
+use super::machine::{AMD, Machine, cpu_driver, gpu_driver, set_mode};
+use super::verdict::Verdict;
 use crate::support::{Loader, Script};
-use crate::verdict::Verdict;
 
 #[test]
 fn stray_bytes_in_an_icd_file() {

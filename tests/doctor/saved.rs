@@ -1,9 +1,9 @@
 //! `--save` and `--load`. The files in `tests/data/doctor/saved` stand for what users have kept,
 //! and must never be written again.
 
-use crate::machine::{Machine, NVIDIA, no_platform};
+use super::machine::{Machine, NVIDIA, no_platform};
+use super::verdict::Verdict;
 use crate::support::{Loader, Run, clinfo, data, data_text, run_with_input, tools};
-use crate::verdict::Verdict;
 use serde_json::{Value, json};
 use std::process::Command;
 

@@ -24,9 +24,9 @@
 //! | `tried`, `says TEXT` | Its first fix was tried; it has the text |
 //! | `also TEXT`, `never TEXT` | Some finding has the text; none has |
 
-use crate::machine::{Machine, cpu_driver, gpu_driver, no_platform, set_mode};
+use super::machine::{Machine, cpu_driver, gpu_driver, no_platform, set_mode};
+use super::verdict::Verdict;
 use crate::support::{Loader, Script, clinfo, run_on_terminal_of, tools};
-use crate::verdict::Verdict;
 use serde_json::{Value, json};
 use std::fs::File;
 use std::os::fd::AsRawFd;

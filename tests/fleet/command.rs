@@ -1,6 +1,6 @@
 //! The options, the paths and the statuses.
 
-use crate::stage::{cluster, node};
+use super::stage::{cluster, node};
 use crate::support::{clinfo, run_with_input, tools};
 use std::process::Command;
 

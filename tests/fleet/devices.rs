@@ -1,6 +1,6 @@
 //! Which devices a host has: another make, or a loss.
 
-use crate::stage::{H200, Node, cluster, node};
+use super::stage::{H200, Node, cluster, node};
 
 const LOST_ONE: &str = "3 x NVIDIA H200, not 4";
 const LOST_ALL: &str = "0 x NVIDIA H200, not 4";

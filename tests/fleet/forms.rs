@@ -1,6 +1,6 @@
 //! Reports of different forms in one fleet, and files that are no whole report.
 
-use crate::stage::{ECC, H200, cluster, node};
+use super::stage::{ECC, H200, cluster, node};
 use crate::support::{Host, Real, data_text, run, tools};
 use std::io::Write;
 

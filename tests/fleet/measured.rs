@@ -1,6 +1,6 @@
 //! Reports of `clinfo bench`.
 
-use crate::stage::{Node, cluster, node};
+use super::stage::{Node, cluster, node};
 
 const BANDWIDTH: &str = "MEASURED_MEMORY_BANDWIDTH";
 const LATENCY: &str = "MEASURED_LAUNCH_LATENCY";

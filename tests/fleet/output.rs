@@ -1,6 +1,6 @@
 //! JSON, metrics, the host list and the terminal.
 
-use crate::stage::{Cluster, ECC, cluster, node};
+use super::stage::{Cluster, ECC, cluster, node};
 use crate::support::{run, run_on_terminal_of, run_with_input, tools};
 use serde_json::json;
 use std::process::Command;

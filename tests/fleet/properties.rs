@@ -1,6 +1,6 @@
 //! What the devices of hosts of one build say.
 
-use crate::stage::{ECC, MEMORY, cluster, node};
+use super::stage::{ECC, MEMORY, cluster, node};
 
 const OLD: &str =
     "NVIDIA H200: CL_DRIVER_VERSION is 535.104.05, not 580.178.04 (with 1 side effect)";

@@ -1,7 +1,7 @@
 //! Reports that are partial, broken or measured.
 
-use crate::rows::assert_valid_metrics;
-use crate::staged::{self, with_files};
+use super::rows::assert_valid_metrics;
+use crate::support::staged::{self, with_files};
 use crate::support::{Host, Script};
 use serde_json::json;
 

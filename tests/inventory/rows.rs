@@ -1,6 +1,6 @@
 //! The rows, in each format.
 
-use crate::staged::write;
+use crate::support::staged::write;
 use crate::support::{Host, Run, Script, data, run_on_terminal, run_with_input, tools};
 use serde_json::json;
 

@@ -1,8 +1,8 @@
 //! Choosing, ordering and laying out the rows.
 
-use crate::rows::assert_valid_metrics;
-use crate::staged::{self, at_80_columns, with_files};
+use super::rows::assert_valid_metrics;
 use crate::support::Host;
+use crate::support::staged::{self, at_80_columns, with_files};
 use serde_json::json;
 
 fn fleet() -> Host {

@@ -1,6 +1,6 @@
 //! Each rule on both sides of its boundary. All the cases go through one saved report.
 
-use crate::cases::{self, Case};
+use super::cases::{self, Case};
 use crate::support::clinfo;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;

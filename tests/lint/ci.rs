@@ -1,7 +1,8 @@
 //! `--strict`, `--allow-file` and `--junit`, and the output on a terminal.
 
+use super::{small, sound};
+use crate::support::junit;
 use crate::support::{Host, Script, run_on_terminal_of, run_with_input};
-use crate::{junit, small, sound};
 
 /// A warning, since the test suite does not read this query.
 fn misaligned() -> Script {

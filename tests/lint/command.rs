@@ -1,7 +1,7 @@
 //! The command's options, output and exit status, with scripted drivers.
 
+use super::{EXTENSIONS, LOCAL_MEM_SIZE, findings, small, sound};
 use crate::support::{Host, Loader, Script, clinfo};
-use crate::{EXTENSIONS, LOCAL_MEM_SIZE, findings, small, sound};
 use serde_json::json;
 
 #[test]

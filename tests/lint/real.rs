@@ -1,6 +1,6 @@
 //! Real drivers, and a real GPU's report.
 
-use crate::findings;
+use super::findings;
 use crate::support::{Host, Real, clinfo, data};
 
 #[test]

@@ -1,7 +1,8 @@
 //! Saved reports: many at once, partial ones, text, and those of the original clinfo.
 
+use super::{findings, small, sound};
+use crate::support::junit;
 use crate::support::{Host, Script, clinfo, data, run_with_input, tools};
-use crate::{findings, junit, small, sound};
 use serde_json::json;
 
 /// `reports/` has a good host, a bad one and a README.

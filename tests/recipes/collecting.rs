@@ -1,6 +1,6 @@
 //! Each way to collect reports must lead `fleet` to the same three odd hosts.
 
-use crate::site::{Site, blocks};
+use super::site::{Site, blocks};
 use crate::support::{Run, clinfo, tools};
 
 #[track_caller]

@@ -1,6 +1,6 @@
 //! The metrics that the recipes write, and the answers that the page's PromQL gets from them.
 
-use crate::site::{Site, blocks, section};
+use super::site::{Site, blocks, section};
 use crate::support::{run, tools};
 use serde_json::{Value, json};
 use std::process::Command;

@@ -1,6 +1,6 @@
 //! Draining nodes of a real Slurm, and host lists as its tools and pdsh read them.
 
-use crate::site::{Site, blocks};
+use super::site::{Site, blocks};
 use crate::support::tools;
 use std::collections::BTreeSet;
 

@@ -1,7 +1,7 @@
 //! Where we differ from the original clinfo on purpose. `docs/compatibility.md` has the list.
 
+use super::values::shows;
 use crate::support::*;
-use crate::values::shows;
 use serde_json::{Value as Json, json};
 
 fn device(script: Script) -> Json {

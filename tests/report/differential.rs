@@ -1,6 +1,6 @@
 //! Against Debian's clinfo, run on the same drivers.
 
-use crate::comparison::{assert_same_json, assert_same_text};
+use super::comparison::{assert_same_json, assert_same_text};
 use crate::support::*;
 
 /// Properties that Debian's release does not have. They show with `-a` or `-A`.

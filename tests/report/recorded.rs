@@ -1,6 +1,6 @@
 //! Against what clinfo 3.0.25.02.14 printed for three scripted drivers.
 
-use crate::comparison::{assert_same_json, assert_same_text};
+use super::comparison::{assert_same_json, assert_same_text};
 use crate::support::*;
 
 /// Each has a test of its right text in `corrections.rs`.

@@ -1,10 +1,12 @@
 //! What the integration tests share: staged hosts, scripts for the test driver, and real drivers.
 
-#![allow(dead_code, unused_imports, reason = "each test binary uses its own part")]
+#![allow(dead_code, unused_imports, reason = "the tests of the ports use only a part")]
 
 mod host;
+pub mod junit;
 mod run;
 mod script;
+pub mod staged;
 pub mod tools;
 
 pub use host::{Host, Loader, Real};

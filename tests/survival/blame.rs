@@ -1,7 +1,7 @@
 //! A fault is pinned on the driver that caused it, or on none.
 
+use super::{answers, json_of, problems, with_enough_timeout};
 use crate::support::*;
-use crate::{answers, json_of, problems, with_enough_timeout};
 use std::os::unix::process::CommandExt;
 
 fn pair() -> [Script; 2] {

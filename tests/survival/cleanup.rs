@@ -73,7 +73,7 @@ const CHILDREN: &str = "shell sleep 3600 & setsid sleep 3600 & (setsid sleep 360
 
 #[test]
 fn what_a_hung_driver_has_started_ends_with_it() {
-    crate::with_enough_timeout(|seconds| {
+    super::with_enough_timeout(|seconds| {
         let host =
             Host::of([Script::plain().on("device:1002", CHILDREN).on("device:1002", "hang")]);
         host.run(&["--raw", &format!("--timeout={seconds}")])
@@ -147,7 +147,7 @@ fn a_closed_pipe_ends_the_program_quietly() {
 
 #[test]
 fn time_spent_stopped_is_no_hang() {
-    crate::with_enough_timeout(|seconds| {
+    super::with_enough_timeout(|seconds| {
         // The driver stops us, as Ctrl-Z would, for longer than the timeout.
         let stop = "read -r _ _ _ supervisor _ </proc/$PPID/stat; kill -STOP $supervisor";
         let pause = format!("shell {stop}; sleep {}; kill -CONT $supervisor", seconds + 1);

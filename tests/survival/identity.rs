@@ -1,7 +1,7 @@
 //! Answers and bans follow a device or platform across workers, wherever it is listed.
 
+use super::{answers, json_of, problems};
 use crate::support::*;
-use crate::{answers, json_of, problems};
 use serde_json::json;
 
 const MEMORY: u32 = 0x101F;

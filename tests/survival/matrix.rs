@@ -101,7 +101,7 @@ fn hang() {
         std::thread::scope(|scope| {
             for place in PLACES {
                 scope.spawn(move || {
-                    crate::with_enough_timeout(|seconds| {
+                    super::with_enough_timeout(|seconds| {
                         survives(
                             loader,
                             place,

@@ -1,7 +1,7 @@
 //! What a fault costs, and what is said about it.
 
+use super::with_enough_timeout;
 use crate::support::*;
-use crate::with_enough_timeout;
 use serde_json::json;
 
 fn names(host: &Host) -> Run {

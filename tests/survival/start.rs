@@ -1,7 +1,7 @@
 //! However the program is started, and whatever the system allows it.
 
+use super::{answers, json_of, problems};
 use crate::support::*;
-use crate::{answers, json_of, problems};
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 

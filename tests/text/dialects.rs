@@ -1,7 +1,7 @@
 //! AMD's clinfo, old releases, lists, and programs that only look like these.
 
+use super::{as_raw, list, on, reference};
 use crate::support::data_text;
-use crate::{as_raw, list, on, reference};
 
 fn assert_values(text: &str, expected: &[(&str, &[&str])]) {
     let run = as_raw(text);

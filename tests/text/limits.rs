@@ -1,6 +1,6 @@
 //! Texts of shapes that no clinfo prints.
 
-use crate::{as_raw, on};
+use super::{as_raw, on};
 
 const START: &str = "Number of platforms  1\n  Platform Name  P\nNumber of devices  1\n";
 

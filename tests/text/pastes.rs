@@ -1,7 +1,7 @@
 //! Texts that are cut, wrapped, filtered or repeated, and what the commands make of them.
 
+use super::{as_raw, list, on, reference};
 use crate::support::{data, data_text};
-use crate::{as_raw, list, on, reference};
 
 fn lines_with(text: &str, keeps: impl Fn(&str) -> bool) -> String {
     text.split_inclusive('\n').filter(|line| keeps(line)).collect()

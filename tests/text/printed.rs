@@ -50,7 +50,7 @@ fn offline_devices_and_image_formats_are_printed_again() {
     let script = Script::plain().text("platform", 0x0904, "cl_khr_icd cl_amd_offline_devices");
     let host = Host::of([script.line(&["offline", "2"]).line(&["formats", "b5100000de100000"])]);
     let options = ["--offline", "--image-formats"];
-    let again = crate::on(&host.run(&options).ok(), &[&options[..], &["--load", "-"]].concat());
+    let again = super::on(&host.run(&options).ok(), &[&options[..], &["--load", "-"]].concat());
     assert_eq!(again.value("Number of offine devices (AMD)"), "3");
     assert_eq!(again.values("Device Name").len(), 4);
     assert!(again.value("RGBA/FLOAT").starts_with("rwb"), "{}", again.stdout);
@@ -60,7 +60,7 @@ fn offline_devices_and_image_formats_are_printed_again() {
 fn a_device_keeps_the_number_that_the_text_gives_it() {
     let host = Host::of([Script::plain().devices(3)]);
     for options in [["--raw", "-d", "0:2"], ["-l", "-d", "0:2"]] {
-        let listed = crate::list(&host.run(&options).ok()).ok();
+        let listed = super::list(&host.run(&options).ok()).ok();
         assert_eq!(listed, "0: Example Platform\n0.2: Example GPU\n");
     }
 }
@@ -72,6 +72,6 @@ fn lost_answers_and_failed_lists_leave_the_report_incomplete() {
         ("clGetDeviceIDs", "error -6", "could not list its devices"),
     ] {
         let text = Host::of([Script::plain().on(call, action)]).run(&[]).expect_status(3).stdout;
-        crate::on(&text, &["--load", "-"]).expect_status(3).complains(words);
+        super::on(&text, &["--load", "-"]).expect_status(3).complains(words);
     }
 }

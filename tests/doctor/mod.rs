@@ -1,8 +1,5 @@
 //! `clinfo doctor`, through the real binary and real loaders, on staged machines.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod drivers;
 mod field;
 mod gpus;

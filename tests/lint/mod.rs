@@ -4,14 +4,11 @@ mod boundaries;
 mod cases;
 mod ci;
 mod command;
-mod junit;
 mod real;
 mod reports;
-#[path = "../support/mod.rs"]
-mod support;
 
+use crate::support::Script;
 use serde_json::Value;
-use support::Script;
 
 const EXTENSIONS: &str = "cl_khr_byte_addressable_store cl_khr_fp64 \
     cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics \

@@ -1,8 +1,5 @@
 //! The report: its options, its text, and its agreement with the original clinfo.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod added_properties;
 mod bad_answers;
 mod command_line;

@@ -3,12 +3,10 @@
 mod faults;
 mod output;
 mod real;
-#[path = "../support/mod.rs"]
-mod support;
 
+use crate::support::*;
 use serde_json::Value as Json;
 use std::process::Command;
-use support::*;
 
 const MEMORY: &str = "MEASURED_MEMORY_BANDWIDTH";
 const FP32: &str = "MEASURED_FP32_FLOPS";

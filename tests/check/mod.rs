@@ -3,6 +3,3 @@
 mod hosts;
 mod reports;
 mod requirements;
-mod staged;
-#[path = "../support/mod.rs"]
-mod support;

@@ -1,8 +1,5 @@
 //! No driver takes the report down, and each fault is pinned on its cause.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod blame;
 mod cleanup;
 mod identity;
@@ -10,8 +7,8 @@ mod matrix;
 mod recovery;
 mod start;
 
+use crate::support::{Host, Run};
 use serde_json::Value as Json;
-use support::{Host, Run};
 
 /// Each problem of a JSON report as its kind and the names of its drivers' files: `crash a.so`.
 fn problems(run: &Run) -> Vec<String> {

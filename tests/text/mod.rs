@@ -4,10 +4,8 @@ mod dialects;
 mod limits;
 mod pastes;
 mod printed;
-#[path = "../support/mod.rs"]
-mod support;
 
-use support::{Run, run_with_input, tools};
+use crate::support::{Run, run_with_input, tools};
 
 /// Runs a command on a text, which it gets as standard input.
 fn on(text: &str, arguments: &[&str]) -> Run {
@@ -24,5 +22,5 @@ fn list(text: &str) -> Run {
 }
 
 fn reference() -> String {
-    support::data_text("reference/every-extension.human.txt")
+    crate::support::data_text("reference/every-extension.human.txt")
 }

@@ -1,12 +1,9 @@
 //! The library, through programs that use it. After each use, `program.rs` checks that it has no
 //! child or OpenCL library, and that its signal handlers, variables and descriptors are unchanged.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod outside;
 
-use support::*;
+use crate::support::*;
 
 const HEALTHY: &str = "[\"Example GPU\"] []\n";
 

@@ -1,9 +1,0 @@
-//! `clinfo diff`.
-
-mod directories;
-mod partial;
-mod reports;
-#[path = "../check/staged.rs"]
-mod staged;
-#[path = "../support/mod.rs"]
-mod support;

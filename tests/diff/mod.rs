@@ -1,0 +1,5 @@
+//! `clinfo diff`.
+
+mod directories;
+mod partial;
+mod reports;

@@ -1,0 +1,5 @@
+//! `clinfo inventory`.
+
+mod reports;
+mod rows;
+mod shaping;

@@ -1,0 +1,20 @@
+//! The tests that go through the real binary. They are one program, since linking is slow.
+
+mod bench;
+mod check;
+mod diff;
+mod doctor;
+mod fleet;
+mod inputs;
+mod inventory;
+mod layers;
+mod library;
+mod lint;
+mod load;
+mod manual;
+mod recipes;
+mod report;
+mod selftest;
+mod support;
+mod survival;
+mod text;
