@@ -96,20 +96,22 @@ impl Trials<'_> {
                 && !all.problems.iter().any(|problem| driver.is_blamed_in(problem))
         };
         let sound: Vec<_> = (0..drivers.len()).filter(|&index| is_sound(&drivers[index])).collect();
-        let victims = sound.iter().filter(|&&index| loses_devices(&drivers[index].trial, all));
-        let pairs: Vec<_> = victims
-            .flat_map(|&victim| sound.iter().map(move |&other| (victim, other)))
-            .filter(|&(victim, other)| drivers[victim].trial.file != drivers[other].trial.file)
-            .collect();
-        // In the loader's order: often it is the second to load that loses.
-        let in_order =
-            |&(a, b): &(usize, usize)| [a.min(b), a.max(b)].map(|at| drivers[at].name.clone());
-        let reports =
-            self.probe.run_pairs(&pairs.iter().map(in_order).collect::<Vec<_>>(), &short_plan())?;
-        for ((victim, other), together) in pairs.into_iter().zip(reports) {
-            if loses_devices(&drivers[victim].trial, &listing::of(&together)) {
-                drivers[victim].rivals.push(other);
+        let libraries: Vec<_> = sound.iter().map(|&index| drivers[index].name.clone()).collect();
+        let mut victims: Vec<_> = (0..sound.len()).collect();
+        victims.retain(|&victim| loses_devices(&drivers[sound[victim]].trial, all));
+        let pairs = self.probe.run_pairs(&libraries, &victims, &short_plan())?;
+        for victim in victims {
+            let alone = &drivers[sound[victim]].trial;
+            let mut rivals = Vec::new();
+            for pair in &pairs {
+                let Some(partner) = pair.partner_of(victim) else { continue };
+                let is_another_file = drivers[sound[partner]].trial.file != alone.file;
+                if is_another_file && loses_devices(alone, &listing::of(pair.report())) {
+                    rivals.push(sound[partner]);
+                }
             }
+            rivals.sort();
+            drivers[sound[victim]].rivals = rivals;
         }
         Ok(())
     }

@@ -164,11 +164,9 @@ impl Isolation<'_> {
         drivers: &Drivers,
         collapse: &Incident,
     ) -> Result<Option<Report>> {
-        let pairs = libraries.iter().enumerate().flat_map(|(index, first)| {
-            libraries[index + 1..].iter().map(|second| [first.clone(), second.clone()])
-        });
-        let failing = Trials::new(self.probe)
-            .failing_pairs(&pairs.collect::<Vec<_>>(), &self.trial_plan(collapse))?;
+        let all: Vec<_> = (0..libraries.len()).collect();
+        let plan = self.trial_plan(collapse);
+        let failing = Trials::new(self.probe).failing_pairs(libraries, &all, &plan)?;
         let (clashes, own): (Vec<_>, Vec<_>) =
             failing.into_iter().partition(|problem| problem.kind == ProblemKind::Clash);
         if !own.is_empty() {

@@ -56,15 +56,14 @@ impl Probe {
         Ok(report)
     }
 
-    /// Loads each pair of drivers, in its order, in one worker. A fault ends that pair's report,
-    /// and is its last problem.
-    pub(crate) fn run_pairs(&self, pairs: &[[String; 2]], plan: &Plan) -> Result<Vec<Report>> {
-        let trials = trials::Trials::new(self).pairs(pairs, plan)?;
-        let reports = pairs.iter().zip(trials).map(|(pair, mut trial)| {
-            trial.report.problems.extend(trial.incident.map(|it| it.of_drivers(pair)));
-            trial.report
-        });
-        Ok(reports.collect())
+    /// Loads each suspect beside each other library. See [`trials::Trials::pairs`].
+    pub(crate) fn run_pairs(
+        &self,
+        libraries: &[String],
+        suspects: &[usize],
+        plan: &Plan,
+    ) -> Result<Vec<trials::PairTrial>> {
+        trials::Trials::new(self).pairs(libraries, suspects, plan)
     }
 
     /// Opens a driver without a loader. If that ends the worker, the inspection is empty.

@@ -118,12 +118,14 @@ impl Retry<'_> {
             return Ok(());
         }
         replace_platforms(report, library, alone.report.platforms);
-        let is_paired =
-            |other| report.problems.iter().filter(own).any(|it| it.drivers.contains(other));
-        let others = libraries.iter().filter(|other| *other != library && !is_paired(*other));
-        let pairs: Vec<_> = others.map(|other| [library.clone(), other.clone()]).collect();
+        let is_paired = |other: &String| {
+            report.problems.iter().filter(own).any(|it| it.drivers.contains(other))
+        };
+        let mut candidates = libraries.to_vec();
+        candidates.retain(|other| other == library || !is_paired(other));
+        let suspect = candidates.iter().position(|candidate| candidate == library);
         let mut causes = Vec::new();
-        for cause in trials.failing_pairs(&pairs, self.plan)? {
+        for cause in trials.failing_pairs(&candidates, suspect.as_slice(), self.plan)? {
             // A pair also fails if the other driver fails by itself.
             let other =
                 cause.drivers.iter().find(|it| *it != library && has_lost_answers(report, it));

@@ -20,6 +20,43 @@ pub struct Trial {
     pub known: Transcript,
 }
 
+/// A trial of two drivers in one worker.
+pub struct PairTrial {
+    /// The indices of the two libraries, the suspect first.
+    members: [usize; 2],
+    trial: Trial,
+}
+
+impl PairTrial {
+    /// The index of the library that was loaded beside this one, if this one is of the pair.
+    pub fn partner_of(&self, library: usize) -> Option<usize> {
+        match self.members {
+            [first, second] if first == library => Some(second),
+            [first, second] if second == library => Some(first),
+            _ => None,
+        }
+    }
+
+    /// What the two answered, up to the first fault.
+    pub fn report(&self) -> &Report {
+        &self.trial.report
+    }
+}
+
+/// Each suspect with each other index below `count`. Two suspects make one pair, not two.
+fn pairs_with(suspects: &[usize], count: usize) -> Vec<[usize; 2]> {
+    let mut pairs = Vec::new();
+    for (position, &suspect) in suspects.iter().enumerate() {
+        let already_paired = &suspects[..=position];
+        for other in 0..count {
+            if !already_paired.contains(&other) {
+                pairs.push([suspect, other]);
+            }
+        }
+    }
+    pairs
+}
+
 pub struct Trials(Probe);
 
 impl Trials {
@@ -39,14 +76,28 @@ impl Trials {
         self.run(&Drivers::one(library), plan, Duration::ZERO)
     }
 
-    /// Loads each pair, in its order. This is the one search for a clash.
-    pub fn pairs(&self, pairs: &[[String; 2]], plan: &Plan) -> Result<Vec<Trial>> {
-        in_parallel(pairs, |pair| {
-            let through_loader = Drivers::only(pair, &self.0)
+    /// Loads each suspect beside each other library, one worker for each pair. This is the one
+    /// search for a clash, for recovery and for `doctor`.
+    ///
+    /// `suspects` are indices into `libraries`. A pair is loaded in the order of `libraries`, since
+    /// often it is the second to load that fails.
+    pub fn pairs(
+        &self,
+        libraries: &[String],
+        suspects: &[usize],
+        plan: &Plan,
+    ) -> Result<Vec<PairTrial>> {
+        in_parallel(&pairs_with(suspects, libraries.len()), |&[suspect, other]| {
+            let in_order = [suspect.min(other), suspect.max(other)];
+            let pair = in_order.map(|index| libraries[index].clone());
+            let through_loader = Drivers::only(&pair, &self.0)
                 .and_then(|drivers| self.run(&drivers, plan, Duration::ZERO));
-            // This way needs neither a temporary directory nor a second process.
-            through_loader
-                .or_else(|_| self.run(&Drivers::WithoutLoader(pair.into()), plan, Duration::ZERO))
+            let trial = match through_loader {
+                Ok(trial) => trial,
+                // This way needs neither a temporary directory nor a second process.
+                Err(_) => self.run(&Drivers::WithoutLoader(pair.into()), plan, Duration::ZERO)?,
+            };
+            Ok(PairTrial { members: [suspect, other], trial })
         })
     }
 
@@ -71,11 +122,17 @@ impl Trials {
 
     /// For drivers that work alone: a clash for each pair that fails, unless the fault turns out
     /// to lie in the thread of one of the two.
-    pub fn failing_pairs(&self, pairs: &[[String; 2]], plan: &Plan) -> Result<Vec<Problem>> {
+    pub fn failing_pairs(
+        &self,
+        libraries: &[String],
+        suspects: &[usize],
+        plan: &Plan,
+    ) -> Result<Vec<Problem>> {
         let mut problems = Vec::new();
-        for (pair, trial) in pairs.iter().zip(self.pairs(pairs, plan)?) {
+        for PairTrial { members, trial } in self.pairs(libraries, suspects, plan)? {
             let Some(incident) = &trial.incident else { continue };
-            let mut found = self.own_faults(pair, plan, incident, &trial.known)?;
+            let pair = members.map(|index| libraries[index].clone());
+            let mut found = self.own_faults(&pair, plan, incident, &trial.known)?;
             if found.is_empty() {
                 let names = pair.join(" and ");
                 let message = format!("{names} together {}. {CLASH_ADVICE}", incident.happened());
@@ -107,5 +164,17 @@ impl Trials {
             }
             _ => self.dying_when_idle(pair, plan, incident),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_pair_with_a_suspect_is_tried_once() {
+        assert_eq!(pairs_with(&[1], 3), [[1, 0], [1, 2]]);
+        assert_eq!(pairs_with(&[0, 1, 2], 3), [[0, 1], [0, 2], [1, 2]]);
+        assert!(pairs_with(&[], 3).is_empty());
     }
 }
