@@ -1,8 +1,8 @@
 //! `clinfo doctor`, through the real binary and real loaders, on staged machines.
 
 mod drivers;
-mod field;
 mod gpus;
+mod hosts;
 mod loaders;
 mod machine;
 mod manual;

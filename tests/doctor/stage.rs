@@ -1,4 +1,4 @@
-//! Stages the hosts that `tests/data/doctor/*.hosts` describe, and holds doctor to their verdicts.
+//! Stages a host that a file in `tests/data/doctor/hosts` describes.
 //!
 //! A host starts at a line `[NAME]`. It is Debian 12 under ocl-icd, with a user who is not root and
 //! has the group of the device nodes. `$ROOT` is its tree, and `\n` and `\0` are those characters.
@@ -27,14 +27,19 @@
 use super::machine::{Machine, cpu_driver, gpu_driver, no_platform, set_mode};
 use super::verdict::Verdict;
 use crate::support::{Loader, Script, clinfo, run_on_terminal_of, tools};
+use regex_lite::Regex;
 use serde_json::{Value, json};
 use std::fs::File;
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::{MetadataExt, symlink};
+use std::path::Path;
 use std::process::Command;
+use tempfile::TempDir;
 
-struct Stage {
-    machine: Machine,
+pub struct Stage {
+    pub machine: Machine,
+    /// Where the `.icd` files really are.
+    registrations: TempDir,
     last_driver: String,
     packages: String,
     /// The other side of a terminal that was never unlocked cannot be opened while this one is.
@@ -47,10 +52,23 @@ fn hex(text: &str) -> u32 {
 }
 
 impl Stage {
+    /// `lines` are those of one host, without its verdicts.
+    pub fn of(lines: &[&str]) -> Stage {
+        let is_khronos = lines.first() == Some(&"loader khronos");
+        let mut stage = Stage::new(if is_khronos { Loader::Nvidia } else { Loader::OclIcd });
+        let root = stage.machine.host.path("root").display().to_string();
+        for line in lines {
+            stage.apply(&line.replace("$ROOT", &root).replace("\\n", "\n").replace("\\0", "\0"));
+        }
+        stage.sort_registrations();
+        stage
+    }
+
     fn new(loader: Loader) -> Stage {
         let machine = Machine::new(loader);
         let stage = Stage {
             machine,
+            registrations: tempfile::tempdir_in("/dev/shm").unwrap(),
             last_driver: String::new(),
             packages: String::new(),
             terminals: vec![],
@@ -173,20 +191,72 @@ impl Stage {
         }
     }
 
-    /// The verdict, and the same as text. Both come from saved facts, which must change nothing.
-    fn diagnose(&self, name: &str) -> (Verdict, String) {
-        let name = name.replace(|c: char| !c.is_alphanumeric(), "-");
-        let file = format!("{}/doctor-{name}.json", env!("CARGO_TARGET_TMPDIR"));
-        let live = Verdict::of(self.machine.run(&["--json", "--timeout", "5", "--save", &file]));
-        let load = || Verdict::of(clinfo(&["doctor", "--json", "--load", &file]));
+    /// Makes the loader meet the `.icd` files in the order of their names. Most file systems list
+    /// files in the order of a hash that differs from disk to disk, but tmpfs goes by their age.
+    fn sort_registrations(&self) {
+        let (vendors, sorted) = (self.machine.host.vendors(), self.registrations.path());
+        let list = |directory: &Path| -> Vec<_> {
+            std::fs::read_dir(directory).unwrap().map(|entry| entry.unwrap().file_name()).collect()
+        };
+        let mut names = list(&vendors);
+        names.sort();
+        for name in &names {
+            std::fs::copy(vendors.join(name), sorted.join(name)).unwrap();
+        }
+        // Some kernels list the newest first.
+        if list(sorted) != names {
+            for name in names.iter().rev() {
+                std::fs::remove_file(sorted.join(name)).unwrap();
+                std::fs::copy(vendors.join(name), sorted.join(name)).unwrap();
+            }
+        }
+        assert_eq!(list(sorted), names, "mount a tmpfs on /dev/shm");
+        std::fs::remove_dir_all(&vendors).unwrap();
+        symlink(sorted, vendors).unwrap();
+    }
+
+    /// Runs doctor, and leaves its facts in `file`. The verdict comes from those, which must change
+    /// nothing.
+    pub fn diagnose(&self, file: &str) -> Verdict {
+        let live = Verdict::of(self.machine.run(&["--json", "--timeout", "5", "--save", file]));
+        let load = || Verdict::of(clinfo(&["doctor", "--json", "--load", file]));
         assert_eq!(live.0, load().0);
-        let mut saved: Value = serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
+        if self.errors.is_empty() {
+            return live;
+        }
+        let mut saved: Value = serde_json::from_slice(&std::fs::read(file).unwrap()).unwrap();
         for (path, errno) in &self.errors {
             saved["case"]["system"]["host"]["nodes"][path]["error"] =
                 json!({"errno": errno, "message": "Refused"});
         }
-        std::fs::write(&file, saved.to_string()).unwrap();
-        (load(), on_terminal(&file))
+        std::fs::write(file, saved.to_string()).unwrap();
+        load()
+    }
+
+    /// Replaces what differs from run to run, and from one machine that runs the tests to the next.
+    pub fn anonymise(&self, text: &str) -> String {
+        let own = self.machine.host.path("").display().to_string();
+        let nvidia_loader = tools::nvidia_loader().canonicalize().unwrap();
+        let mut text = text
+            .replace(&format!("{own}root"), "$ROOT")
+            .replace(&own, "$HOST/")
+            .replace(nvidia_loader.to_str().unwrap(), "$NVIDIA")
+            .replace(tools::nvidia_loader().to_str().unwrap(), "$NVIDIA")
+            .replace(env!("CARGO_TARGET_TMPDIR"), "$TMP");
+        let group = format!(r"(--group-add|Add|the group|group) {}\b", self.group());
+        let patterns = [
+            (r"^clinfo \S+ doctor\n\n", ""),
+            (r"ocl-icd [\d.]+, OpenCL [\d.]+", "ocl-icd"),
+            (
+                r"([\s=:])(/usr)?/lib(64|/\w+-linux-gnu\w*)?/(libOpenCL|libc|libstdc\+\+)\.so[\d.]*",
+                "$1$$SYSTEM/$4.so",
+            ),
+            (&group, "$1 $$GID"),
+        ];
+        for (pattern, replacement) in patterns {
+            text = Regex::new(pattern).unwrap().replace_all(&text, replacement).into_owned();
+        }
+        text
     }
 }
 
@@ -198,50 +268,4 @@ pub fn on_terminal(facts: &str) -> String {
     let fits = |line: &str| line.len() <= 80 || !line.trim_end_matches(" \\").contains(' ');
     assert!(text.lines().all(fits), "{text}");
     text
-}
-
-fn is_expectation(line: &&str) -> bool {
-    ["first", "quiet", "tried", "says", "also", "never"].contains(&line.split(' ').next().unwrap())
-}
-
-fn is_met(expectation: &str, verdict: &Verdict) -> bool {
-    let findings = verdict.list("findings");
-    let first = &verdict.0["findings"][0];
-    match expectation.split_once(' ').unwrap_or((expectation, "")) {
-        ("first", wanted) => {
-            format!("{} {}", first["severity"], first["id"]).replace('"', "") == wanted
-        }
-        ("quiet", _) => findings.iter().all(|finding| finding["severity"] == "note"),
-        ("tried", _) => first["fixes"][0]["tried"] == true,
-        ("says", text) => first.to_string().contains(text),
-        ("also", text) => verdict.0["findings"].to_string().contains(text),
-        (_, text) => findings.iter().all(|finding| !finding.to_string().contains(text)),
-    }
-}
-
-/// Stages each host of a file. Under `--nocapture` it shows what doctor says of each, and the
-/// facts of each stay in `target/tmp` for `doctor --load`.
-#[allow(clippy::print_stdout)]
-pub fn check(hosts: &str, count: usize) {
-    let hosts: Vec<_> = hosts.split("\n[").skip(1).collect();
-    assert_eq!(hosts.len(), count);
-    let mut failures = Vec::new();
-    for (name, body) in hosts.iter().map(|host| host.split_once("]\n").unwrap()) {
-        let lines = body.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-        let (expected, setup): (Vec<_>, Vec<_>) = lines.partition(is_expectation);
-        assert!(!expected.is_empty(), "{name} has no verdict");
-        let is_khronos = setup.first() == Some(&"loader khronos");
-        let mut stage = Stage::new(if is_khronos { Loader::Nvidia } else { Loader::OclIcd });
-        let root = stage.machine.host.path("root").display().to_string();
-        for line in setup {
-            stage.apply(&line.replace("$ROOT", &root).replace("\\n", "\n").replace("\\0", "\0"));
-        }
-        let (verdict, text) = stage.diagnose(name);
-        let unmet: Vec<_> = expected.iter().filter(|it| !is_met(it, &verdict)).collect();
-        println!("[{name}]\n{text}");
-        if !unmet.is_empty() {
-            failures.push(format!("[{name}] fails {unmet:?}"));
-        }
-    }
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
