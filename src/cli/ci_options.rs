@@ -1,14 +1,13 @@
 //! The options that `lint` and `selftest` have for a driver's or a distribution's CI.
 
+use super::output_file::{FileKind, OutputFile, is_same_file};
 use super::status::Status;
 use super::terminal;
+use crate::format::input;
 use crate::format::junit::{self, Case, Outcome, Suite};
-use crate::format::{input, load};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueHint;
-use std::fs::File;
-use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::str::FromStr;
 
 #[derive(clap::Args)]
@@ -37,7 +36,7 @@ pub struct AllowEntry<T> {
 /// What a run has to say to its CI at the end.
 pub struct CiReport {
     strict: bool,
-    junit: Option<(PathBuf, File)>,
+    junit: Option<OutputFile>,
     suites: Vec<Suite>,
     /// The warnings that are about the run as a whole.
     warnings: Vec<Case>,
@@ -60,29 +59,22 @@ impl CiArgs {
         Ok(entries)
     }
 
-    /// Creates the JUnit file now, so that a bad path is refused before the work is done, and so
-    /// that a run that is killed does not leave the results of the last one.
+    /// Refuses a bad `--junit` now, before the work is done.
     pub fn start(&self, reports: &[PathBuf]) -> Result<CiReport> {
-        let create = |path: &PathBuf| {
+        let mut junit = None;
+        if let Some(path) = &self.junit {
             ensure!(
                 !input::is_stdin(path),
                 "--junit takes a file, since standard output is in use"
             );
-            let is_read = self.allow_file.iter().chain(reports).any(|read| is_same(read, path));
-            ensure!(!is_read, "{}: --junit would overwrite a file to be read", path.display());
-            // `--junit reports/*` is an easy slip.
-            let is_report = path.is_file() && load::report(path, &|_| false).is_ok();
-            ensure!(!is_report, "{}: --junit would overwrite a clinfo report", path.display());
-            let file = File::create(path).with_context(|| path.display().to_string())?;
-            Ok((path.clone(), file))
-        };
-        let junit = self.junit.as_ref().map(create).transpose()?;
+            // An empty file may be replaced, but not an empty allow file that is in use.
+            let mut inputs = self.allow_file.iter().chain(reports);
+            let is_input = path.is_file() && inputs.any(|input| is_same_file(input, path));
+            ensure!(!is_input, "{}: --junit would overwrite a file to be read", path.display());
+            junit = Some(OutputFile::check(path, FileKind::Junit)?);
+        }
         Ok(CiReport { strict: self.strict, junit, suites: Vec::new(), warnings: Vec::new() })
     }
-}
-
-fn is_same(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
 fn parse_allow_file<T>(name: &str, bytes: &[u8]) -> Result<Vec<AllowEntry<T>>>
@@ -125,12 +117,11 @@ impl CiReport {
 
     pub fn finish(mut self, command: &str, status: Status) -> Result<Status> {
         let fails = self.strict && !self.warnings.is_empty();
-        if let Some((path, file)) = self.junit {
+        if let Some(file) = self.junit {
             self.suites.push(Suite { name: "warnings".into(), cases: self.warnings });
-            let mut out = BufWriter::new(file);
-            junit::write(&mut out, command, &self.suites)
-                .and_then(|()| out.flush())
-                .with_context(|| path.display().to_string())?;
+            let mut xml = Vec::new();
+            junit::write(&mut xml, command, &self.suites)?;
+            file.write(&xml)?;
         }
         Ok(status.worst(if fails { Status::No } else { Status::Done }))
     }

@@ -1,6 +1,7 @@
 //! `clinfo doctor`.
 
 use super::options::{ColorArgs, TimeoutArgs};
+use super::output_file::{FileKind, OutputFile};
 use super::status::Status;
 use super::terminal;
 use crate::doctor::{self, Case, Diagnosis, Sysroot};
@@ -71,6 +72,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> {
+    let file = match &arguments.save {
+        Some(path) if !input::is_stdin(path) => Some(OutputFile::check(path, FileKind::Facts)?),
+        _ => None,
+    };
     let case = match &arguments.load {
         Some(file) => input::read(file, LARGEST_FILE_IN_MIB, "doctor's facts")
             .and_then(|bytes| doctor::load(&bytes))
@@ -78,17 +83,18 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> 
         None => gather(&arguments)?,
     };
     let (diagnosis, screen) = (Diagnosis::of(&case), arguments.color.screen());
-    let file = arguments.save.as_deref();
-    match (file.is_some_and(input::is_stdin), arguments.json, arguments.markdown) {
-        (true, ..) => out.write_all(doctor::save(&case).as_bytes())?,
-        (_, true, _) => json::write(out, &diagnosis)?,
-        (.., true) => doctor::write_markdown(out, screen, &diagnosis)?,
-        _ => doctor::write_text(out, screen, &diagnosis)?,
+    if arguments.save.as_deref().is_some_and(input::is_stdin) {
+        out.write_all(doctor::save(&case).as_bytes())?;
+    } else if arguments.json {
+        json::write(out, &diagnosis)?;
+    } else if arguments.markdown {
+        doctor::write_markdown(out, screen, &diagnosis)?;
+    } else {
+        doctor::write_text(out, screen, &diagnosis)?;
     }
-    if let Some(file) = file.filter(|file| !input::is_stdin(file)) {
+    if let Some(file) = file {
         out.flush()?;
-        let written = std::fs::write(file, doctor::save(&case));
-        written.with_context(|| format!("cannot write {}", file.display()))?;
+        file.write(doctor::save(&case).as_bytes())?;
     }
     Ok(if diagnosis.has_error() { Status::No } else { Status::Done })
 }

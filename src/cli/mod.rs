@@ -13,6 +13,7 @@ mod hosts;
 mod inventory;
 mod lint;
 mod options;
+mod output_file;
 mod report;
 mod selftest;
 mod source;

@@ -2,8 +2,8 @@
 
 use crate::model::report::Problem;
 use crate::model::text::escape;
-use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
+use quick_xml::{Reader, Writer};
 use std::io::{self, Write};
 
 pub struct Suite {
@@ -40,6 +40,21 @@ impl Case {
             case.lines.extend_from_slice(&problem.output);
             case
         })
+    }
+}
+
+/// Whether the text opens as a JUnit document does, whichever program wrote it.
+pub fn is_junit(text: &str) -> bool {
+    let mut reader = Reader::from_str(text);
+    loop {
+        match reader.read_event() {
+            Ok(Event::Decl(_) | Event::PI(_) | Event::Comment(_) | Event::DocType(_)) => {}
+            Ok(Event::Text(between)) if between.trim_ascii().is_empty() => {}
+            Ok(Event::Start(root) | Event::Empty(root)) => {
+                return matches!(root.name().as_ref(), b"testsuites" | b"testsuite");
+            }
+            _ => return false,
+        }
     }
 }
 

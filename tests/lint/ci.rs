@@ -69,7 +69,7 @@ fn a_bad_file_is_refused_before_any_driver_is_asked() {
         (&["--allow-file", "-", "-"], "only once"),
         (&["--junit", "absent/r.xml"], "absent/r.xml"),
         (&["--junit", "saved.json", &saved], "would overwrite"),
-        (&["--junit", "saved.json"], "would overwrite a clinfo report"),
+        (&["--junit", "saved.json"], "would overwrite a file that is not JUnit XML"),
     ] {
         let run = host.run(&[&["lint"], options].concat()).expect_status(2);
         assert_eq!(run.complains(words).stdout, "");

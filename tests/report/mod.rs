@@ -8,6 +8,7 @@ mod corrections;
 mod differential;
 mod image_formats;
 mod loaders;
+mod output_files;
 mod real_programs;
 mod recorded;
 mod summary;

@@ -6,8 +6,6 @@ use crate::model::catalog::{self, Owner};
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, Command, ValueHint};
 use clap_complete::Shell;
-use std::io;
-use std::path::Path;
 
 /// The words that an argument takes, by the name of its value.
 fn words(value_name: &str) -> Option<Vec<String>> {
@@ -36,11 +34,10 @@ fn with_words(argument: Arg) -> Arg {
     argument.value_name(name.replace(':', "_"))
 }
 
-pub fn write(command: Command, directory: &Path) -> io::Result<()> {
+/// The file name and the text of each shell's script.
+pub fn scripts(command: Command) -> Vec<(String, String)> {
     let mut command = command.mut_args(with_words).mut_subcommands(|sub| sub.mut_args(with_words));
     command.build();
-    std::fs::write(directory.join("clinfo.bash"), bash::script(&command))?;
-    std::fs::write(directory.join("_clinfo.ps1"), powershell::script(&command))?;
 
     // clap's scripts would take a subcommand for the file that may stand in its place.
     let options = command.get_arguments().filter(|argument| !argument.is_positional());
@@ -56,8 +53,12 @@ pub fn write(command: Command, directory: &Path) -> io::Result<()> {
     };
     let zsh =
         script(Shell::Zsh).replacen(":: :_clinfo_commands", ":: :{_clinfo_commands; _files}", 1);
-    std::fs::write(directory.join("_clinfo"), zsh)?;
-    std::fs::write(directory.join("clinfo.fish"), script(Shell::Fish) + &more_for_fish(&command))
+    vec![
+        ("clinfo.bash".into(), bash::script(&command)),
+        ("_clinfo.ps1".into(), powershell::script(&command)),
+        ("_clinfo".into(), zsh),
+        ("clinfo.fish".into(), script(Shell::Fish) + &more_for_fish(&command)),
+    ]
 }
 
 /// clap's script for fish completes no positional argument, and no value of a top-level option.

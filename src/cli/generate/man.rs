@@ -6,7 +6,6 @@ use clap::Command;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 use std::io;
-use std::path::Path;
 
 const MANUAL: &str = include_str!("manual.txt");
 /// When the manual last changed.
@@ -42,13 +41,15 @@ fn lines_of<'a>(sections: &'a [Section], title: &str) -> impl Iterator<Item = &'
     sections.iter().filter(move |section| section.0 == title).flat_map(|section| &section.1)
 }
 
-pub fn write(mut top: Command, directory: &Path) -> io::Result<()> {
+/// The file name and the text of each page.
+pub fn pages(mut top: Command) -> io::Result<Vec<(String, String)>> {
     top.build();
+    let mut pages = Vec::new();
     for command in top.get_subcommands().chain([&top]) {
         let name = command.get_display_name().unwrap_or(command.get_name());
-        std::fs::write(directory.join(format!("{name}.1")), page(command, &top)?)?;
+        pages.push((format!("{name}.1"), page(command, &top)?));
     }
-    Ok(())
+    Ok(pages)
 }
 
 fn page(command: &Command, top: &Command) -> io::Result<String> {

@@ -6,6 +6,7 @@ mod completions;
 mod man;
 mod powershell;
 
+use super::output_file::{FileKind, OutputFile};
 use super::status::Status;
 use anyhow::{Context, Result};
 use clap::{Args, Command, ValueEnum};
@@ -24,11 +25,19 @@ enum Product {
 }
 
 pub fn run(Arguments { what, directory }: Arguments, all: &Command) -> Result<Status> {
-    let written = std::fs::create_dir_all(&directory).and_then(|()| match what {
-        Product::Man => man::write(public(all), &directory),
-        Product::Completions => completions::write(public(all), &directory),
-    });
-    written.with_context(|| directory.display().to_string())?;
+    let (kind, files) = match what {
+        Product::Man => (FileKind::ManPage, man::pages(public(all))?),
+        Product::Completions => (FileKind::Completions, completions::scripts(public(all))),
+    };
+    std::fs::create_dir_all(&directory).with_context(|| directory.display().to_string())?;
+    // If one file is refused, none is written.
+    let mut checked = Vec::new();
+    for (name, contents) in files {
+        checked.push((OutputFile::check(&directory.join(name), kind)?, contents));
+    }
+    for (file, contents) in checked {
+        file.write(contents.as_bytes())?;
+    }
     Ok(Status::Done)
 }
 
