@@ -90,7 +90,7 @@ pub enum Command {
 /// The `clinfo` program. It is public only for the binary, and is no part of the API.
 pub fn run_command_line() -> ExitCode {
     let status = parse().and_then(run).unwrap_or_else(|error| {
-        terminal::warn(format_args!("{error:#}"));
+        terminal::warn(terminal::describe(&error));
         Status::Usage
     });
     ExitCode::from(status as u8)

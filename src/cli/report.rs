@@ -227,7 +227,7 @@ fn saved(arguments: &Arguments, paths: &[PathBuf], out: &mut dyn Write) -> Resul
             writeln!(out, "==> {} <==", escape(&host.name))?;
         }
         if let Err(error) = arguments.write_saved(out, report) {
-            terminal::warn(format_args!("{}: {error:#}", host.name));
+            terminal::warn(format_args!("{}: {}", host.name, terminal::describe(&error)));
             status = Status::Usage;
         }
     }

@@ -13,7 +13,7 @@ use std::path::Path;
 /// Asks this machine's drivers, and tells stderr what went wrong with them.
 pub fn live(plan: &Plan, probe: &Probe) -> Result<Report> {
     let report = probe.run_plan(plan).unwrap_or_else(|error| Report {
-        problems: vec![Problem::new(ProblemKind::Other, format!("{error:#}"))],
+        problems: vec![Problem::new(ProblemKind::Other, error.to_string())],
         ..Report::default()
     });
     report.problems.iter().for_each(|problem| warn(&problem.message));

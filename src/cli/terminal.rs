@@ -75,6 +75,18 @@ pub fn warn(message: impl Display) {
     }
 }
 
+/// The error and its causes on one line. The library's message already ends with its cause.
+pub fn describe(error: &anyhow::Error) -> String {
+    let mut parts = Vec::new();
+    for cause in error.chain() {
+        parts.push(cause.to_string());
+        if cause.is::<crate::model::Error>() {
+            break;
+        }
+    }
+    parts.join(": ")
+}
+
 /// The line of progress on stderr, while there is one. Any other output clears it first.
 static PROGRESS: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
