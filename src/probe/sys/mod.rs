@@ -1,6 +1,6 @@
 //! All that depends on the operating system.
 //!
-//! A system is a module that has these items. The rest of the probe knows nothing else of it.
+//! `unix` and `windows` each have the items below, and the rest of the probe uses no others.
 //!
 //! | For the supervisor | |
 //! |---|---|
@@ -47,10 +47,10 @@ pub use os::{
     registered_libraries, watch_for_crashes, windows_setup,
 };
 
-/// What [`Library::open`] calls.
+/// The name of the system's function behind [`Library::open`], for messages.
 pub const OPEN_FUNCTION: &str = if cfg!(windows) { "LoadLibrary" } else { "dlopen" };
 
-/// Otherwise a program gets `*.json` as it was typed.
+/// Whether the shell expands wildcards. If not, a program gets `*.json` as it was typed.
 #[cfg(feature = "cli")]
 pub const SHELL_EXPANDS_WILDCARDS: bool = !cfg!(windows);
 
@@ -73,8 +73,8 @@ pub struct Received<'a> {
     pub printed: &'a [u8],
 }
 
-/// Is called on the thread that ends a worker, perhaps in a signal handler, so it must neither
-/// allocate nor lock.
+/// The functions that report the end of a worker. They are called on the thread that ends it,
+/// perhaps in a signal handler, so they must neither allocate nor lock.
 #[derive(Clone, Copy)]
 #[allow(dead_code, reason = "some systems have no way to call it")]
 pub struct Witness {

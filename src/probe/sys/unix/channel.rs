@@ -1,22 +1,25 @@
-//! A worker, as it sees itself.
+//! The worker's side: its channel to the supervisor, and what it changes as it starts and ends.
 
-use super::kernel;
+use super::{kernel, signals};
 use rustix::io::Errno;
-use rustix::net::SendFlags;
-use rustix::process::{Signal, getpid, kill_process, kill_process_group};
+use rustix::net::{RecvFlags, SendFlags};
 use std::io::{self, Read};
 use std::os::fd::{BorrowedFd, IntoRawFd, RawFd};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
-/// The channel is a socket under two numbers, since some drivers close descriptors that are not
-/// theirs. Those that close all from 3 up spare stdin, and those that close stdin spare the copy.
-pub struct Channel([RawFd; 2]);
+/// The worker's end of a socket. It has two descriptors, since some drivers close descriptors that
+/// are not theirs. Those that close all from 3 up spare stdin, and those that close stdin spare
+/// the copy.
+pub struct Channel {
+    copy: RawFd,
+}
 
-/// High enough that no file that a driver opens takes the number, should it become free.
-const COPY: RawFd = 63;
+const STDIN: RawFd = 0;
+/// High enough that no file that a driver opens takes the copy's number, should it become free.
+const LOWEST_COPY: RawFd = 63;
 
-/// The supervisor's end, and the worker's.
+/// Makes a channel, and gives the supervisor's end and the worker's.
 pub(super) fn pair(send_limit: Duration) -> io::Result<(UnixStream, UnixStream)> {
     let (ours, theirs) = UnixStream::pair()?;
     ours.set_write_timeout(Some(send_limit))?;
@@ -29,26 +32,30 @@ pub(super) fn pair(send_limit: Duration) -> io::Result<(UnixStream, UnixStream)>
     Ok((ours, theirs))
 }
 
-/// Neither raises SIGPIPE, nor writes to a file that has taken the socket's number.
+/// Unlike `write_all`, it raises no SIGPIPE, and fails if a file has taken the socket's number.
 pub(super) fn send_all(socket: BorrowedFd, mut bytes: &[u8]) -> io::Result<()> {
-    // There it is an option of the socket.
+    // On Apple's systems, `pair` has turned SIGPIPE off for the whole socket.
     #[cfg(target_vendor = "apple")]
     let flags = SendFlags::empty();
     #[cfg(not(target_vendor = "apple"))]
     let flags = SendFlags::NOSIGNAL;
     while !bytes.is_empty() {
-        bytes = &bytes[rustix::io::retry_on_intr(|| rustix::net::send(socket, bytes, flags))?..];
+        let sent = rustix::io::retry_on_intr(|| rustix::net::send(socket, bytes, flags))?;
+        bytes = &bytes[sent..];
     }
     Ok(())
 }
 
 impl Channel {
+    /// Makes the call on the copy, and if that fails on stdin.
     fn with_socket<T>(&self, mut call: impl FnMut(BorrowedFd) -> io::Result<T>) -> io::Result<T> {
         // SAFETY: we never close either. If a driver has, the call fails, since it needs a socket.
-        let [copy, stdin] = self.0.map(|number| unsafe { BorrowedFd::borrow_raw(number) });
+        let (copy, stdin) =
+            unsafe { (BorrowedFd::borrow_raw(self.copy), BorrowedFd::borrow_raw(STDIN)) };
         call(copy).or_else(|_| call(stdin))
     }
 
+    /// It neither locks nor allocates, so a signal handler may call it.
     pub fn send(&self, bytes: &[u8]) -> io::Result<()> {
         self.with_socket(|socket| send_all(socket, bytes))
     }
@@ -58,8 +65,8 @@ impl Read for &Channel {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.with_socket(|socket| {
             loop {
-                let flags = rustix::net::RecvFlags::empty();
-                match rustix::net::recv(socket, &mut *buffer, flags) {
+                match rustix::net::recv(socket, &mut *buffer, RecvFlags::empty()) {
+                    // The socket's timeout is meant for drivers that read stdin, and not for us.
                     Err(Errno::AGAIN | Errno::INTR) => {}
                     result => return Ok(result?.0),
                 }
@@ -68,50 +75,34 @@ impl Read for &Channel {
     }
 }
 
+/// Sets this process up as a worker, and gives its channel.
 pub fn become_worker() -> io::Result<Channel> {
     kernel::die_with_supervisor()?;
-    let stdin = rustix::stdio::stdin();
-    let copy = rustix::io::fcntl_dupfd_cloexec(stdin, COPY).map_or(0, IntoRawFd::into_raw_fd);
+    let copy = match rustix::io::fcntl_dupfd_cloexec(rustix::stdio::stdin(), LOWEST_COPY) {
+        Ok(copy) => copy.into_raw_fd(),
+        Err(_) => STDIN,
+    };
     rustix::stdio::dup2_stdout(io::stderr())?;
     // Rust's runtime swallows or ignores these, and the calling program may have blocked others.
     for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGPIPE] {
-        set_handler(signal, libc::SIG_DFL);
+        signals::restore_default(signal);
     }
-    unblock_signals();
-    Ok(Channel([copy, 0]))
+    signals::unblock_all();
+    Ok(Channel { copy })
 }
 
-fn set_handler(signal: i32, handler: libc::sighandler_t) {
-    // SAFETY: the handler is SIG_DFL or SIG_IGN.
-    unsafe { libc::signal(signal, handler) };
-}
-
-fn unblock_signals() {
-    // SAFETY: the set is initialised before it is read.
-    unsafe {
-        let mut none = std::mem::zeroed();
-        libc::sigemptyset(&mut none);
-        libc::pthread_sigmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
-    }
-}
-
-/// Kills this worker with what it has started. It spares a group that the worker does not lead.
-pub(super) fn kill_own_group() {
-    let _ = kill_process_group(getpid(), Signal::KILL);
-    let _ = kill_process(getpid(), Signal::KILL);
-}
-
+/// Lets a worker that is done go on without its supervisor, for no longer than `limit`.
 pub fn outlive_supervisor(limit: Duration) {
     let timer = std::thread::Builder::new().spawn(move || {
         std::thread::sleep(limit);
-        kill_own_group();
+        signals::kill_own_group();
     });
     if timer.is_err() {
-        set_handler(libc::SIGALRM, libc::SIG_DFL);
+        signals::restore_default(libc::SIGALRM);
         // SAFETY: alarm has no preconditions.
         unsafe { libc::alarm(limit.as_secs().clamp(1, 60) as u32) };
     }
     // Soon nobody reads what the drivers print, and that must not cut their teardown short.
-    set_handler(libc::SIGPIPE, libc::SIG_IGN);
+    signals::ignore(libc::SIGPIPE);
     kernel::outlive_supervisor();
 }

@@ -4,6 +4,7 @@
 mod channel;
 mod library;
 mod places;
+mod signals;
 mod worker;
 
 #[cfg_attr(any(target_os = "linux", target_os = "android"), path = "linux/mod.rs")]
@@ -16,8 +17,10 @@ pub use library::{Library, file_of, flush_c_streams, peek};
 pub use places::{LOADER_ADVICE, LOADER_NAMES};
 pub use worker::{Worker, detach};
 
+/// Every loader here reads `OCL_ICD_VENDORS`.
 pub const CAN_CONFINE_LOADER: bool = true;
 
+/// `None`, since here `.icd` files register the drivers.
 pub fn registered_libraries() -> Option<Vec<String>> {
     None
 }

@@ -9,14 +9,18 @@ use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+/// Set when the worker may go on without its supervisor.
 static IS_DONE: AtomicBool = AtomicBool::new(false);
 
+/// The running program, to be started again as a worker.
 pub struct Program(PathBuf);
 
 impl Program {
     pub fn current() -> io::Result<Program> {
-        let first_argument = |error| std::env::args_os().next().map(Into::into).ok_or(error);
-        std::env::current_exe().or_else(first_argument).map(Program)
+        match std::env::current_exe() {
+            Ok(path) => Ok(Program(path)),
+            Err(error) => Ok(Program(std::env::args_os().next().ok_or(error)?.into())),
+        }
     }
 
     pub fn command(&self) -> Command {
@@ -26,7 +30,7 @@ impl Program {
     }
 }
 
-/// Here it is the worker that watches the supervisor.
+/// Does nothing: POSIX has no way to tie a process group to us, so the worker watches us instead.
 pub struct Tether;
 
 impl Tether {
@@ -34,9 +38,12 @@ impl Tether {
         Tether
     }
 
+    pub fn kill_group(&mut self) {}
+
     pub fn untie(self) {}
 }
 
+/// Starts a thread that kills this worker once its parent has changed.
 pub fn die_with_supervisor() -> io::Result<()> {
     let supervisor = getppid();
     // Without a thread, the worker still ends at its next message.
@@ -45,7 +52,7 @@ pub fn die_with_supervisor() -> io::Result<()> {
             std::thread::sleep(Duration::from_millis(100));
         }
         if !IS_DONE.load(Ordering::SeqCst) {
-            super::channel::kill_own_group();
+            super::signals::kill_own_group();
         }
     });
     Ok(())
@@ -55,6 +62,7 @@ pub fn outlive_supervisor() {
     IS_DONE.store(true, Ordering::SeqCst);
 }
 
+/// POSIX has no list of processes, so only the worker's process group is killed.
 pub fn descendants(_: Pid) -> Vec<Pid> {
     Vec::new()
 }
@@ -63,4 +71,5 @@ pub fn collects_orphans() -> bool {
     true
 }
 
+/// No stack is reported here.
 pub fn watch_for_crashes(_: Witness) {}

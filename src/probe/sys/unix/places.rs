@@ -1,5 +1,6 @@
 //! Where each system keeps its OpenCL.
 
+/// The libraries to try, with the usual name first.
 pub const LOADER_NAMES: &[&str] = if cfg!(target_os = "macos") {
     // The file is not on the disk, but the dynamic linker finds it in its shared cache.
     &["/System/Library/Frameworks/OpenCL.framework/OpenCL"]
@@ -9,6 +10,7 @@ pub const LOADER_NAMES: &[&str] = if cfg!(target_os = "macos") {
     &["libOpenCL.so.1", "libOpenCL.so"]
 };
 
+/// Lists each file under its root's directory of libraries, which depends on our pointer width.
 macro_rules! in_android_libraries {
     ($($root:literal $file:literal,)*) => {
         // The bare name finds Termux's loader, or a vendor's library that is public.
@@ -32,6 +34,7 @@ const ANDROID: &[&str] = in_android_libraries![
     "/system/vendor" "libPVROCL.so",
 ];
 
+/// What to tell a user who has no loader.
 pub const LOADER_ADVICE: &str = if cfg!(all(target_feature = "crt-static", target_env = "musl")) {
     "This build is static, and can load no library. Build with RUSTFLAGS=-Ctarget-feature=-crt-static"
 } else if cfg!(target_os = "linux") {

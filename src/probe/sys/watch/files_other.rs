@@ -1,4 +1,4 @@
-//! Systems without Unix's permissions show no obstacle.
+//! The functions of `files_unix.rs` for systems without Unix's permissions, where nothing is denied.
 
 use std::path::Path;
 

@@ -11,7 +11,7 @@ pub use files::{access, error_name, is_read_only, may_write, open, ownership, us
 
 /// A worker that has this variable reports its failed system calls on stderr.
 pub const VARIABLE: &str = "CLINFO_INTERNAL_WATCH";
-/// What starts such a report. It may follow a driver's unfinished line.
+/// The start of such a report. It may follow a driver's unfinished line.
 const MARK: &str = "\u{1e}clinfo-watch\t";
 
 /// A system call of a watched worker.
@@ -29,13 +29,15 @@ impl Call<'_> {
     pub fn split(line: &str) -> Option<(&str, Call<'_>)> {
         let (printed, call) = line.split_once(MARK)?;
         let mut fields = call.splitn(3, '\t');
-        let (name, errno, path) = (fields.next()?, fields.next()?.parse().ok()?, fields.next()?);
+        let name = fields.next()?;
+        let errno = fields.next()?.parse().ok()?;
+        let path = fields.next()?;
         Some((printed, Call { name, errno, path }))
     }
 }
 
-/// Starts the reports if [`VARIABLE`] is set and the system allows it. The process must not have
-/// started a thread yet.
+/// Starts the reports if [`VARIABLE`] is set and the system allows it. There are none in a process
+/// that has started a thread, so a worker calls this early.
 pub fn start_if_requested() {
     #[cfg(target_os = "linux")]
     if std::env::var_os(VARIABLE).is_some() {

@@ -2,7 +2,6 @@
 //!
 //! The worker stays the supervisor's own child and gets every signal, so it ends as it would have.
 //! A driver's child processes are not followed: a traced setuid helper would lose its privileges.
-#![allow(unsafe_code)]
 
 use super::{MARK, VARIABLE};
 use libc::{c_int, c_long, pid_t};
@@ -11,14 +10,22 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
+use std::panic::catch_unwind;
 
-/// The C libraries differ in the types of these, and some lack the last, which came in Linux 5.3.
+// Requests of ptrace. The C libraries differ in their types, and some lack the last, which came in
+// Linux 5.3.
 const SYSCALL: c_long = 24;
 const SEIZE: c_long = 0x4206;
 const INTERRUPT: c_long = 0x4207;
 const LISTEN: c_long = 0x4208;
 const GET_SYSCALL_INFO: c_long = 0x420e;
+
+/// The event of a thread that `INTERRUPT` or a signal such as SIGSTOP has stopped.
 const EVENT_STOP: c_int = 128;
+/// The signal of a thread that has stopped at a system call, under `PTRACE_O_TRACESYSGOOD`.
+const SYSCALL_STOP: c_int = libc::SIGTRAP | 0x80;
+
+// Values of `SyscallInfo::operation`.
 const ENTRY: u8 = 1;
 const EXIT: u8 = 2;
 
@@ -35,159 +42,215 @@ struct SyscallInfo {
     arguments: [u64; 6],
 }
 
-/// What a call is about.
+/// What a system call acts on.
 #[derive(Clone, Copy)]
-enum Target {
+enum CallTarget {
+    /// The address of a C string in the worker.
     Path(u64),
     Descriptor(u64),
     Memory,
-}
-
-pub fn start() {
-    // SAFETY: the process has one thread, and a null stream or buffer is valid here.
-    unsafe {
-        // The dynamic linker has read it, and a driver's children should not inherit it.
-        std::env::remove_var("LD_DEBUG");
-        std::env::remove_var(VARIABLE);
-        // Otherwise a crash loses what the driver printed last.
-        libc::setvbuf(stdout, std::ptr::null_mut(), libc::_IONBF, 0);
-    }
-    let Ok((mut ours, theirs)) = UnixStream::pair() else { return };
-    let worker = std::process::id() as pid_t;
-    // SAFETY: the process has one thread, so the child may do anything. It never returns.
-    unsafe {
-        match libc::fork() {
-            -1 => {}
-            0 => {
-                drop(ours);
-                follow(worker, theirs);
-                libc::_exit(0)
-            }
-            tracer => {
-                drop(theirs);
-                // Under Yama a process needs its parent's leave to trace it.
-                libc::prctl(libc::PR_SET_PTRACER, tracer as libc::c_ulong);
-                let _ = ours.write_all(&[0]).and_then(|()| ours.read(&mut [0]));
-            }
-        }
-    }
 }
 
 unsafe extern "C" {
     static stdout: *mut libc::FILE;
 }
 
-fn ptrace(request: c_long, thread: pid_t, address: usize, data: usize) -> bool {
-    // SAFETY: only GET_SYSCALL_INFO writes to our memory, and its caller gives the buffer's size.
-    unsafe { libc::syscall(libc::SYS_ptrace, request, c_long::from(thread), address, data) >= 0 }
-}
-
-/// The worker goes on when `gate` closes, whether or not it is traced by then.
-fn follow(worker: pid_t, mut gate: UnixStream) {
-    let options = (libc::PTRACE_O_TRACESYSGOOD | libc::PTRACE_O_TRACECLONE) as usize;
-    if gate.read_exact(&mut [0]).is_err() || !ptrace(SEIZE, worker, 0, options) {
+/// Forks the tracer, and returns once it has attached itself or has failed to.
+///
+/// Changing the environment, and running ordinary code after `fork`, are sound only in a process
+/// with one thread. A preloaded library may have started another, and then nothing is traced.
+pub fn start() {
+    // Otherwise a crash loses what the driver printed last.
+    // SAFETY: the stream is the C library's own, and an unbuffered one needs no buffer.
+    unsafe { libc::setvbuf(stdout, std::ptr::null_mut(), libc::_IONBF, 0) };
+    if !is_only_thread() {
         return;
     }
-    ptrace(INTERRUPT, worker, 0, 0);
-    drop(gate);
-    // The supervisor must see the worker's channel close when the worker ends.
-    let inherited: Vec<c_int> = std::fs::read_dir("/proc/self/fd")
-        .into_iter()
-        .flatten()
-        .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
-        .collect();
-    for descriptor in inherited.into_iter().filter(|&descriptor| descriptor != 2) {
-        // SAFETY: this process never returns to the code that owns these.
-        unsafe { libc::close(descriptor) };
+    // The dynamic linker has read LD_DEBUG, and a driver's children should inherit neither.
+    // SAFETY: there is no other thread, and only this one could have started one since the check.
+    unsafe {
+        std::env::remove_var("LD_DEBUG");
+        std::env::remove_var(VARIABLE);
     }
-    let Ok(memory) = File::open(format!("/proc/{worker}/mem")) else { return };
-    let mut tracer = Tracer { worker, memory, running: HashMap::new() };
-    while tracer.step().is_some() {}
+    let Ok((mut workers_end, tracers_end)) = UnixStream::pair() else { return };
+    let worker = std::process::id() as pid_t;
+    // SAFETY: there is still no other thread, so the child inherits no lock that is held.
+    match unsafe { libc::fork() } {
+        -1 => {}
+        0 => {
+            drop(workers_end);
+            // Not even a panic may take the child back into the worker's code.
+            let _ = catch_unwind(|| trace(worker, tracers_end));
+            // SAFETY: _exit has no preconditions.
+            unsafe { libc::_exit(0) }
+        }
+        tracer => {
+            drop(tracers_end);
+            // Under Yama, a child may trace its parent only if the parent names it.
+            // SAFETY: this option takes a process id.
+            unsafe { libc::prctl(libc::PR_SET_PTRACER, tracer as libc::c_ulong) };
+            if workers_end.write_all(&[0]).is_ok() {
+                let _ = workers_end.read(&mut [0]);
+            }
+        }
+    }
 }
 
+/// False also where /proc does not say. The tracer cannot work without /proc either.
+fn is_only_thread() -> bool {
+    std::fs::read_dir("/proc/self/task").is_ok_and(|threads| threads.count() == 1)
+}
+
+/// The tracer's whole life. The worker writes a byte to `gate` when it may be traced, and then
+/// waits until `gate` closes.
+fn trace(worker: pid_t, mut gate: UnixStream) {
+    let options = libc::PTRACE_O_TRACESYSGOOD | libc::PTRACE_O_TRACECLONE;
+    if gate.read_exact(&mut [0]).is_err() || !control(SEIZE, worker, options) {
+        return;
+    }
+    control(INTERRUPT, worker, 0);
+    drop(gate);
+    // The supervisor must see the worker's channel close when the worker ends.
+    // SAFETY: this process never returns to the code that owns the descriptors.
+    unsafe { close_all_but_stderr() };
+    let Ok(memory) = File::open(format!("/proc/{worker}/mem")) else { return };
+    let mut tracer = Tracer { worker, memory, running: HashMap::new() };
+    while let Some((thread, status)) = wait_for_thread() {
+        tracer.handle(thread, status);
+    }
+}
+
+/// # Safety
+///
+/// Nothing may use or close those descriptors afterwards.
+unsafe fn close_all_but_stderr() {
+    let Ok(entries) = std::fs::read_dir("/proc/self/fd") else { return };
+    // The listing has a descriptor of its own, so it must be finished first.
+    let names: Vec<_> = entries.flatten().map(|entry| entry.file_name()).collect();
+    for name in names {
+        match name.to_string_lossy().parse() {
+            Ok(libc::STDERR_FILENO) | Err(_) => {}
+            // SAFETY: the caller answers for it.
+            Ok(descriptor) => _ = unsafe { libc::close(descriptor) },
+        }
+    }
+}
+
+/// Makes a request whose data is a number, and says whether it succeeded.
+fn control(request: c_long, thread: pid_t, data: c_int) -> bool {
+    let (thread, data) = (c_long::from(thread), c_long::from(data));
+    // SAFETY: no request gets an address in this process.
+    unsafe { libc::syscall(libc::SYS_ptrace, request, thread, 0usize, data) >= 0 }
+}
+
+/// The system call at which a thread has stopped. It is all zeros if the kernel does not say.
+fn syscall_info(thread: pid_t) -> SyscallInfo {
+    let mut info = SyscallInfo::default();
+    let (thread, size) = (c_long::from(thread), size_of::<SyscallInfo>());
+    // SAFETY: the kernel writes no more than `size` bytes, and any bytes are valid there.
+    unsafe { libc::syscall(libc::SYS_ptrace, GET_SYSCALL_INFO, thread, size, &raw mut info) };
+    info
+}
+
+/// The next thread that stops or ends, with its status. `None` when the worker has ended.
+fn wait_for_thread() -> Option<(pid_t, c_int)> {
+    let mut status = 0;
+    // SAFETY: the pointer is to a local variable.
+    let thread = unsafe { libc::waitpid(-1, &mut status, libc::__WALL) };
+    if thread > 0 { Some((thread, status)) } else { None }
+}
+
+/// Follows the threads of a worker.
 struct Tracer {
     worker: pid_t,
+    /// The worker's memory, which holds the paths that it passes.
     memory: File,
-    /// By thread, the call that it is in.
-    running: HashMap<pid_t, (&'static str, Target)>,
+    /// For each thread, the name and the target of the call that it is in.
+    running: HashMap<pid_t, (&'static str, CallTarget)>,
 }
 
 impl Tracer {
-    /// Waits for a thread to stop, and lets it go on. `None` ends the watch, which frees them all.
-    fn step(&mut self) -> Option<()> {
-        let mut status = 0;
-        // SAFETY: the pointer is to a local variable.
-        let thread = Some(unsafe { libc::waitpid(-1, &mut status, libc::__WALL) });
-        let thread = thread.filter(|&thread| thread > 0)?;
-        let (signal, event) = (libc::WSTOPSIG(status), status >> 16);
+    /// Takes note of why a thread has stopped, and lets it go on.
+    fn handle(&mut self, thread: pid_t, status: c_int) {
+        let signal = libc::WSTOPSIG(status);
+        let event = status >> 16;
         if !libc::WIFSTOPPED(status) {
             self.running.remove(&thread);
-        } else if signal == libc::SIGTRAP | 0x80 {
+        } else if signal == SYSCALL_STOP {
             self.at_system_call(thread);
-            ptrace(SYSCALL, thread, 0, 0);
+            control(SYSCALL, thread, 0);
         } else if event == EVENT_STOP && signal != libc::SIGTRAP {
-            ptrace(LISTEN, thread, 0, 0);
+            // The whole worker was stopped, as by SIGSTOP, and must stay so until SIGCONT.
+            control(LISTEN, thread, 0);
+        } else if event == 0 {
+            // A signal is on its way to the thread, and we pass it on.
+            control(SYSCALL, thread, signal);
         } else {
-            ptrace(SYSCALL, thread, 0, if event == 0 { signal as usize } else { 0 });
+            control(SYSCALL, thread, 0);
         }
-        Some(())
     }
 
+    /// A thread stops twice for each call: its arguments show at the entry, its result at the exit.
     fn at_system_call(&mut self, thread: pid_t) {
-        let mut info = SyscallInfo::default();
-        ptrace(GET_SYSCALL_INFO, thread, size_of::<SyscallInfo>(), &raw mut info as usize);
+        let info = syscall_info(thread);
         let entered = self.running.remove(&thread);
         if info.operation == ENTRY {
-            let call = classify(info.number_or_result as c_long, info.arguments);
-            self.running.extend(call.map(|call| (thread, call)));
+            if let Some(call) = classify(info.number_or_result as c_long, info.arguments) {
+                self.running.insert(thread, call);
+            }
+        } else if info.operation == EXIT {
+            if let Some((name, target)) = entered {
+                self.report(name, target, info.number_or_result);
+            }
         }
-        let Some((name, target)) = entered.filter(|_| info.operation == EXIT) else { return };
-        let errno = Some(info.number_or_result).filter(|it| (-4095..0).contains(it));
-        if errno.is_none() && !matches!(name, "open" | "create") {
-            return;
-        }
-        let line = format!("{MARK}{name}\t{}\t{}\n", -errno.unwrap_or(0), self.path(target));
-        let _ = std::io::stderr().write_all(line.as_bytes());
     }
 
-    fn path(&self, target: Target) -> String {
+    /// Prints each call that fails, and each that opens or creates a file.
+    fn report(&self, name: &str, target: CallTarget, result: i64) {
+        let errno = if (-4095..0).contains(&result) { -result } else { 0 };
+        if errno != 0 || matches!(name, "open" | "create") {
+            let line = format!("{MARK}{name}\t{errno}\t{}\n", self.path(target));
+            let _ = std::io::stderr().write_all(line.as_bytes());
+        }
+    }
+
+    fn path(&self, target: CallTarget) -> String {
         let path = match target {
-            Target::Path(address) => {
+            CallTarget::Path(address) => {
                 // A line shorter than PIPE_BUF never mixes with a driver's output.
                 let mut bytes = [0; 1024];
                 let size = self.memory.read_at(&mut bytes, address).unwrap_or(0);
                 let text = bytes[..size].split(|&byte| byte == 0).next().unwrap_or_default();
                 String::from_utf8_lossy(text).into_owned()
             }
-            Target::Descriptor(number) => {
+            CallTarget::Descriptor(number) => {
                 let link = format!("/proc/{}/fd/{}", self.worker, number as c_int);
                 std::fs::read_link(link).unwrap_or_default().display().to_string()
             }
-            Target::Memory => String::new(),
+            CallTarget::Memory => String::new(),
         };
         path.replace('\n', " ")
     }
 }
 
-fn classify(
-    number: c_long,
-    [first, second, third, ..]: [u64; 6],
-) -> Option<(&'static str, Target)> {
+/// The name that we report a system call by, and its target. `None` for a call of no interest.
+fn classify(number: c_long, arguments: [u64; 6]) -> Option<(&'static str, CallTarget)> {
+    let [first, second, third, ..] = arguments;
     let open = |flags: u64| if flags as c_int & libc::O_CREAT == 0 { "open" } else { "create" };
     Some(match number {
-        libc::SYS_openat => (open(third), Target::Path(second)),
-        libc::SYS_mkdirat => ("create", Target::Path(second)),
-        libc::SYS_faccessat => ("stat", Target::Path(second)),
-        libc::SYS_ioctl => ("ioctl", Target::Descriptor(first)),
+        libc::SYS_openat => (open(third), CallTarget::Path(second)),
+        libc::SYS_mkdirat => ("create", CallTarget::Path(second)),
+        libc::SYS_faccessat => ("stat", CallTarget::Path(second)),
+        libc::SYS_ioctl => ("ioctl", CallTarget::Descriptor(first)),
         #[cfg(any(target_arch = "x86_64", target_arch = "x86", target_arch = "arm"))]
-        libc::SYS_open => (open(second), Target::Path(first)),
+        libc::SYS_open => (open(second), CallTarget::Path(first)),
         #[cfg(any(target_arch = "x86_64", target_arch = "x86", target_arch = "arm"))]
-        libc::SYS_mkdir => ("create", Target::Path(first)),
+        libc::SYS_mkdir => ("create", CallTarget::Path(first)),
         #[cfg(any(target_arch = "x86_64", target_arch = "x86", target_arch = "arm"))]
-        libc::SYS_access | libc::SYS_stat => ("stat", Target::Path(first)),
+        libc::SYS_access | libc::SYS_stat => ("stat", CallTarget::Path(first)),
         #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-        libc::SYS_newfstatat => ("stat", Target::Path(second)),
-        MMAP => ("mmap", Target::Memory),
+        libc::SYS_newfstatat => ("stat", CallTarget::Path(second)),
+        MMAP => ("mmap", CallTarget::Memory),
         _ => return None,
     })
 }

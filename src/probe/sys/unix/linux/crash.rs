@@ -1,11 +1,23 @@
-//! Finds out which thread ends a worker, and whose code it was running.
+//! Tells the [`Witness`] which thread ends a worker, and which libraries are on its stack.
+//!
+//! Only a signal handler on that thread can see its stack, and POSIX has no way to walk a stack
+//! that is safe in a handler. The unwinder takes the dynamic linker's lock on musl, on Android and
+//! before glibc 2.35, and it follows pointers that a driver may have overwritten. So the walk may
+//! block or fault, and the handler is built so that neither matters:
+//!
+//! - It never returns, so the code that it interrupted never sees what it did.
+//! - It first arranges that a fault, or a second's delay, ends the worker with the original signal.
+//! - It sends each library as soon as it is found, so a walk that fails loses only the outer ones.
 
+use super::stack;
 use crate::probe::sys::Witness;
-use std::ffi::{CStr, c_int, c_void};
+use crate::probe::sys::os::signals;
+use std::ffi::{c_int, c_void};
+use std::ptr::null_mut;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicI32, AtomicU32, Ordering};
 
-const SIGNALS: [c_int; 7] = [
+const CRASH_SIGNALS: [c_int; 7] = [
     libc::SIGSEGV,
     libc::SIGBUS,
     libc::SIGILL,
@@ -15,106 +27,121 @@ const SIGNALS: [c_int; 7] = [
     libc::SIGSYS,
 ];
 
-/// A stack that has overflowed has more frames than are worth walking.
-const MAX_FRAMES: usize = 256;
 /// The stack that Rust gives a thread for its signals can be too small for the unwinder.
-const HANDLER_STACK: usize = 64 << 10;
+const HANDLER_STACK_SIZE: usize = 64 << 10;
+/// A walk takes about a millisecond unless it is blocked. This is the least that `alarm` takes.
+const WALK_LIMIT_SECONDS: u32 = 1;
 
 static WITNESS: OnceLock<Witness> = OnceLock::new();
-/// The process whose end is still to be told. A driver's child inherits the handlers.
-static WATCHED: AtomicU32 = AtomicU32::new(0);
+/// The id of the process whose end is still to be reported, or 0. A flag would not do, since a
+/// process that a driver forks inherits the handlers.
+static WATCHED_PROCESS: AtomicU32 = AtomicU32::new(0);
+/// The signal of the crash that is being reported.
+static ORIGINAL_SIGNAL: AtomicI32 = AtomicI32::new(0);
 
+type Handler = extern "C" fn(c_int, *const libc::siginfo_t, *mut c_void);
+
+/// From now on, the witness is told of a crash or a call of `exit`.
 pub fn watch_for_crashes(witness: Witness) {
     let _ = WITNESS.set(witness);
-    WATCHED.store(std::process::id(), Ordering::SeqCst);
-    let room = Box::leak(Box::<[u8]>::new_uninit_slice(HANDLER_STACK));
-    // SAFETY: the handlers have the signatures that these calls ask for, and the stack is never freed.
-    unsafe {
-        let mut stack: libc::stack_t = std::mem::zeroed();
-        (stack.ss_sp, stack.ss_size) = (room.as_mut_ptr().cast(), room.len());
-        libc::sigaltstack(&stack, std::ptr::null_mut());
-        libc::atexit(tell_witness);
-        for signal in SIGNALS {
-            let mut action: libc::sigaction = std::mem::zeroed();
-            action.sa_sigaction = on_signal as *const () as usize;
-            // On our other threads that stack is small. If we overflow it, SIGSEGV comes all the same.
-            let stack = if signal == libc::SIGSEGV { libc::SA_ONSTACK } else { 0 };
-            action.sa_flags =
-                (libc::SA_SIGINFO | libc::SA_RESETHAND | libc::SA_NODEFER | stack) as _;
-            libc::sigaction(signal, &action, std::ptr::null_mut());
-        }
+    stack::prepare();
+    WATCHED_PROCESS.store(std::process::id(), Ordering::SeqCst);
+    set_handler_stack();
+    // SAFETY: the function has the signature that atexit asks for.
+    unsafe { libc::atexit(on_exit) };
+    for signal in CRASH_SIGNALS {
+        set_handler(signal, on_crash);
     }
 }
 
 pub fn stop_watching() {
-    WATCHED.store(0, Ordering::SeqCst);
+    WATCHED_PROCESS.store(0, Ordering::SeqCst);
 }
 
-extern "C" fn on_signal(signal: c_int, info: *const libc::siginfo_t, _: *mut c_void) {
+/// Gives the calling thread a second stack, on which it can report that the first has overflowed.
+fn set_handler_stack() {
+    let memory = Box::leak(Box::<[u8]>::new_uninit_slice(HANDLER_STACK_SIZE));
+    // SAFETY: zero is valid for every field, and the memory is never freed.
+    unsafe {
+        let mut stack: libc::stack_t = std::mem::zeroed();
+        stack.ss_sp = memory.as_mut_ptr().cast();
+        stack.ss_size = memory.len();
+        libc::sigaltstack(&stack, null_mut());
+    }
+}
+
+/// The handler runs once, and the signal then has its default action again.
+fn set_handler(signal: c_int, handler: Handler) {
+    let mut flags = libc::SA_SIGINFO | libc::SA_RESETHAND | libc::SA_NODEFER;
+    // Only a stack overflow needs the second stack, which is small on our other threads.
+    if signal == libc::SIGSEGV {
+        flags |= libc::SA_ONSTACK;
+    }
+    // SAFETY: zero is valid for every field, and the handler has the signature for SA_SIGINFO.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        action.sa_sigaction = handler as usize;
+        action.sa_flags = flags as _;
+        libc::sigaction(signal, &action, null_mut());
+    }
+}
+
+extern "C" fn on_exit() {
+    if claim_report() {
+        report();
+    }
+}
+
+extern "C" fn on_crash(signal: c_int, info: *const libc::siginfo_t, _: *mut c_void) {
     // SAFETY: the kernel passes the details of the signal. A driver's handler may pass on null.
     let details = unsafe { info.as_ref() };
     // A signal that was sent to the whole process says nothing of the thread that takes it.
-    if details.is_some_and(|details| details.si_code != libc::SI_USER) {
-        tell_witness();
-    }
-    // SAFETY: both are safe in a handler. The action is reset again for a driver that called us.
-    unsafe {
-        libc::signal(signal, libc::SIG_DFL);
-        libc::raise(signal);
-    }
-}
-
-extern "C" fn tell_witness() {
-    let is_first =
-        WATCHED.compare_exchange(std::process::id(), 0, Ordering::SeqCst, Ordering::SeqCst).is_ok();
-    if let (true, Some(witness)) = (is_first, WITNESS.get()) {
-        (witness.thread)();
-        walk_stack();
-    }
-}
-
-/// This is the unwinder of Rust's own panics. `std::backtrace` would allocate and lock.
-#[cfg(not(target_arch = "arm"))]
-fn walk_stack() {
-    type Visit = extern "C" fn(*mut c_void, &mut usize) -> c_int;
-    unsafe extern "C" {
-        fn _Unwind_Backtrace(visit: Visit, frames: &mut usize) -> c_int;
-        fn _Unwind_GetIP(frame: *mut c_void) -> usize;
-    }
-    extern "C" fn visit(frame: *mut c_void, frames: &mut usize) -> c_int {
-        // SAFETY: the frame is the unwinder's, and the callback takes its data for a number.
-        unsafe { libc::dl_iterate_phdr(Some(name_if_inside), _Unwind_GetIP(frame) as *mut c_void) };
-        *frames += 1;
-        c_int::from(*frames == MAX_FRAMES)
-    }
-    // SAFETY: the callback has the signature that the unwinder asks for.
-    unsafe { _Unwind_Backtrace(visit, &mut 0) };
-}
-
-/// The unwinder of 32-bit Arm has another interface.
-#[cfg(target_arch = "arm")]
-fn walk_stack() {
-    let _ = (name_if_inside, MAX_FRAMES);
-}
-
-/// Unlike `dladdr`, this does not wait for a thread that is loading a driver.
-unsafe extern "C" fn name_if_inside(
-    library: *mut libc::dl_phdr_info,
-    _: usize,
-    address: *mut c_void,
-) -> c_int {
-    // SAFETY: the dynamic linker describes a loaded library, with its name and its headers.
-    unsafe {
-        let library = &*library;
-        let offset = (address as usize).wrapping_sub(library.dlpi_addr as usize);
-        let is_inside =
-            (0..library.dlpi_phnum).map(|i| *library.dlpi_phdr.add(i.into())).any(|it| {
-                it.p_type == libc::PT_LOAD
-                    && offset.wrapping_sub(it.p_vaddr as usize) < it.p_memsz as usize
-            });
-        if let (true, Some(witness)) = (is_inside && !library.dlpi_name.is_null(), WITNESS.get()) {
-            (witness.library)(CStr::from_ptr(library.dlpi_name).to_bytes());
+    let is_from_this_thread = details.is_some_and(|details| details.si_code != libc::SI_USER);
+    if is_from_this_thread && claim_report() {
+        ORIGINAL_SIGNAL.store(signal, Ordering::SeqCst);
+        for failure in CRASH_SIGNALS.into_iter().chain([libc::SIGALRM]) {
+            set_handler(failure, on_failed_report);
+            unblock(failure);
         }
-        is_inside.into()
+        // SAFETY: alarm has no preconditions.
+        unsafe { libc::alarm(WALK_LIMIT_SECONDS) };
+        report();
+    }
+    die_of(signal);
+}
+
+/// The walk has faulted or is blocked, or another thread has crashed meanwhile.
+extern "C" fn on_failed_report(_: c_int, _: *const libc::siginfo_t, _: *mut c_void) {
+    die_of(ORIGINAL_SIGNAL.load(Ordering::SeqCst));
+}
+
+/// True for the first thread that asks, and only in the watched process.
+fn claim_report() -> bool {
+    let this_process = std::process::id();
+    WATCHED_PROCESS.compare_exchange(this_process, 0, Ordering::SeqCst, Ordering::SeqCst).is_ok()
+}
+
+fn report() {
+    if let Some(witness) = WITNESS.get() {
+        (witness.thread)();
+        stack::for_each_library(witness.library);
+    }
+}
+
+/// Ends the process as if we had never handled the signal.
+fn die_of(signal: c_int) {
+    signals::restore_default(signal);
+    unblock(signal);
+    // SAFETY: raise has no preconditions, and may be called in a handler.
+    unsafe { libc::raise(signal) };
+}
+
+fn unblock(signal: c_int) {
+    // SAFETY: the set is initialised before it is read. All three may be called in a handler.
+    unsafe {
+        let mut set = std::mem::zeroed();
+        libc::sigemptyset(&mut set);
+        libc::sigaddset(&mut set, signal);
+        libc::pthread_sigmask(libc::SIG_UNBLOCK, &set, null_mut());
     }
 }
