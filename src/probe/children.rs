@@ -8,31 +8,36 @@ use std::time::{Duration, Instant};
 /// Workers that were left to end by themselves. What is still here when we end passes to init.
 static LEFT: Mutex<Vec<Child>> = Mutex::new(Vec::new());
 
+/// Collects the child if it has ended.
 fn is_running(child: &mut Child) -> bool {
     matches!(child.try_wait(), Ok(None))
 }
 
-/// Says whether the child has ended. The wait has a limit, since a process inside a wedged driver
-/// may be beyond killing.
+/// How often we look whether a child has ended.
+const INTERVAL: Duration = Duration::from_micros(250);
+
+/// Waits for the child, and says whether it has ended. The wait has a limit, since a process inside
+/// a wedged driver may be beyond killing.
 pub fn collect(child: &mut Child) -> bool {
     let start = Instant::now();
     while is_running(child) {
         if start.elapsed() >= TEARDOWN {
             return false;
         }
-        std::thread::sleep(Duration::from_micros(250));
+        std::thread::sleep(INTERVAL);
     }
     true
 }
 
-/// For a program that goes on: if the child does not end soon, a thread waits for it.
+/// Waits for the child, and leaves a thread to wait if it does not end soon. This is for a program
+/// that goes on running.
 pub fn collect_surely(mut child: Child) {
     if !collect(&mut child) {
         let _ = std::thread::Builder::new().spawn(move || child.wait());
     }
 }
 
-/// For a program that is about to end, and so does not wait.
+/// Leaves the child to end by itself. This is for a program that is about to end.
 pub fn leave(child: Child) {
     let mut left = LEFT.lock().unwrap_or_else(PoisonError::into_inner);
     left.retain_mut(is_running);

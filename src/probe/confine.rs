@@ -11,37 +11,40 @@ use std::process::{Child, Command, Stdio};
 pub enum Drivers {
     /// What every application sees.
     System,
+    /// One library, which variables name to the loader.
     One(String),
     /// ocl-icd takes several drivers only as a directory of `.icd` files.
-    Several {
-        libraries: Vec<String>,
-        directory: Directory,
-    },
+    Several { libraries: Vec<String>, directory: VendorsDirectory },
     /// The worker opens them itself.
     WithoutLoader(Vec<String>),
 }
 
-/// A temporary directory. Another process owns it, so that no signal to us leaves it behind.
-pub struct Directory {
+/// A temporary directory. A janitor process owns it, and removes it when its stdin closes, so that
+/// no signal to us leaves the directory behind.
+pub struct VendorsDirectory {
     path: String,
     janitor: Child,
 }
 
 impl Drivers {
+    /// Only this library, through the loader where that can be confined.
     pub fn one(library: &str) -> Drivers {
-        match sys::CAN_CONFINE_LOADER {
-            true => Drivers::One(library.into()),
-            false => Drivers::WithoutLoader(vec![library.into()]),
+        if sys::CAN_CONFINE_LOADER {
+            Drivers::One(library.into())
+        } else {
+            Drivers::WithoutLoader(vec![library.into()])
         }
     }
 
+    /// Only these libraries, in this order. It fails if no temporary directory can be made.
     pub fn only(libraries: &[String], probe: &Probe) -> Result<Drivers> {
         if let [library] = libraries {
             return Ok(Drivers::one(library));
-        } else if !sys::CAN_CONFINE_LOADER {
+        }
+        if !sys::CAN_CONFINE_LOADER {
             return Ok(Drivers::WithoutLoader(libraries.into()));
         }
-        let directory = Directory::new(probe)?;
+        let directory = VendorsDirectory::new(probe)?;
         // Loaders go by the directory's own order, so make the files first and then fill them.
         for index in 0..libraries.len() {
             std::fs::write(format!("{}/{index}.icd", directory.path), "")?;
@@ -63,6 +66,7 @@ impl Drivers {
         }
     }
 
+    /// Sets a worker's variables and its job so that it sees these drivers.
     pub fn apply(&self, worker: &mut Command, job: &mut Job) {
         match self {
             Drivers::System => {}
@@ -78,20 +82,22 @@ impl Drivers {
             Drivers::WithoutLoader(libraries) => {
                 job.without_loader = Some(libraries.clone());
                 // It is the loader that gives the NULL platform a meaning.
-                (job.plan.null_platform, job.plan.null_behavior) = (false, false);
+                job.plan.null_platform = false;
+                job.plan.null_behavior = false;
             }
         }
     }
 }
 
-impl Directory {
-    fn new(probe: &Probe) -> Result<Directory> {
+impl VendorsDirectory {
+    fn new(probe: &Probe) -> Result<VendorsDirectory> {
         let mut command = probe.command(Role::Janitor)?;
         sys::detach(&mut command);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut directory = Directory { path: String::new(), janitor: command.spawn()? };
+        let mut directory = VendorsDirectory { path: String::new(), janitor: command.spawn()? };
         let answer = directory.janitor.stdout.take().expect("it is piped");
         BufReader::new(answer).read_line(&mut directory.path)?;
+        // The janitor prints the path and a newline, or nothing if it has failed.
         if directory.path.pop().is_none() {
             let place = std::env::temp_dir();
             let message = format!("cannot make a temporary directory in {}", place.display());
@@ -101,7 +107,7 @@ impl Directory {
     }
 }
 
-impl Drop for Directory {
+impl Drop for VendorsDirectory {
     fn drop(&mut self) {
         drop(self.janitor.stdin.take());
         super::children::collect(&mut self.janitor);

@@ -1,23 +1,41 @@
-//! The drivers that a loader would try, by that loader's own rules.
+//! Reads `.icd` files and variables as a given loader would, to learn which drivers it tries.
 
+use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
 
+/// Where loaders look for `.icd` files, unless they were built for another place.
 pub const STANDARD_DIRECTORY: &str = "/etc/OpenCL/vendors";
 
 /// How a loader finds drivers. It is read from the strings in the loader's file: asking the
 /// loader would load the drivers, and distributions patch these details without renaming it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LoaderRules {
-    /// Otherwise it is the Khronos loader or one made from it, as NVIDIA's and ROCm's are.
+    /// If not, it is the Khronos loader or one made from it, as NVIDIA's and ROCm's are.
     pub is_ocl_icd: bool,
+    /// Whether it reads `OCL_ICD_FILENAMES`.
     pub reads_filenames: bool,
+    /// The directory of `.icd` files that it was built for.
     pub directory: PathBuf,
-    /// conda-forge's ocl-icd does.
+    /// conda-forge's ocl-icd also reads the directories within that one.
     pub reads_subdirectories: bool,
     /// NVIDIA's and ROCm's loaders join a directory and a file name with nothing between.
     pub needs_final_slash: bool,
+    variables: LoaderVariables,
 }
 
+/// The environment variables that tell a loader where its drivers are.
+#[derive(Clone, Debug, PartialEq)]
+struct LoaderVariables {
+    /// `OCL_ICD_VENDORS`. Unlike the others, it may be empty.
+    vendors: Option<String>,
+    /// `OCL_ICD_FILENAMES`.
+    filenames: Option<String>,
+    /// `OPENCL_VENDOR_PATH`.
+    vendor_path: Option<String>,
+}
+
+/// An `.icd` file or an entry in a variable, and the driver that it names.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Registration {
     pub source: Source,
@@ -34,11 +52,13 @@ pub enum Source {
     Variable(&'static str),
 }
 
+/// Why a loader passes over an `.icd` file.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Skipped {
+    /// With the system's error message.
     Unreadable(String),
     Empty,
-    /// Such as `.ICD`.
+    /// Its extension is in the wrong case, such as `.ICD`.
     Misnamed,
 }
 
@@ -58,68 +78,113 @@ impl Registration {
 
     /// The libraries in `OCL_ICD_FILENAMES`, whether or not the loader reads it.
     pub fn in_filenames() -> Vec<Registration> {
-        let list = variable("OCL_ICD_FILENAMES").unwrap_or_default();
-        let libraries = list.split(':').filter(|library| !library.is_empty());
+        Registration::in_list(&variable("OCL_ICD_FILENAMES").unwrap_or_default())
+    }
+
+    fn in_list(filenames: &str) -> Vec<Registration> {
+        let libraries = filenames.split(':').filter(|library| !library.is_empty());
         libraries.map(|library| Registration::in_variable("OCL_ICD_FILENAMES", library)).collect()
     }
 }
 
-/// `None` for an empty variable too.
+/// A variable of this process, or `None` if it is unset or empty.
 pub fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
+impl LoaderVariables {
+    fn read(lookup: &dyn Fn(&str) -> Option<OsString>) -> LoaderVariables {
+        let text = |name| lookup(name)?.into_string().ok();
+        LoaderVariables {
+            vendors: text("OCL_ICD_VENDORS"),
+            filenames: text("OCL_ICD_FILENAMES").filter(|value| !value.is_empty()),
+            vendor_path: text("OPENCL_VENDOR_PATH").filter(|value| !value.is_empty()),
+        }
+    }
+
+    fn nonempty_vendors(&self) -> Option<&str> {
+        self.vendors.as_deref().filter(|value| !value.is_empty())
+    }
+}
+
+/// The C strings in a binary file.
+fn strings(bytes: &[u8]) -> impl Iterator<Item = &str> {
+    bytes.split(|&byte| byte == 0).filter_map(|piece| std::str::from_utf8(piece).ok())
+}
+
+fn is_vendors_directory(text: &str) -> bool {
+    text.starts_with('/') && text.trim_end_matches('/').ends_with("/OpenCL/vendors")
+}
+
 impl LoaderRules {
-    /// `None` if the file is no ICD loader, such as a preloaded OpenCL.
+    /// The rules of this loader under this process's variables. `None` if the file is no ICD
+    /// loader, such as a preloaded OpenCL.
     pub fn of(loader: &Path) -> Option<LoaderRules> {
         let bytes = std::fs::read(loader).ok()?;
-        let strings = || bytes.split(|&byte| byte == 0).filter_map(|s| std::str::from_utf8(s).ok());
-        let has = |name| strings().any(|string| string == name);
+        let has = |wanted| strings(&bytes).any(|string| string == wanted);
+        let built_in = strings(&bytes).find(|string| is_vendors_directory(string));
+        let is_loader =
+            has("OCL_ICD_VENDORS") || (built_in.is_some() && has("clIcdGetPlatformIDsKHR"));
+        if !is_loader {
+            return None;
+        }
         let is_ocl_icd = has("OPENCL_VENDOR_PATH");
-        let is_directory =
-            |s: &&str| s.starts_with('/') && s.trim_end_matches('/').ends_with("/OpenCL/vendors");
-        let built_in = strings().find(is_directory);
         let directory = PathBuf::from(built_in.unwrap_or(STANDARD_DIRECTORY));
-        let in_conda = directory.ancestors().any(|prefix| prefix.join("conda-meta").is_dir());
-        (has("OCL_ICD_VENDORS") || built_in.is_some() && has("clIcdGetPlatformIDsKHR")).then(|| {
-            LoaderRules {
-                is_ocl_icd,
-                reads_filenames: has("OCL_ICD_FILENAMES"),
-                reads_subdirectories: is_ocl_icd && in_conda,
-                needs_final_slash: !is_ocl_icd && has("%s%s") && !has("%s/%s"),
-                directory,
-            }
+        let is_in_conda = directory.ancestors().any(|prefix| prefix.join("conda-meta").is_dir());
+        Some(LoaderRules {
+            is_ocl_icd,
+            reads_filenames: has("OCL_ICD_FILENAMES"),
+            reads_subdirectories: is_ocl_icd && is_in_conda,
+            // These are the formats with which it makes a file's path.
+            needs_final_slash: !is_ocl_icd && has("%s%s") && !has("%s/%s"),
+            directory,
+            variables: LoaderVariables::read(&|name| std::env::var_os(name)),
         })
     }
 
     /// The libraries that the loader tries, in its order, and the files meant for it that it skips.
     pub fn entries(&self) -> Vec<Registration> {
-        let mut found =
-            if self.reads_filenames { Registration::in_filenames() } else { Vec::new() };
+        let mut found = Vec::new();
+        if self.reads_filenames {
+            found = Registration::in_list(self.variables.filenames.as_deref().unwrap_or_default());
+        }
         if let Some(directory) = self.directory_in_use() {
             found.extend(self.read_directory(&directory));
-        } else if let Some(value) = variable("OCL_ICD_VENDORS").filter(|_| self.is_ocl_icd) {
-            let beside_others = self.default_directory().join(&value);
-            found.push(match value.ends_with(".icd") {
-                true if !value.contains('/') && beside_others.exists() => {
-                    self.read_file(&beside_others)
-                }
-                true => self.read_file(value.as_ref()),
-                false => Registration::in_variable("OCL_ICD_VENDORS", &value),
-            });
+        } else if self.is_ocl_icd {
+            found.extend(self.single_driver());
         }
         found
     }
 
-    /// What it reads unless `OCL_ICD_VENDORS` is set.
+    /// The [`entries`](Self::entries) in a process whose variables `lookup` gives.
+    pub fn entries_with(&self, lookup: &dyn Fn(&str) -> Option<OsString>) -> Vec<Registration> {
+        LoaderRules { variables: LoaderVariables::read(lookup), ..self.clone() }.entries()
+    }
+
+    /// For ocl-icd, `OCL_ICD_VENDORS` may also name one `.icd` file or one library.
+    fn single_driver(&self) -> Option<Registration> {
+        let value = self.variables.nonempty_vendors()?;
+        if !value.ends_with(".icd") {
+            return Some(Registration::in_variable("OCL_ICD_VENDORS", value));
+        }
+        let in_default_directory = self.default_directory().join(value);
+        if !value.contains('/') && in_default_directory.exists() {
+            return Some(self.read_file(&in_default_directory));
+        }
+        Some(self.read_file(value.as_ref()))
+    }
+
+    /// The directory that the loader reads unless `OCL_ICD_VENDORS` is set.
     pub fn default_directory(&self) -> PathBuf {
-        let chosen = variable("OPENCL_VENDOR_PATH").filter(|_| self.is_ocl_icd);
-        chosen.map_or(self.directory.clone(), PathBuf::from)
+        match &self.variables.vendor_path {
+            Some(chosen) if self.is_ocl_icd => chosen.into(),
+            _ => self.directory.clone(),
+        }
     }
 
     /// ocl-icd ignores an empty `OCL_ICD_VENDORS`, and the others take it for the directory.
     pub fn has_empty_directory_name(&self) -> bool {
-        !self.is_ocl_icd && std::env::var_os("OCL_ICD_VENDORS").is_some_and(|it| it.is_empty())
+        !self.is_ocl_icd && self.variables.vendors.as_deref() == Some("")
     }
 
     /// `None` if `OCL_ICD_VENDORS` names anything but a directory that this loader can use.
@@ -127,24 +192,27 @@ impl LoaderRules {
         if self.has_empty_directory_name() {
             return None;
         }
-        let Some(value) = variable("OCL_ICD_VENDORS") else {
+        let Some(value) = self.variables.nonempty_vendors() else {
             return Some(self.default_directory());
         };
-        let joins = value.ends_with('/') || !self.needs_final_slash;
-        Some(PathBuf::from(value)).filter(|path| joins && path.is_dir())
+        let lacks_slash = self.needs_final_slash && !value.ends_with('/');
+        if lacks_slash || !Path::new(value).is_dir() {
+            return None;
+        }
+        Some(value.into())
     }
 
+    /// The `.icd` files in a directory, with those that the loader skips.
     pub fn read_directory(&self, directory: &Path) -> Vec<Registration> {
         let mut found = Vec::new();
         for path in entries(directory) {
             let extension = path.extension().unwrap_or_default();
-            if extension == "icd" {
-                found.push(self.read_file(&path));
-            } else if extension.eq_ignore_ascii_case("icd") {
-                found.push(Registration {
-                    skipped: Some(Skipped::Misnamed),
-                    ..self.read_file(&path)
-                });
+            if extension.eq_ignore_ascii_case("icd") {
+                let mut registration = self.read_file(&path);
+                if extension != "icd" {
+                    registration.skipped = Some(Skipped::Misnamed);
+                }
+                found.push(registration);
             } else if self.reads_subdirectories && path.is_dir() {
                 found.extend(self.read_directory(&path));
             }
@@ -152,29 +220,36 @@ impl LoaderRules {
         found
     }
 
+    /// What the loader makes of one `.icd` file.
     pub fn read_file(&self, file: &Path) -> Registration {
+        let (library, skipped) = match self.library_named_in(file) {
+            Err(error) => (String::new(), Some(Skipped::Unreadable(error.to_string()))),
+            Ok(library) if library.is_empty() => (library, Some(Skipped::Empty)),
+            Ok(library) => (library, None),
+        };
+        Registration { source: Source::File(file.into()), library, skipped }
+    }
+
+    fn library_named_in(&self, file: &Path) -> io::Result<String> {
         // Reading a pipe or a device might never end.
-        let content = std::fs::metadata(file).and_then(|metadata| match metadata.is_file() {
-            true => std::fs::read(file),
-            false => Err(std::io::Error::other("not a regular file")),
-        });
-        let text = String::from_utf8_lossy(content.as_deref().unwrap_or_default());
-        let library = if self.is_ocl_icd {
-            text.split('\n').next()
+        if !std::fs::metadata(file)?.is_file() {
+            return Err(io::Error::other("not a regular file"));
+        }
+        let bytes = std::fs::read(file)?;
+        let text = String::from_utf8_lossy(&bytes);
+        // ocl-icd takes the first line, and the others all but a final newline.
+        let name = if self.is_ocl_icd {
+            text.split('\n').next().unwrap_or_default()
         } else {
-            Some(text.strip_suffix('\n').unwrap_or(&text))
+            text.strip_suffix('\n').unwrap_or(&text)
         };
         // The loader holds the name as a C string.
-        let library = library.and_then(|name| name.split('\0').next()).unwrap_or_default();
-        let skipped = match &content {
-            Err(error) => Some(Skipped::Unreadable(error.to_string())),
-            Ok(_) => library.is_empty().then_some(Skipped::Empty),
-        };
-        Registration { source: Source::File(file.into()), library: library.into(), skipped }
+        Ok(name.split('\0').next().unwrap_or_default().into())
     }
 }
 
-/// In the directory's own order, which is the one that loaders follow.
+/// The paths in a directory, in its own order, which is the one that loaders follow.
 pub fn entries(directory: &Path) -> Vec<PathBuf> {
-    std::fs::read_dir(directory).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+    let Ok(listing) = std::fs::read_dir(directory) else { return Vec::new() };
+    listing.flatten().map(|entry| entry.path()).collect()
 }

@@ -18,10 +18,13 @@ type Lookup = dyn Fn(&str, usize) -> Option<NonZeroUsize> + Send + Sync;
 /// The functions of a loader, or of one platform of a driver that was opened without a loader.
 pub(super) struct Api {
     lookup: Box<Lookup>,
+    /// For each slot, what `lookup` gave when the function was first needed.
     found: [OnceLock<Option<NonZeroUsize>>; SLOTS],
 }
 
 impl Api {
+    /// The table is never freed, since every handle refers to it.
+    ///
     /// # Safety
     ///
     /// `lookup` must return only addresses of the OpenCL functions that it is asked for, and their

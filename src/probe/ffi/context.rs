@@ -1,32 +1,43 @@
 //! Contexts, programs and kernels, released when dropped.
 
-use super::headers::{CL_CONTEXT_DEVICES, CL_CONTEXT_PLATFORM, CL_DEVICE_TYPE_ALL};
-use super::{Device, Info, Object, Platform, addresses, check, handles, list};
+use super::headers::{CL_CONTEXT_PLATFORM, CL_DEVICE_TYPE_ALL, cl_image_format};
+use super::{Api, Device, Handle, Platform, check, list};
 use crate::model::value::Failure;
-use std::ffi::{CStr, CString};
+use std::ffi::{CStr, CString, c_void};
 use std::ptr::{null, null_mut};
 
 const CL_CONTEXT_OFFLINE_DEVICES_AMD: isize = 0x403F;
 
-pub struct Context(pub(super) Object);
-pub struct Program(pub(super) Object);
-pub struct Kernel(pub(super) Object);
+/// A `cl_context`.
+pub struct Context(pub(super) Handle);
+/// A `cl_program`.
+pub struct Program(pub(super) Handle);
+/// A `cl_kernel`.
+pub struct Kernel(pub(super) Handle);
 
 // SAFETY: OpenCL lets any thread make any call on a context. That is not so for a kernel.
 unsafe impl Send for Context {}
 unsafe impl Sync for Context {}
 
 impl Platform {
-    /// Calls `create` with a list of properties that names this platform, and then has `more`. For
-    /// the NULL platform the list itself is null.
+    /// Calls `create` with a list of properties: the one that names this platform, unless it is the
+    /// NULL platform, and then `more`. An empty list is passed as null.
     fn context(
         self,
         more: &[isize],
-        create: impl FnOnce(&super::Api, *const isize, &mut i32) -> Option<*mut std::ffi::c_void>,
+        create: impl FnOnce(&Api, *const isize, &mut i32) -> Option<*mut c_void>,
     ) -> Result<Context, Failure> {
-        let named = [CL_CONTEXT_PLATFORM, self.0.raw as isize];
-        let list = [if self.0.raw.is_null() { &[] } else { &named[..] }, more, &[0]].concat();
-        let properties = if list.len() == 1 { null() } else { list.as_ptr() };
+        let mut list = Vec::new();
+        if !self.0.raw.is_null() {
+            list.extend([CL_CONTEXT_PLATFORM, self.0.raw as isize]);
+        }
+        list.extend(more);
+        let properties = if list.is_empty() {
+            null()
+        } else {
+            list.push(0);
+            list.as_ptr()
+        };
         self.0.create(|api, status| create(api, properties, status)).map(Context)
     }
 
@@ -37,6 +48,7 @@ impl Platform {
         })
     }
 
+    /// A context that has this one device.
     pub fn context_on(self, device: Device) -> Result<Context, Failure> {
         // SAFETY: the properties are null, or pairs that end in zero, and there is one device.
         self.context(&[], |api, properties, status| unsafe {
@@ -44,6 +56,7 @@ impl Platform {
         })
     }
 
+    /// A context that has the platform's devices of a `CL_DEVICE_TYPE`.
     pub fn context_of_type(self, device_type: u64) -> Result<Context, Failure> {
         self.context_of_type_with(&[], device_type)
     }
@@ -55,29 +68,16 @@ impl Platform {
 }
 
 impl Context {
-    fn device_list(&self) -> Result<Vec<u8>, Failure> {
-        Info::Context(self).of_any_size(CL_CONTEXT_DEVICES, 0)
-    }
-
-    pub fn device_addresses(&self) -> Result<Vec<usize>, Failure> {
-        addresses(&self.device_list()?)
-    }
-
-    /// The context is never released, since offline devices are valid only as long as it is.
-    pub fn into_devices(self) -> Result<Vec<Device>, Failure> {
-        let context = std::mem::ManuallyDrop::new(self);
-        let listed = handles(&context.device_list()?)?;
-        Ok(listed.into_iter().map(|raw| Device(Object { raw, ..context.0 })).collect())
-    }
-
+    /// The formats that such an image may have, as the bytes of an array of `cl_image_format`.
     pub fn image_formats(&self, image_type: u32, flags: u64) -> Result<Vec<u8>, Failure> {
-        let Object { raw, api } = self.0;
+        let Handle { raw, api } = self.0;
         // SAFETY: `out` is null or has room for `room` formats.
-        list(8, |room, out, count| unsafe {
+        list(size_of::<cl_image_format>(), |room, out, count| unsafe {
             api.clGetSupportedImageFormats(raw, flags, image_type, room, out.cast(), count)
         })
     }
 
+    /// A program that is still to be built.
     pub fn program(&self, source: &str) -> Result<Program, Failure> {
         let source = CString::new(source).unwrap_or_default();
         // SAFETY: there is one string, and it ends in zero.
@@ -90,7 +90,7 @@ impl Context {
 
 impl Program {
     pub fn build(&self, device: Device, options: &CStr) -> Result<(), Failure> {
-        let Object { raw, api } = self.0;
+        let Handle { raw, api } = self.0;
         // SAFETY: there is one device, and the options are a C string.
         check(unsafe {
             api.clBuildProgram(raw, 1, &device.0.raw, options.as_ptr(), null(), null_mut())
@@ -98,10 +98,10 @@ impl Program {
     }
 
     pub fn kernel(&self, name: &CStr) -> Result<Kernel, Failure> {
+        let (program, name) = (self.0.raw, name.as_ptr());
         // SAFETY: the name is a C string.
-        let created = self
-            .0
-            .create(|api, status| unsafe { api.clCreateKernel(self.0.raw, name.as_ptr(), status) });
+        let created =
+            self.0.create(|api, status| unsafe { api.clCreateKernel(program, name, status) });
         created.map(Kernel)
     }
 }

@@ -1,7 +1,7 @@
 //! Opens a driver without a loader, and does a loader's part of `cl_khr_icd`.
 
 use super::headers::CL_PLATFORM_EXTENSIONS;
-use super::{Api, Info, Object, Platform, list_handles};
+use super::{Api, Handle, Info, Platform, list_handles};
 use crate::model::value::Failure;
 use crate::probe::sys::{self, Library, Linking};
 use std::ffi::{CString, c_char, c_void};
@@ -16,6 +16,7 @@ const ICD2_TAG: usize =
 const UNLOAD_COMPILER_SLOT: usize = 31;
 
 const CL_PLATFORM_ICD_SUFFIX_KHR: u32 = 0x0920;
+const EXTENSION_FUNCTION: &str = "clGetExtensionFunctionAddress";
 const LIST_PLATFORMS: &str = "clIcdGetPlatformIDsKHR";
 const FUNCTION_FOR_PLATFORM: &str = "clIcdGetFunctionAddressForPlatformKHR";
 
@@ -23,6 +24,7 @@ type ExtensionFunction = unsafe extern "system" fn(*const c_char) -> *mut c_void
 type PlatformFunction = unsafe extern "system" fn(*mut c_void, *const c_char) -> *mut c_void;
 type PlatformIds = unsafe extern "system" fn(u32, *mut c_void, *mut u32) -> i32;
 
+/// A driver's library, which stays open.
 #[derive(Clone)]
 pub struct Driver(Library);
 
@@ -32,9 +34,9 @@ impl Driver {
         Library::open(library, linking).map(Driver)
     }
 
-    /// A function that the driver offers to loaders.
+    /// A function that the driver offers to loaders, through `clGetExtensionFunctionAddress`.
     fn offered(&self, name: &str) -> Option<NonZeroUsize> {
-        let lookup = self.0.symbol("clGetExtensionFunctionAddress")?.get() as *const c_void;
+        let lookup = self.0.symbol(EXTENSION_FUNCTION)?.get() as *const c_void;
         let c_name = CString::new(name).ok()?;
         // SAFETY: the signature is that of the OpenCL headers, and the name is a C string.
         let offered =
@@ -42,26 +44,27 @@ impl Driver {
         NonZeroUsize::new(offered as usize)
     }
 
-    /// ocl-icd also takes a function that is only exported.
+    /// A function that is offered or only exported, since ocl-icd takes either.
     fn available(&self, name: &str) -> Option<NonZeroUsize> {
-        self.0.symbol("clGetExtensionFunctionAddress")?;
+        self.0.symbol(EXTENSION_FUNCTION)?;
         self.offered(name).or_else(|| self.0.symbol(name))
     }
 
+    /// Whether it exports `clIcdGetPlatformIDsKHR` without offering it, which only ocl-icd accepts.
     pub fn only_exports_its_list(&self) -> bool {
         self.offered(LIST_PLATFORMS).is_none() && self.0.symbol(LIST_PLATFORMS).is_some()
     }
 
     /// Whether it has the tag of `cl_khr_icd` 2.0, but not all that must come with it.
     pub fn is_incomplete_icd2(&self, platform: Platform) -> bool {
-        let has_tag = |slot: usize| {
-            let table = sys::peek(platform.address());
-            table.and_then(|table| sys::peek(table.checked_add(slot * size_of::<usize>())?))
-                == Some(ICD2_TAG)
-        };
-        let functions = [FUNCTION_FOR_PLATFORM, "clIcdSetPlatformDispatchDataKHR"];
-        let offers_both = || functions.iter().all(|name| self.offered(name).is_some());
-        has_tag(0) && !(has_tag(UNLOAD_COMPILER_SLOT) && offers_both())
+        let has_tag = |slot| peek_slot(platform, slot) == Some(ICD2_TAG);
+        if !has_tag(0) {
+            return false;
+        }
+        let is_complete = has_tag(UNLOAD_COMPILER_SLOT)
+            && self.offered(FUNCTION_FOR_PLATFORM).is_some()
+            && self.offered("clIcdSetPlatformDispatchDataKHR").is_some();
+        !is_complete
     }
 
     /// The Khronos loader's checks of a listed platform. They are calls too, so a driver that fails
@@ -77,8 +80,9 @@ impl Driver {
             && answers(CL_PLATFORM_ICD_SUFFIX_KHR)
     }
 
+    /// The path that the dynamic linker found the driver at.
     pub fn file(&self) -> Option<String> {
-        sys::file_of(self.0.symbol("clGetExtensionFunctionAddress")?.get())
+        sys::file_of(self.0.symbol(EXTENSION_FUNCTION)?.get())
     }
 
     /// `None` if the library lacks the entry points of an installable driver.
@@ -88,7 +92,10 @@ impl Driver {
         let listed = list_handles(|room, out, count| unsafe {
             Some(transmute::<*const c_void, PlatformIds>(function)(room, out, count))
         });
-        Some(listed.map(|all| all.into_iter().map(|raw| self.platform(raw)).collect()))
+        match listed {
+            Ok(handles) => Some(Ok(handles.into_iter().map(|raw| self.platform(raw)).collect())),
+            Err(failure) => Some(Err(failure)),
+        }
     }
 
     /// The platform is not read until its first call, so a broken one faults in that call.
@@ -96,34 +103,45 @@ impl Driver {
         let (driver, platform) = (self.clone(), raw as usize);
         // SAFETY: the driver has listed the platform, and its library stays open.
         let api = unsafe { Api::new(move |name, slot| driver.function(platform, name, slot)) };
-        Platform(Object { raw, api })
+        Platform(Handle { raw, api })
     }
 
+    /// Finds a platform's function in its dispatch table, or by name under `cl_khr_icd` 2.0.
+    ///
     /// # Safety
     ///
     /// `platform` must be one of this driver's.
     unsafe fn function(&self, platform: usize, name: &str, slot: usize) -> Option<NonZeroUsize> {
         // SAFETY: every object of an installable driver starts with the address of its table.
         let table = std::ptr::NonNull::new(unsafe { (platform as *const *mut usize).read() })?;
-        // SAFETY: we call only functions of OpenCL 1.2 or older, which every table has room for.
+        // SAFETY: every table has a first slot.
         if unsafe { table.read() } != ICD2_TAG {
+            // SAFETY: we call only functions of OpenCL 1.2 or older, which every table has room for.
             return NonZeroUsize::new(unsafe { table.add(slot).read() });
         }
         let lookup = self.offered(FUNCTION_FOR_PLATFORM)?.get() as *const c_void;
         let name = CString::new(name).ok()?;
         // SAFETY: the signature is that of the OpenCL headers, and the name is a C string.
-        NonZeroUsize::new(unsafe {
+        let function = unsafe {
             transmute::<*const c_void, PlatformFunction>(lookup)(platform as _, name.as_ptr())
-        } as usize)
+        };
+        NonZeroUsize::new(function as usize)
     }
 
     /// Asks as loaders do before they accept a platform: not through its table, but through the
     /// function that the driver offers. `None` if it offers none.
     pub fn info(&self, platform: Platform) -> Option<Info<'static>> {
         let function = self.available("clGetPlatformInfo")?;
+        let lookup =
+            move |name: &str, _| if name == "clGetPlatformInfo" { Some(function) } else { None };
         // SAFETY: the address is that function's, and the library stays open.
-        let api =
-            unsafe { Api::new(move |name, _| (name == "clGetPlatformInfo").then_some(function)) };
-        Some(Info::Platform(Platform(Object { api, ..platform.0 })))
+        let api = unsafe { Api::new(lookup) };
+        Some(Info::Platform(Platform(Handle { api, ..platform.0 })))
     }
+}
+
+/// A slot of the platform's dispatch table. `None` if the platform or the table cannot be read.
+fn peek_slot(platform: Platform, slot: usize) -> Option<usize> {
+    let table = sys::peek(platform.address())?;
+    sys::peek(table.checked_add(slot * size_of::<usize>())?)
 }

@@ -1,14 +1,24 @@
-//! Info queries, into zeroed and capped buffers.
+//! The `clGet*Info` queries. Answers go into zeroed buffers of a limited size, since a driver may
+//! write less than it says, or claim any size.
 
-use super::headers::CL_INVALID_VALUE;
-use super::loader::LoaderInfo;
-use super::{Context, Device, Kernel, Platform, Program, addresses, check, filled, within_limit};
+use super::headers::{CL_CONTEXT_DEVICES, CL_INVALID_VALUE};
+use super::{
+    Context, Device, Handle, Kernel, Platform, Program, addresses, check, filled, handles,
+    within_limit,
+};
 use crate::model::catalog::{Property, Source};
 use crate::model::value::{Failure, Kind};
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr::null_mut;
 
-/// An object and its info function.
+pub(super) type LoaderInfoFunction =
+    unsafe extern "system" fn(u32, usize, *mut c_void, *mut usize) -> i32;
+
+/// A loader's `clGetICDLoaderInfoOCLICD`.
+#[derive(Clone, Copy)]
+pub struct LoaderInfo(pub(super) LoaderInfoFunction);
+
+/// What a query is put to. Each kind of object has its own info function.
 #[derive(Clone, Copy)]
 pub enum Info<'a> {
     Loader(LoaderInfo),
@@ -20,6 +30,7 @@ pub enum Info<'a> {
 }
 
 impl Info<'_> {
+    /// The name of the info function.
     pub fn function(self) -> &'static str {
         match self {
             Info::Loader(_) => "clGetICDLoaderInfoOCLICD",
@@ -39,27 +50,34 @@ impl Info<'_> {
         unsafe {
             match self {
                 Info::Loader(LoaderInfo(function)) => Some(function(id, room, out, size)),
-                Info::Platform(Platform(of)) => {
-                    of.api.clGetPlatformInfo(of.raw, id, room, out, size)
+                Info::Platform(Platform(object)) => {
+                    object.api.clGetPlatformInfo(object.raw, id, room, out, size)
                 }
-                Info::Device(Device(of)) => of.api.clGetDeviceInfo(of.raw, id, room, out, size),
-                Info::Context(Context(of)) => of.api.clGetContextInfo(of.raw, id, room, out, size),
-                Info::Build(Program(of), Device(on)) => {
-                    of.api.clGetProgramBuildInfo(of.raw, on.raw, id, room, out, size)
+                Info::Device(Device(object)) => {
+                    object.api.clGetDeviceInfo(object.raw, id, room, out, size)
                 }
-                Info::WorkGroup(Kernel(of), Device(on)) => {
-                    of.api.clGetKernelWorkGroupInfo(of.raw, on.raw, id, room, out, size)
+                Info::Context(Context(object)) => {
+                    object.api.clGetContextInfo(object.raw, id, room, out, size)
+                }
+                Info::Build(Program(object), Device(device)) => {
+                    object.api.clGetProgramBuildInfo(object.raw, device.raw, id, room, out, size)
+                }
+                Info::WorkGroup(Kernel(object), Device(device)) => {
+                    object.api.clGetKernelWorkGroupInfo(object.raw, device.raw, id, room, out, size)
                 }
             }
         }
     }
 
+    /// Asks only for the size of the answer.
     fn size(self, id: u32) -> Result<usize, Failure> {
         let mut size = 0;
         // SAFETY: the buffer is null.
-        check(unsafe { self.call(id, 0, null_mut(), &mut size) }).map(|()| size)
+        check(unsafe { self.call(id, 0, null_mut(), &mut size) })?;
+        Ok(size)
     }
 
+    /// Asks for the answer, with a buffer of `room` bytes.
     fn read(self, id: u32, room: usize) -> Result<Vec<u8>, Failure> {
         let mut size = room;
         // SAFETY: the buffer has `room` bytes.
@@ -80,16 +98,17 @@ impl Info<'_> {
         }
     }
 
-    /// Asks in one call, as applications do. A longer answer is then refused like an unknown
-    /// query, so the size tells the two apart.
+    /// Asks in one call, as applications do for an answer whose size they know.
     pub fn of_size(self, id: u32, expected: usize) -> Result<Vec<u8>, Failure> {
-        self.read(id, expected).map_err(|failure| match failure {
-            Failure::Refused(CL_INVALID_VALUE) => match self.size(id) {
-                Ok(size) if size > expected => Failure::wrong_size(size, expected),
-                _ => failure,
-            },
-            other => other,
-        })
+        let answer = self.read(id, expected);
+        // A longer answer is refused with the same code as an unknown query. Its size tells which.
+        if matches!(answer, Err(Failure::Refused(CL_INVALID_VALUE))) {
+            match self.size(id) {
+                Ok(size) if size > expected => return Err(Failure::wrong_size(size, expected)),
+                _ => {}
+            }
+        }
+        answer
     }
 
     /// The strings that the answer points to, each with its final zero.
@@ -111,5 +130,24 @@ impl Info<'_> {
             within_limit(strings.len())?;
         }
         Ok(strings)
+    }
+}
+
+// A context's devices are the answer to an info query.
+impl Context {
+    fn device_list(&self) -> Result<Vec<u8>, Failure> {
+        Info::Context(self).of_any_size(CL_CONTEXT_DEVICES, 0)
+    }
+
+    /// The handles of its devices, as numbers.
+    pub fn device_addresses(&self) -> Result<Vec<usize>, Failure> {
+        addresses(&self.device_list()?)
+    }
+
+    /// The context is never released, since offline devices are valid only as long as it is.
+    pub fn into_devices(self) -> Result<Vec<Device>, Failure> {
+        let context = std::mem::ManuallyDrop::new(self);
+        let listed = handles(&context.device_list()?)?;
+        Ok(listed.into_iter().map(|raw| Device(Handle { raw, ..context.0 })).collect())
     }
 }

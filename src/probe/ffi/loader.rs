@@ -1,6 +1,7 @@
 //! Opens the OpenCL that the dynamic linker would have given an ordinary application.
 
-use super::{Api, Info, Object, Platform, list_handles};
+use super::info::{LoaderInfo, LoaderInfoFunction};
+use super::{Api, Handle, Info, Platform, list_handles};
 use crate::model::value::{Failure, Version};
 use crate::probe::sys::{self, Library, Linking};
 use std::ffi::c_void;
@@ -20,12 +21,6 @@ const ENTRY_POINTS: [(Version, &str); 7] = [
     (Version::V3_1, "clGetKernelSuggestedLocalWorkSize"),
 ];
 
-type InfoFunction = unsafe extern "system" fn(u32, usize, *mut c_void, *mut usize) -> i32;
-
-/// A loader's `clGetICDLoaderInfoOCLICD`.
-#[derive(Clone, Copy)]
-pub struct LoaderInfo(pub(super) InfoFunction);
-
 /// An ICD loader, or a whole OpenCL in its place.
 pub struct Loader {
     api: &'static Api,
@@ -35,19 +30,27 @@ pub struct Loader {
     pub version: Version,
 }
 
-/// The error is the first one among the system's names, since that is the usual name.
+/// Opens the first library that the variable names, or else the first of the system's. The error
+/// is that of the system's usual name.
 fn open_library() -> Result<Library, String> {
-    let open = |name: &str| Library::open(name, Linking::Global);
     let chosen = std::env::var(PATH_VARIABLE).unwrap_or_default();
-    let mut chosen = chosen.split(';').filter(|name| !name.is_empty());
-    if let Some(library) = chosen.find_map(|name| open(name).ok()) {
-        return Ok(library);
+    for name in chosen.split(';').filter(|name| !name.is_empty()) {
+        if let Ok(library) = Library::open(name, Linking::Global) {
+            return Ok(library);
+        }
     }
-    let (usual, others) = sys::LOADER_NAMES.split_first().expect("each system has a name");
-    open(usual).or_else(|error| others.iter().find_map(|name| open(name).ok()).ok_or(error))
+    let mut first_error = None;
+    for name in sys::LOADER_NAMES {
+        match Library::open(name, Linking::Global) {
+            Ok(library) => return Ok(library),
+            Err(error) => first_error = first_error.or(Some(error)),
+        }
+    }
+    Err(first_error.expect("each system has a name"))
 }
 
 impl Loader {
+    /// The error says why there is no loader, in the dynamic linker's words if it has any.
     pub fn open() -> Result<Loader, String> {
         let opened = open_library();
         // A preloaded library comes first, also one that replaces only some functions. One that
@@ -59,8 +62,13 @@ impl Loader {
         let Some(entry) = find("clGetPlatformIDs") else {
             return Err(opened.err().unwrap_or("the library has no clGetPlatformIDs".into()));
         };
-        let present = ENTRY_POINTS.iter().take_while(|(_, name)| find(name).is_some());
-        let version = present.last().map_or(Version::V1_0, |(version, _)| *version);
+        let mut version = Version::V1_0;
+        for (newer, entry_point) in ENTRY_POINTS {
+            if find(entry_point).is_none() {
+                break;
+            }
+            version = newer;
+        }
         // SAFETY: a symbol with the name of an OpenCL function is one, and no library is closed.
         let api = unsafe { Api::new(move |name, _| find(name)) };
         Ok(Loader { api, path: sys::file_of(entry.get()), version })
@@ -71,12 +79,12 @@ impl Loader {
         let listed = list_handles(|room, out, count| unsafe {
             self.api.clGetPlatformIDs(room, out.cast(), count)
         });
-        Ok(listed?.into_iter().map(|raw| Platform(Object { raw, api: self.api })).collect())
+        Ok(listed?.into_iter().map(|raw| Platform(Handle { raw, api: self.api })).collect())
     }
 
     /// Stands for the platform that the loader picks when an application names none.
     pub fn null_platform(&self) -> Platform {
-        Platform(Object { raw: std::ptr::null_mut(), api: self.api })
+        Platform(Handle { raw: std::ptr::null_mut(), api: self.api })
     }
 
     /// `None` for a loader that does not say who it is.
@@ -85,7 +93,7 @@ impl Loader {
         // SAFETY: the name is a C string, and the signature is that of the OpenCL headers.
         let function = unsafe {
             let address = self.api.clGetExtensionFunctionAddress(name)?;
-            std::mem::transmute::<*mut c_void, Option<InfoFunction>>(address)?
+            std::mem::transmute::<*mut c_void, Option<LoaderInfoFunction>>(address)?
         };
         Some(Info::Loader(LoaderInfo(function)))
     }

@@ -1,14 +1,16 @@
 //! Platforms and devices, which live as long as the process.
 
-use super::{Object, list_handles};
+use super::headers::CL_DEVICE_TYPE_ALL;
+use super::{Handle, list_handles};
 use crate::model::value::Failure;
 
 /// A platform, or a loader's NULL platform.
 #[derive(Clone, Copy)]
-pub struct Platform(pub(super) Object);
+pub struct Platform(pub(super) Handle);
 
+/// A `cl_device_id`.
 #[derive(Clone, Copy)]
-pub struct Device(pub(super) Object);
+pub struct Device(pub(super) Handle);
 
 // SAFETY: OpenCL lets any thread make any call on a platform or a device.
 unsafe impl Send for Platform {}
@@ -22,13 +24,14 @@ impl Platform {
         self.0.raw as usize
     }
 
+    /// Its devices of every type.
     pub fn devices(self) -> Result<Vec<Device>, Failure> {
-        let Object { raw, api } = self.0;
+        let Handle { raw, api } = self.0;
         // SAFETY: `out` is null or has room for `room` handles.
         let listed = list_handles(|room, out, count| unsafe {
-            api.clGetDeviceIDs(raw, super::headers::CL_DEVICE_TYPE_ALL, room, out.cast(), count)
+            api.clGetDeviceIDs(raw, CL_DEVICE_TYPE_ALL, room, out.cast(), count)
         });
-        Ok(listed?.into_iter().map(|raw| Device(Object { raw, api })).collect())
+        Ok(listed?.into_iter().map(|raw| Device(Handle { raw, api })).collect())
     }
 }
 

@@ -4,12 +4,14 @@ use super::headers::{
     CL_BLOCKING, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_RGBA,
     CL_UNSIGNED_INT8, cl_image_format,
 };
-use super::{Context, Device, Kernel, Object, check};
+use super::{Context, Device, Handle, Kernel, check};
 use crate::model::value::Failure;
 use std::ptr::{null, null_mut};
 
-pub struct Queue(pub(super) Object);
-pub struct Memory(pub(super) Object);
+/// A `cl_command_queue`.
+pub struct Queue(pub(super) Handle);
+/// A `cl_mem`: a buffer or an image.
+pub struct Memory(pub(super) Handle);
 
 // These are the OpenCL 1.0 entry points, which every driver has.
 impl Context {
@@ -22,6 +24,7 @@ impl Context {
         created.map(Queue)
     }
 
+    /// A buffer of `size` bytes that kernels may read and write.
     pub fn buffer(&self, size: usize) -> Result<Memory, Failure> {
         // SAFETY: the driver is given no memory of ours.
         let created = self.0.create(|api, status| unsafe {
@@ -30,6 +33,7 @@ impl Context {
         created.map(Memory)
     }
 
+    /// A square image for kernels to read, from four bytes for each pixel.
     pub fn rgba_image(&self, side: usize, pixels: &[u8]) -> Result<Memory, Failure> {
         assert_eq!(pixels.len(), side.saturating_mul(side).saturating_mul(4));
         let format = cl_image_format {
@@ -47,8 +51,10 @@ impl Context {
 }
 
 impl Kernel {
+    /// OpenCL does not keep the memory alive for the kernel, so the caller must until it has run.
     pub fn set_argument(&self, index: u32, memory: &Memory) -> Result<(), Failure> {
-        let (Object { raw, api }, value) = (self.0, &memory.0.raw);
+        let Handle { raw, api } = self.0;
+        let value = &memory.0.raw;
         // SAFETY: the size is that of the value.
         check(unsafe {
             api.clSetKernelArg(raw, index, size_of_val(value), std::ptr::from_ref(value).cast())
@@ -57,8 +63,9 @@ impl Kernel {
 }
 
 impl Queue {
+    /// Copies the bytes to the start of the buffer, and waits for that.
     pub fn write(&self, memory: &Memory, bytes: &[u8]) -> Result<(), Failure> {
-        let Object { raw, api } = self.0;
+        let Handle { raw, api } = self.0;
         let (to, size, from) = (memory.0.raw, bytes.len(), bytes.as_ptr().cast());
         // SAFETY: the call blocks until it has read the bytes.
         check(unsafe {
@@ -66,8 +73,10 @@ impl Queue {
         })
     }
 
+    /// Queues the kernel for `items` work-items. Without a `group` size, the driver chooses one.
     pub fn run(&self, kernel: &Kernel, items: usize, group: Option<usize>) -> Result<(), Failure> {
-        let (Object { raw, api }, kernel) = (self.0, kernel.0.raw);
+        let Handle { raw, api } = self.0;
+        let kernel = kernel.0.raw;
         let group = group.as_ref().map_or(null(), std::ptr::from_ref);
         // SAFETY: each size has the one dimension that is stated.
         check(unsafe {
@@ -75,8 +84,9 @@ impl Queue {
         })
     }
 
+    /// The first `size` bytes of the buffer, once all that was queued has run.
     pub fn read(&self, memory: &Memory, size: usize) -> Result<Vec<u8>, Failure> {
-        let Object { raw, api } = self.0;
+        let Handle { raw, api } = self.0;
         let mut bytes = vec![0; size];
         let (from, into) = (memory.0.raw, bytes.as_mut_ptr().cast());
         // SAFETY: the call blocks until it has written `size` bytes.

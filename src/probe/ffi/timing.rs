@@ -4,7 +4,7 @@ use super::headers::{
     CL_BLOCKING, CL_MAP_READ, CL_MAP_WRITE, CL_MEM_ALLOC_HOST_PTR, CL_MEM_READ_WRITE,
     CL_NON_BLOCKING, cl_bool, cl_command_queue, cl_event, cl_int, cl_map_flags, cl_mem, cl_uint,
 };
-use super::{Context, Kernel, Memory, Object, Queue, check};
+use super::{Context, Handle, Kernel, Memory, Queue, check};
 use crate::model::value::Failure;
 use std::ffi::c_void;
 use std::ptr::{null, null_mut};
@@ -33,7 +33,7 @@ pub struct Mapped<'a> {
     size: usize,
 }
 
-/// The two ends of a copy of all that is mapped, on the queue that mapped it.
+/// The two ends of a copy. It covers all that is mapped, and runs on the queue that mapped it.
 pub struct Route<'a> {
     pub host: Mapped<'a>,
     pub device: Memory,
@@ -53,19 +53,22 @@ impl Context {
 
 impl Kernel {
     pub fn set_number(&self, index: u32, number: u32) -> Result<(), Failure> {
-        let (Object { raw, api }, value) = (self.0, (&raw const number).cast());
+        let Handle { raw, api } = self.0;
+        let value = (&raw const number).cast();
         // SAFETY: the size is that of the value.
         check(unsafe { api.clSetKernelArg(raw, index, size_of_val(&number), value) })
     }
 }
 
 impl Queue {
+    /// Waits for all that was queued.
     pub fn finish(&self) -> Result<(), Failure> {
         // SAFETY: the queue is alive.
         check(unsafe { self.0.api.clFinish(self.0.raw) })
     }
 
-    /// Also releases the event. In Mesa 22.3, clFinish does not wait for what was flushed before.
+    /// Waits for the event, and releases it. clFinish would not do: in Mesa 22.3 it does not wait for
+    /// what was flushed before.
     fn wait_for(&self, event: cl_event) -> Result<(), Failure> {
         if event.is_null() {
             return self.finish();
@@ -108,13 +111,17 @@ impl Mapped<'_> {
     }
 }
 
-/// Copies along every route at once, and waits for them all.
-pub fn copy(routes: &mut [Route], is_to_device: bool) -> Result<(), Failure> {
-    let mut events: Vec<cl_event> = vec![null_mut(); routes.len()];
-    let started = routes.iter().zip(&mut events).try_for_each(|(Route { host, device }, event)| {
-        let (Object { raw, api }, buffer) = (host.queue.0, device.0.raw);
-        let (&Mapped { start, size, .. }, mode) = (host, CL_NON_BLOCKING);
-        // SAFETY: the mapping has this size, and nothing else uses it until the copy has ended.
+impl Route<'_> {
+    /// Starts the copy, and sets the event if the driver has taken it.
+    ///
+    /// # Safety
+    ///
+    /// The host's bytes must stay mapped and untouched until the event has been waited for.
+    unsafe fn start(&self, is_to_device: bool, event: &mut cl_event) -> Result<(), Failure> {
+        let Handle { raw, api } = self.host.queue.0;
+        let Mapped { start, size, .. } = self.host;
+        let (buffer, mode) = (self.device.0.raw, CL_NON_BLOCKING);
+        // SAFETY: the mapping has this size, and the caller keeps it for the copy.
         check(unsafe {
             if is_to_device {
                 api.clEnqueueWriteBuffer(raw, buffer, mode, 0, size, start, 0, null(), event)
@@ -124,14 +131,31 @@ pub fn copy(routes: &mut [Route], is_to_device: bool) -> Result<(), Failure> {
         })?;
         // SAFETY: the queue is alive.
         check(unsafe { api.clFlush(raw) })
-    });
-    let ended = routes.iter().zip(events).map(|(route, event)| route.host.queue.wait_for(event));
-    ended.fold(started, Result::and)
+    }
+}
+
+/// Copies along every route at once, and waits for them all. The error is the first one.
+pub fn copy(routes: &mut [Route], is_to_device: bool) -> Result<(), Failure> {
+    let mut events: Vec<cl_event> = vec![null_mut(); routes.len()];
+    let mut result = Ok(());
+    for (route, event) in routes.iter().zip(&mut events) {
+        // SAFETY: we alone hold the routes, and wait for each below, also after an error.
+        result = unsafe { route.start(is_to_device, event) };
+        if result.is_err() {
+            break;
+        }
+    }
+    for (route, event) in routes.iter().zip(events) {
+        let waited = route.host.queue.wait_for(event);
+        result = result.and(waited);
+    }
+    result
 }
 
 impl Drop for Mapped<'_> {
     fn drop(&mut self) {
-        let (Object { raw, api }, memory) = (self.queue.0, self.memory.0.raw);
+        let Handle { raw, api } = self.queue.0;
+        let memory = self.memory.0.raw;
         // SAFETY: this is the pointer that mapping the buffer gave us, and nothing borrows it.
         unsafe { api.clEnqueueUnmapMemObject(raw, memory, self.start, 0, null(), null_mut()) };
         // The memory is free for the next buffer only once the command has run.

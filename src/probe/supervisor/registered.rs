@@ -14,15 +14,17 @@ pub struct Registered {
 
 impl Registered {
     pub fn with(loader: &Loader) -> Registered {
-        if let Some(libraries) = sys::registered_libraries() {
+        if let Some(libraries) = sys::registered_libraries(&|name| std::env::var_os(name)) {
             return Registered { libraries: distinct(libraries), fatal_empty_file: None };
         }
         let Some(rules) = loader.path.as_ref().and_then(|path| LoaderRules::of(path.as_ref()))
         else {
             return Registered::default();
         };
-        let (tried, skipped): (Vec<_>, Vec<_>) =
-            rules.entries().into_iter().partition(|entry| entry.skipped.is_none());
+        let (tried, skipped): (Vec<_>, Vec<_>) = rules
+            .entries_with(&|name| std::env::var_os(name))
+            .into_iter()
+            .partition(|entry| entry.skipped.is_none());
         let empty = skipped.iter().find(|entry| entry.skipped == Some(Skipped::Empty));
         Registered {
             libraries: distinct(tried.into_iter().map(|entry| entry.library)),

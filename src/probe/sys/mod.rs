@@ -14,7 +14,7 @@
 //! | `detach(command)` | Keeps the terminal's Ctrl-C from a process |
 //! | `collects_orphans()` | Whether a worker that outlives us leaves no zombie |
 //! | `CAN_CONFINE_LOADER` | Whether variables can make the loader see only chosen drivers |
-//! | `registered_libraries()` | What the loader would try, or `None` where `.icd` files say that |
+//! | `registered_libraries(lookup)` | What the loader would try with the variables that `lookup` gives, or `None` where `.icd` files say that |
 //! | `LOADER_ADVICE` | A sentence on how to get a loader |
 //! | `windows_setup()` | What `doctor` needs to know of Windows, and `None` elsewhere |
 //!
@@ -53,6 +53,10 @@ pub const OPEN_FUNCTION: &str = if cfg!(windows) { "LoadLibrary" } else { "dlope
 /// Whether the shell expands wildcards. If not, a program gets `*.json` as it was typed.
 #[cfg(feature = "cli")]
 pub const SHELL_EXPANDS_WILDCARDS: bool = !cfg!(windows);
+
+/// Whether `PATH` and `Path` name the same environment variable.
+#[allow(dead_code)]
+pub const VARIABLES_IGNORE_CASE: bool = cfg!(windows);
 
 /// How a library is opened.
 #[derive(Clone, Copy, PartialEq)]

@@ -6,6 +6,7 @@ use std::path::Path;
 /// AMD's and Intel's vendor ids. Their cards have a switch inside.
 const VENDORS_WITH_SWITCH: [&str; 2] = ["0x1002", "0x8086"];
 
+/// The link between a card and its slot.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Link {
     pub present: Lanes,
@@ -13,6 +14,7 @@ pub struct Link {
     pub greatest: Lanes,
 }
 
+/// The speed and the number of a link's lanes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lanes {
     /// In transfers a second on each lane.
@@ -21,7 +23,7 @@ pub struct Lanes {
 }
 
 impl Link {
-    /// Of the device at an address such as `0000:3b:00.0`. An integrated GPU has none.
+    /// The link of the device at an address such as `0000:3b:00.0`. An integrated GPU has none.
     pub fn of(address: &str) -> Option<Link> {
         if !cfg!(any(target_os = "linux", target_os = "android")) {
             return None;
@@ -41,15 +43,21 @@ impl Lanes {
         let speed = attribute(port, &format!("{prefix}_link_speed"))?;
         let gigatransfers: f64 = speed.split_once(" GT/s")?.0.parse().ok()?;
         let width = attribute(port, &format!("{prefix}_link_width"))?.parse().ok()?;
-        (1..=32).contains(&width).then_some(Lanes { speed: (gigatransfers * 1e9) as u64, width })
+        if !(1..=32).contains(&width) {
+            return None;
+        }
+        Some(Lanes { speed: (gigatransfers * 1e9) as u64, width })
     }
 }
 
 /// Behind a card's own switch, the GPU's link is an internal one whose figures never change. The
 /// link to the slot is that of the switch's upstream port, two levels up.
 fn port_to_slot(device: &Path) -> &Path {
-    let vendor = attribute(device, "vendor").filter(|id| VENDORS_WITH_SWITCH.contains(&&**id));
-    let is_on_card = |port: &&Path| vendor.is_some() && attribute(port, "vendor") == vendor;
+    let Some(vendor) = attribute(device, "vendor") else { return device };
+    if !VENDORS_WITH_SWITCH.contains(&vendor.as_str()) {
+        return device;
+    }
+    let is_on_card = |port: &&Path| attribute(port, "vendor").as_ref() == Some(&vendor);
     device.ancestors().take_while(is_on_card).nth(2).unwrap_or(device)
 }
 

@@ -3,6 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
+/// All that decides which drivers the loader tries.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Setup {
@@ -15,6 +16,7 @@ pub struct Setup {
     pub adapters: Vec<Adapter>,
 }
 
+/// A driver's library, and the place that names it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Registration {
     pub source: Source,
@@ -39,12 +41,15 @@ pub enum Source {
     Registry(String),
 }
 
+/// Why the loader does not try a library.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", content = "detail", rename_all = "kebab-case")]
 pub enum Skipped {
+    /// A variable names it, and the process is elevated.
     Elevated,
+    /// Its adapter waits for Windows to restart.
     NeedsRestart,
-    /// Its DWORD is not 0.
+    /// Its registry value is this DWORD, and not 0.
     Disabled(u32),
     /// Its type, such as `REG_SZ`, is not `REG_DWORD`.
     WrongType(String),
@@ -61,7 +66,7 @@ pub enum Skipped {
 #[serde(default)]
 pub struct Adapter {
     pub name: String,
-    /// The most specific, such as `PCI\VEN_10DE&DEV_2684&SUBSYS_16F310DE&REV_A1`.
+    /// The most specific of its ids, such as `PCI\VEN_10DE&DEV_2684&SUBSYS_16F310DE&REV_A1`.
     pub hardware_id: String,
     /// Its kernel driver.
     pub service: Option<String>,

@@ -9,12 +9,14 @@ use crate::probe::ffi::{Context, Queue};
 use crate::probe::pcie::Link;
 use std::time::{Duration, Instant};
 
+/// Copies of one size, with a route for each queue.
 struct Copier<'a> {
     calls: Calls<'a>,
     direction: Direction,
     routes: Vec<Route<'a>>,
 }
 
+/// Times the copies, and then counts the bytes that arrived intact.
 pub fn run(
     timing: &Timing,
     work: &CopyWork,
@@ -23,18 +25,8 @@ pub fn run(
     calls: Calls,
 ) -> TimingOutcome {
     let CopyWork { direction, ref pattern, ref address } = *work;
-    let mut sampler = Sampler::warm_up(timing, |Size { bytes, .. }| {
-        let (bytes, mut routes) = (bytes / queues.len(), Vec::new());
-        for queue in queues {
-            let device = calls.call("clCreateBuffer", || context.buffer(bytes))?;
-            let pinned = calls.call("clCreateBuffer", || context.host_buffer(bytes))?;
-            let host = calls.call("clEnqueueMapBuffer", || queue.map(pinned, bytes))?;
-            routes.push(Route { host, device });
-        }
-        let mut copier = Copier { calls, direction, routes };
-        copier.clear_host();
-        copier.copy(Direction::ToDevice, 1).map(|_| copier)
-    })?;
+    let mut sampler =
+        Sampler::warm_up(timing, |size| Copier::new(size, direction, context, queues, calls))?;
 
     // Both ends hold zeros so far. From here on only the timed copies can bring the pattern over.
     for piece in sampler.work.host_pieces(pattern.len()) {
@@ -46,32 +38,67 @@ pub fn run(
     }
     let samples = sampler.sample()?;
     let copier = &mut sampler.work;
-    let link = address.as_deref().map(|address| copier.link_under_load(address)).transpose()?;
+    let link = match address {
+        Some(address) => copier.link_under_load(address)?,
+        None => None,
+    };
     if direction == Direction::ToDevice {
         copier.clear_host();
         copier.copy(Direction::FromDevice, 1)?;
     }
-    let intact = copier.host_pieces(pattern.len()).filter(|piece| pattern.starts_with(piece));
-    let bytes_like_pattern = intact.map(|piece| piece.len()).sum();
+    let mut bytes_like_pattern = 0;
+    for piece in copier.host_pieces(pattern.len()) {
+        if pattern.starts_with(piece) {
+            bytes_like_pattern += piece.len();
+        }
+    }
     (calls.calling)("the clean-up after a copy");
-    Ok(Timed { samples, evidence: Evidence::Copy { bytes_like_pattern, link: link.flatten() } })
+    Ok(Timed { samples, evidence: Evidence::Copy { bytes_like_pattern, link } })
 }
 
-impl Copier<'_> {
+impl<'a> Copier<'a> {
+    /// Shares the size among the queues, and fills both ends with zeros.
+    fn new(
+        size: Size,
+        direction: Direction,
+        context: &Context,
+        queues: &'a [Queue],
+        calls: Calls<'a>,
+    ) -> Result<Copier<'a>, TrialFailure> {
+        let bytes = size.bytes / queues.len();
+        let mut routes = Vec::new();
+        for queue in queues {
+            let device = calls.call("clCreateBuffer", || context.buffer(bytes))?;
+            let pinned = calls.call("clCreateBuffer", || context.host_buffer(bytes))?;
+            let host = calls.call("clEnqueueMapBuffer", || queue.map(pinned, bytes))?;
+            routes.push(Route { host, device });
+        }
+        let mut copier = Copier { calls, direction, routes };
+        copier.clear_host();
+        copier.copy(Direction::ToDevice, 1)?;
+        Ok(copier)
+    }
+
+    /// The host's memory of every route, in pieces of at most `size` bytes.
     fn host_pieces(&mut self, size: usize) -> impl Iterator<Item = &mut [u8]> {
         self.routes.iter_mut().flat_map(move |route| route.host.bytes().chunks_mut(size))
     }
 
     fn clear_host(&mut self) {
-        self.routes.iter_mut().for_each(|route| route.host.bytes().fill(0));
+        for route in &mut self.routes {
+            route.host.bytes().fill(0);
+        }
     }
 
+    /// Copies everything `runs` times, and gives the time that took.
     fn copy(&mut self, direction: Direction, runs: u32) -> Result<Duration, TrialFailure> {
         let is_to_device = direction == Direction::ToDevice;
         let function = if is_to_device { "clEnqueueWriteBuffer" } else { "clEnqueueReadBuffer" };
         self.calls.call(function, || {
             let start = Instant::now();
-            (0..runs).try_for_each(|_| copy(&mut self.routes, is_to_device))?;
+            for _ in 0..runs {
+                copy(&mut self.routes, is_to_device)?;
+            }
             Ok(start.elapsed())
         })
     }

@@ -1,4 +1,4 @@
-//! Times a kernel.
+//! Times a kernel, and reads its output back as evidence that it ran.
 
 use super::sampler::{Prepared, Sampler};
 use super::{Evidence, KernelWork, Size, Timed, Timing, TimingOutcome};
@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 const WORD: usize = size_of::<u32>();
 
-/// What every size shares.
+/// The two kernels and their queue, which every size shares.
 struct Launcher<'a> {
     calls: Calls<'a>,
     context: &'a Context,
@@ -21,13 +21,15 @@ struct Launcher<'a> {
     waits_for_each: bool,
 }
 
-struct Launch<'a> {
+/// The kernel at one size, with its buffers.
+struct SizedKernel<'a> {
     launcher: &'a Launcher<'a>,
     items: usize,
     output: Memory,
     input: Memory,
 }
 
+/// Builds the program, and times its kernel `timed`.
 pub fn run(
     timing: &Timing,
     work: &KernelWork,
@@ -42,37 +44,39 @@ pub fn run(
     let waits_for_each = work.waits_for_each;
     let launcher = Launcher { calls, context, queue, prepare, timed, group, waits_for_each };
 
-    let mut sampler = Sampler::warm_up(timing, |size| launcher.launch(size))?;
+    let mut sampler = Sampler::warm_up(timing, |size| launcher.set_up(size))?;
     sampler.work.clear_output()?;
     let samples = sampler.sample()?;
-    let Launch { output, items, .. } = &sampler.work;
+    let SizedKernel { output, items, .. } = &sampler.work;
     let output = calls.call("clEnqueueReadBuffer", || queue.read(output, items * WORD))?;
     (calls.calling)("the clean-up after a kernel");
     Ok(Timed { samples, evidence: Evidence::Kernel { output, group } })
 }
 
 impl Launcher<'_> {
-    fn launch(&self, size: Size) -> Result<Launch<'_>, TrialFailure> {
+    /// Makes the buffers of one size, and fills the input.
+    fn set_up(&self, size: Size) -> Result<SizedKernel<'_>, TrialFailure> {
         let Launcher { calls, context, queue, .. } = self;
         let buffer = |bytes| calls.call("clCreateBuffer", || context.buffer(bytes));
-        let (output, input) = (buffer(size.items * WORD)?, buffer(size.bytes)?);
-        let launch = Launch { launcher: self, items: size.items, output, input };
-        launch.clear_output()?;
+        let output = buffer(size.items * WORD)?;
+        let input = buffer(size.bytes)?;
+        let sized = SizedKernel { launcher: self, items: size.items, output, input };
+        sized.clear_output()?;
         for kernel in [&self.prepare, &self.timed] {
             calls.call("clSetKernelArg", || {
-                kernel.set_argument(0, &launch.output)?;
-                kernel.set_argument(1, &launch.input)?;
+                kernel.set_argument(0, &sized.output)?;
+                kernel.set_argument(1, &sized.input)?;
                 kernel.set_number(2, size.argument)
             })?;
         }
         let group = Some(self.group);
         calls.call("clEnqueueNDRangeKernel", || queue.run(&self.prepare, size.items, group))?;
         calls.call("clFinish", || queue.finish())?;
-        Ok(launch)
+        Ok(sized)
     }
 }
 
-impl Launch<'_> {
+impl SizedKernel<'_> {
     fn clear_output(&self) -> Result<(), TrialFailure> {
         let Launcher { calls, queue, .. } = self.launcher;
         let zeros = vec![0; self.items * WORD];
@@ -80,13 +84,13 @@ impl Launch<'_> {
     }
 }
 
-impl Prepared for Launch<'_> {
+impl Prepared for SizedKernel<'_> {
     fn time(&mut self, runs: u32) -> Result<Duration, TrialFailure> {
         let Launcher { calls, queue, timed, group, waits_for_each, .. } = self.launcher;
         let named = |function, result: Result<(), Failure>| {
             result.map_err(|failure| TrialFailure::in_call(function, &failure))
         };
-        // An announcement before each call would be timed with it.
+        // The supervisor is told once, since a message before each call would be timed with it.
         (calls.calling)("a run of the kernel");
         let start = Instant::now();
         for _ in 0..runs {
@@ -95,7 +99,7 @@ impl Prepared for Launch<'_> {
                 named("clFinish", queue.finish())?;
             }
         }
-        // A read cannot return early and still be right, as clFinish could.
+        // A faulty clFinish may return early. A read must wait, or its bytes would be wrong.
         named("clEnqueueReadBuffer", queue.read(&self.output, WORD).map(drop))?;
         Ok(start.elapsed())
     }

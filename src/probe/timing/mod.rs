@@ -14,12 +14,13 @@ use crate::model::launch::TrialFailure;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
+/// One measurement that a worker is asked to make on a device.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Timing {
     /// No two timings of one device have the same name.
     pub name: String,
     pub work: Work,
-    /// There is at least one.
+    /// From the smallest up. There is at least one.
     pub sizes: Vec<Size>,
     /// How long the work is repeated before the first sample.
     pub warm_up: Duration,
@@ -27,6 +28,7 @@ pub struct Timing {
     pub duration: Duration,
 }
 
+/// What is timed.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Work {
     Kernel(KernelWork),
@@ -39,7 +41,7 @@ pub enum Work {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct KernelWork {
     pub source: String,
-    /// A power of two. A smaller one is used if the kernels do not allow it.
+    /// The work-group size, a power of two. A smaller one is used if the kernels do not allow it.
     pub group: usize,
     /// Each launch is waited for, instead of being queued behind the last.
     pub waits_for_each: bool,
@@ -56,6 +58,7 @@ pub struct CopyWork {
     pub address: Option<String>,
 }
 
+/// Which way a copy goes.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Direction {
     ToDevice,
@@ -65,34 +68,40 @@ pub enum Direction {
 /// How much one launch or copy does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Size {
-    /// Of a kernel's input, or of a copy. It is even.
+    /// The size of a kernel's input, or of a copy. It is even.
     pub bytes: usize,
+    /// The number of a kernel's work-items.
     pub items: usize,
+    /// The kernel's third argument.
     pub argument: u32,
     /// If one run takes this long, no larger size is tried.
     pub enough: Duration,
 }
 
+/// The times that were measured, with the evidence that the work was really done.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Timed {
     pub samples: Samples,
     pub evidence: Evidence,
 }
 
+/// The times of the one size that was chosen.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Samples {
     pub size: Size,
     pub bound: Bound,
     /// The number of launches or copies in each sample.
     pub runs: u32,
-    /// There is at least one.
+    /// The time of each sample. There is at least one.
     pub times: Vec<Duration>,
 }
 
 /// Why no larger size was timed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Bound {
+    /// One run of this size took its `enough`.
     LongEnough,
+    /// There was no larger one.
     Largest,
     /// The next size failed in this way, as it does when memory is short.
     Failure(String),
@@ -107,7 +116,7 @@ pub enum Evidence {
 
 pub type TimingOutcome = Result<Timed, TrialFailure>;
 
-/// Runs in the worker.
+/// Makes the measurement. Only a worker calls this.
 pub(super) fn run(timing: &Timing, context: &Context, calls: Calls) -> TimingOutcome {
     let queue = || calls.call("clCreateCommandQueue", || context.queue(calls.device, 0));
     match &timing.work {

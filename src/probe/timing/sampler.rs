@@ -19,7 +19,7 @@ pub trait Prepared {
     fn time(&mut self, runs: u32) -> Result<Duration, TrialFailure>;
 }
 
-/// Work that has its size, and has warmed the device up.
+/// Work whose size is chosen, on a device that is warmed up.
 pub struct Sampler<W> {
     pub work: W,
     duration: Duration,
@@ -27,14 +27,17 @@ pub struct Sampler<W> {
 }
 
 impl<W: Prepared> Sampler<W> {
+    /// Chooses a size, and then the number of runs in a sample, while the device warms up.
     pub fn warm_up(
         timing: &Timing,
         prepare: impl Fn(Size) -> Result<W, TrialFailure>,
     ) -> Result<Sampler<W>, TrialFailure> {
         let (mut work, size, bound) = choose_size(&timing.sizes, prepare)?;
-        let (mut runs, mut spent) = (1, Duration::ZERO);
+        let mut runs = 1;
+        let mut spent = Duration::ZERO;
         loop {
             let time = work.time(runs)?;
+            // The warm-up must end even if the clock shows no time.
             spent += time.max(Duration::from_micros(1));
             if time < SHORTEST_SAMPLE && runs < MOST_RUNS {
                 runs *= 2;
@@ -45,8 +48,10 @@ impl<W: Prepared> Sampler<W> {
         }
     }
 
+    /// Takes samples for the timing's duration.
     pub fn sample(&mut self) -> Result<Samples, TrialFailure> {
-        let (mut samples, start) = (self.samples.clone(), Instant::now());
+        let mut samples = self.samples.clone();
+        let start = Instant::now();
         while samples.times.len() < FEWEST_SAMPLES || start.elapsed() < self.duration {
             samples.times.push(self.work.time(samples.runs)?);
         }
@@ -54,37 +59,46 @@ impl<W: Prepared> Sampler<W> {
     }
 }
 
-/// Only one size has its buffers at any time.
+/// The first size that takes long enough, or else the largest that works. Only one size has its
+/// buffers at any time.
 fn choose_size<W: Prepared>(
     sizes: &[Size],
     prepare: impl Fn(Size) -> Result<W, TrialFailure>,
 ) -> Result<(W, Size, Bound), TrialFailure> {
     let mut smaller = None;
     for (index, &size) in sizes.iter().enumerate() {
-        // Many drivers allocate a buffer at its first use, so the run can fail for want of memory.
-        let tried = prepare(size).and_then(|mut work| Ok((takes(&mut work, size.enough)?, work)));
-        match (tried, smaller) {
-            (Ok((true, work)), _) => return Ok((work, size, Bound::LongEnough)),
-            (Ok((false, work)), _) if index + 1 == sizes.len() => {
-                return Ok((work, size, Bound::Largest));
+        match try_size(size, &prepare) {
+            Ok((work, is_long_enough)) => {
+                if is_long_enough {
+                    return Ok((work, size, Bound::LongEnough));
+                }
+                if index + 1 == sizes.len() {
+                    return Ok((work, size, Bound::Largest));
+                }
+                smaller = Some(size);
             }
-            (Ok(_), _) => smaller = Some(size),
-            (Err(failure), Some(size)) => {
-                return Ok((prepare(size)?, size, Bound::Failure(failure.cause)));
+            Err(failure) => {
+                let Some(smaller) = smaller else { return Err(failure) };
+                return Ok((prepare(smaller)?, smaller, Bound::Failure(failure.cause)));
             }
-            (Err(failure), None) => return Err(failure),
         }
     }
     unreachable!("a timing has at least one size")
 }
 
-fn takes(work: &mut impl Prepared, at_least: Duration) -> Result<bool, TrialFailure> {
+/// Prepares a size, and says whether its runs take long enough. Many drivers allocate a buffer at
+/// its first use, so a run too can fail for want of memory.
+fn try_size<W: Prepared>(
+    size: Size,
+    prepare: impl Fn(Size) -> Result<W, TrialFailure>,
+) -> Result<(W, bool), TrialFailure> {
+    let mut work = prepare(size)?;
     for _ in 0..TRIES {
-        if work.time(1)? < at_least {
-            return Ok(false);
+        if work.time(1)? < size.enough {
+            return Ok((work, false));
         }
     }
-    Ok(true)
+    Ok((work, true))
 }
 
 #[cfg(test)]
@@ -107,9 +121,11 @@ mod tests {
     fn chosen(enough_ms: u64, free: usize) -> Result<(usize, Bound), String> {
         let enough = Duration::from_millis(enough_ms);
         let sizes = [1, 4, 16, 64].map(|bytes| Size { bytes, enough, ..Size::default() });
-        let prepare = |Size { bytes, .. }| match bytes <= free {
-            true => Ok(Simulated { bytes, is_cold: true }),
-            false => Err(TrialFailure { cause: "full".into(), log: Vec::new() }),
+        let prepare = |Size { bytes, .. }| {
+            if bytes > free {
+                return Err(TrialFailure { cause: "full".into(), log: Vec::new() });
+            }
+            Ok(Simulated { bytes, is_cold: true })
         };
         let (work, size, bound) = choose_size(&sizes, prepare).map_err(|failure| failure.cause)?;
         assert_eq!(work.bytes, size.bytes);

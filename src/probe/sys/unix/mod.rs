@@ -17,11 +17,13 @@ pub use library::{Library, file_of, flush_c_streams, peek};
 pub use places::{LOADER_ADVICE, LOADER_NAMES};
 pub use worker::{Worker, detach};
 
+use std::ffi::OsString;
+
 /// Every loader here reads `OCL_ICD_VENDORS`.
 pub const CAN_CONFINE_LOADER: bool = true;
 
 /// `None`, since here `.icd` files register the drivers.
-pub fn registered_libraries() -> Option<Vec<String>> {
+pub fn registered_libraries(_: &dyn Fn(&str) -> Option<OsString>) -> Option<Vec<String>> {
     None
 }
 

@@ -220,8 +220,9 @@ mod tests {
             let id = Pid::from_child(&worker.child);
             assert_eq!(wait_for_ending(&mut worker), fault);
             assert!(test_kill_process(id).is_ok());
-            worker.release();
+            let mut child = worker.release();
             assert!(waitpid(Some(id), WaitOptions::NOHANG).is_err());
+            child.wait().unwrap();
         }
     }
 

@@ -1,6 +1,6 @@
 //! The GPUs in Device Manager, and the OpenCL drivers that their own drivers name.
 
-use super::text::narrow;
+use super::text::nonempty;
 use crate::probe::sys::windows_setup::{Adapter, Registration, Skipped, Source};
 use std::ptr::{null, null_mut};
 use windows_registry::{Key, Type};
@@ -13,66 +13,68 @@ use windows_sys::core::GUID;
 pub const DRIVER_VALUE: &str =
     if cfg!(target_pointer_width = "64") { "OpenCLDriverName" } else { "OpenCLDriverNameWow" };
 
-/// Every device that is present.
-struct Devices(HDEVINFO);
+/// The list of every device that is present.
+struct DeviceSet(HDEVINFO);
 
-struct Device<'a> {
-    set: &'a Devices,
+/// One device of that list.
+struct DeviceNode<'a> {
+    set: &'a DeviceSet,
     data: SP_DEVINFO_DATA,
 }
 
+/// The GPUs, and the OpenCL driver of each that names one.
 pub fn list() -> (Vec<Adapter>, Vec<Registration>) {
-    let set = Devices::present();
+    let set = DeviceSet::present();
     let devices = set.all();
-    let (mut adapters, mut registrations) = (Vec::new(), Vec::new());
-    for device in devices.iter().filter(|device| device.is_gpu()) {
-        let adapter = device.describe();
+    let mut adapters = Vec::new();
+    let mut registrations = Vec::new();
+    for gpu in devices.iter().filter(|device| device.is_gpu()) {
+        let adapter = gpu.describe();
         // Some vendors install OpenCL as a software component below the adapter.
-        let components = devices.iter().filter(|other| {
-            other.is_in(GUID_DEVCLASS_SOFTWARECOMPONENT)
-                && other.parent() == Some(device.data.DevInst)
-        });
-        registrations.extend([device].into_iter().chain(components).find_map(|owner| {
+        let components = devices.iter().filter(|device| device.is_component_of(gpu));
+        for owner in [gpu].into_iter().chain(components) {
+            let Some(library) = owner.driver_value(DRIVER_VALUE) else { continue };
             let needs_restart = adapter.needs_restart || owner.describe().needs_restart;
-            Some(Registration {
-                source: Source::Adapter(adapter.name.clone()),
-                library: owner.driver_value(DRIVER_VALUE)?,
-                skipped: needs_restart.then_some(Skipped::NeedsRestart),
-            })
-        }));
+            let skipped = if needs_restart { Some(Skipped::NeedsRestart) } else { None };
+            let source = Source::Adapter(adapter.name.clone());
+            registrations.push(Registration { source, library, skipped });
+            break;
+        }
         adapters.push(adapter);
     }
     (adapters, registrations)
 }
 
-impl Devices {
-    fn present() -> Devices {
+impl DeviceSet {
+    fn present() -> DeviceSet {
         // SAFETY: all but the flags may be null. After a failure the set lists nothing.
-        Devices(unsafe {
+        DeviceSet(unsafe {
             SetupDiGetClassDevsW(null(), null(), null_mut(), DIGCF_ALLCLASSES | DIGCF_PRESENT)
         })
     }
 
-    fn all(&self) -> Vec<Device<'_>> {
-        let device = |index| {
+    fn all(&self) -> Vec<DeviceNode<'_>> {
+        let mut devices = Vec::new();
+        loop {
             let size = size_of::<SP_DEVINFO_DATA>() as u32;
             let mut data = SP_DEVINFO_DATA { cbSize: size, ..Default::default() };
             // SAFETY: the record states its own size.
-            let found = unsafe { SetupDiEnumDeviceInfo(self.0, index, &mut data) };
-            (found != 0).then_some(Device { set: self, data })
-        };
-        (0..).map_while(device).collect()
+            if unsafe { SetupDiEnumDeviceInfo(self.0, devices.len() as u32, &mut data) } == 0 {
+                return devices;
+            }
+            devices.push(DeviceNode { set: self, data });
+        }
     }
 }
 
-impl Drop for Devices {
+impl Drop for DeviceSet {
     fn drop(&mut self) {
         // SAFETY: no device outlives its set.
         unsafe { SetupDiDestroyDeviceInfoList(self.0) };
     }
 }
 
-impl Device<'_> {
+impl DeviceNode<'_> {
     fn is_in(&self, class: GUID) -> bool {
         let parts = |guid: GUID| (guid.data1, guid.data2, guid.data3, guid.data4);
         parts(self.data.ClassGuid) == parts(class)
@@ -88,8 +90,8 @@ impl Device<'_> {
         let (mut status, mut problem) = (0, 0);
         // SAFETY: both pointers are to numbers, which a failure leaves at zero.
         unsafe { CM_Get_DevNode_Status(&mut status, &mut problem, self.data.DevInst, 0) };
-        let problem = (status & DN_HAS_PROBLEM != 0).then_some(problem);
-        let text = |property| Some(narrow(&self.strings(property))).filter(|text| !text.is_empty());
+        let problem = if status & DN_HAS_PROBLEM == 0 { None } else { Some(problem) };
+        let text = |property| nonempty(&self.strings(property));
         Adapter {
             name: text(SPDRP_FRIENDLYNAME).or_else(|| text(SPDRP_DEVICEDESC)).unwrap_or_default(),
             hardware_id: text(SPDRP_HARDWAREID).unwrap_or_default(),
@@ -100,11 +102,14 @@ impl Device<'_> {
         }
     }
 
-    fn parent(&self) -> Option<u32> {
+    fn is_component_of(&self, gpu: &DeviceNode) -> bool {
+        if !self.is_in(GUID_DEVCLASS_SOFTWARECOMPONENT) {
+            return false;
+        }
         let mut parent = 0;
         // SAFETY: the pointer is to a number.
-        (unsafe { CM_Get_Parent(&mut parent, self.data.DevInst, 0) } == CR_SUCCESS)
-            .then_some(parent)
+        let result = unsafe { CM_Get_Parent(&mut parent, self.data.DevInst, 0) };
+        result == CR_SUCCESS && parent == gpu.data.DevInst
     }
 
     /// A property that is one string or a list of them. It is all NULs if the device lacks it.
@@ -134,10 +139,15 @@ impl Device<'_> {
             let (set, data) = (self.set.0, &self.data);
             let key =
                 SetupDiOpenDevRegKey(set, data, DICS_FLAG_GLOBAL, 0, DIREG_DRV, KEY_QUERY_VALUE);
-            (key != INVALID_HANDLE_VALUE).then(|| Key::from_raw(key))?
+            if key == INVALID_HANDLE_VALUE {
+                return None;
+            }
+            Key::from_raw(key)
         };
         let value = key.get_value(name).ok()?;
-        let is_text = matches!(value.ty(), Type::String | Type::MultiString);
-        Some(narrow(value.as_wide())).filter(|text| is_text && !text.is_empty())
+        match value.ty() {
+            Type::String | Type::MultiString => nonempty(value.as_wide()),
+            _ => None,
+        }
     }
 }

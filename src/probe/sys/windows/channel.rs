@@ -1,4 +1,4 @@
-//! A worker, as it sees itself.
+//! The worker's side: its channel to the supervisor, and what it changes as it starts.
 
 use super::pipe;
 use std::fs::File;
@@ -14,6 +14,7 @@ use windows_sys::Win32::System::Diagnostics::Debug::{
 pub(super) const INPUT_VARIABLE: &str = "CLINFO_INTERNAL_INPUT";
 pub(super) const OUTPUT_VARIABLE: &str = "CLINFO_INTERNAL_OUTPUT";
 
+/// The worker's ends of two pipes.
 pub struct Channel {
     input: File,
     output: File,
@@ -31,6 +32,7 @@ impl Read for &Channel {
     }
 }
 
+/// Sets this process up as a worker, and gives its channel.
 pub fn become_worker() -> io::Result<Channel> {
     // Neither a crash nor a missing DLL may open a dialog, which would look like a hang.
     // SAFETY: the call only sets flags of this process.
@@ -40,10 +42,11 @@ pub fn become_worker() -> io::Result<Channel> {
     Ok(Channel { input: inherited(INPUT_VARIABLE)?, output: inherited(OUTPUT_VARIABLE)? })
 }
 
+/// Takes the handle that a variable names, and keeps it from the processes that drivers start.
 fn inherited(variable: &str) -> io::Result<File> {
     let number = std::env::var(variable).ok().and_then(|text| text.parse::<usize>().ok());
     let handle = number.ok_or(io::ErrorKind::NotConnected)? as RawHandle;
-    // SAFETY: the supervisor made this handle for us, and nothing else here knows of it.
+    // SAFETY: the supervisor made this handle for us, and a process becomes a worker only once.
     let end = unsafe { File::from_raw_handle(handle) };
     pipe::set_inherited(&end, false)?;
     Ok(end)

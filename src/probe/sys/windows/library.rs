@@ -1,5 +1,6 @@
-//! DLLs in this process.
+//! Opens DLLs, and looks into the memory of this process.
 
+use super::exceptions::fault_of;
 use super::text::{path_buffer, wide};
 use crate::model::report::Fault;
 use crate::probe::sys::Linking;
@@ -12,29 +13,34 @@ use windows_sys::Win32::System::Diagnostics::Debug::ReadProcessMemory;
 use windows_sys::Win32::System::LibraryLoader::*;
 use windows_sys::Win32::System::Threading::GetCurrentProcess;
 
-/// A module's address.
+/// A DLL that is never unloaded, by its module handle.
 #[derive(Clone)]
 pub struct Library(NonZeroUsize);
 
 impl Library {
     pub fn open(name: &str, linking: Linking) -> Result<Library, String> {
-        let load = |flags| {
-            // SAFETY: this runs the library's own code, which is what a worker is there to risk.
-            let module = unsafe { LoadLibraryExW(wide(name).as_ptr(), null_mut(), flags) };
-            Library::at(module).ok_or_else(io::Error::last_os_error)
-        };
         // Like the Khronos loader, look for a driver's dependencies beside the driver.
         let flags = if linking == Linking::Global { 0 } else { LOAD_WITH_ALTERED_SEARCH_PATH };
-        let opened = load(flags).or_else(|error| match error.raw_os_error() {
-            Some(code) if code as u32 == ERROR_INVALID_PARAMETER => load(0),
-            _ => Err(error),
-        });
-        opened.map_err(|error| match error.raw_os_error().map(super::crash::fault_of) {
+        let opened = match Library::load(name, flags) {
+            // Windows may refuse the flag.
+            Err(error) if error.raw_os_error() == Some(ERROR_INVALID_PARAMETER as i32) => {
+                Library::load(name, 0)
+            }
+            opened => opened,
+        };
+        opened.map_err(|error| match error.raw_os_error().map(fault_of) {
             // Windows catches an exception in `DllMain`, and has no message for its code.
             Some(Fault::Signal(exception)) => format!("{name}: {exception} while it was loading"),
             // Some of Windows's messages have a place for the name.
             _ => format!("{name}: {}", error.to_string().replace("%1", "It")),
         })
+    }
+
+    fn load(name: &str, flags: LOAD_LIBRARY_FLAGS) -> io::Result<Library> {
+        let name = wide(name);
+        // SAFETY: this runs the library's own code, which is what a worker is there to risk.
+        let module = unsafe { LoadLibraryExW(name.as_ptr(), null_mut(), flags) };
+        Library::at(module).ok_or_else(io::Error::last_os_error)
     }
 
     /// Windows has no global scope of symbols.
@@ -54,27 +60,29 @@ impl Library {
     }
 }
 
-/// Allocates nothing, so that a crash can use it. It is empty if no module holds the address.
+/// Writes the path of the module that holds an address into the buffer, and gives that part of it,
+/// which is empty if no module does. It allocates nothing, so that a crash can use it.
 pub(super) fn write_file_of(address: usize, buffer: &mut [u16]) -> &[u16] {
     let flags =
         GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT;
     let mut module = null_mut();
-    // SAFETY: the address is only compared, and the buffer has that length. A null one would
-    // stand for the program.
-    let length = unsafe {
-        if address == 0 || GetModuleHandleExW(flags, address as *const u16, &mut module) == 0 {
-            return &[];
-        }
-        GetModuleFileNameW(module, buffer.as_mut_ptr(), buffer.len() as u32)
-    };
+    // SAFETY: the address is only compared. A null one would stand for the program.
+    if address == 0 || unsafe { GetModuleHandleExW(flags, address as *const u16, &mut module) } == 0
+    {
+        return &[];
+    }
+    // SAFETY: the buffer has that length.
+    let length = unsafe { GetModuleFileNameW(module, buffer.as_mut_ptr(), buffer.len() as u32) };
     &buffer[..length as usize]
 }
 
+/// The file of the loaded module that holds an address.
 pub fn file_of(address: usize) -> Option<String> {
     let file = String::from_utf16_lossy(write_file_of(address, &mut path_buffer()));
-    Some(file).filter(|file| !file.is_empty())
+    if file.is_empty() { None } else { Some(file) }
 }
 
+/// The word at an address, or `None` if it cannot be read.
 pub fn peek(address: usize) -> Option<usize> {
     let mut word = 0usize;
     let (from, into) = (address as *const c_void, (&raw mut word).cast());
@@ -82,10 +90,11 @@ pub fn peek(address: usize) -> Option<usize> {
     let copied = unsafe {
         ReadProcessMemory(GetCurrentProcess(), from, into, size_of::<usize>(), null_mut())
     };
-    (copied != 0).then_some(word)
+    if copied == 0 { None } else { Some(word) }
 }
 
-/// Each C runtime has its own buffers. One that is linked into a driver is out of reach.
+/// Sends on what drivers have printed through C's buffers. Each C runtime has its own, and one
+/// that is linked into a driver is out of reach.
 pub fn flush_c_streams() {
     type Flush = unsafe extern "C" fn(*mut c_void) -> i32;
     for runtime in ["ucrtbase.dll", "msvcrt.dll"] {

@@ -3,6 +3,7 @@
 mod adapters;
 mod channel;
 mod crash;
+mod exceptions;
 mod graphics_kernel;
 mod library;
 mod pipe;
@@ -16,6 +17,7 @@ pub use library::{Library, file_of, flush_c_streams, peek};
 pub use setup::windows_setup;
 pub use worker::{Program, Worker, collects_orphans, detach};
 
+use std::ffi::OsString;
 use std::io;
 
 pub const CAN_CONFINE_LOADER: bool = false;
@@ -23,11 +25,13 @@ pub const LOADER_NAMES: &[&str] = &["OpenCL.dll"];
 pub const LOADER_ADVICE: &str =
     "It comes with the graphics driver from the GPU's maker, and with Intel's runtime for CPUs";
 
-pub fn registered_libraries() -> Option<Vec<String>> {
-    Some(windows_setup()?.tried().iter().map(|entry| entry.library.clone()).collect())
+/// The libraries that the loader would try in a process whose variables `lookup` gives.
+pub fn registered_libraries(lookup: &dyn Fn(&str) -> Option<OsString>) -> Option<Vec<String>> {
+    let setup = setup::read(lookup("OCL_ICD_FILENAMES"));
+    Some(setup.tried().iter().map(|entry| entry.library.clone()).collect())
 }
 
-/// For a function that returns zero on failure.
+/// Gives the last error if `result` is zero, which most functions of Windows return on failure.
 fn check(result: i32) -> io::Result<()> {
     if result == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }

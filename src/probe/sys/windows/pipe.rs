@@ -1,4 +1,4 @@
-//! Anonymous pipes.
+//! The anonymous pipes between a supervisor and its worker.
 
 use super::check;
 use std::fs::File;
@@ -10,7 +10,7 @@ use windows_sys::Win32::System::Pipes::{CreatePipe, PeekNamedPipe};
 
 pub const CAPACITY: usize = 1 << 16;
 
-/// The end to read and the end to write. No child process inherits either.
+/// Makes a pipe, and gives the end to read and the end to write. No child process inherits either.
 pub fn new() -> io::Result<(File, File)> {
     let (mut reader, mut writer) = (null_mut(), null_mut());
     // SAFETY: on success both handles are new, and ours.
@@ -20,6 +20,7 @@ pub fn new() -> io::Result<(File, File)> {
     }
 }
 
+/// Says whether child processes get this end.
 pub fn set_inherited(end: &File, is_inherited: bool) -> io::Result<()> {
     let flags = if is_inherited { HANDLE_FLAG_INHERIT } else { 0 };
     // SAFETY: the call only changes a flag, and refuses a handle that is not open.
@@ -29,11 +30,20 @@ pub fn set_inherited(end: &File, is_inherited: bool) -> io::Result<()> {
 /// Reads what is there, without waiting, and closes a pipe that has ended.
 pub fn read_or_close(pipe: &mut Option<File>, buffer: &mut [u8]) -> usize {
     let Some(reader) = pipe else { return 0 };
+    match read_waiting(reader, buffer) {
+        Ok(size) => size,
+        Err(_) => {
+            *pipe = None;
+            0
+        }
+    }
+}
+
+fn read_waiting(reader: &mut File, buffer: &mut [u8]) -> io::Result<usize> {
     let mut waiting = 0;
-    // SAFETY: only the number is asked for.
-    let peeked = check(unsafe {
+    // SAFETY: only the number of bytes is asked for.
+    check(unsafe {
         PeekNamedPipe(reader.as_raw_handle(), null_mut(), 0, null_mut(), &mut waiting, null_mut())
-    });
-    let read = peeked.and_then(|()| if waiting == 0 { Ok(0) } else { reader.read(buffer) });
-    read.inspect_err(|_| *pipe = None).unwrap_or(0)
+    })?;
+    if waiting == 0 { Ok(0) } else { reader.read(buffer) }
 }

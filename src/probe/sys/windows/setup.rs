@@ -5,6 +5,7 @@ use super::text::{narrow, path_buffer, wide};
 use super::{adapters, graphics_kernel};
 use crate::probe::sys::Linking;
 use crate::probe::sys::windows_setup::{Registration, Setup, Skipped, Source, VENDORS_KEY};
+use std::ffi::OsString;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::ptr::{null, null_mut};
 use windows_registry::{CURRENT_USER, Key, LOCAL_MACHINE, Type, Value};
@@ -17,61 +18,88 @@ use windows_sys::Win32::System::SystemInformation::GetSystemDirectoryW;
 use windows_sys::Win32::System::SystemServices::SECURITY_MANDATORY_MEDIUM_RID;
 use windows_sys::Win32::System::Threading::{GetCurrentProcess, OpenProcessToken};
 
+/// What the loader finds in this process.
 pub fn windows_setup() -> Option<Setup> {
+    Some(read(std::env::var_os("OCL_ICD_FILENAMES")))
+}
+
+/// What the loader finds in a process that has this value of `OCL_ICD_FILENAMES`.
+pub fn read(filenames: Option<OsString>) -> Setup {
     let is_elevated = integrity_level() > Some(SECURITY_MANDATORY_MEDIUM_RID as u32);
     let (adapters, of_adapters) = adapters::list();
-    let named_by = |source: Source, skipped: Option<Skipped>| {
-        move |library| Registration { source: source.clone(), library, skipped: skipped.clone() }
-    };
+    let mut registrations = Vec::new();
 
-    let list = std::env::var("OCL_ICD_FILENAMES").unwrap_or_default();
-    let in_variable = list.split(';').filter(|library| !library.is_empty()).map(String::from);
-    let mut registrations: Vec<_> = in_variable
-        .map(named_by(Source::Variable, is_elevated.then_some(Skipped::Elevated)))
-        .collect();
-    // Outside a virtual machine the graphics kernel repeats what the adapters say.
-    let is_new = |library: &String| {
-        !of_adapters
-            .iter()
-            .any(|known| known.skipped.is_none() && known.library.eq_ignore_ascii_case(library))
-    };
-    let of_kernel = graphics_kernel::libraries().into_iter().filter(is_new);
-    registrations.extend(of_kernel.map(named_by(Source::GraphicsKernel, None)));
-    registrations.extend(of_adapters);
-    registrations.extend(opencl_on_12().map(named_by(Source::Package, None)));
-    registrations.extend(values("HKLM", LOCAL_MACHINE, VENDORS_KEY));
-    let for_32_bits = VENDORS_KEY.replacen('\\', r"\WOW6432Node\", 1);
-    let unread =
-        [values("HKCU", CURRENT_USER, VENDORS_KEY), values("HKLM", LOCAL_MACHINE, &for_32_bits)];
-    for entry in unread.into_iter().flatten().filter(|entry| entry.skipped.is_none()) {
-        registrations.push(Registration { skipped: Some(Skipped::WrongKey), ..entry });
+    let filenames = filenames.unwrap_or_default().into_string().unwrap_or_default();
+    for library in filenames.split(';').filter(|library| !library.is_empty()) {
+        let skipped = if is_elevated { Some(Skipped::Elevated) } else { None };
+        registrations.push(Registration {
+            source: Source::Variable,
+            library: library.into(),
+            skipped,
+        });
     }
+    for library in graphics_kernel::libraries() {
+        // Outside a virtual machine the graphics kernel repeats what the adapters say.
+        let mut tried = of_adapters.iter().filter(|entry| entry.skipped.is_none());
+        if !tried.any(|entry| entry.library.eq_ignore_ascii_case(&library)) {
+            registrations.push(Registration {
+                source: Source::GraphicsKernel,
+                library,
+                skipped: None,
+            });
+        }
+    }
+    registrations.extend(of_adapters);
+    if let Some(library) = opencl_on_12() {
+        registrations.push(Registration { source: Source::Package, library, skipped: None });
+    }
+    registrations.extend(values("HKLM", LOCAL_MACHINE, VENDORS_KEY));
+    registrations.extend(in_wrong_keys());
+
     for entry in &mut registrations {
         if entry.skipped.is_none() && !fits_code_page(&entry.library) {
             entry.skipped = Some(Skipped::OutsideCodePage);
         }
     }
-    Some(Setup { is_elevated, system_directory: system_directory(), registrations, adapters })
+    Setup { is_elevated, system_directory: system_directory(), registrations, adapters }
 }
 
+/// The values that would be good if they were under the key that the loader reads.
+fn in_wrong_keys() -> Vec<Registration> {
+    let key_for_32_bits = VENDORS_KEY.replacen('\\', r"\WOW6432Node\", 1);
+    let mut found = values("HKCU", CURRENT_USER, VENDORS_KEY);
+    found.extend(values("HKLM", LOCAL_MACHINE, &key_for_32_bits));
+    found.retain(|entry| entry.skipped.is_none());
+    for entry in &mut found {
+        entry.skipped = Some(Skipped::WrongKey);
+    }
+    found
+}
+
+/// The values under a key, as the loader would take them. Each value's name is a library.
 fn values(hive_name: &str, hive: &Key, path: &str) -> Vec<Registration> {
     let Ok(key) = hive.open(path) else { return Vec::new() };
-    let mut last_read = None;
-    let register = |(library, value): (String, Value)| {
-        let skipped = why_skipped(&value).or_else(|| last_read.clone().map(Skipped::After));
-        if size_in_ansi(&value) > size_of::<u32>() {
-            last_read.get_or_insert_with(|| library.clone());
+    let Ok(values) = key.values() else { return Vec::new() };
+    let mut found = Vec::new();
+    // The loader's reading ends at the first value whose data does not fit a DWORD.
+    let mut first_too_long: Option<String> = None;
+    for (library, value) in values {
+        let skipped = why_skipped(&value).or_else(|| first_too_long.clone().map(Skipped::After));
+        if first_too_long.is_none() && size_in_ansi(&value) > size_of::<u32>() {
+            first_too_long = Some(library.clone());
         }
-        Registration { source: Source::Registry(format!(r"{hive_name}:\{path}")), library, skipped }
-    };
-    key.values().into_iter().flatten().map(register).collect()
+        let source = Source::Registry(format!(r"{hive_name}:\{path}"));
+        found.push(Registration { source, library, skipped });
+    }
+    found
 }
 
+/// `None` for a DWORD of 0, which is all that the loader takes.
 fn why_skipped(value: &Value) -> Option<Skipped> {
     let name = match value.ty() {
         Type::U32 => {
             let number = u32::try_from(value.clone()).unwrap_or_default();
-            return (number != 0).then_some(Skipped::Disabled(number));
+            return if number == 0 { None } else { Some(Skipped::Disabled(number)) };
         }
         Type::U64 => "REG_QWORD".into(),
         Type::String => "REG_SZ".into(),
@@ -83,6 +111,7 @@ fn why_skipped(value: &Value) -> Option<Skipped> {
     Some(Skipped::WrongType(name))
 }
 
+/// The size of a value's data for the ANSI functions, which give a byte for each letter.
 fn size_in_ansi(value: &Value) -> usize {
     match value.ty() {
         Type::String | Type::ExpandString | Type::MultiString => value.as_wide().len(),
@@ -90,6 +119,7 @@ fn size_in_ansi(value: &Value) -> usize {
     }
 }
 
+/// Whether the system's ANSI code page has every letter of the text.
 fn fits_code_page(text: &str) -> bool {
     let mut lacks_letter = 0;
     // SAFETY: the text ends with a NUL, and nothing is written but the flag. With UTF-8 as the
@@ -117,13 +147,16 @@ fn system_directory() -> String {
     narrow(&path)
 }
 
+/// The integrity level of this process, which is above medium if it is elevated.
 fn integrity_level() -> Option<u32> {
     // Words, for the alignment of the label, with room for the largest SID after it.
     let mut label = [0usize; 32];
     let (mut token, mut size) = (null_mut(), size_of_val(&label) as u32);
     // SAFETY: the token is ours to close, and on success the buffer holds a label and its SID.
     unsafe {
-        (OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &mut token) != 0).then_some(())?;
+        if OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &mut token) == 0 {
+            return None;
+        }
         let token = OwnedHandle::from_raw_handle(token);
         let buffer = label.as_mut_ptr().cast();
         let found = GetTokenInformation(
@@ -133,8 +166,13 @@ fn integrity_level() -> Option<u32> {
             size,
             &mut size,
         );
-        let sid = (found != 0).then(|| (*buffer.cast::<TOKEN_MANDATORY_LABEL>()).Label.Sid)?;
-        Some(*GetSidSubAuthority(sid, u32::from(*GetSidSubAuthorityCount(sid)).checked_sub(1)?))
+        if found == 0 {
+            return None;
+        }
+        // The level is the last part of the label's SID.
+        let sid = (*buffer.cast::<TOKEN_MANDATORY_LABEL>()).Label.Sid;
+        let last_part = u32::from(*GetSidSubAuthorityCount(sid)).checked_sub(1)?;
+        Some(*GetSidSubAuthority(sid, last_part))
     }
 }
 
@@ -142,6 +180,7 @@ type ListPackages =
     unsafe extern "system" fn(*const u16, *mut u32, *mut *mut u16, *mut u32, *mut u16) -> u32;
 type PackagePath = unsafe extern "system" fn(*const u16, *mut u32, *mut u16) -> u32;
 
+/// The driver in Microsoft's compatibility pack, if that is installed.
 fn opencl_on_12() -> Option<String> {
     // Not imported, since Wine lacks these two functions.
     let kernel = Library::open("kernel32.dll", Linking::Eager).ok()?;
@@ -155,8 +194,12 @@ fn opencl_on_12() -> Option<String> {
         )
     };
     let family = wide("Microsoft.D3DMappingLayers_8wekyb3d8bbwe");
-    let (mut packages, mut names, mut path) = ([null_mut(); 64], path_buffer(), path_buffer());
-    let (mut count, mut room, mut length) = (64, names.len() as u32, path.len() as u32);
+    let mut packages = [null_mut(); 64];
+    let mut count = packages.len() as u32;
+    let mut names = path_buffer();
+    let mut room = names.len() as u32;
+    let mut path = path_buffer();
+    let mut length = path.len() as u32;
     // SAFETY: each buffer has the length given for it, and `packages` then points into `names`.
     let found = unsafe {
         let (list, names) = (packages.as_mut_ptr(), names.as_mut_ptr());
@@ -164,10 +207,13 @@ fn opencl_on_12() -> Option<String> {
             && count > 0
             && package_path(packages[0], &mut length, path.as_mut_ptr()) == 0
     };
+    if !found {
+        return None;
+    }
     let machine = match std::env::consts::ARCH {
         "x86_64" => "x64",
         "aarch64" => "arm64",
         other => other,
     };
-    found.then(|| format!(r"{}\{machine}\OpenCLOn12.dll", narrow(&path)))
+    Some(format!(r"{}\{machine}\OpenCLOn12.dll", narrow(&path)))
 }

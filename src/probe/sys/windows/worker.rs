@@ -1,7 +1,7 @@
 //! A worker, as its supervisor sees it.
 
 use super::channel::{INPUT_VARIABLE, OUTPUT_VARIABLE};
-use super::{check, crash, pipe};
+use super::{check, exceptions, pipe};
 use crate::model::report::Fault;
 use crate::probe::sys::Received;
 use std::fs::File;
@@ -22,6 +22,7 @@ use windows_sys::Win32::System::Threading::{
 /// How long a worker that is done may spend unloading its drivers.
 const TEARDOWN_MILLISECONDS: u32 = 5000;
 
+/// The running program, to be started again as a worker.
 pub struct Program(PathBuf);
 
 impl Program {
@@ -34,6 +35,7 @@ impl Program {
     }
 }
 
+/// Windows has no zombies.
 pub fn collects_orphans() -> bool {
     true
 }
@@ -46,10 +48,12 @@ pub fn detach(command: &mut Command) {
     command.creation_flags(if has_console { CREATE_NEW_PROCESS_GROUP } else { CREATE_NO_WINDOW });
 }
 
+/// A worker process. We hold it by a handle, so there is no id that could come to mean another.
 pub struct Worker {
     child: Child,
     /// Closing it kills the worker and all that it has started. Windows does so when we end.
     job: OwnedHandle,
+    /// Leads to the thread that writes to the worker.
     input: Option<mpsc::Sender<Vec<u8>>>,
     channel: Option<File>,
     output: Option<File>,
@@ -60,11 +64,10 @@ impl Worker {
     /// A thread does the writing, so `send` never blocks.
     pub fn start(mut command: Command, _: Duration) -> io::Result<Worker> {
         let job = new_job()?;
-        let ((their_input, mut writer), (channel, their_channel)) = (pipe::new()?, pipe::new()?);
+        let (their_input, writer) = pipe::new()?;
+        let (channel, their_channel) = pipe::new()?;
         let (output, their_output) = pipe::new()?;
-        let (input, queue) = mpsc::channel::<Vec<u8>>();
-        std::thread::Builder::new()
-            .spawn(move || queue.iter().try_for_each(|bytes| writer.write_all(&bytes)))?;
+        let input = start_writer(writer)?;
         for (variable, end) in [(INPUT_VARIABLE, &their_input), (OUTPUT_VARIABLE, &their_channel)] {
             pipe::set_inherited(end, true)?;
             command.env(variable, (end.as_raw_handle() as usize).to_string());
@@ -87,8 +90,8 @@ impl Worker {
     }
 
     pub fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
-        let queued = self.input.as_ref().and_then(|input| input.send(bytes.into()).ok());
-        Ok(queued.ok_or(io::ErrorKind::BrokenPipe)?)
+        let input = self.input.as_ref().ok_or(io::ErrorKind::BrokenPipe)?;
+        input.send(bytes.into()).map_err(|_| io::ErrorKind::BrokenPipe.into())
     }
 
     pub fn close_input(&mut self) {
@@ -111,7 +114,8 @@ impl Worker {
     }
 
     pub fn ending(&mut self) -> Option<Fault> {
-        self.child.try_wait().ok()??.code().map(crash::fault_of)
+        let Ok(Some(status)) = self.child.try_wait() else { return None };
+        status.code().map(exceptions::fault_of)
     }
 
     pub fn kill(&mut self) {
@@ -134,6 +138,20 @@ impl Worker {
     }
 }
 
+/// Starts a thread that writes what it is sent, and closes the pipe when the sender is dropped.
+fn start_writer(mut pipe: File) -> io::Result<mpsc::Sender<Vec<u8>>> {
+    let (sender, queue) = mpsc::channel::<Vec<u8>>();
+    std::thread::Builder::new().spawn(move || {
+        for bytes in queue {
+            if pipe.write_all(&bytes).is_err() {
+                break;
+            }
+        }
+    })?;
+    Ok(sender)
+}
+
+/// A job object whose processes die when it is closed, and show no dialog when they crash.
 fn new_job() -> io::Result<OwnedHandle> {
     // SAFETY: a job needs neither attributes nor a name, and the handle is ours.
     let created = unsafe { HandleOrNull::from_raw_handle(CreateJobObjectW(null(), null())) };
@@ -141,7 +159,8 @@ fn new_job() -> io::Result<OwnedHandle> {
     let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
     limits.BasicLimitInformation.LimitFlags =
         JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
-    let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
+    let class = JobObjectExtendedLimitInformation;
+    let size = size_of_val(&limits) as u32;
     // SAFETY: the record is of that class and size.
     check(unsafe {
         SetInformationJobObject(job.as_raw_handle(), class, (&raw const limits).cast(), size)

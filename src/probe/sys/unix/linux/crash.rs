@@ -145,3 +145,60 @@ fn unblock(signal: c_int) {
         libc::pthread_sigmask(libc::SIG_UNBLOCK, &set, null_mut());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::{Command, Output};
+
+    /// Tells a copy of the test program to crash.
+    const VARIABLE: &str = "CLINFO_TEST_CRASH";
+
+    /// Runs the calling test again in another process, which calls `prepare` and then aborts.
+    fn abort_elsewhere(prepare: fn(), library: fn(&[u8])) -> Output {
+        if std::env::var_os(VARIABLE).is_some() {
+            watch_for_crashes(Witness { thread: || {}, library });
+            prepare();
+            std::process::abort();
+        }
+        let for_core_file = tempfile::tempdir().unwrap();
+        let mut command = Command::new(std::env::current_exe().unwrap());
+        command.args(["--exact", std::thread::current().name().unwrap(), "--test-threads=2"]);
+        command.env(VARIABLE, "1").current_dir(&for_core_file).output().unwrap()
+    }
+
+    fn block() -> ! {
+        loop {
+            std::thread::park();
+        }
+    }
+
+    #[test]
+    fn a_report_that_blocks_ends_with_the_original_signal() {
+        let output = abort_elsewhere(|| {}, |_| block());
+        assert_eq!(output.status.signal(), Some(libc::SIGABRT));
+    }
+
+    #[test]
+    fn a_report_that_faults_ends_with_the_original_signal() {
+        // SAFETY: raise has no preconditions.
+        let output = abort_elsewhere(|| {}, |_| _ = unsafe { libc::raise(libc::SIGSEGV) });
+        assert_eq!(output.status.signal(), Some(libc::SIGABRT));
+    }
+
+    #[test]
+    fn a_thread_that_keeps_the_dynamic_linkers_lock_does_not_turn_a_crash_into_a_hang() {
+        static IS_LOCKED: std::sync::Barrier = std::sync::Barrier::new(2);
+        extern "C" fn keep_lock(_: *mut libc::dl_phdr_info, _: usize, _: *mut c_void) -> c_int {
+            IS_LOCKED.wait();
+            block()
+        }
+        let take_lock = || {
+            // SAFETY: the callback reads none of its arguments.
+            std::thread::spawn(|| unsafe { libc::dl_iterate_phdr(Some(keep_lock), null_mut()) });
+            IS_LOCKED.wait();
+        };
+        assert_eq!(abort_elsewhere(take_lock, |_| {}).status.signal(), Some(libc::SIGABRT));
+    }
+}
