@@ -8,6 +8,7 @@ mod machine;
 mod manual;
 mod nvidia_container;
 mod output;
+mod privacy;
 mod registrations;
 mod saved;
 mod stage;

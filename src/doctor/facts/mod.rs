@@ -6,10 +6,12 @@
 mod driver;
 mod experiment;
 mod gpu;
+mod letter_cases;
 mod listing;
 mod place;
 mod privacy;
 mod status;
+mod variables;
 
 pub use driver::{
     Driver, Failed, FailedLoad, Loader, Named, Opened, OsError, Search, Skipped, Source, Stray,
@@ -21,6 +23,7 @@ pub use listing::{Device, Listing, Platform};
 pub use place::{Confinement, Place};
 pub use privacy::{Piece, Privacy, lossless};
 pub use status::{DriverStatus, Rejection};
+pub use variables::HIDDEN_VALUE;
 
 use super::knowledge::runtime::Runtime;
 use super::knowledge::vendor::Vendor;
@@ -41,7 +44,7 @@ pub struct Facts {
     /// Otherwise `gpus` is empty because we cannot look.
     pub are_gpus_known: bool,
     pub place: Place,
-    /// Only the variables that bear on OpenCL.
+    /// The variables that bear on OpenCL. One that we do not know has `HIDDEN_VALUE` for its value.
     pub variables: BTreeMap<String, String>,
     pub experiments: Vec<Experiment>,
     /// Our workers that hang in the kernel, beyond killing.

@@ -1,32 +1,60 @@
 //! The facts that come from environment variables.
 
-use crate::doctor::facts::{Privacy, lossless};
+use crate::doctor::facts::{Facts, HIDDEN_VALUE, Privacy, lossless};
 use crate::doctor::host::sysroot::variable;
 use crate::doctor::knowledge::variables::{
-    DIRECTORIES, GENERAL, is_plain_name, may_be_private_or_inert, steers_drivers,
+    GENERAL, has_drivers_prefix, is_known, is_plain_name, may_be_private_or_inert,
 };
 use std::collections::BTreeMap;
 
-fn those(is_kept: impl Fn(&str) -> bool) -> BTreeMap<String, String> {
-    let all = std::env::vars_os().map(|(name, value)| (lossless(name), lossless(value)));
-    all.filter(|(name, _)| is_plain_name(name) && is_kept(name)).collect()
+fn all_variables() -> BTreeMap<String, String> {
+    std::env::vars_os().map(|(name, value)| (lossless(name), lossless(value))).collect()
 }
 
-pub fn variables() -> BTreeMap<String, String> {
-    those(|name| steers_drivers(name) || GENERAL.contains(&name) || DIRECTORIES.contains(&name))
+/// Records the variables that loaders and drivers are known to read.
+pub fn record_known_variables(facts: &mut Facts) {
+    facts.variables = all_variables();
+    facts.variables.retain(|name, _| is_known(name) || name == "CONDA_PREFIX");
+    facts.forget_unused_conda_prefix();
 }
 
-/// The variables of the environment that a driver's output names.
-pub fn named_in(output: &[String]) -> BTreeMap<String, String> {
-    let words = output.iter().flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_'));
-    let words: Vec<_> = words.filter(|word| word.len() > 4 && word.contains('_')).collect();
-    those(|name| words.contains(&name) && !may_be_private_or_inert(name))
+/// Records the names of the other variables that may break a driver, so that a run without each is
+/// tried. A name is suspect if it has a driver's prefix, or if a watched driver printed it.
+pub fn record_suspect_variables(facts: &mut Facts) {
+    let watches = facts.drivers.iter().flat_map(|driver| &driver.trial.watch);
+    let printed_words: Vec<&str> = watches
+        .flat_map(|watch| &watch.output)
+        .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'))
+        .filter(|word| word.len() > 4 && word.contains('_'))
+        .collect();
+    for name in all_variables().into_keys() {
+        let is_suspect = has_drivers_prefix(&name)
+            || GENERAL.contains(&name.as_str())
+            || printed_words.contains(&name.as_str());
+        if is_suspect && is_plain_name(&name) && !may_be_private_or_inert(&name) {
+            facts.variables.entry(name).or_insert_with(|| HIDDEN_VALUE.into());
+        }
+    }
+}
+
+/// Takes the values of private variables out of what drivers said. Call it after each run of a
+/// driver, before the rules see the facts.
+pub fn hide_echoed_values(facts: &mut Facts) {
+    facts.hide_values(&all_variables());
 }
 
 /// Adds the names in the environment to those that the system gives.
-pub fn privacy(user: Option<String>, hosts: impl IntoIterator<Item = String>) -> Privacy {
+pub fn privacy(account: Option<String>, hosts: impl IntoIterator<Item = String>) -> Privacy {
     let users = ["USER", "LOGNAME", "SUDO_USER", "USERNAME"].into_iter().filter_map(variable);
     let named = ["HOSTNAME", "COMPUTERNAME"].into_iter().filter_map(variable);
     let home = variable("HOME").or_else(|| variable("USERPROFILE"));
-    Privacy::new(home, users.chain(user), hosts.into_iter().chain(named))
+    let mut privacy =
+        Privacy::new(home, users.chain(account.clone()), hosts.into_iter().chain(named));
+    // After `su`, or in a container, `$USER` may be another name than the account's.
+    if let (Some(account), Some(user)) = (account, variable("USER")) {
+        if account != user {
+            privacy.tell_account_from_user(&account);
+        }
+    }
+    privacy
 }

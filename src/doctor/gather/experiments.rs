@@ -1,5 +1,6 @@
 //! Tries fixes in workers, which changes nothing on the host.
 
+use super::environment;
 use super::listing::{self, full_plan, short_plan};
 use crate::doctor::facts::{
     Change, Device, DriverStatus, Experiment, Facts, Listing, TEMPORARY_DIRECTORY,
@@ -64,6 +65,8 @@ pub fn try_changes(facts: &mut Facts, changes: Vec<Change>, probe: &Probe) -> Re
             done.filter_map(|(change, outcome)| Some(Experiment { change, outcome: outcome? }));
         facts.experiments.extend(done);
     }
+    environment::hide_echoed_values(facts);
+    facts.forget_blameless_variables();
     Ok(())
 }
 

@@ -51,6 +51,8 @@ pub fn drivers(
     listing::describe_loader(&mut loader, &report);
     let listing = listing::of(&report);
     trials.compare(&mut drivers, &listing)?;
-    let variables = environment::variables();
-    Ok(Facts { listing, loader, drivers, strays, variables, ..Facts::default() })
+    let mut facts = Facts { listing, loader, drivers, strays, ..Facts::default() };
+    environment::record_known_variables(&mut facts);
+    environment::hide_echoed_values(&mut facts);
+    Ok(facts)
 }

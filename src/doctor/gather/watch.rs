@@ -172,9 +172,10 @@ pub fn watch_drivers(
 ) -> Result<()> {
     let watches = in_parallel(places, |&at| watch(facts, at, root, trials))?;
     for (&at, watch) in places.iter().zip(watches) {
-        facts.variables.extend(environment::named_in(&watch.output));
         facts.drivers[at].trial.watch = Some(watch);
     }
+    environment::record_suspect_variables(facts);
+    environment::hide_echoed_values(facts);
     Ok(())
 }
 

@@ -93,8 +93,9 @@ impl Kernel {
 
 fn boot_options(line: &str) -> Vec<String> {
     let is_kept = |option: &&str| {
+        let blacklist = option.split_once("blacklist=").map_or("", |(_, modules)| modules);
         *option == "nomodeset"
-            || option.contains("blacklist=")
+            || blacklist.split(',').any(|module| is_for_gpus(&module))
             || option.split_once('.').is_some_and(|(module, _)| is_for_gpus(&module))
     };
     line.split_whitespace().filter(is_kept).map(Into::into).collect()

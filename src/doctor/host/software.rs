@@ -7,7 +7,17 @@ use crate::probe::watch;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-const RELEVANT: [&str; 4] = ["opencl", "intel-compute-runtime", "rocm-core", "nvidia"];
+/// The packages whose versions the rules ask for, beside those of NVIDIA's driver.
+const RUNTIME_PACKAGES: [&str; 8] = [
+    "intel-opencl-icd",
+    "intel-compute-runtime",
+    "intel-opencl",
+    "rocm-core",
+    "rocm-opencl-icd",
+    "rocm-opencl-runtime",
+    "mesa-opencl-icd",
+    "opencl-mesa",
+];
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,7 +34,7 @@ impl Software {
         let in_pacman = root.list("/var/lib/pacman/local");
         all.extend(in_pacman.iter().filter_map(|entry| pacman(file_name(entry))));
         let is_known = !all.is_empty();
-        all.retain(|name, _| RELEVANT.iter().any(|part| name.contains(part)));
+        all.retain(|name, _| RUNTIME_PACKAGES.contains(&name.as_str()) || name.contains("nvidia"));
         Software {
             packages: is_known.then_some(all),
             rocm_version: version(&root.text("/opt/rocm/.info/version")),

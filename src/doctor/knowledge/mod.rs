@@ -1,5 +1,6 @@
 //! What we know of GPUs, runtimes and distributions, as tables.
 
+mod data;
 pub mod generations;
 pub mod libraries;
 pub mod messages;

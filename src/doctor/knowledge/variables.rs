@@ -1,6 +1,26 @@
 //! The environment variables that bear on OpenCL.
 
+use super::data::DataFile;
 use super::vendor::Vendor;
+use std::sync::LazyLock;
+
+static FILE: DataFile = DataFile::new("variables.toml", include_str!("variables.toml"));
+
+/// The variables that loaders and drivers read.
+#[derive(Default)]
+struct Known {
+    names: Vec<&'static str>,
+    prefixes: Vec<&'static str>,
+}
+
+static KNOWN: LazyLock<Known> = LazyLock::new(|| {
+    let mut known = Known::default();
+    for row in FILE.rows("reader", &["name", "prefixes", "variables"]) {
+        known.names.extend(row.texts("variables"));
+        known.prefixes.extend(row.texts("prefixes"));
+    }
+    known
+});
 
 /// These choose the loader and its drivers, and have rules of their own.
 pub const OF_LOADERS: [&str; 8] = [
@@ -40,9 +60,6 @@ pub const LOGGING: [(&str, &str); 12] = [
     ("OCL_ICD_ENABLE_TRACE", "1"),
 ];
 
-/// How the names of drivers' own variables start.
-const PREFIXES: &str = "OCL_ OPENCL_ CL_ CUDA_ __NV_ ROCR_ ROC_ HIP_ HSA_ HSAKMT_ GPU_ AMD_ ZE_ ZET_ \
-    NEO Override Force IGC_ POCL_ RUSTICL_ MESA_ GALLIUM_ LIBGL_ DRI_PRIME PAN_ MALI_ VIV_ CLVK_ VK_";
 /// How the names end that only say where a toolkit is, or that may hold a secret.
 const INERT: &str = "_HOME _ROOT _VERSION _TOKEN _KEY _SECRET _PASSWORD";
 /// Every program has these, and they can break a driver.
@@ -56,10 +73,15 @@ pub fn is_plain_name(name: &str) -> bool {
     name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
-pub fn steers_drivers(name: &str) -> bool {
-    PREFIXES.split(' ').any(|start| name.starts_with(start))
-        && !name.starts_with("NEOVI")
-        && (name == "HSA_OVERRIDE_GFX_VERSION" || !may_be_private_or_inert(name))
+/// Whether a loader or a driver is known to read the variable of exactly this name. Only then may
+/// its value be shown.
+pub fn is_known(name: &str) -> bool {
+    KNOWN.names.contains(&name)
+}
+
+/// Whether the name starts as those of some driver's variables do.
+pub fn has_drivers_prefix(name: &str) -> bool {
+    KNOWN.prefixes.iter().any(|prefix| name.starts_with(prefix))
 }
 
 pub fn may_be_private_or_inert(name: &str) -> bool {
@@ -68,11 +90,13 @@ pub fn may_be_private_or_inert(name: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::steers_drivers;
+    use super::*;
 
     #[test]
-    fn only_settings_of_drivers_count() {
-        assert!(["HSA_OVERRIDE_GFX_VERSION", "NEOReadDebugKeys"].into_iter().all(steers_drivers));
-        assert!(!["CUDA_HOME", "GPU_API_TOKEN", "PATH"].into_iter().any(steers_drivers));
+    fn the_rules_can_see_the_variables_that_they_ask_about() {
+        let hiding = HIDING.iter().map(|(_, name)| name);
+        for name in OF_LOADERS.iter().chain(hiding) {
+            assert!(is_known(name), "{name}");
+        }
     }
 }

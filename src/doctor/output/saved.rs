@@ -79,5 +79,10 @@ pub fn load(bytes: &[u8]) -> Result<Case> {
         return Err(Error::new(ErrorKind::Damaged, format!("damaged: {name:?} is no variable")));
     }
     case.facts.privacy = Privacy::of_saved_facts();
+    // Release 0.1 saved the value of every variable whose name started like a driver's.
+    let saved_variables = case.facts.variables.clone();
+    case.facts.hide_values(&saved_variables);
+    case.facts.forget_blameless_variables();
+    case.facts.forget_unused_conda_prefix();
     Ok(case)
 }
