@@ -146,5 +146,5 @@ fn facts_go_to_a_pipe_and_a_file_that_cannot_be_written_is_an_error() {
     let piped = machine.run(&["--save", "-"]).expect_status(1);
     assert_eq!(load(piped.stdout).json(), machine.doctor().0);
     let run = machine.run(&["--save", "/nonexistent/facts.json"]).expect_status(2);
-    run.prints("error[cause-unknown]").complains("cannot write /nonexistent/facts.json");
+    assert_eq!(run.complains("cannot write /nonexistent/facts.json").stdout, "");
 }
