@@ -1,106 +1,46 @@
-//! Finds each device and platform again in the other report. Indices change with the order of
-//! files in a directory, so they count only where a report has no names.
+//! Finds each device and platform of the old report again in the new one. Indices change with the
+//! order of a directory's `.icd` files, so they count only where a report has no names.
 
-use super::values::as_text_keeps;
-use crate::model::report::{DeviceId, DeviceRef, Platform, Report};
+use super::values::without_spaces;
+use crate::model::report::matching::Pairing;
+use crate::model::report::{DeviceId, DeviceRef, Report};
 use crate::model::value::PciAddress;
 use crate::model::value::constants::CL_DEVICE_TYPE_CPU;
-use std::collections::{BTreeSet, HashMap, VecDeque};
-use std::hash::Hash;
+use std::collections::{BTreeSet, HashMap};
 
-/// The old one and the new one, where there is one.
+/// Something as the old report has it and as the new one has it. If it was added or removed, one
+/// side is `None`.
 pub type Pair<T> = (Option<T>, Option<T>);
 
-/// Two lists whose members find their partners in passes, the surest evidence first.
-struct Pairing<'a, T> {
-    old: &'a [T],
-    new: &'a [T],
-    /// For each of `old`, a position in `new`.
-    partners: Vec<Option<usize>>,
-    is_taken: Vec<bool>,
-}
-
-impl<'a, T> Pairing<'a, T> {
-    fn of(old: &'a [T], new: &'a [T]) -> Self {
-        Pairing { old, new, partners: vec![None; old.len()], is_taken: vec![false; new.len()] }
-    }
-
-    /// Pairs those that have the same key. Among equals, it keeps their order.
-    fn by<K: Hash + Eq>(&mut self, key: impl Fn(&T) -> Option<K>) {
-        self.by_keys(&key, &key);
-    }
-
-    /// The same, for pairs in which one side or both are `vague`.
-    fn where_either<K: Hash + Eq>(&mut self, vague: fn(&T) -> bool, key: impl Fn(&T) -> Option<K>) {
-        let if_vague = |one: &T| key(one).filter(|_| vague(one));
-        self.by_keys(&if_vague, &key);
-        self.by_keys(&key, &if_vague);
-    }
-
-    fn by_keys<K: Hash + Eq>(
-        &mut self,
-        of_old: &dyn Fn(&T) -> Option<K>,
-        of_new: &dyn Fn(&T) -> Option<K>,
-    ) {
-        let mut waiting: HashMap<K, VecDeque<usize>> = HashMap::new();
-        for (position, new) in self.new.iter().enumerate().filter(|(at, _)| !self.is_taken[*at]) {
-            if let Some(key) = of_new(new) {
-                waiting.entry(key).or_default().push_back(position);
-            }
-        }
-        for (position, old) in self.old.iter().enumerate() {
-            if self.partners[position].is_none() {
-                let partner = of_old(old).and_then(|key| waiting.get_mut(&key)?.pop_front());
-                partner.into_iter().for_each(|partner| self.join(position, partner));
-            }
-        }
-    }
-
-    /// Does nothing if either has a partner already.
-    fn join(&mut self, old: usize, new: usize) {
-        if self.partners[old].is_none() && !self.is_taken[new] {
-            self.partners[old] = Some(new);
-            self.is_taken[new] = true;
-        }
-    }
-
-    /// The old ones in their order, and then the new ones that are left.
-    fn finish<U>(self, keep: impl Fn(&T) -> U) -> Vec<Pair<U>> {
-        let paired = self.old.iter().zip(self.partners);
-        let paired = paired.map(|(old, new)| (Some(keep(old)), new.map(|at| keep(&self.new[at]))));
-        let added = self.new.iter().zip(self.is_taken).filter(|(_, is_taken)| !is_taken);
-        paired.chain(added.map(|(new, _)| (None, Some(keep(new))))).collect()
-    }
-}
-
-/// Numbers the names of two reports, so that a long one is read once.
-struct Names {
+/// Gives equal names equal numbers, so that a long name is hashed once and not in every pass.
+struct NameNumbers {
     numbers: HashMap<String, usize>,
     /// A text report may have lost spaces.
     ignore_spaces: bool,
 }
 
-impl Names {
-    fn of(old: &Report, new: &Report) -> Names {
+impl NameNumbers {
+    fn new(old: &Report, new: &Report) -> NameNumbers {
         let ignore_spaces = old.provenance.from_text || new.provenance.from_text;
-        Names { numbers: HashMap::new(), ignore_spaces }
+        NameNumbers { numbers: HashMap::new(), ignore_spaces }
     }
 
     fn number(&mut self, name: Option<&str>) -> Option<usize> {
-        let name = if self.ignore_spaces { as_text_keeps(name?) } else { name?.into() };
+        let name = if self.ignore_spaces { without_spaces(name?) } else { name?.into() };
         let next = self.numbers.len();
         Some(*self.numbers.entry(name).or_insert(next))
     }
 
+    /// The number of each platform's name, by the platform's index.
     fn of_platforms(&mut self, report: &Report) -> Vec<Option<usize>> {
-        let name = |platform: &Platform| self.number(platform.properties.name.value());
-        report.platforms.iter().map(name).collect()
+        let names = report.platforms.iter().map(|platform| platform.properties.name.value());
+        names.map(|name| self.number(name)).collect()
     }
 }
 
-/// What a report shows of who a device is.
-struct Identity<'a> {
-    at: DeviceRef<'a>,
+/// What a report shows of which device this is. Names are numbers from [`NameNumbers`].
+struct DeviceEvidence<'a> {
+    id: DeviceId,
     platform: Option<usize>,
     name: Option<usize>,
     uuid: Option<&'a str>,
@@ -108,80 +48,170 @@ struct Identity<'a> {
     is_cpu: bool,
 }
 
-fn identities<'a>(report: &'a Report, names: &mut Names) -> Vec<Identity<'a>> {
+/// The evidence on each device, in the order of `Report::devices`.
+fn evidence<'a>(report: &'a Report, names: &mut NameNumbers) -> Vec<DeviceEvidence<'a>> {
     let platforms = names.of_platforms(report);
-    let identity = |at: DeviceRef<'a>| Identity {
-        at,
-        platform: platforms[at.id.platform],
-        name: names.number(at.properties().name.value()),
-        uuid: at.device.uuid(),
-        pci: at.pci_address(),
-        is_cpu: (at.properties().device_type.value())
-            .is_some_and(|kind| kind.contains(CL_DEVICE_TYPE_CPU)),
-    };
-    report.devices().map(identity).collect()
+    let mut all = Vec::new();
+    for device in report.devices() {
+        let device_type = device.properties().device_type.value();
+        all.push(DeviceEvidence {
+            id: device.id,
+            platform: platforms[device.id.platform],
+            name: names.number(device.properties().name.value()),
+            uuid: device.device.uuid(),
+            pci: device.pci_address(),
+            is_cpu: device_type.is_some_and(|flags| flags.contains(CL_DEVICE_TYPE_CPU)),
+        });
+    }
+    all
 }
 
-pub fn devices<'a>(old: &'a Report, new: &'a Report) -> Vec<Pair<DeviceRef<'a>>> {
-    let names = &mut Names::of(old, new);
-    let (old, new) = (identities(old, names), identities(new, names));
-    let mut pairing = Pairing::of(&old, &new);
-    // Some drivers give one UUID to every card of a model, and two drivers may list one card.
-    pairing.by(|one| Some((one.platform?, one.uuid?, one.pci?)));
-    pairing.by(|one| Some((one.platform?, one.uuid?, one.name?)));
-    pairing.by(|one| Some((one.platform?, one.uuid?)));
-    pairing.by(|one| Some((one.platform?, one.pci?)));
-    // A platform may have been renamed, or the card may have another driver.
-    pairing.by(|one| Some((one.uuid?, one.pci?)));
-    pairing.by(|one| one.uuid);
-    pairing.by(|one| Some((one.platform?, one.name?)));
-    pairing.by(|one| one.pci);
-    // A CPU has no address, and its name carries the version of LLVM or of the driver.
-    pairing.by(|one| one.platform.filter(|_| one.is_cpu));
+/// The evidence that must be equal for two devices to be paired in one pass.
+#[derive(PartialEq, Eq, Hash)]
+enum MatchKey<'a> {
+    PlatformUuidPci(usize, &'a str, PciAddress),
+    PlatformUuidName(usize, &'a str, usize),
+    PlatformUuid(usize, &'a str),
+    PlatformPci(usize, PciAddress),
+    UuidPci(&'a str, PciAddress),
+    Uuid(&'a str),
+    PlatformName(usize, usize),
+    Pci(PciAddress),
+    CpuOfPlatform(usize),
+    NameId(usize, DeviceId),
+    Name(usize),
+    PlatformIndex(usize, usize),
+}
 
-    // After `--prop`, or in a text that is cut short, names may be missing.
-    let no_platform = |one: &Identity| one.platform.is_none();
-    let no_name = |one: &Identity| one.name.is_none();
-    pairing.where_either(no_platform, |one| Some((one.name?, one.at.id)));
-    pairing.where_either(no_platform, |one| one.name);
-    pairing.where_either(no_name, |one| Some((one.platform?, one.at.id.device)));
-    let places: HashMap<DeviceId, usize> = new.iter().map(|one| one.at.id).zip(0..).collect();
-    for (position, one) in old.iter().enumerate() {
-        let may_be_it = |partner: &&usize| {
-            may_agree(one.platform, new[**partner].platform)
-                && may_agree(one.name, new[**partner].name)
+/// One pass of the pairing. It gives a device's key, or `None` if the device lacks a part of it.
+type Pass = for<'a> fn(&DeviceEvidence<'a>) -> Option<MatchKey<'a>>;
+
+/// The passes that every device takes part in, the surest evidence first.
+const PASSES: [Pass; 9] = [
+    // Some drivers give one UUID to every card of a model, and two drivers may list one card.
+    |device| Some(MatchKey::PlatformUuidPci(device.platform?, device.uuid?, device.pci?)),
+    |device| Some(MatchKey::PlatformUuidName(device.platform?, device.uuid?, device.name?)),
+    |device| Some(MatchKey::PlatformUuid(device.platform?, device.uuid?)),
+    |device| Some(MatchKey::PlatformPci(device.platform?, device.pci?)),
+    // A platform may have been renamed, or the card may have another driver.
+    |device| Some(MatchKey::UuidPci(device.uuid?, device.pci?)),
+    |device| Some(MatchKey::Uuid(device.uuid?)),
+    |device| Some(MatchKey::PlatformName(device.platform?, device.name?)),
+    |device| Some(MatchKey::Pci(device.pci?)),
+    // A CPU has no address, and its name carries the version of LLVM or of the driver.
+    |device| if device.is_cpu { Some(MatchKey::CpuOfPlatform(device.platform?)) } else { None },
+];
+
+/// Pairs the devices of two reports. The old ones come in their order, and then the added ones.
+pub fn devices<'a>(old_report: &'a Report, new_report: &'a Report) -> Vec<Pair<DeviceRef<'a>>> {
+    let mut names = NameNumbers::new(old_report, new_report);
+    let old = evidence(old_report, &mut names);
+    let new = evidence(new_report, &mut names);
+    let mut pairing = Pairing::new(old.len(), new.len());
+    for key in PASSES {
+        pairing.join_by_key(&|position| key(&old[position]), &|position| key(&new[position]));
+    }
+    join_unnamed(&mut pairing, &old, &new);
+    join_by_id(&mut pairing, &old, &new);
+    let old_devices: Vec<_> = old_report.devices().collect();
+    let new_devices: Vec<_> = new_report.devices().collect();
+    pairs(&pairing, &old_devices, &new_devices)
+}
+
+/// After `--prop`, or in a text that is cut short, the name of a device or of its platform may be
+/// missing. These passes pair two devices only if at least one of them lacks that name.
+fn join_unnamed(pairing: &mut Pairing, old: &[DeviceEvidence], new: &[DeviceEvidence]) {
+    let mut pass = |is_unnamed: fn(&DeviceEvidence) -> bool, key: Pass| {
+        pairing.join_by_key(
+            &|position| if is_unnamed(&old[position]) { key(&old[position]) } else { None },
+            &|position| key(&new[position]),
+        );
+        pairing.join_by_key(&|position| key(&old[position]), &|position| {
+            if is_unnamed(&new[position]) { key(&new[position]) } else { None }
+        });
+    };
+    let lacks_platform = |device: &DeviceEvidence| device.platform.is_none();
+    let lacks_name = |device: &DeviceEvidence| device.name.is_none();
+    pass(lacks_platform, |device| Some(MatchKey::NameId(device.name?, device.id)));
+    pass(lacks_platform, |device| Some(MatchKey::Name(device.name?)));
+    pass(lacks_name, |device| Some(MatchKey::PlatformIndex(device.platform?, device.id.device)));
+}
+
+/// The last resort: devices with the same `P:D` are paired, unless a name shows that they differ.
+fn join_by_id(pairing: &mut Pairing, old: &[DeviceEvidence], new: &[DeviceEvidence]) {
+    for (old_position, device) in old.iter().enumerate() {
+        let Ok(new_position) = new.binary_search_by_key(&device.id, |other| other.id) else {
+            continue;
         };
-        if let Some(&partner) = places.get(&one.at.id).filter(may_be_it) {
-            pairing.join(position, partner);
+        let other = &new[new_position];
+        if may_agree(device.platform, other.platform) && may_agree(device.name, other.name) {
+            pairing.join(old_position, new_position);
         }
     }
-    pairing.finish(|one| one.at)
 }
 
-fn may_agree(old: Option<usize>, new: Option<usize>) -> bool {
-    old.zip(new).is_none_or(|(old, new)| old == new)
+fn may_agree(old_name: Option<usize>, new_name: Option<usize>) -> bool {
+    old_name.is_none() || new_name.is_none() || old_name == new_name
 }
 
-/// By their indices.
-pub fn platforms(old: &Report, new: &Report, devices: &[Pair<DeviceRef>]) -> Vec<Pair<usize>> {
-    let mut names = Names::of(old, new);
-    let [old, new] = [old, new].map(|report| {
-        let names = names.of_platforms(report);
-        report.saved_platforms().map(|(index, _)| (index, names[index])).collect::<Vec<_>>()
-    });
-    let position = |all: &[(usize, _)], at: Option<DeviceRef>| {
-        all.binary_search_by_key(&at?.id.platform, |(index, _)| *index).ok()
-    };
-    let sharing_a_device: BTreeSet<_> =
-        devices.iter().filter_map(|&(a, b)| position(&old, a).zip(position(&new, b))).collect();
+/// Pairs the platforms of two reports, given the pairs of their devices. A platform is named by
+/// its index.
+pub fn platforms(
+    old_report: &Report,
+    new_report: &Report,
+    devices: &[Pair<DeviceRef>],
+) -> Vec<Pair<usize>> {
+    let mut names = NameNumbers::new(old_report, new_report);
+    let old_names = names.of_platforms(old_report);
+    let new_names = names.of_platforms(new_report);
+    // A report saved with `-d` lacks some platforms, so a position in these lists is not an index.
+    let old: Vec<usize> = old_report.saved_platforms().map(|(index, _)| index).collect();
+    let new: Vec<usize> = new_report.saved_platforms().map(|(index, _)| index).collect();
+    let old_name = |position: usize| old_names[old[position]];
+    let new_name = |position: usize| new_names[new[position]];
 
-    let mut pairing = Pairing::of(&old, &new);
-    let of_one_name = sharing_a_device.iter().filter(|&&(a, b)| old[a].1 == new[b].1);
-    of_one_name.for_each(|&(a, b)| pairing.join(a, b));
-    pairing.by(|(_, name)| *name);
-    sharing_a_device.iter().for_each(|&(a, b)| pairing.join(a, b));
-    pairing.where_either(|(_, name)| name.is_none(), |(index, _)| Some(*index));
-    pairing.finish(|(index, _)| *index)
+    let mut sharing_a_device = BTreeSet::new();
+    for pair in devices {
+        let (Some(old_device), Some(new_device)) = pair else { continue };
+        let old_position = old.binary_search(&old_device.id.platform);
+        let new_position = new.binary_search(&new_device.id.platform);
+        if let (Ok(old_position), Ok(new_position)) = (old_position, new_position) {
+            sharing_a_device.insert((old_position, new_position));
+        }
+    }
+
+    let mut pairing = Pairing::new(old.len(), new.len());
+    // Two platforms can have one name, so a shared device goes before the name alone.
+    for &(old_position, new_position) in &sharing_a_device {
+        if old_name(old_position) == new_name(new_position) {
+            pairing.join(old_position, new_position);
+        }
+    }
+    pairing.join_by_key(&old_name, &new_name);
+    // What is left and shares a device has been renamed.
+    for &(old_position, new_position) in &sharing_a_device {
+        pairing.join(old_position, new_position);
+    }
+    // The index counts only if one side has no name.
+    for (old_position, index) in old.iter().enumerate() {
+        let Ok(new_position) = new.binary_search(index) else { continue };
+        if may_agree(old_name(old_position), new_name(new_position)) {
+            pairing.join(old_position, new_position);
+        }
+    }
+    pairs(&pairing, &old, &new)
+}
+
+/// The old members in their order, each with its partner, and then the new members that have none.
+fn pairs<T: Copy>(pairing: &Pairing, old: &[T], new: &[T]) -> Vec<Pair<T>> {
+    let mut pairs = Vec::new();
+    for (&member, partner) in old.iter().zip(pairing.partners()) {
+        pairs.push((Some(member), partner.map(|position| new[position])));
+    }
+    for position in pairing.unpaired_new() {
+        pairs.push((None, Some(new[position])));
+    }
+    pairs
 }
 
 #[cfg(test)]

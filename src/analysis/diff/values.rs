@@ -89,7 +89,7 @@ pub fn compare(
 }
 
 /// What a text report is sure to keep of a string. It shows control characters escaped.
-pub fn as_text_keeps(text: &str) -> String {
+pub fn without_spaces(text: &str) -> String {
     escape(text).split_whitespace().collect()
 }
 
@@ -136,7 +136,7 @@ fn may_be_same(
     match (old, new) {
         (Value::Text(old), Value::Text(new)) => {
             let [old, new]: [String; 2] = [old, new]
-                .map(|text| if tolerance.spaces { as_text_keeps(text) } else { text.clone() });
+                .map(|text| if tolerance.spaces { without_spaces(text) } else { text.clone() });
             agree((old.as_bytes(), old_gap), (new.as_bytes(), new_gap))
         }
         (Value::Numbers(old), Value::Numbers(new)) => agree((old, old_gap), (new, new_gap)),

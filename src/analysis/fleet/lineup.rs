@@ -4,6 +4,7 @@ use super::jitter::{self, Medians};
 use super::mismatch::{self, Mismatch};
 use super::model::{self, Model};
 use super::snapshot::{Card, Profile, Snapshot};
+use crate::model::report::matching::Pairing;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
@@ -151,19 +152,11 @@ impl Comparer {
 
     /// The devices of each that are left when those that agree are paired.
     fn pair_equals(&self, own: &Lineup, peer: &Lineup) -> (Vec<usize>, Vec<usize>) {
-        let all = |lineup: &Lineup| Vec::from_iter(0..lineup.states.len());
-        let (mut rest, mut free) = (all(own), all(peer));
+        let mut pairing = Pairing::new(own.states.len(), peer.states.len());
         // A device whose report shows little must not take the partner of one that shows more.
-        for is_exact in [true, false] {
-            rest.retain(|&i| {
-                let fits = |&j: &usize| {
-                    let (own, peer) = (&own.states[i], &peer.states[j]);
-                    if is_exact { own.number == peer.number } else { self.agree(own, peer) }
-                };
-                free.iter().position(fits).map(|at| free.remove(at)).is_none()
-            });
-        }
-        (rest, free)
+        pairing.join_where(&|i, j| own.states[i].number == peer.states[j].number);
+        pairing.join_where(&|i, j| self.agree(&own.states[i], &peer.states[j]));
+        (pairing.unpaired_old(), pairing.unpaired_new())
     }
 
     /// UUIDs and addresses mean nothing between hosts, so devices are paired by what they say.

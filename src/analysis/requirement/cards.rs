@@ -1,71 +1,93 @@
-//! Finds the cards that two platforms list. Names prove nothing, since a machine may have two
-//! cards of one model.
+//! Finds the cards that more than one platform of a report lists, so that each is counted once.
 
 use super::Attribute;
 use crate::model::catalog::key;
 use crate::model::plan::Plan;
+use crate::model::report::matching::CardId;
 use crate::model::report::{DeviceId, DeviceRef, Report};
 use crate::model::value::PciAddress;
 use std::collections::{HashMap, HashSet};
 
-/// For each device that an earlier platform lists too, its first place there.
+/// Which devices of a report are the same card.
 #[derive(Default)]
-pub struct Cards(HashMap<DeviceId, DeviceId>);
+pub struct Cards {
+    /// For each device that an earlier platform lists too, its first place there.
+    earlier: HashMap<DeviceId, DeviceId>,
+}
 
-/// Two addresses decide. A UUID counts only where a device has no address, since some drivers give
-/// the same one to every card of a model.
-#[derive(PartialEq, Eq, Hash)]
-enum Mark<'a> {
-    Address(PciAddress),
-    Uuid { uuid: &'a str, has_address: bool },
+fn card_id(device: DeviceRef<'_>) -> CardId<PciAddress, &str> {
+    CardId { address: device.pci_address(), uuid: device.device.uuid() }
 }
 
 impl Cards {
+    /// Asks for the properties that tell cards apart.
     pub fn add_to(plan: &mut Plan) {
         Attribute::PciAddress.add_to(plan);
         plan.add(&key::CL_DEVICE_UUID_KHR);
     }
 
     pub fn of(report: &Report) -> Cards {
-        let (mut first, mut cards) = (HashMap::new(), Cards::default());
-        for at in report.devices() {
-            let (address, uuid) = (at.pci_address(), at.device.uuid());
-            let by_uuid = |has_address| uuid.map(|uuid| Mark::Uuid { uuid, has_address });
-            let by_address = address.map(Mark::Address).or(by_uuid(true));
-            let earlier = [by_address, by_uuid(false)].into_iter().flatten();
-            let earlier = earlier.filter_map(|mark| first.get(&mark).copied()).min();
-            if let Some(earlier) = earlier.filter(|id: &DeviceId| id.platform < at.id.platform) {
-                cards.0.insert(at.id, earlier);
-            }
-            for mark in
-                [address.map(Mark::Address), by_uuid(address.is_some())].into_iter().flatten()
+        // Comparing each device with all earlier ones would take quadratic time. The earliest match
+        // is the first device with its address, or the first with its UUID and with or without an
+        // address, so only those are kept.
+        let mut first_at_address = HashMap::new();
+        let mut first_with_uuid = HashMap::new();
+        let mut cards = Cards::default();
+        for device in report.devices() {
+            let card = card_id(device);
+            let candidates = [
+                first_at_address.get(&card.address),
+                first_with_uuid.get(&(card.uuid, true)),
+                first_with_uuid.get(&(card.uuid, false)),
+            ];
+            let earliest_match = candidates
+                .into_iter()
+                .flatten()
+                .filter(|(_, other)| card.is_same(other) == Some(true))
+                .map(|&(id, _)| id)
+                .min();
+            // Two devices of one platform are never taken for one card.
+            if let Some(id) =
+                earliest_match.filter(|id: &DeviceId| id.platform < device.id.platform)
             {
-                first.entry(mark).or_insert(at.id);
+                cards.earlier.insert(device.id, id);
             }
+            first_at_address.entry(card.address).or_insert((device.id, card));
+            first_with_uuid.entry((card.uuid, card.address.is_some())).or_insert((device.id, card));
         }
         cards
     }
 
+    /// Where an earlier platform lists the same card.
     pub fn same_as(&self, id: DeviceId) -> Option<DeviceId> {
-        self.0.get(&id).copied()
+        self.earlier.get(&id).copied()
     }
 
-    /// The number of cards that these devices are.
+    /// The number of distinct cards among these devices.
     pub fn count(&self, devices: impl Iterator<Item = DeviceId>) -> usize {
-        let first = |id| std::iter::successors(Some(id), |&id| self.same_as(id)).last();
-        devices.map(first).collect::<HashSet<_>>().len()
+        let mut first_places = HashSet::new();
+        for mut id in devices {
+            while let Some(earlier) = self.same_as(id) {
+                id = earlier;
+            }
+            first_places.insert(id);
+        }
+        first_places.len()
     }
 }
 
-/// Whether two of these devices may be one card that nothing tells us is one: they have one vendor,
-/// two platforms, and not the addresses or UUIDs to compare.
+/// Whether [`Cards::count`] may have counted a card twice. That can happen if two platforms list
+/// devices of one vendor, and one of those has neither an address nor a UUID.
 pub fn may_be_overcounted<'a>(devices: impl Iterator<Item = DeviceRef<'a>>) -> bool {
-    let mut vendors: HashMap<_, (HashSet<usize>, bool)> = HashMap::new();
-    for at in devices {
-        let (platforms, has_unmarked) =
-            vendors.entry(at.properties().vendor_id.value()).or_default();
-        platforms.insert(at.id.platform);
-        *has_unmarked |= at.pci_address().is_none() && at.device.uuid().is_none();
+    let mut platforms_of_vendor: HashMap<_, HashSet<usize>> = HashMap::new();
+    let mut doubtful_vendors = HashSet::new();
+    for device in devices {
+        let vendor = device.properties().vendor_id.value();
+        platforms_of_vendor.entry(vendor).or_default().insert(device.id.platform);
+        let card = card_id(device);
+        if card.address.is_none() && card.uuid.is_none() {
+            doubtful_vendors.insert(vendor);
+        }
     }
-    vendors.values().any(|(platforms, has_unmarked)| *has_unmarked && platforms.len() > 1)
+    doubtful_vendors.iter().any(|vendor| platforms_of_vendor[vendor].len() > 1)
 }

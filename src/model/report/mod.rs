@@ -1,6 +1,7 @@
 //! What the drivers answered. Everything that prints or judges starts from a [`Report`].
 
 mod device_id;
+pub(crate) mod matching;
 mod null_behavior;
 mod problem;
 mod provenance;
