@@ -82,9 +82,10 @@ fn measurements_are_columns_and_metrics_in_base_units() {
 }
 
 #[test]
-fn the_base_address_alignment_has_its_old_metric_and_one_in_pixels() {
+fn the_base_address_alignment_is_a_metric_in_pixels() {
     let host = Host::of([Script::rich().uints("device", 0x104B, &[64])]);
     let run =
         host.run(&["inventory", "-c", "image-base-address-alignment", "--format", "prometheus"]);
-    run.prints("alignment_bytes{id=\"0:0\"} 64\n").prints("alignment_pixels{id=\"0:0\"} 64\n");
+    run.prints("alignment_pixels{id=\"0:0\"} 64\n");
+    assert!(!run.stdout.contains("alignment_bytes"), "{}", run.stdout);
 }

@@ -55,8 +55,7 @@ fn base_units(property: &Property) -> &'static [(&'static str, Scale)] {
         // Identifiers and masks are numbers that measure nothing.
         Unit::Hex | Unit::BitRanges => &[],
         Unit::Bytes | Unit::FewBytes => &[("_bytes", Times(1))],
-        // The first name is wrong, and stays because it was released.
-        Unit::PixelsLabelledBytes => &[("_bytes", Times(1)), ("_pixels", Times(1))],
+        Unit::PixelsLabelledBytes => &[("_pixels", Times(1))],
         Unit::Bits => &[("_bytes", Per(8))],
         Unit::Megahertz => &[("_hertz", Times(1_000_000))],
         Unit::Nanoseconds | Unit::Timestamp => &[("_seconds", Per(1_000_000_000))],
