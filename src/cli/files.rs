@@ -57,10 +57,6 @@ fn split(path: &Path) -> (PathBuf, Vec<usize>) {
     while let Some(ending) = position_of_ending(&stem, &ENDINGS) {
         stem.set_extension("");
         endings.push(ending);
-        // The last release named the host of `n1.raw.json` so.
-        if ENDINGS[ending] == "json" {
-            break;
-        }
     }
     endings.sort();
     (stem, endings)

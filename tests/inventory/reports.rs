@@ -89,3 +89,12 @@ fn the_base_address_alignment_is_a_metric_in_pixels() {
     run.prints("alignment_pixels{id=\"0:0\"} 64\n");
     assert!(!run.stdout.contains("alignment_bytes"), "{}", run.stdout);
 }
+
+#[test]
+fn a_host_is_named_without_any_known_ending_in_any_order() {
+    let report = staged::real();
+    let names = ["r/a.clinfo.json", "r/b.json.txt", "r/c.example.org.raw.json", "r/c.example.org"];
+    let host = with_files(&names.map(|name| (name, &report as _)));
+    let hosts = host.run(&["inventory", "r", "-d", "0:0", "-c", "host", "--no-header"]).ok();
+    assert_eq!(hosts, "a\nb\nc.example.org\n");
+}
