@@ -26,21 +26,35 @@ pub fn escape(text: &str) -> Cow<'_, str> {
 }
 
 /// Up to three candidates that `typed` may have meant, the likeliest first.
-pub fn nearest(typed: &str, candidates: impl Iterator<Item = String>) -> Vec<String> {
-    // No name is this long, and comparing takes time in proportion.
+pub fn nearest(typed: &str, mut candidates: impl Iterator<Item = String>) -> Vec<String> {
+    nearest_among(typed, &mut candidates)
+}
+
+/// The body of [`nearest`]. It is not generic, so that the binary has one copy of its sort.
+fn nearest_among(typed: &str, candidates: &mut dyn Iterator<Item = String>) -> Vec<String> {
+    // No name is this long, and comparing takes time in proportion to the length.
     if typed.len() > 200 {
         return Vec::new();
     }
     let typed = typed.to_lowercase();
-    let score = |candidate: &str| {
-        let candidate = candidate.to_lowercase();
-        let similarity = strsim::normalized_damerau_levenshtein(&typed, &candidate);
-        if candidate.contains(&typed) { 0.5 + similarity / 2.0 } else { similarity }
-    };
-    let mut scored: Vec<_> = candidates.map(|name| (score(&name), name)).collect();
+    let mut scored = Vec::new();
+    for candidate in candidates {
+        scored.push((likeness(&typed, &candidate.to_lowercase()), candidate));
+    }
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let floor = scored.first().map_or(0.0, |best| (best.0 - 0.15).max(0.45));
-    scored.into_iter().take(3).filter(|(score, _)| *score >= floor).map(|(_, name)| name).collect()
+    let Some(&(best_score, _)) = scored.first() else { return Vec::new() };
+
+    // A candidate that is much worse than the best, or poor in itself, would only mislead.
+    let least_score = (best_score - 0.15).max(0.45);
+    scored.truncate(3);
+    scored.retain(|(score, _)| *score >= least_score);
+    scored.into_iter().map(|(_, name)| name).collect()
+}
+
+/// From 0 to 1. A candidate that contains what was typed gets at least a half.
+fn likeness(typed: &str, candidate: &str) -> f64 {
+    let similarity = strsim::normalized_damerau_levenshtein(typed, candidate);
+    if candidate.contains(typed) { 0.5 + similarity / 2.0 } else { similarity }
 }
 
 /// `; did you mean a or b?`, or nothing.

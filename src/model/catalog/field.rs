@@ -51,6 +51,10 @@ pub enum Gap {
     Rest,
 }
 
+impl<T: ?Sized> Field<T> {
+    pub(super) const NOT_ASKED: Field<T> = Field { slot: None, value_type: PhantomData };
+}
+
 impl<T: Typed + ?Sized> Field<T> {
     /// The value, if the driver gave one and the report has all of it.
     pub fn value(&self) -> Option<&T> {
@@ -81,7 +85,7 @@ impl<T: Typed + ?Sized> Field<T> {
 // Deriving these would ask the same of `T`, which may be `str` or a slice.
 impl<T: ?Sized> Default for Field<T> {
     fn default() -> Field<T> {
-        Field { slot: None, value_type: PhantomData }
+        Field::NOT_ASKED
     }
 }
 

@@ -52,13 +52,17 @@ impl Owner {
         }
     }
 
+    /// Its rows, in the order of the report.
     pub fn properties(self) -> impl Iterator<Item = &'static Property> {
-        let rows = match self {
+        self.rows().iter().copied()
+    }
+
+    fn rows(self) -> &'static [&'static Property] {
+        match self {
             Owner::Platform => PlatformProperties::ROWS,
             Owner::Device => DeviceProperties::ROWS,
             Owner::Loader => LoaderProperties::ROWS,
-        };
-        rows.iter().copied()
+        }
     }
 }
 

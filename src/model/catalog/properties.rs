@@ -3,6 +3,7 @@
 use super::{Entry, Gap, Key, Owner, Property, Slot, key};
 use crate::model::value::{Answer, NamedVersion, PciAddress, Typed, Value, Version};
 use std::collections::BTreeMap;
+use std::fmt;
 
 /// Keys of a saved report that this release does not know.
 pub type UnknownKeys = BTreeMap<String, serde_json::Value>;
@@ -103,4 +104,38 @@ impl dyn Properties + '_ {
     pub fn get<T: Typed + ?Sized>(&self, key: &Key<T>) -> Option<&T> {
         T::within(self.value(key)?)
     }
+}
+
+/// The body of `Clone` for each property struct. `to` must be empty.
+pub(super) fn copy(from: &dyn Properties, to: &mut dyn Properties) {
+    for index in 0..from.owner().rows().len() {
+        if let Some(entry) = from.slot(index) {
+            *to.slot_mut(index) = Some(entry.clone());
+        }
+    }
+    to.unknown_mut().clone_from(from.unknown());
+}
+
+/// The body of `PartialEq` for each property struct.
+pub(super) fn are_equal(left: &dyn Properties, right: &dyn Properties) -> bool {
+    let mut indices = 0..left.owner().rows().len();
+    indices.all(|index| left.slot(index) == right.slot(index)) && left.unknown() == right.unknown()
+}
+
+/// The body of `Debug` for each property struct. It leaves out the fields that were not asked for,
+/// which are most.
+pub(super) fn debug(
+    f: &mut fmt::Formatter<'_>,
+    struct_name: &str,
+    properties: &dyn Properties,
+    field_names: &[&str],
+    fields: &[&dyn fmt::Debug],
+) -> fmt::Result {
+    let mut output = f.debug_struct(struct_name);
+    for (index, (name, field)) in field_names.iter().zip(fields).enumerate() {
+        if properties.slot(index).is_some() {
+            output.field(name, field);
+        }
+    }
+    output.finish_non_exhaustive()
 }

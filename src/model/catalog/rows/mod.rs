@@ -7,11 +7,14 @@
 
 use super::Layout::{AddressBits, Checklist, FormatTable, Joined, NvidiaTopology, VectorWidths};
 use super::When::{All, Always, Any, Before, Extension, Has, Never, Revision, Set, Since};
-use super::{Origin, Property, Source, Unit, When};
-use crate::model::value::Version;
+use super::{
+    Field, Origin, Owner, Properties, Property, Slot, Source, Unit, UnknownKeys, When, properties,
+};
 use crate::model::value::constants::CL_DEVICE_TYPE_GPU;
 use crate::model::value::vocabulary::*;
+use crate::model::value::{Version, rust_type};
 use key::*;
+use std::fmt;
 
 #[macro_use]
 mod macros;
