@@ -15,8 +15,8 @@
 //! ```
 //!
 //! A [`Report`] comes from a probe of this machine, or from a [file](Report::load). It has a
-//! [`DeviceProperties`] for each device, with one [`Field`] for each OpenCL query. A
-//! [`Requirement`] tests a device as `clinfo check` does.
+//! [`DeviceProperties`] for each device, with one [`Field`] for each OpenCL query.
+//! [`DeviceProperties::field`] finds one by its `CL_` name. A [`Requirement`] tests a device as `clinfo check` does.
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -48,11 +48,11 @@ pub use analysis::requirement::Requirement;
 pub use cli::run_command_line;
 pub use format::Format;
 pub use model::catalog::{
-    DeviceProperties, Field, FieldState, LoaderProperties, PlatformProperties,
+    AnyField, DeviceProperties, Field, FieldState, LoaderProperties, PlatformProperties,
 };
 pub use model::report::{DeviceId, DeviceRef, Platform, Problem, ProblemKind, Report};
 pub use model::value::{
-    Choices, Flags, ImageFormat, NamedVersion, PciAddress, QueueFamily, Version,
+    Choices, FieldType, Flags, ImageFormat, NamedVersion, PciAddress, QueueFamily, Value, Version,
 };
 pub use model::{Error, ErrorKind};
 #[cfg(feature = "probe")]

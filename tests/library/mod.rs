@@ -2,6 +2,7 @@
 //! child or OpenCL library, and that its signal handlers, variables and descriptors are unchanged.
 
 mod outside;
+mod reports;
 
 use crate::support::*;
 

@@ -6,14 +6,21 @@ use std::process::Command;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
+/// The dependency line of the manual, for this checkout and these features.
+fn dependency_line(features: &str) -> String {
+    let manual = include_str!("../../docs/library.md");
+    let line = manual.lines().find(|line| line.starts_with("clinfo-rs = ")).unwrap();
+    line.replace("\"../clinfo-rs\"", &format!("{ROOT:?}")).replace("\"probe\"", features)
+}
+
 /// A crate whose program is `examples/devices.rs`. Its build is kept between runs.
 fn outside_crate(name: &str, features: &str) -> PathBuf {
     let directory = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     std::fs::create_dir_all(directory.join("src")).unwrap();
     let manifest = format!(
         "[package]\nname = 'outside'\nversion = '0.0.0'\nedition = '2021'\n[workspace]\n\
-         [profile.dev]\ndebug = false\n[dependencies]\n\
-         clinfo-rs = {{ path = {ROOT:?}, default-features = false, features = [{features}] }}\n"
+         [profile.dev]\ndebug = false\n[dependencies]\n{}\n",
+        dependency_line(features)
     );
     std::fs::write(directory.join("Cargo.toml"), manifest).unwrap();
     for (from, to) in [("Cargo.lock", "Cargo.lock"), ("examples/devices.rs", "src/main.rs")] {

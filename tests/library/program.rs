@@ -53,8 +53,11 @@ impl Observer for Lines {
 fn show(result: Result<Report, Error>) {
     match result {
         Ok(report) => {
+            let saved = serde_json::to_string(&report).unwrap();
+            assert_eq!(serde_json::from_str::<Report>(&saved).unwrap(), report);
+            let devices = report.platforms().flat_map(|platform| platform.devices());
             let names: Vec<_> =
-                report.devices().filter_map(|it| it.properties().name.value()).collect();
+                devices.filter_map(|device| device.properties().name.value()).collect();
             let kinds: Vec<_> = report.problems().iter().map(|problem| problem.kind).collect();
             println!("{names:?} {kinds:?}");
         }

@@ -1,19 +1,27 @@
 //! One field of a property struct: a value, or the reason why there is none.
 
-use crate::model::value::{Answer, Failure, Typed, Value};
+use crate::model::value::{Answer, Failure, FieldType, Value};
 use std::fmt;
 use std::marker::PhantomData;
 
 /// The answer to one query, whose value is a `T`.
 ///
 /// [`value`](Field::value) is enough for most programs. [`state`](Field::state) also says why a
-/// value is missing.
+/// value is missing. To write a function over fields of any type, see [`FieldType`].
 pub struct Field<T: ?Sized> {
     pub(super) slot: Slot,
     value_type: PhantomData<fn(&T)>,
 }
 
-/// What a [`Field`] holds.
+/// What a [`Field`] holds. It only borrows, so it is `Copy`.
+///
+/// ```
+/// use clinfo::{DeviceProperties, FieldState};
+///
+/// let properties = DeviceProperties::default();
+/// let state: FieldState<str> = properties.name.state();
+/// assert_eq!(vec![state; 2], [FieldState::NotAsked, state]);
+/// ```
 #[derive(Debug, PartialEq)]
 #[non_exhaustive]
 pub enum FieldState<'a, T: ?Sized> {
@@ -28,7 +36,8 @@ pub enum FieldState<'a, T: ?Sized> {
     Refused(i32),
     /// The driver's answer is not of the query's type. The text describes it.
     Malformed(&'a str),
-    /// The driver crashed or hung before it answered. The text says how.
+    /// The driver crashed or hung, or the probe's time ran out, before it answered. The text says
+    /// which.
     Lost(&'a str),
 }
 
@@ -55,7 +64,7 @@ impl<T: ?Sized> Field<T> {
     pub(super) const NOT_ASKED: Field<T> = Field { slot: None, value_type: PhantomData };
 }
 
-impl<T: Typed + ?Sized> Field<T> {
+impl<T: FieldType + ?Sized> Field<T> {
     /// The value, if the driver gave one and the report has all of it.
     pub fn value(&self) -> Option<&T> {
         match self.state() {
@@ -66,23 +75,42 @@ impl<T: Typed + ?Sized> Field<T> {
 
     /// The value, or the reason why there is none.
     pub fn state(&self) -> FieldState<'_, T> {
-        let Some(Entry { answer, gap }) = self.slot.as_deref() else { return FieldState::NotAsked };
-        match answer {
-            Ok(value) => match (T::within(value), value) {
-                (Some(typed), _) if gap.is_none() => FieldState::Value(typed),
-                (Some(typed), _) => FieldState::Partial(typed),
+        FieldState::of(self.slot.as_deref())
+    }
+}
+
+impl<'a, T: FieldType + ?Sized> FieldState<'a, T> {
+    pub(super) fn of(entry: Option<&'a Entry>) -> FieldState<'a, T> {
+        let Some(entry) = entry else { return FieldState::NotAsked };
+        let value = match &entry.answer {
+            Ok(value) => value,
+            Err(Failure::Refused(code) | Failure::RefusedIn(_, code)) => {
+                return FieldState::Refused(*code);
+            }
+            Err(Failure::Malformed(cause)) => return FieldState::Malformed(cause),
+            Err(Failure::Lost(cause)) => return FieldState::Lost(cause),
+        };
+        match T::within(value) {
+            Some(typed) if entry.gap.is_none() => FieldState::Value(typed),
+            Some(typed) => FieldState::Partial(typed),
+            None => match value {
                 // AMD's topology is text unless it is a PCI address.
-                (None, Value::Text(text)) => FieldState::Malformed(text),
-                (None, _) => FieldState::Malformed("a value of another type"),
+                Value::Text(text) => FieldState::Malformed(text),
+                _ => FieldState::Malformed("a value of another type"),
             },
-            Err(Failure::Refused(code) | Failure::RefusedIn(_, code)) => FieldState::Refused(*code),
-            Err(Failure::Malformed(cause)) => FieldState::Malformed(cause),
-            Err(Failure::Lost(cause)) => FieldState::Lost(cause),
         }
     }
 }
 
 // Deriving these would ask the same of `T`, which may be `str` or a slice.
+impl<T: ?Sized> Copy for FieldState<'_, T> {}
+
+impl<T: ?Sized> Clone for FieldState<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
 impl<T: ?Sized> Default for Field<T> {
     fn default() -> Field<T> {
         Field::NOT_ASKED
@@ -101,7 +129,7 @@ impl<T: ?Sized> PartialEq for Field<T> {
     }
 }
 
-impl<T: Typed + fmt::Debug + ?Sized> fmt::Debug for Field<T> {
+impl<T: FieldType + ?Sized> fmt::Debug for Field<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.state().fmt(f)
     }

@@ -40,7 +40,7 @@ impl serde::Serialize for Member {
 impl Value {
     /// Whether it is a list of queue families whose capabilities are unknown, and so are missing
     /// from its members.
-    pub fn lacks_capabilities(&self) -> bool {
+    pub(crate) fn lacks_capabilities(&self) -> bool {
         matches!(self, Value::QueueFamilies(all) if all.iter().any(|one| one.capabilities.is_none()))
     }
 }

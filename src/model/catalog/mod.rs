@@ -1,5 +1,6 @@
 //! Every property that we know: one row each, in the order of the report.
 
+mod any_field;
 mod field;
 mod layout;
 mod members;
@@ -13,6 +14,7 @@ mod rows;
 mod unit;
 mod when;
 
+pub use any_field::AnyField;
 use field::Slot;
 pub use field::{Entry, Field, FieldState, Gap};
 pub use layout::{Caption, Layout, Origin};

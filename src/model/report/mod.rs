@@ -12,8 +12,10 @@ pub use problem::{Fault, Problem, ProblemKind};
 pub use provenance::{Asked, Provenance, Writer};
 
 use crate::model::catalog::{
-    DeviceProperties, LoaderProperties, PlatformProperties, Properties, Property, UnknownKeys, key,
+    DeviceProperties, FieldState, LoaderProperties, PlatformProperties, Properties, Property,
+    UnknownKeys, key,
 };
+use crate::model::value::constants::CL_DEVICE_TYPE_GPU;
 use crate::model::value::{Failure, PciAddress, Version};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -37,7 +39,7 @@ pub enum Scope {
 
 /// The platforms and devices of one machine, with what their drivers answered.
 ///
-/// It serialises as the JSON report.
+/// With serde, it is written and read as the JSON report.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Report {
     pub(crate) platforms: Vec<Platform>,
@@ -70,6 +72,8 @@ pub struct Platform {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Device {
+    /// Its place, for [`Platform::devices`]. Only [`Report::for_library`] fills it in.
+    id: Option<DeviceId>,
     pub(crate) properties: DeviceProperties,
     /// The start and end of the build log, if our kernel did not compile.
     pub(crate) build_log: Vec<String>,
@@ -96,6 +100,32 @@ pub struct DeviceRef<'a> {
 }
 
 impl Report {
+    /// Finishes a report for a caller of the library. Every public function that returns a report
+    /// ends with this.
+    ///
+    /// Each device learns its id, since a `&Platform` does not know its own place. The notes that
+    /// only the commands read are dropped: they are not saved, so a report would not equal its
+    /// saved copy.
+    pub(crate) fn for_library(mut self) -> Report {
+        let ids: Vec<DeviceId> = self.devices().map(|device| device.id).collect();
+        for id in ids {
+            if let Ok(devices) = &mut self.platforms[id.platform].devices {
+                devices[id.device].id = Some(id);
+                devices[id.device].build_log.clear();
+            }
+        }
+        for platform in &mut self.platforms {
+            platform.library = None;
+        }
+        for problem in &mut self.problems {
+            problem.stack.clear();
+        }
+        self.loader.path = None;
+        self.provenance.has_second_run = false;
+        self.provenance.unread_lines.clear();
+        self
+    }
+
     /// The platforms that the loader lists.
     pub(crate) fn listed_platforms(&self) -> &[Platform] {
         &self.platforms[..self.platforms.len().saturating_sub(self.has_null_platform.into())]
@@ -119,8 +149,8 @@ impl Report {
         &self.problems
     }
 
-    /// Whether the text that it was read from was cut short, so that the machine may have more
-    /// platforms or devices.
+    /// Whether the machine may have more platforms or devices: the text that the report was read
+    /// from was cut short, or the probe's time ran out before they were listed.
     pub fn may_lack_devices(&self) -> bool {
         self.may_lack_platforms || self.platforms.iter().any(|platform| platform.may_lack_devices)
     }
@@ -174,6 +204,28 @@ impl<'a> DeviceRef<'a> {
         self.platform
     }
 
+    /// Whether its type is shown to include `CL_DEVICE_TYPE_GPU`.
+    ///
+    /// It is false where the report lacks the type; `properties().device_type` tells the two apart.
+    ///
+    /// ```
+    /// # let report: clinfo::Report = r#"{ "platforms": [{}], "devices": [{ "online": [
+    /// #     { "CL_DEVICE_TYPE": { "raw": 2 } }, { "CL_DEVICE_TYPE": { "raw": 5 } }, {}
+    /// # ] }] }"#.parse()?;
+    /// let gpus: Vec<_> = report.devices().filter(|device| device.is_gpu()).collect();
+    /// assert_eq!(gpus.len(), 1);
+    /// assert_eq!(gpus[0].id().to_string(), "0:1");
+    /// # Ok::<(), clinfo::Error>(())
+    /// ```
+    pub fn is_gpu(&self) -> bool {
+        match self.properties().device_type.state() {
+            FieldState::Value(flags) | FieldState::Partial(flags) => {
+                flags.contains(CL_DEVICE_TYPE_GPU)
+            }
+            _ => false,
+        }
+    }
+
     /// Its address, from whichever extension gives one. AMD's has no domain, and says 0.
     pub fn pci_address(&self) -> Option<PciAddress> {
         self.device.pci_address()
@@ -204,6 +256,28 @@ impl Platform {
         &self.properties
     }
 
+    /// Its devices, as [`Report::devices`] gives them.
+    ///
+    /// ```
+    /// let report: clinfo::Report = r#"{
+    ///     "platforms": [{ "CL_PLATFORM_NAME": "Idle" }, { "CL_PLATFORM_NAME": "Busy" }],
+    ///     "devices": [{ "online": [] }, { "online": [{ "CL_DEVICE_NAME": "Example GPU" }] }]
+    /// }"#.parse()?;
+    /// let mut lines = Vec::new();
+    /// for platform in report.platforms() {
+    ///     for device in platform.devices() {
+    ///         lines.push(format!("{} {}", device.id(), device.properties().name.value().unwrap()));
+    ///     }
+    /// }
+    /// assert_eq!(lines, ["1:0 Example GPU"]);
+    /// # Ok::<(), clinfo::Error>(())
+    /// ```
+    pub fn devices(&self) -> impl Iterator<Item = DeviceRef<'_>> {
+        // The blank places of a report saved with `-d` have no id.
+        let devices = self.online().iter();
+        devices.filter_map(|device| Some(DeviceRef { id: device.id?, platform: self, device }))
+    }
+
     pub(crate) fn online(&self) -> &[Device] {
         self.devices.as_deref().unwrap_or_default()
     }
@@ -231,7 +305,7 @@ impl Platform {
 
 impl Device {
     pub(crate) fn new(properties: DeviceProperties) -> Device {
-        Device { properties, build_log: Vec::new(), trials: BTreeMap::new() }
+        Device { id: None, properties, build_log: Vec::new(), trials: BTreeMap::new() }
     }
 
     pub(crate) fn name(&self) -> &str {

@@ -41,7 +41,7 @@ impl Probe {
             Source::Kernel => self.builds_kernel,
             Source::Formats(..) | Source::Measured => false,
         };
-        self.run_plan(&Plan::of(catalog::all().filter(is_wanted)))
+        self.run_plan(&Plan::of(catalog::all().filter(is_wanted))).map(Report::for_library)
     }
 
     pub(crate) fn run_plan(&self, plan: &Plan) -> Result<Report> {
