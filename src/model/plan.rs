@@ -1,4 +1,4 @@
-//! What to ask the drivers, settled before any is touched.
+//! What to ask the drivers, decided before any driver is loaded.
 
 use crate::model::catalog;
 use crate::model::catalog::{Owner, Property, key};
@@ -6,14 +6,19 @@ use crate::model::report::{DeviceId, Scope};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
+/// The queries of one run. It is sent to each worker.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Plan {
+    /// The names of the properties to ask for.
     properties: BTreeSet<String>,
     pub scope: Scope,
     /// Only these devices, or all if there are none.
     pub devices: Vec<DeviceId>,
+    /// Also list AMD's offline devices.
     pub offline: bool,
+    /// Also report on NULL as if it were a platform.
     pub null_platform: bool,
+    /// Also find what an application gets when it names no platform.
     pub null_behavior: bool,
 }
 
@@ -21,7 +26,9 @@ impl Plan {
     /// Asks for these properties and for what their conditions read.
     pub fn of(properties: impl IntoIterator<Item = &'static Property>) -> Plan {
         let mut plan = Plan::default();
-        properties.into_iter().for_each(|property| plan.add(property));
+        for property in properties {
+            plan.add(property);
+        }
         plan
     }
 
@@ -30,9 +37,13 @@ impl Plan {
         Plan::of([&*key::CL_PLATFORM_NAME, &*key::CL_DEVICE_NAME])
     }
 
+    /// Adds a property, and those that its conditions read.
     pub fn add(&mut self, property: &'static Property) {
-        if self.properties.insert(property.name.into()) {
-            catalog::inputs(property).into_iter().for_each(|input| self.add(input));
+        let is_new = self.properties.insert(property.name.into());
+        if is_new {
+            for input in catalog::inputs(property) {
+                self.add(input);
+            }
         }
     }
 
@@ -44,6 +55,7 @@ impl Plan {
         self.properties.contains(name)
     }
 
+    /// The owner's properties that it asks for, in the order of the report.
     pub fn wanted(&self, owner: Owner) -> Vec<&'static Property> {
         owner.properties().filter(|property| self.wants(property)).collect()
     }
@@ -56,13 +68,13 @@ impl Plan {
         id.is_among(&self.devices)
     }
 
-    /// For a worker that sees only some drivers, where indices and the NULL platform mean
-    /// something else.
+    /// The plan for a worker that sees only some drivers. It selects no devices and leaves out the
+    /// NULL platform, since both would mean something else there.
     pub fn confined(&self) -> Plan {
         Plan { devices: Vec::new(), null_platform: false, null_behavior: false, ..self.clone() }
     }
 
-    /// The same for platforms, but of devices only the list.
+    /// A plan that asks the platforms the same, and only lists their devices.
     pub fn without_device_properties(&self) -> Plan {
         Plan { scope: self.scope, ..Plan::of(self.wanted(Owner::Platform)) }
     }

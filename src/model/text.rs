@@ -1,10 +1,11 @@
-//! Text from drivers and users, made fit to show.
+//! Helpers for text: escaping what drivers and users wrote, suggesting names, and shortening logs.
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
 
 /// Whether a terminal would act on the character instead of showing it.
 pub fn is_control(c: char) -> bool {
+    // Besides the controls: line separators, and the characters that change the text's direction.
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
@@ -62,6 +63,7 @@ pub fn suggest(names: Vec<String>) -> String {
     if names.is_empty() { String::new() } else { format!("; did you mean {}?", names.join(" or ")) }
 }
 
+/// The end of a message about an unknown name: a suggestion, or nothing if no candidate is near.
 pub fn did_you_mean(typed: &str, candidates: impl Iterator<Item = String>) -> String {
     suggest(nearest(typed, candidates))
 }
@@ -71,12 +73,15 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// A key by which `node2` comes before `node10`: each number is preceded by its length.
+/// A sort key that ignores case, and puts `node2` before `node10`. Each number is preceded by its
+/// length, so that shorter numbers come first.
 pub fn natural_key(bytes: &[u8]) -> Vec<u8> {
     let mut key = Vec::new();
     for run in bytes.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
         if run[0].is_ascii_digit() {
-            let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
+            let leading_zeros = run.iter().take_while(|&&digit| digit == b'0').count();
+            let digits = &run[leading_zeros..];
+            // The `0` keeps a number where digits sort among other characters.
             key.extend([b'0', digits.len().min(255) as u8]);
             key.extend(digits);
         } else {
@@ -95,17 +100,22 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
+    /// The number of lines that are kept at each end.
     const KEPT: usize = 20;
 
+    /// The excerpt of a text that is already whole.
     pub fn of(text: &str) -> Vec<String> {
         let mut excerpt = Excerpt::default();
-        text.lines().for_each(|line| excerpt.push(line));
+        for line in text.lines() {
+            excerpt.push(line);
+        }
         excerpt.lines()
     }
 
     pub fn push(&mut self, line: &str) {
         if self.first.len() < Self::KEPT {
-            return self.first.push(line.into());
+            self.first.push(line.into());
+            return;
         }
         self.last.push_back(line.into());
         if self.last.len() > Self::KEPT {
@@ -114,9 +124,13 @@ impl Excerpt {
         }
     }
 
+    /// The lines that were kept, with one between them that counts the others.
     pub fn lines(self) -> Vec<String> {
-        let gap =
-            (self.omitted > 0).then(|| format!("... {} omitted ...", count(self.omitted, "line")));
-        self.first.into_iter().chain(gap).chain(self.last).collect()
+        let mut lines = self.first;
+        if self.omitted > 0 {
+            lines.push(format!("... {} omitted ...", count(self.omitted, "line")));
+        }
+        lines.extend(self.last);
+        lines
     }
 }

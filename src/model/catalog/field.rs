@@ -41,12 +41,15 @@ pub enum FieldState<'a, T: ?Sized> {
     Lost(&'a str),
 }
 
-/// Boxed, so that the many fields that are not asked for take one word each.
+/// The content of a field, or `None` if it was not asked for. The entry is boxed, so that the many
+/// empty fields take one word each.
 pub type Slot = Option<Box<Entry>>;
 
+/// What a report has for a property that was asked for.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     pub answer: Answer,
+    /// `None` if the report has the whole value.
     pub gap: Option<Gap>,
 }
 

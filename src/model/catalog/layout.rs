@@ -1,19 +1,23 @@
-//! How a property stands in the human report.
+//! How a property is laid out in the human report.
 
 use super::{Key, Property, When};
 
+/// The lines that a property has in the human report.
 #[derive(Clone, Copy)]
 pub enum Layout {
+    /// One line, with its label and its value.
     Line,
     /// Another row's line shows it.
     Hidden,
     /// One line with the values of these properties, joined by the text.
     Joined(&'static [&'static Property], &'static str),
+    /// The width of an address, with the byte order.
     AddressBits,
+    /// One PCI address, made from NVIDIA's bus, slot and domain.
     NvidiaTopology,
-    /// With the native width.
+    /// The preferred width, with the native width that this key gives.
     VectorWidths(&'static Key<u64>),
-    /// A line for each of the first so many flags, and for later ones that are set.
+    /// A `Yes` or `No` line for each of this many flags. A later flag has a line only if it is set.
     Checklist(usize),
     /// One table shows all such rows.
     FormatTable,
@@ -22,13 +26,15 @@ pub enum Layout {
 /// A remark in parentheses that says where a feature comes from.
 #[derive(Clone, Copy)]
 pub struct Origin {
+    /// Each name that the remark may give, with the condition under which it applies.
     pub sources: &'static [(When, &'static str)],
     /// Name only the first source that applies.
     pub first_only: bool,
+    /// The remark if no source applies.
     pub otherwise: &'static str,
 }
 
-/// A line that no query answers.
+/// A heading or a footer: a line with no query of its own, shown if `when` holds.
 #[derive(Clone, Copy)]
 pub struct Caption {
     pub label: &'static str,
@@ -37,10 +43,12 @@ pub struct Caption {
 }
 
 impl Origin {
+    /// Names the first source that applies, or else says `n/a`.
     pub const fn first(sources: &'static [(When, &'static str)]) -> Origin {
         Origin { sources, first_only: true, otherwise: "n/a" }
     }
 
+    /// Names every source that applies.
     pub const fn all(sources: &'static [(When, &'static str)], otherwise: &'static str) -> Origin {
         Origin { sources, first_only: false, otherwise }
     }

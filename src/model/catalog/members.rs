@@ -1,10 +1,11 @@
 //! Flags and lists as sets, which is how requirements, `diff`, `inventory` and `lint` treat them.
 
 use super::{Property, Unit, key};
-use crate::model::value::{Flags, Kind, Value, Version};
+use crate::model::value::{Flags, Kind, NamedVersion, QueueFamily, Value, Version};
 use std::fmt;
 
-/// It is displayed as `name`, `name:1.0.0` or `group:name`.
+/// One element of a list, or one bit of a bit field. It is displayed as `name`,
+/// `name:1.0.0` or `group:name`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Member {
     /// The SVM type or queue family that has it.
@@ -18,6 +19,10 @@ impl Member {
         Member { group: None, name: name.to_string(), version: None }
     }
 
+    fn versioned(entry: &NamedVersion) -> Member {
+        Member { version: Some(entry.version), ..Member::named(&entry.name) }
+    }
+
     fn in_group(group: impl ToString, name: impl ToString) -> Member {
         Member { group: Some(group.to_string()), ..Member::named(name) }
     }
@@ -25,9 +30,14 @@ impl Member {
 
 impl fmt::Display for Member {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.group.iter().try_for_each(|group| write!(f, "{group}:"))?;
+        if let Some(group) = &self.group {
+            write!(f, "{group}:")?;
+        }
         f.write_str(&self.name)?;
-        self.version.iter().try_for_each(|version| write!(f, ":{version}"))
+        if let Some(version) = self.version {
+            write!(f, ":{version}")?;
+        }
+        Ok(())
     }
 }
 
@@ -41,7 +51,8 @@ impl Value {
     /// Whether it is a list of queue families whose capabilities are unknown, and so are missing
     /// from its members.
     pub(crate) fn lacks_capabilities(&self) -> bool {
-        matches!(self, Value::QueueFamilies(all) if all.iter().any(|one| one.capabilities.is_none()))
+        let Value::QueueFamilies(families) = self else { return false };
+        families.iter().any(|family| family.capabilities.is_none())
     }
 }
 
@@ -54,8 +65,8 @@ impl Property {
             (&key::CL_DEVICE_BUILT_IN_KERNELS, &key::CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION),
             (&key::CL_DEVICE_IL_VERSION, &key::CL_DEVICE_ILS_WITH_VERSION),
         ];
-        let found = lists.into_iter().find(|(plain, _)| plain.property == *self);
-        found.map(|(_, versioned)| &versioned.property)
+        let (_, versioned) = lists.into_iter().find(|(plain, _)| plain.property == *self)?;
+        Some(versioned)
     }
 
     /// The members of a list that is given as one string.
@@ -63,47 +74,62 @@ impl Property {
         text.split(|c: char| c.is_whitespace() || c == ';').filter(|word| !word.is_empty())
     }
 
-    /// `None` for a single value, and for a tuple such as the work-item sizes, in which the
-    /// position of a number is its meaning.
+    /// The value as a set. `None` for a single value, and for a tuple such as the work-item sizes,
+    /// in which the position of a number is its meaning.
     pub fn members(&self, value: &Value) -> Option<Vec<Member>> {
-        fn named(names: impl IntoIterator<Item: ToString>) -> Vec<Member> {
-            names.into_iter().map(Member::named).collect()
-        }
-        Some(match value {
+        let members = match value {
             Value::Text(text) if self.kind == Kind::Words => named(Property::words(text)),
             Value::Texts(texts) => named(texts),
             Value::Numbers(numbers) if self.unit == Unit::None => named(numbers),
-            Value::NamedVersions(all) => all
-                .iter()
-                .map(|one| Member { version: Some(one.version), ..Member::named(&one.name) })
-                .collect(),
+            Value::NamedVersions(entries) => entries.iter().map(Member::versioned).collect(),
             Value::Flags(flags) => named(flags.names()),
-            Value::FlagSets(sets) => {
-                let of_set = |(index, set): (usize, &Flags)| {
-                    set.names().into_iter().map(move |name| Member::in_group(index, name))
-                };
-                sets.iter().enumerate().flat_map(of_set).collect()
-            }
+            Value::FlagSets(sets) => flag_set_members(sets),
             Value::Choices(choices) if !matches!(self.kind, Kind::Choice(_)) => {
                 named(choices.names())
             }
-            Value::ChoiceGroups(groups) => named(groups.iter().map(|one| one.names().join(" "))),
-            Value::QueueFamilies(families) => {
-                let members = families.iter().flat_map(|family| {
-                    let flags = [family.properties].into_iter().chain(family.capabilities);
-                    let facts = [family.count.to_string()].into_iter();
-                    let facts = facts.chain(flags.flat_map(Flags::names));
-                    facts.map(|fact| Member::in_group(&family.name, fact))
-                });
-                members.collect()
+            Value::ChoiceGroups(groups) => {
+                named(groups.iter().map(|group| group.names().join(" ")))
             }
+            Value::QueueFamilies(families) => queue_family_members(families),
             Value::ImageFormats(formats) => named(formats),
             _ => return None,
-        })
+        };
+        Some(members)
     }
 
     /// Each member as it is displayed.
     pub fn member_texts(&self, value: &Value) -> Option<Vec<String>> {
         Some(self.members(value)?.iter().map(Member::to_string).collect())
     }
+}
+
+fn named(names: impl IntoIterator<Item: ToString>) -> Vec<Member> {
+    names.into_iter().map(Member::named).collect()
+}
+
+/// The bits of each set, with the set's position as their group.
+fn flag_set_members(sets: &[Flags]) -> Vec<Member> {
+    let mut members = Vec::new();
+    for (index, set) in sets.iter().enumerate() {
+        for name in set.names() {
+            members.push(Member::in_group(index, name));
+        }
+    }
+    members
+}
+
+/// The count, properties and capabilities of each family, with its name as their group.
+fn queue_family_members(families: &[QueueFamily]) -> Vec<Member> {
+    let mut members = Vec::new();
+    for family in families {
+        let mut names = vec![family.count.to_string()];
+        names.extend(family.properties.names());
+        if let Some(capabilities) = family.capabilities {
+            names.extend(capabilities.names());
+        }
+        for name in names {
+            members.push(Member::in_group(&family.name, name));
+        }
+    }
+    members
 }

@@ -1,4 +1,8 @@
-//! Every property that we know: one row each, in the order of the report.
+//! The catalog: every property that we know, one row each, in the order of the report.
+//!
+//! A row is a [`Property`]. It says how to ask for the value, when a driver must answer, and how
+//! the value is shown. The rows are in `rows`, whose macros also make each one a field of
+//! [`PlatformProperties`], [`DeviceProperties`] or [`LoaderProperties`].
 
 mod any_field;
 mod field;
@@ -31,6 +35,7 @@ pub use when::When;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+/// The kind of OpenCL object that a property belongs to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Owner {
     Platform,
@@ -39,6 +44,7 @@ pub enum Owner {
 }
 
 impl Owner {
+    /// The property that states its OpenCL version.
     pub fn version(self) -> &'static Property {
         match self {
             Owner::Platform => &key::CL_PLATFORM_VERSION,
@@ -47,10 +53,11 @@ impl Owner {
         }
     }
 
+    /// The property that lists its extensions. A loader has no list, so its lookups find nothing.
     pub fn extensions(self) -> &'static Property {
         match self {
             Owner::Platform => &key::CL_PLATFORM_EXTENSIONS,
-            _ => &key::CL_DEVICE_EXTENSIONS,
+            Owner::Device | Owner::Loader => &key::CL_DEVICE_EXTENSIONS,
         }
     }
 
@@ -68,26 +75,36 @@ impl Owner {
     }
 }
 
+/// The rows of platforms, then of devices, then of the loader.
 pub fn all() -> impl Iterator<Item = &'static Property> {
     [Owner::Platform, Owner::Device, Owner::Loader].into_iter().flat_map(Owner::properties)
 }
 
-/// The same test with its answers worked out, for a caller that asks for each value of many reports.
+/// Runs `test` once for each property, and returns a function that looks the result up. This is for
+/// a caller that tests every value of many reports.
 pub fn tabulated(test: impl Fn(&Property) -> bool) -> impl Fn(&Property) -> bool + Sync {
     let mut answers = <[Vec<bool>; 3]>::default();
-    all().for_each(|property| answers[property.owner as usize].push(test(property)));
+    for property in all() {
+        answers[property.owner as usize].push(test(property));
+    }
     move |property| answers[property.owner as usize][property.index]
 }
 
-/// The property with exactly this raw key, or with this other name in the registry.
+/// The property with exactly this raw key, or with this alias.
 pub fn by_name(name: &str) -> Option<&'static Property> {
     static INDEX: LazyLock<HashMap<&str, &Property>> = LazyLock::new(|| {
-        all().flat_map(|property| property.names().map(move |name| (name, property))).collect()
+        let mut index = HashMap::new();
+        for property in all() {
+            for name in property.names() {
+                index.insert(name, property);
+            }
+        }
+        index
     });
     INDEX.get(name).copied()
 }
 
-/// What must be known to decide whether `property` applies, and what its answer means.
+/// The other properties that decide whether `property` applies, and what its answer means.
 pub fn inputs(property: &Property) -> Vec<&'static Property> {
     let mut inputs = property.when.inputs(property.owner);
     inputs.extend(property.tried.inputs(property.owner));
@@ -95,8 +112,15 @@ pub fn inputs(property: &Property) -> Vec<&'static Property> {
     inputs
 }
 
-/// OpenCL 2.0 renamed one query, and a device has it under the name of its own version.
+/// The other row for the same query. OpenCL 2.0 renamed one query, and a device has it under the
+/// name that its own version uses.
 pub fn twin(property: &Property) -> Option<&'static Property> {
     let (old, new) = (&*key::CL_DEVICE_QUEUE_PROPERTIES, &*key::CL_DEVICE_QUEUE_ON_HOST_PROPERTIES);
-    (property == old).then_some(new).or((property == new).then_some(old))
+    if property == old {
+        Some(new)
+    } else if property == new {
+        Some(old)
+    } else {
+        None
+    }
 }

@@ -9,8 +9,11 @@ use std::fmt;
 pub type UnknownKeys = BTreeMap<String, serde_json::Value>;
 
 /// Reaches a field by its row. Code that knows which property it wants reads the field itself.
+///
+/// The macros in `rows` implement the first five methods for each struct.
 pub trait Properties: Send + Sync {
     fn owner(&self) -> Owner;
+    /// The field of the owner's row with this index.
     fn slot(&self, index: usize) -> &Slot;
     fn slot_mut(&mut self, index: usize) -> &mut Slot;
     fn unknown(&self) -> &UnknownKeys;
@@ -22,19 +25,25 @@ pub trait Properties: Send + Sync {
         *self.slot_mut(property.index) = entry.map(Box::new);
     }
 
+    /// Records a whole answer.
     fn insert(&mut self, property: &Property, answer: Answer) {
         self.set(property, Some(Entry { answer, gap: None }));
     }
 
+    /// Records as much of a value as a text report shows.
     fn insert_partial(&mut self, property: &Property, value: Value, gap: Gap) {
         self.set(property, Some(Entry { answer: Ok(value), gap: Some(gap) }));
     }
 
     /// All that is known of a property, which may be only a part of its value.
     fn entry(&self, property: &Property) -> Option<&Entry> {
-        (property.owner == self.owner()).then(|| self.slot(property.index).as_deref())?
+        if property.owner != self.owner() {
+            return None;
+        }
+        self.slot(property.index).as_deref()
     }
 
+    /// The part of the value that the report does not show, if any.
     fn gap(&self, property: &Property) -> Option<Gap> {
         self.entry(property)?.gap
     }
@@ -42,9 +51,14 @@ pub trait Properties: Send + Sync {
     /// `None` if the property was not asked for, or if only a part of its value is known. So code
     /// that does not look at gaps never takes a part for the whole.
     fn answer(&self, property: &Property) -> Option<&Answer> {
-        self.entry(property).filter(|entry| entry.gap.is_none()).map(|entry| &entry.answer)
+        let entry = self.entry(property)?;
+        if entry.gap.is_some() {
+            return None;
+        }
+        Some(&entry.answer)
     }
 
+    /// The value, if the driver gave one and the report has all of it.
     fn value(&self, property: &Property) -> Option<&Value> {
         self.answer(property)?.as_ref().ok()
     }
@@ -54,15 +68,19 @@ pub trait Properties: Send + Sync {
         self.entry(property)?.answer.as_ref().ok()
     }
 
-    /// In the order of the report, with partial values too.
+    /// Every property that was asked for, in the order of the report. Values may be partial.
     fn iter(&self) -> Box<dyn Iterator<Item = (&'static Property, &Answer)> + '_> {
         let rows = self.owner().properties();
-        Box::new(rows.filter_map(|row| Some((row, &self.slot(row.index).as_ref()?.answer))))
+        Box::new(rows.filter_map(|row| {
+            let entry = self.slot(row.index).as_ref()?;
+            Some((row, &entry.answer))
+        }))
     }
 
     /// The OpenCL version, if its string can be read.
     fn stated_version(&self) -> Option<Version> {
-        Version::of_banner(str::within(self.shown(self.owner().version())?)?)
+        let value = self.shown(self.owner().version())?;
+        Version::of_banner(str::within(value)?)
     }
 
     /// The stated version, or else 1.0, which promises the least.
@@ -80,27 +98,34 @@ pub trait Properties: Send + Sync {
         self.extension_names().any(|extension| extension == name)
     }
 
-    /// NVIDIA's slot id is read as device and function, packed as PCI packs them. Current drivers
-    /// give the bare device number instead, which the standard query gives away.
+    /// The PCI address from NVIDIA's own queries.
+    ///
+    /// The slot id is read as a device and a function, packed as PCI packs them. Current drivers give
+    /// the bare device number instead. That shows when the slot id equals the device number of the
+    /// standard query, whose address is then used.
     fn nvidia_topology(&self) -> Option<PciAddress> {
         let number = |key: &Key<u64>| Some(*u64::within(self.value(key)?)? as u32);
         let bus = number(&key::CL_DEVICE_PCI_BUS_ID_NV)?;
         let slot = number(&key::CL_DEVICE_PCI_SLOT_ID_NV)?;
         let domain = number(&key::CL_DEVICE_PCI_DOMAIN_ID_NV).unwrap_or(0);
         let standard = self.value(&key::CL_DEVICE_PCI_BUS_INFO_KHR).and_then(PciAddress::within);
-        let agreeing = standard.filter(|address| (address.bus, address.device) == (bus, slot));
-        let packed = PciAddress { domain, bus, device: slot >> 3, function: slot & 7 };
-        Some(agreeing.copied().unwrap_or(packed))
+        match standard {
+            Some(address) if address.bus == bus && address.device == slot => Some(*address),
+            _ => Some(PciAddress { domain, bus, device: slot >> 3, function: slot & 7 }),
+        }
     }
 
     /// The device's revision of an extension.
     fn revision(&self, name: &str) -> Option<Version> {
-        let all = <[NamedVersion]>::within(self.shown(&key::CL_DEVICE_EXTENSIONS_WITH_VERSION)?)?;
-        all.iter().find(|extension| extension.name == name).map(|extension| extension.version)
+        let value = self.shown(&key::CL_DEVICE_EXTENSIONS_WITH_VERSION)?;
+        let extensions = <[NamedVersion]>::within(value)?;
+        let extension = extensions.iter().find(|extension| extension.name == name)?;
+        Some(extension.version)
     }
 }
 
 impl dyn Properties + '_ {
+    /// The whole value, as the Rust type of its key.
     pub fn get<T: Typed + ?Sized>(&self, key: &Key<T>) -> Option<&T> {
         T::within(self.value(key)?)
     }

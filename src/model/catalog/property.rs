@@ -5,6 +5,7 @@ use crate::model::value::Kind;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
+/// Where a property's value comes from.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Source {
     /// The owner's info function, with this id.
@@ -17,17 +18,19 @@ pub enum Source {
     Measured,
 }
 
+/// All that we know about one query. Each is a static, so properties are compared by address.
 pub struct Property {
     /// The key in raw and JSON output.
     pub name: &'static str,
     meaning: &'static str,
-    /// The registry's other name for the same query.
+    /// The query's other name in the OpenCL registry, such as the one without `_KHR`.
     pub alias: Option<&'static str>,
     pub owner: Owner,
     /// Its place among the rows of its owner.
     pub(super) index: usize,
     pub source: Source,
     pub kind: Kind,
+    /// Its label in the human report.
     pub label: &'static str,
     pub unit: Unit,
     /// When the driver has promised an answer.
@@ -39,6 +42,7 @@ pub struct Property {
     /// AMD's offline devices, which are only compilation targets, have it too.
     pub offline: bool,
     pub layout: Layout,
+    /// The remark after its value that says where the feature comes from.
     pub origin: Option<&'static Origin>,
     /// A heading above the row.
     pub heading: Option<Caption>,
@@ -46,7 +50,7 @@ pub struct Property {
     pub footer: Option<Caption>,
 }
 
-/// A property whose value reads as a `T`.
+/// A property together with the Rust type of its value. The statics in `key` are of this type.
 pub struct Key<T: ?Sized> {
     pub property: Property,
     read_as: PhantomData<fn() -> Box<T>>,
@@ -72,6 +76,8 @@ impl PartialEq for Property {
     }
 }
 
+/// A row calls `new`, and then one of the other methods for each of its modifiers. Each of those
+/// sets the field of its name.
 impl Property {
     pub(super) const fn new(
         name: &'static str,
@@ -118,6 +124,7 @@ impl Property {
         Property { when, ..self }
     }
 
+    /// Short for `when(Extension(name))`.
     pub(super) const fn extension(self, name: &'static str) -> Property {
         self.when(When::Extension(name))
     }
@@ -154,7 +161,9 @@ impl Property {
     pub(super) const fn footer(self, label: &'static str, when: When) -> Property {
         Property { footer: Some(Caption { label, when, origin: None }), ..self }
     }
+}
 
+impl Property {
     /// What it means, in a sentence or two. The same text documents its field.
     pub fn meaning(&self) -> &'static str {
         self.meaning.trim_start()
@@ -173,6 +182,7 @@ impl Property {
         matches!(self.source, Source::Formats(..))
     }
 
+    /// Its name, and then its alias if it has one.
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
         std::iter::once(self.name).chain(self.alias)
     }

@@ -1,36 +1,43 @@
 //! Answers whose meaning depends on another answer.
 
-use super::Property;
 use super::key::{
     CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR as COMMAND_BUFFER, CL_DEVICE_EXTENSIONS_WITH_VERSION,
     CL_DEVICE_LUID_KHR, CL_DEVICE_LUID_VALID_KHR,
 };
-use crate::model::catalog::Properties;
+use super::{Properties, Property};
 use crate::model::value::{Failure, Flags, Kind, Value, decode, vocabulary};
 
+/// The property that must be asked for too, so that `apply_quirks` can correct this one.
 pub(super) fn input(property: &Property) -> Option<&'static Property> {
     if *property == *CL_DEVICE_LUID_KHR {
         Some(&CL_DEVICE_LUID_VALID_KHR)
+    } else if *property == *COMMAND_BUFFER {
+        Some(&CL_DEVICE_EXTENSIONS_WITH_VERSION)
     } else {
-        (*property == *COMMAND_BUFFER).then_some(&CL_DEVICE_EXTENSIONS_WITH_VERSION)
+        None
     }
 }
 
-/// Puts such answers right, once all of a device's are in.
+/// Corrects the answers that depend on others. Call it once all of a device's answers are in.
 pub fn apply_quirks(properties: &mut dyn Properties) {
-    // NVIDIA returns stray memory for a LUID that is not valid.
-    if properties.get(&CL_DEVICE_LUID_VALID_KHR) == Some(&false)
-        && matches!(
-            properties.answer(&CL_DEVICE_LUID_KHR),
-            Some(Ok(_) | Err(Failure::Malformed(_)))
-        )
-    {
+    zero_invalid_luid(properties);
+    name_command_buffer_bits(properties);
+}
+
+/// NVIDIA returns stray memory for a LUID that is not valid.
+fn zero_invalid_luid(properties: &mut dyn Properties) {
+    let is_invalid = properties.get(&CL_DEVICE_LUID_VALID_KHR) == Some(&false);
+    let answer = properties.answer(&CL_DEVICE_LUID_KHR);
+    let is_answered = matches!(answer, Some(Ok(_) | Err(Failure::Malformed(_))));
+    if is_invalid && is_answered {
         properties.insert(&CL_DEVICE_LUID_KHR, decode(Kind::Luid, &[0; 8]));
     }
-    if let (Some(&Flags { bits, .. }), Some(revision)) =
-        (properties.get(&COMMAND_BUFFER), properties.revision("cl_khr_command_buffer"))
-    {
-        let vocabulary = vocabulary::command_buffer(revision);
-        properties.insert(&COMMAND_BUFFER, Ok(Value::Flags(Flags { bits, vocabulary })));
-    }
+}
+
+/// The meaning of the capability bits changed between revisions of `cl_khr_command_buffer`.
+fn name_command_buffer_bits(properties: &mut dyn Properties) {
+    let Some(&Flags { bits, .. }) = properties.get(&COMMAND_BUFFER) else { return };
+    let Some(revision) = properties.revision("cl_khr_command_buffer") else { return };
+    let vocabulary = vocabulary::command_buffer(revision);
+    properties.insert(&COMMAND_BUFFER, Ok(Value::Flags(Flags { bits, vocabulary })));
 }

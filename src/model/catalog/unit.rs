@@ -1,7 +1,9 @@
-//! What a number counts.
+//! The units of properties that are numbers.
 
+/// What a number counts, and with that, how it is written.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unit {
+    /// A plain count, or a value that is no number.
     None,
     /// A size, which the human report follows with a rounded figure.
     Bytes,
@@ -33,7 +35,7 @@ pub enum Unit {
 }
 
 impl Unit {
-    /// `None` for a number that counts or identifies.
+    /// The unit in words, for `explain`. `None` for a plain count or an identifier.
     pub fn name(self) -> Option<&'static str> {
         Some(match self {
             Unit::None | Unit::Hex | Unit::BitRanges | Unit::Dimensions => return None,
@@ -52,7 +54,7 @@ impl Unit {
         })
     }
 
-    /// Of a rate: the symbol that follows a decimal prefix, as in `4.38TB/s`.
+    /// The symbol that follows a decimal prefix, as in `4.38TB/s`. `None` unless it is a rate.
     pub fn rate_symbol(self) -> Option<&'static str> {
         match self {
             Unit::BytesPerSecond => Some("B/s"),

@@ -15,7 +15,7 @@ pub struct DeviceId {
 }
 
 impl DeviceId {
-    /// An empty selection is everything.
+    /// Whether `-d` selects this device. An empty selection stands for every device.
     pub(crate) fn is_among(self, selection: &[DeviceId]) -> bool {
         selection.is_empty() || selection.contains(&self)
     }
@@ -25,14 +25,15 @@ impl FromStr for DeviceId {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<DeviceId, Self::Err> {
-        let parts = text.split_once(':').map(|(p, d)| (p.trim().parse(), d.trim().parse()));
-        match parts {
-            Some((Ok(platform), Ok(device))) => Ok(DeviceId { platform, device }),
-            _ => Err(Error::new(
-                ErrorKind::InvalidDeviceId,
-                "expected PLATFORM:DEVICE, such as 0:0; `clinfo -l` lists the numbers",
-            )),
-        }
+        let invalid = || {
+            let message = "expected PLATFORM:DEVICE, such as 0:0; `clinfo -l` lists the numbers";
+            Error::new(ErrorKind::InvalidDeviceId, message)
+        };
+        let (platform, device) = text.split_once(':').ok_or_else(invalid)?;
+        Ok(DeviceId {
+            platform: platform.trim().parse().map_err(|_| invalid())?,
+            device: device.trim().parse().map_err(|_| invalid())?,
+        })
     }
 }
 

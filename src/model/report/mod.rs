@@ -48,9 +48,10 @@ pub struct Report {
     pub(crate) null_behavior: Option<NullBehavior>,
     pub(crate) loader: Loader,
     pub(crate) scope: Scope,
-    /// Of a report saved with `-d`: the devices that it has, sorted. Other places are blank.
+    /// The devices of a report that was saved with `-d`, sorted. Blank platforms and devices fill
+    /// the other places, so that indices stay the same. It is empty for a whole report.
     pub(crate) only: Vec<DeviceId>,
-    /// The text that it was read from may have had more platforms.
+    /// The machine may have more platforms, as when the text of the report was cut short.
     pub(crate) may_lack_platforms: bool,
     pub(crate) provenance: Provenance,
     pub(crate) problems: Vec<Problem>,
@@ -62,7 +63,7 @@ pub struct Report {
 pub struct Platform {
     pub(crate) properties: PlatformProperties,
     pub(crate) devices: Result<Vec<Device>, Failure>,
-    /// The text that it was read from may have had more devices.
+    /// The platform may have more devices, as when the text of the report was cut short.
     pub(crate) may_lack_devices: bool,
     /// AMD's compilation targets, if they were asked for.
     pub(crate) offline: Option<Result<Vec<Device>, Failure>>,
@@ -70,6 +71,7 @@ pub struct Platform {
     pub(crate) library: Option<String>,
 }
 
+/// One device of a platform. Programs see it through a [`DeviceRef`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Device {
     /// Its place, for [`Platform::devices`]. Only [`Report::for_library`] fills it in.
@@ -81,6 +83,7 @@ pub struct Device {
     pub(crate) trials: BTreeMap<String, crate::model::launch::TrialOutcome>,
 }
 
+/// The OpenCL library that applications link to, which passes their calls on to the drivers.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Loader {
     /// Its file. A saved report does not have it.
@@ -126,9 +129,12 @@ impl Report {
         self
     }
 
-    /// The platforms that the loader lists.
+    /// The platforms that the loader lists, which are all but the NULL platform.
     pub(crate) fn listed_platforms(&self) -> &[Platform] {
-        &self.platforms[..self.platforms.len().saturating_sub(self.has_null_platform.into())]
+        match self.platforms.split_last() {
+            Some((_, listed)) if self.has_null_platform => listed,
+            _ => &self.platforms,
+        }
     }
 
     /// The platforms, in the loader's order.
@@ -136,7 +142,7 @@ impl Report {
         self.saved_platforms().map(|(_, platform)| platform)
     }
 
-    /// With their indices. A report saved with `-d` lacks the other platforms.
+    /// The platforms with their indices, without the blank ones of a report saved with `-d`.
     pub(crate) fn saved_platforms(&self) -> impl Iterator<Item = (usize, &Platform)> {
         let all = self.listed_platforms().iter().enumerate();
         all.filter(|(index, _)| {
@@ -162,13 +168,8 @@ impl Report {
 
     /// The devices of all platforms, in the order of their ids.
     pub fn devices(&self) -> impl Iterator<Item = DeviceRef<'_>> {
-        let all = self.listed_platforms().iter().enumerate().flat_map(|(p, platform)| {
-            platform.online().iter().enumerate().map(move |(d, device)| DeviceRef {
-                id: DeviceId { platform: p, device: d },
-                platform,
-                device,
-            })
-        });
+        let platforms = self.listed_platforms().iter().enumerate();
+        let all = platforms.flat_map(|(index, platform)| platform.numbered_devices(index));
         all.filter(|device| self.only.is_empty() || self.only.binary_search(&device.id).is_ok())
     }
 
@@ -180,11 +181,11 @@ impl Report {
         self.devices().filter(|device| device.id.is_among(ids))
     }
 
+    /// Whether `-d` may name this place. An offline device counts too.
     pub(crate) fn has_device(&self, id: DeviceId) -> bool {
-        id.is_among(&self.only)
-            && self.platforms.get(id.platform).is_some_and(|platform| {
-                id.device < platform.online().len().max(platform.offline().len())
-            })
+        let Some(platform) = self.platforms.get(id.platform) else { return false };
+        let device_count = platform.online().len().max(platform.offline().len());
+        id.device < device_count && id.is_among(&self.only)
     }
 }
 
@@ -240,7 +241,7 @@ impl std::fmt::Debug for DeviceRef<'_> {
 }
 
 impl Platform {
-    /// With no device yet.
+    /// A platform with no device yet.
     pub(crate) fn new(properties: PlatformProperties) -> Platform {
         Platform {
             properties,
@@ -278,12 +279,25 @@ impl Platform {
         devices.filter_map(|device| Some(DeviceRef { id: device.id?, platform: self, device }))
     }
 
+    /// Its ordinary devices, given its own index in the report.
+    fn numbered_devices(&self, platform_index: usize) -> impl Iterator<Item = DeviceRef<'_>> {
+        self.online().iter().enumerate().map(move |(device_index, device)| {
+            let id = DeviceId { platform: platform_index, device: device_index };
+            DeviceRef { id, platform: self, device }
+        })
+    }
+
+    /// Its ordinary devices, or none if listing them failed.
     pub(crate) fn online(&self) -> &[Device] {
         self.devices.as_deref().unwrap_or_default()
     }
 
+    /// AMD's compilation targets, or none if they were not asked for or listing them failed.
     pub(crate) fn offline(&self) -> &[Device] {
-        self.offline.as_ref().and_then(|list| list.as_deref().ok()).unwrap_or_default()
+        match &self.offline {
+            Some(Ok(devices)) => devices,
+            _ => &[],
+        }
     }
 
     /// Its own properties, and then those of each online device.
@@ -292,6 +306,7 @@ impl Platform {
         std::iter::once(&self.properties as &dyn Properties).chain(of_devices)
     }
 
+    /// Whether a crash or a hang cost it its list of devices, or any answer.
     pub(crate) fn has_lost_answers(&self) -> bool {
         let mut answers = self.all_properties().flat_map(Properties::iter);
         matches!(self.devices, Err(Failure::Lost(_)))
@@ -312,13 +327,13 @@ impl Device {
         self.properties.name.value().unwrap_or("(unnamed device)")
     }
 
-    /// Some drivers have the query but answer it with zeros.
+    /// Its UUID, unless that is all zeros, as it is with some drivers.
     pub(crate) fn uuid(&self) -> Option<&str> {
-        let stated = self.properties.uuid_khr.value();
-        stated.filter(|uuid| uuid.contains(|c| !"0-".contains(c)))
+        let uuid = self.properties.uuid_khr.value()?;
+        if uuid.chars().all(|c| c == '0' || c == '-') { None } else { Some(uuid) }
     }
 
-    /// What a plan needs for `pci_address`.
+    /// The properties that `pci_address` reads, for a plan to ask for.
     pub(crate) fn pci_inputs() -> [&'static Property; 5] {
         [
             &key::CL_DEVICE_PCI_BUS_INFO_KHR,
@@ -329,7 +344,8 @@ impl Device {
         ]
     }
 
-    /// From the best of the three extensions that give one. AMD's has no domain, and says 0.
+    /// Its address from the standard extension, or else AMD's, or else NVIDIA's. AMD's has no
+    /// domain, and says 0.
     pub(crate) fn pci_address(&self) -> Option<PciAddress> {
         let standard = self.properties.pci_bus_info_khr.value();
         let amd = self.properties.topology_amd.value();

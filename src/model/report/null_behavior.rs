@@ -3,6 +3,7 @@
 use super::DeviceId;
 use crate::model::value::{Answer, Failure, constants as cl};
 
+/// The device types with which `clCreateContextFromType` is tried, and their names.
 pub const CONTEXT_TYPES: [(u64, &str); 6] = [
     (cl::CL_DEVICE_TYPE_DEFAULT, "CL_DEVICE_TYPE_DEFAULT"),
     (cl::CL_DEVICE_TYPE_CPU, "CL_DEVICE_TYPE_CPU"),
@@ -12,15 +13,20 @@ pub const CONTEXT_TYPES: [(u64, &str); 6] = [
     (cl::CL_DEVICE_TYPE_ALL, "CL_DEVICE_TYPE_ALL"),
 ];
 
-/// Devices by their place in the report; `None` is a handle that no platform listed.
+/// The devices that a call gave, by their places in the report. `None` stands for a handle that no
+/// platform listed.
 pub type Found = Result<Vec<Option<DeviceId>>, Failure>;
 
+/// The results of the calls that take NULL for a platform.
 #[derive(Clone, Debug, PartialEq)]
 pub struct NullBehavior {
+    /// From `clGetPlatformInfo`.
     pub name: Answer,
+    /// From `clGetDeviceIDs`.
     pub devices: Found,
     /// A context on a device of the default platform, if it has one.
     pub default_context: Option<Found>,
+    /// A context on a device of another platform, if there is one.
     pub other_context: Option<Found>,
     /// One for each of `CONTEXT_TYPES`.
     pub contexts_from_type: Vec<Found>,

@@ -4,11 +4,14 @@ use super::DeviceId;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-/// How a worker ended before its time.
+/// How a worker ended before it had finished.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fault {
+    /// It crashed with the signal or exception of this name.
     Signal(String),
+    /// A driver called `exit` with this status.
     Exit(i32),
+    /// One call took longer than this limit.
     Hang(std::time::Duration),
     /// A driver closed the worker's channel to its supervisor.
     ClosedChannel,
@@ -50,7 +53,7 @@ pub struct Problem {
     /// The OpenCL function, with the query if there is one.
     #[serde(default)]
     pub call: Option<String>,
-    /// The whole story, for people.
+    /// A full description, for people.
     pub message: String,
     /// The start and end of what the worker printed before it ended.
     #[serde(default)]

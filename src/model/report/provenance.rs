@@ -7,6 +7,7 @@ use crate::model::catalog::{
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
+/// Where a report came from, and how much of its source was read.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Provenance {
     pub writer: Writer,
@@ -38,6 +39,7 @@ pub enum Writer {
     Unknown,
 }
 
+/// Which properties the writer asked the drivers for.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Asked {
     /// Every property that the writer knows, within the report's scope.
@@ -48,7 +50,8 @@ pub enum Asked {
 }
 
 impl Asked {
-    /// Asking for all that a device can be queried for counts as asking for everything.
+    /// The properties that `wants` accepts. If those include every info query of a device, that
+    /// counts as everything, even without image formats and measurements.
     pub fn of(wants: impl Fn(&Property) -> bool) -> Asked {
         let mut queries =
             Owner::Device.properties().filter(|row| matches!(row.source, Source::Info(_)));
@@ -77,28 +80,41 @@ impl Asked {
 }
 
 impl Report {
-    /// For a report that does not record what was asked. If it lacks a property that every driver
-    /// must answer, it is taken to have been asked only for those that it has. `decoded` says which
-    /// properties its reader kept.
+    /// Works out what was asked, for a report that does not record it.
+    ///
+    /// If the report lacks a property that every driver must answer, it is taken to have been asked
+    /// only for those that it has. `decoded` says which properties its reader kept.
     pub(crate) fn infer_asked(&mut self, decoded: &dyn Fn(&Property) -> bool) {
-        let has = |property: &Property| match property.owner {
-            Owner::Platform => self.platforms().any(|one| one.properties.entry(property).is_some()),
-            Owner::Device => self.devices().any(|one| one.properties().entry(property).is_some()),
-            Owner::Loader => self.loader().is_some_and(|loader| loader.entry(property).is_some()),
-        };
-        let is_owed = |property: &&Property| {
-            let has_owner = || match property.owner {
-                // With `-d`, a platform has only its name.
-                Owner::Platform => !self.platforms.is_empty() && self.only.is_empty(),
-                Owner::Device => self.devices().next().is_some(),
-                Owner::Loader => false,
-            };
-            matches!(property.when, When::Always) && decoded(property) && has_owner()
-        };
-        self.provenance.asked = if catalog::all().filter(is_owed).all(has) {
+        let is_complete = catalog::all()
+            .filter(|property| decoded(property) && self.must_have(property))
+            .all(|property| self.has_anywhere(property));
+        self.provenance.asked = if is_complete {
             Asked::All
         } else {
-            Asked::only(catalog::all().filter(|property| has(property)))
+            Asked::only(catalog::all().filter(|property| self.has_anywhere(property)))
         };
+    }
+
+    /// Whether the report would have this property if everything had been asked for.
+    fn must_have(&self, property: &Property) -> bool {
+        if !matches!(property.when, When::Always) {
+            return false;
+        }
+        match property.owner {
+            // With `-d`, a platform has only its name.
+            Owner::Platform => !self.platforms.is_empty() && self.only.is_empty(),
+            Owner::Device => self.devices().next().is_some(),
+            Owner::Loader => false,
+        }
+    }
+
+    /// Whether any platform or device, or the loader, has an entry for this property.
+    fn has_anywhere(&self, property: &Property) -> bool {
+        let has = |properties: &dyn Properties| properties.entry(property).is_some();
+        match property.owner {
+            Owner::Platform => self.platforms().any(|platform| has(platform.properties())),
+            Owner::Device => self.devices().any(|device| has(device.properties())),
+            Owner::Loader => self.loader().is_some_and(|loader| has(loader)),
+        }
     }
 }

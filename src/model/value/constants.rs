@@ -3,7 +3,8 @@
 // OpenCL's own names have lower-case letters in them.
 #![allow(non_upper_case_globals)]
 
-/// Each group names the module of opencl3 that a test holds it to.
+/// Declares the constants, and a test that each has the same value in the named module of opencl3.
+/// They are not taken from there, since the library must build without that crate.
 macro_rules! constants {
     ($($module:ident: $type:ty { $($name:ident = $value:expr,)* })*) => {
         $($(pub const $name: $type = $value;)*)*

@@ -1,4 +1,4 @@
-//! From a driver's bytes, which are never trusted, to a value.
+//! Turns the bytes that a driver returns into a value. Their size and content are never trusted.
 
 use super::{
     Answer, Choices, Failure, Flags, ImageFormat, NamedVersion, PciAddress, QueueFamily, Value,
@@ -9,11 +9,15 @@ use crate::model::value::vocabulary::{QUEUE_FAMILY_CAPABILITIES, QUEUE_PROPERTIE
 use std::slice::ChunksExact;
 
 const WORD: usize = size_of::<usize>();
+/// The size of the name in a `cl_name_version`, and in a queue family.
 const NAME_SIZE: usize = 64;
 
+/// Fails with `Failure::Malformed` if no value of this kind has so many bytes.
 pub fn decode(kind: Kind, bytes: &[u8]) -> Answer {
-    if let Some(size) = kind.fixed_size().filter(|&size| size != bytes.len()) {
-        return Err(Failure::wrong_size(bytes.len(), size));
+    if let Some(size) = kind.fixed_size() {
+        if size != bytes.len() {
+            return Err(Failure::wrong_size(bytes.len(), size));
+        }
     }
     Ok(match kind {
         Kind::Text | Kind::Words | Kind::Handle => Value::Text(text(bytes)),
@@ -32,8 +36,12 @@ pub fn decode(kind: Kind, bytes: &[u8]) -> Answer {
         }
         Kind::Flags(vocabulary) => Value::Flags(Flags { bits: number(bytes), vocabulary }),
         Kind::Bools(vocabulary) => {
-            let members = numbers(bytes, 4)?.into_iter().rev();
-            let bits = members.fold(0, |bits, member| bits << 1 | u64::from(member != 0));
+            let mut bits = 0;
+            for (position, member) in numbers(bytes, 4)?.into_iter().enumerate() {
+                if member != 0 {
+                    bits |= 1 << position;
+                }
+            }
             Value::Flags(Flags { bits, vocabulary })
         }
         Kind::FlagSets(vocabulary) => {
@@ -56,7 +64,7 @@ pub fn decode(kind: Kind, bytes: &[u8]) -> Answer {
         Kind::Uuid => Value::Text(hex_groups(bytes, &[4, 6, 8, 10])),
         Kind::Luid => Value::Text(hex_groups(bytes, &[2])),
         Kind::Pci => {
-            let [domain, bus, device, function] = [0, 4, 8, 12].map(|at| uint(bytes, at));
+            let [domain, bus, device, function] = [0, 4, 8, 12].map(|offset| uint(bytes, offset));
             Value::Pci(PciAddress { domain, bus, device, function })
         }
         Kind::Topology => amd_topology(bytes),
@@ -70,7 +78,7 @@ pub fn decode(kind: Kind, bytes: &[u8]) -> Answer {
         }
         Kind::ImageFormats => {
             let mut formats: Vec<_> = elements(bytes, 8)?.map(image_format).collect();
-            // They form a set; sorted, the lists of two drivers compare.
+            // A driver's order means nothing. Sorting lets the lists of two drivers be compared.
             formats.sort();
             formats.dedup();
             Value::ImageFormats(formats)
@@ -78,8 +86,10 @@ pub fn decode(kind: Kind, bytes: &[u8]) -> Answer {
     })
 }
 
+/// The text up to the first NUL, or all of it if there is none.
 fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default()).into()
+    let end = bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len());
+    String::from_utf8_lossy(&bytes[..end]).into()
 }
 
 /// A native integer of 4 or 8 bytes.
@@ -90,10 +100,12 @@ pub fn number(bytes: &[u8]) -> u64 {
     }
 }
 
-fn uint(bytes: &[u8], at: usize) -> u32 {
-    number(&bytes[at..at + 4]) as u32
+/// The `cl_uint` at this offset.
+fn uint(bytes: &[u8], offset: usize) -> u32 {
+    number(&bytes[offset..offset + 4]) as u32
 }
 
+/// Splits an array into elements of `size` bytes.
 fn elements(bytes: &[u8], size: usize) -> Result<ChunksExact<'_, u8>, Failure> {
     let chunks = bytes.chunks_exact(size);
     if chunks.remainder().is_empty() {
@@ -107,10 +119,16 @@ fn numbers(bytes: &[u8], width: usize) -> Result<Vec<u64>, Failure> {
     Ok(elements(bytes, width)?.map(number).collect())
 }
 
+/// The bytes in hexadecimal, with a dash before those at these positions.
 fn hex_groups(bytes: &[u8], dashes_before: &[usize]) -> String {
-    let dash = |index| if dashes_before.contains(&index) { "-" } else { "" };
-    let pairs = bytes.iter().enumerate().map(|(index, byte)| format!("{}{byte:02x}", dash(index)));
-    pairs.collect::<Vec<_>>().concat()
+    let mut text = String::new();
+    for (position, byte) in bytes.iter().enumerate() {
+        if dashes_before.contains(&position) {
+            text.push('-');
+        }
+        text += &format!("{byte:02x}");
+    }
+    text
 }
 
 fn named_version(bytes: &[u8]) -> NamedVersion {
@@ -134,19 +152,23 @@ fn queue_family(bytes: &[u8]) -> QueueFamily {
 }
 
 fn spirv_capability(value: u64) -> String {
-    spirv::Capability::from_u32(value as u32).map_or(value.to_string(), |name| format!("{name:?}"))
+    match spirv::Capability::from_u32(value as u32) {
+        Some(capability) => format!("{capability:?}"),
+        None => value.to_string(),
+    }
 }
 
-/// A tag, then five words; in the PCI form the last three bytes are the address, with no domain.
+/// AMD's topology is a tag and then five words. With tag 1, the last three bytes are a PCI address,
+/// which has no domain.
 fn amd_topology(bytes: &[u8]) -> Value {
     match uint(bytes, 0) {
         0 => Value::Text(String::new()),
         1 => {
-            let [bus, device, function] = [21, 22, 23].map(|at| bytes[at].into());
+            let [bus, device, function] = [21, 22, 23].map(|offset| bytes[offset].into());
             Value::Pci(PciAddress { domain: 0, bus, device, function })
         }
         tag => {
-            let words = [4, 8, 12, 16, 20].map(|at| uint(bytes, at).to_string());
+            let words = [4, 8, 12, 16, 20].map(|offset| uint(bytes, offset).to_string());
             Value::Text(format!("<unknown ({tag}): {}>", words.join(" ")))
         }
     }

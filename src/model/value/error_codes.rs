@@ -1,5 +1,6 @@
 //! OpenCL's error codes, by their names in the headers.
 
+/// Declares a constant for each code, and `error_name`, which gives the name of a code.
 macro_rules! error_codes {
     ($($name:ident = $code:literal,)*) => {
         $(#[allow(dead_code, reason = "code refers to only some by name")]

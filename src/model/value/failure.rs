@@ -1,9 +1,10 @@
-//! Why there is no value.
+//! The ways in which a query fails, and how a report writes them.
 
 use super::error_codes::error_name;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
+/// Why a query that was asked has no value. A report shows it in angle brackets.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Failure {
     /// The driver returned this error code.
@@ -21,6 +22,7 @@ const MALFORMED: &str = "error: bad answer, ";
 const LOST: &str = "error: no answer, ";
 
 impl Failure {
+    /// For an answer of `size` bytes, which its type cannot have.
     pub fn wrong_size(size: usize, expected: impl fmt::Display) -> Failure {
         Failure::Malformed(format!("{size} bytes instead of {expected}"))
     }
@@ -50,16 +52,23 @@ impl Failure {
         }
     }
 
-    /// Equal, but for the step, which only some reports record.
+    /// Whether they are equal apart from the step, which only some reports record.
     pub fn is_like(&self, other: &Failure) -> bool {
         self == other || self.code().is_some_and(|code| other.code() == Some(code))
     }
 }
 
-/// The step in `function:line: step` or `step: CL_ERROR_NAME`, unless it is the query itself.
+/// Finds the step in the original's `function:line: step`, or in our `step: CL_ERROR_NAME`. A step
+/// that is the query itself, such as `get number of CL_DEVICE_X`, does not count.
 fn step_in(text: &str) -> Option<&str> {
-    let mut parts = text.split(':').map(str::trim);
-    parts.find(|part| part.contains(' ') && !part.contains("CL_") && !part.contains("number of"))
+    for part in text.split(':').map(str::trim) {
+        let is_phrase = part.contains(' ');
+        let is_the_query = part.contains("CL_") || part.contains("number of");
+        if is_phrase && !is_the_query {
+            return Some(part);
+        }
+    }
+    None
 }
 
 impl fmt::Display for Failure {

@@ -1,4 +1,4 @@
-//! A channel order with a channel type.
+//! An image format: a channel order with a channel type.
 
 use super::Spelling;
 use crate::model::value::vocabulary::{CHANNEL_ORDER, CHANNEL_TYPE};
@@ -13,11 +13,13 @@ pub struct ImageFormat {
 }
 
 impl ImageFormat {
+    /// `ORDER/TYPE`.
     pub(crate) fn name(self, spelling: Spelling) -> String {
         let order = CHANNEL_ORDER.name(self.order, spelling);
         format!("{order}/{}", CHANNEL_TYPE.name(self.data_type, spelling))
     }
 
+    /// Reads what `Display` writes.
     pub(crate) fn parse(text: &str) -> Option<ImageFormat> {
         let (order, data_type) = text.split_once('/')?;
         Some(ImageFormat {

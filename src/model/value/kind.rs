@@ -2,6 +2,7 @@
 
 use crate::model::value::Vocabulary;
 
+/// The C type that a query returns, which decides how its bytes become a `Value`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Text,
@@ -22,10 +23,13 @@ pub enum Kind {
     Sizes,
     Version,
     NamedVersions,
+    /// A bit field.
     Flags(&'static Vocabulary),
     /// A struct of `cl_bool`, read as one flag for each member.
     Bools(&'static Vocabulary),
+    /// An array of bit fields.
     FlagSets(&'static Vocabulary),
+    /// One enum value.
     Choice(&'static Vocabulary),
     /// An array of enums, each of so many bytes.
     Choices(&'static Vocabulary, usize),
@@ -33,7 +37,9 @@ pub enum Kind {
     ChoiceGroups(&'static Vocabulary),
     Uuid,
     Luid,
+    /// A `cl_device_pci_bus_info_khr`.
     Pci,
+    /// AMD's union, which usually holds a PCI address.
     Topology,
     QueueFamilies,
     SpirvCapabilities,
@@ -54,6 +60,7 @@ impl Kind {
         }
     }
 
+    /// The size of an answer in bytes, or `None` if it varies.
     pub fn fixed_size(self) -> Option<usize> {
         match self {
             Kind::Bool | Kind::Uint | Kind::Version | Kind::Choice(_) => Some(4),
@@ -102,7 +109,8 @@ impl Kind {
     }
 }
 
-/// For each kind, under the same name, the Rust type of its fields.
+/// The Rust type of the fields of each `Kind`, under the kind's own name. This lets the catalog's
+/// macros take both from one word in a row.
 pub mod rust_type {
     pub use crate::model::value::{
         Choices as Choice, Choices, Flags as Bools, Flags, PciAddress as Pci,

@@ -2,23 +2,26 @@
 
 use std::fmt;
 
+/// Which of a term's two names to use.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Spelling {
     /// The name in the OpenCL headers, for raw and JSON output.
     Symbol,
+    /// The name in the human report.
     Human,
 }
 
-/// A value (of a bit field: its mask), its symbol and its human name.
+/// One member of an enum or a bit field: its value or mask, its symbol, and its human name.
 #[derive(Debug, PartialEq)]
 pub struct Term(pub u64, pub &'static str, pub &'static str);
 
+/// The members of one enum or bit field.
 #[derive(Debug, PartialEq)]
 pub struct Vocabulary {
     pub terms: &'static [Term],
-    /// Of a bit field: the JSON key of its list of names.
+    /// For a bit field, the JSON key under which the names of its bits are listed.
     pub json_key: &'static str,
-    /// Of an enum: the words before a value that has no name, which is then in parentheses.
+    /// For an enum, the words for a value that has no name. The number follows in parentheses.
     pub unknown: Option<&'static str>,
 }
 
@@ -51,19 +54,24 @@ impl Term {
 }
 
 impl Vocabulary {
+    /// The vocabulary of a bit field.
     pub const fn bits(json_key: &'static str, terms: &'static [Term]) -> Vocabulary {
         Vocabulary { terms, json_key, unknown: None }
     }
 
+    /// The vocabulary of an enum.
     pub const fn values(unknown: Option<&'static str>, terms: &'static [Term]) -> Vocabulary {
         Vocabulary { terms, json_key: "", unknown }
     }
 
+    /// The name of a value, or the value in hexadecimal if it has none.
     pub fn name(&self, value: u64, spelling: Spelling) -> String {
-        match (self.terms.iter().find(|term| term.0 == value), self.unknown) {
-            (Some(term), _) => term.name(spelling).into(),
-            (None, Some(words)) => format!("{words} ({})", hex(value)),
-            (None, None) => hex(value),
+        if let Some(term) = self.terms.iter().find(|term| term.0 == value) {
+            return term.name(spelling).into();
+        }
+        match self.unknown {
+            Some(words) => format!("{words} ({})", hex(value)),
+            None => hex(value),
         }
     }
 
@@ -74,8 +82,12 @@ impl Vocabulary {
         if let Some(term) = self.terms.iter().find(|term| term.1 == text) {
             return Some(term.0);
         }
+        // A value without a name is a number, alone or in parentheses after some words.
         let number = text.rsplit('(').next()?.trim_end_matches(')');
-        u64::from_str_radix(number.strip_prefix("0x").or((number == "0").then_some("0"))?, 16).ok()
+        if number == "0" {
+            return Some(0);
+        }
+        u64::from_str_radix(number.strip_prefix("0x")?, 16).ok()
     }
 }
 
@@ -96,15 +108,28 @@ impl Flags {
         self.bits & mask == mask
     }
 
+    /// The bits that are set and have no name.
     pub(crate) fn unknown_bits(self) -> u64 {
-        self.vocabulary.terms.iter().fold(self.bits, |rest, term| rest & !term.0)
+        let mut unknown = self.bits;
+        for Term(mask, ..) in self.vocabulary.terms {
+            unknown &= !mask;
+        }
+        unknown
     }
 
     /// The names of the bits that are set, then one number for those without a name.
     pub(crate) fn spelt(self, spelling: Spelling) -> Vec<String> {
-        let set = self.vocabulary.terms.iter().filter(|term| self.contains(term.0));
-        let unknown = Some(self.unknown_bits()).filter(|&bits| bits != 0).map(hex);
-        set.map(|term| term.name(spelling).into()).chain(unknown).collect()
+        let mut names = Vec::new();
+        for term in self.vocabulary.terms {
+            if self.contains(term.0) {
+                names.push(term.name(spelling).into());
+            }
+        }
+        let unknown = self.unknown_bits();
+        if unknown != 0 {
+            names.push(hex(unknown));
+        }
+        names
     }
 }
 

@@ -46,8 +46,12 @@ impl Version {
     pub(crate) fn leading(text: &str) -> Option<Version> {
         let (major, rest) = text.split_once('.')?;
         let minor = rest.split(|c: char| !c.is_ascii_digit()).next()?;
-        let field = |digits: &str| digits.parse().ok().filter(|&number| number < 1024);
-        Some(Version::new(field(major)?, field(minor)?, 0))
+        let major = major.parse().ok()?;
+        let minor = minor.parse().ok()?;
+        if major > 0x3ff || minor > 0x3ff {
+            return None;
+        }
+        Some(Version::new(major, minor, 0))
     }
 
     /// Reads the number in `OpenCL 3.0 ...` or `OpenCL C 1.2 ...`.

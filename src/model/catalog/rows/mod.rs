@@ -1,6 +1,7 @@
 //! The rows, by topic. A row is a doc comment that says what the property means, and then
 //! `KEY as field: Kind = id, "Label", modifier(..), ...;`.
-//! A row with an empty label has no line of its own in the human report.
+//! A modifier is one of the builder methods of `Property`, such as `when` or `unit`. A row with an
+//! empty label has no line of its own in the human report.
 
 // OpenCL's own names have a lower-case x in them.
 #![allow(non_upper_case_globals)]
@@ -48,6 +49,7 @@ owners! {
     Loader as LoaderProperties: loader;
 }
 
+// The conditions that several topics use. Those that refer to a key must be statics.
 const CL_1_1: When = Since(Version::V1_1);
 const CL_1_2: When = Since(Version::V1_2);
 const CL_2_0: When = Since(Version::V2_0);
@@ -57,7 +59,8 @@ const CL_3_1: When = Since(Version::V3_1);
 const VERSIONED: When = Any(&[CL_3_0, Extension("cl_khr_extended_versioning")]);
 const NVIDIA: When = Extension("cl_nv_device_attribute_query");
 const AMD: When = Extension("cl_amd_device_attribute_query");
-/// For what is of use only with sub-devices, or has no extension to promise it: `-a` and `-A` ask.
+/// Only `-a` and `-A` ask for the property. It is of use only with sub-devices, or no extension
+/// promises it.
 const ON_REQUEST: When = Never;
 const WORD: usize = size_of::<usize>();
 
