@@ -2,7 +2,7 @@
 
 use super::figure::{Shortfall, Workload};
 use super::kernel::{self, Word, vector};
-use super::profile::Profile;
+use super::profile::DeviceProfile;
 use crate::model::catalog::{DeviceProperties, Properties};
 use crate::probe::timing::{Bound, KernelWork, Size, Timed, Work};
 use std::num::Wrapping;
@@ -22,16 +22,20 @@ pub enum Scalar {
     Int,
 }
 
-pub struct Arithmetic {
-    profile: Profile,
+pub struct ArithmeticWorkload {
+    profile: DeviceProfile,
     scalar: Scalar,
     extension: Option<&'static str>,
     width: u32,
 }
 
-impl Arithmetic {
+impl ArithmeticWorkload {
     /// `None` if the device does not claim the type.
-    pub fn new(scalar: Scalar, profile: Profile, device: &DeviceProperties) -> Option<Arithmetic> {
+    pub fn new(
+        scalar: Scalar,
+        profile: DeviceProfile,
+        device: &DeviceProperties,
+    ) -> Option<ArithmeticWorkload> {
         let (extensions, native): (&[_], _) = match scalar {
             Scalar::Float => (&[], &device.native_vector_width_float),
             Scalar::Double => (&["cl_khr_fp64", "cl_amd_fp64"], &device.native_vector_width_double),
@@ -46,7 +50,7 @@ impl Arithmetic {
             _ => 1,
         };
         let is_claimed = extensions.is_empty() || extension.is_some();
-        is_claimed.then_some(Arithmetic { profile, scalar, extension, width })
+        is_claimed.then_some(ArithmeticWorkload { profile, scalar, extension, width })
     }
 
     /// Twelve variables and the factors fit a CPU's sixteen vector registers, and a chain of
@@ -67,7 +71,7 @@ impl Arithmetic {
     }
 }
 
-impl Workload for Arithmetic {
+impl Workload for ArithmeticWorkload {
     fn work(&self) -> Work {
         let scalar = match self.scalar {
             Scalar::Float => "float",

@@ -7,7 +7,7 @@ use crate::model::value::{Answer, Failure, Value};
 use crate::probe::timing::{Bound, Samples, Size, Timed, Work};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Figure {
+pub enum FigureKind {
     Memory,
     Fp32,
     Fp64,
@@ -18,36 +18,36 @@ pub enum Figure {
     Latency,
 }
 
-impl Figure {
-    pub const ALL: [Figure; 8] = {
-        use Figure::*;
+impl FigureKind {
+    pub const ALL: [FigureKind; 8] = {
+        use FigureKind::*;
         [Memory, Fp32, Fp64, Fp16, Int32, ToDevice, FromDevice, Latency]
     };
 
     pub fn property(self) -> &'static Property {
         match self {
-            Figure::Memory => &key::MEASURED_MEMORY_BANDWIDTH,
-            Figure::Fp32 => &key::MEASURED_FP32_FLOPS,
-            Figure::Fp64 => &key::MEASURED_FP64_FLOPS,
-            Figure::Fp16 => &key::MEASURED_FP16_FLOPS,
-            Figure::Int32 => &key::MEASURED_INT32_OPS,
-            Figure::ToDevice => &key::MEASURED_HOST_TO_DEVICE_BANDWIDTH,
-            Figure::FromDevice => &key::MEASURED_DEVICE_TO_HOST_BANDWIDTH,
-            Figure::Latency => &key::MEASURED_LAUNCH_LATENCY,
+            FigureKind::Memory => &key::MEASURED_MEMORY_BANDWIDTH,
+            FigureKind::Fp32 => &key::MEASURED_FP32_FLOPS,
+            FigureKind::Fp64 => &key::MEASURED_FP64_FLOPS,
+            FigureKind::Fp16 => &key::MEASURED_FP16_FLOPS,
+            FigureKind::Int32 => &key::MEASURED_INT32_OPS,
+            FigureKind::ToDevice => &key::MEASURED_HOST_TO_DEVICE_BANDWIDTH,
+            FigureKind::FromDevice => &key::MEASURED_DEVICE_TO_HOST_BANDWIDTH,
+            FigureKind::Latency => &key::MEASURED_LAUNCH_LATENCY,
         }
     }
 
     /// As `--only` takes it.
     pub fn name(self) -> &'static str {
         match self {
-            Figure::Memory => "memory",
-            Figure::Fp32 => "fp32",
-            Figure::Fp64 => "fp64",
-            Figure::Fp16 => "fp16",
-            Figure::Int32 => "int32",
-            Figure::ToDevice => "to-device",
-            Figure::FromDevice => "from-device",
-            Figure::Latency => "latency",
+            FigureKind::Memory => "memory",
+            FigureKind::Fp32 => "fp32",
+            FigureKind::Fp64 => "fp64",
+            FigureKind::Fp16 => "fp16",
+            FigureKind::Int32 => "int32",
+            FigureKind::ToDevice => "to-device",
+            FigureKind::FromDevice => "from-device",
+            FigureKind::Latency => "latency",
         }
     }
 }
@@ -122,10 +122,10 @@ impl Measurement {
     }
 }
 
-pub type Outcome = Result<Measurement, Shortfall>;
+pub type FigureResult = Result<Measurement, Shortfall>;
 
 /// As the report holds it.
-pub fn answer(outcome: &Outcome) -> Answer {
+pub fn answer(outcome: &FigureResult) -> Answer {
     match outcome {
         Ok(measurement) => Ok(Value::Number(measurement.value.round() as u64)),
         Err(Shortfall::Failed(failure)) => Err(Failure::Lost(failure.cause.clone())),

@@ -10,9 +10,9 @@ __kernel void prepare(__global uint *output, __global uint *input, uint unused) 
 __kernel void timed(__global uint *output, __global uint *input, uint unused) { *output += 1; }
 ";
 
-pub struct Latency;
+pub struct LatencyWorkload;
 
-impl Workload for Latency {
+impl Workload for LatencyWorkload {
     fn work(&self) -> Work {
         Work::Kernel(KernelWork { source: SOURCE.into(), group: 1, waits_for_each: true })
     }

@@ -2,7 +2,7 @@
 
 use super::figure::{Shortfall, Workload};
 use super::kernel::{self, Word};
-use super::profile::{Profile, quarters};
+use super::profile::{DeviceProfile, quarters};
 use crate::probe::timing::{KernelWork, Size, Timed, Work};
 use std::num::Wrapping;
 
@@ -10,20 +10,20 @@ use std::num::Wrapping;
 const LARGEST: u64 = 2 << 30;
 const SCRAMBLE: u32 = 0x9E37_79B1;
 
-pub struct Memory {
-    profile: Profile,
+pub struct MemoryWorkload {
+    profile: DeviceProfile,
     width: u32,
     /// The vectors that each item reads. Its one write costs far more than a read, so they are many.
     loads: u32,
     streams: u32,
 }
 
-impl Memory {
-    pub fn new(profile: Profile) -> Memory {
+impl MemoryWorkload {
+    pub fn new(profile: DeviceProfile) -> MemoryWorkload {
         // A core's prefetcher keeps more lines in flight for several streams than for one.
         let (width, loads, streams) =
             if profile.is_vector_cpu { (16, 4096, 8) } else { (4, 256, 1) };
-        Memory { profile, width, loads, streams }
+        MemoryWorkload { profile, width, loads, streams }
     }
 
     fn bytes_per_item(&self) -> usize {
@@ -34,7 +34,7 @@ impl Memory {
     /// All items read at the same offsets from their first word, so the square of `first + offset`
     /// is multiplied out, and no buffer has to be walked.
     fn sums(&self, group: u32) -> impl Fn(u32) -> Word {
-        let Memory { loads, width, .. } = *self;
+        let MemoryWorkload { loads, width, .. } = *self;
         let starts = (0..loads).map(|load| load * group * width);
         let offsets = starts.flat_map(|start| (start..start + width).map(Wrapping));
         let linear: Word = offsets.clone().map(|offset| offset + offset).sum();
@@ -46,7 +46,7 @@ impl Memory {
     }
 }
 
-impl Workload for Memory {
+impl Workload for MemoryWorkload {
     fn work(&self) -> Work {
         let macros = [("LOADS", self.loads), ("STREAMS", self.streams), ("SCRAMBLE", SCRAMBLE)];
         let macros = macros.map(|(name, number)| (name, format!("{number}u")));
@@ -70,7 +70,7 @@ impl Workload for Memory {
 
     fn verified_amount(&self, timed: &Timed) -> Result<f64, Shortfall> {
         kernel::verify(timed, |group| self.sums(group))?;
-        let Profile { stated_cache, likely_cache, .. } = self.profile;
+        let DeviceProfile { stated_cache, likely_cache, .. } = self.profile;
         let [if_slow, least] = [stated_cache, likely_cache].map(|cache| cache.saturating_mul(2));
         Shortfall::unless_large_enough(&timed.samples, if_slow, least)
     }

@@ -13,7 +13,7 @@ pub mod print;
 mod profile;
 mod transfer;
 
-pub use figure::Figure;
+pub use figure::FigureKind;
 
 use crate::model::Result;
 use crate::model::catalog::{DeviceProperties, Properties, Property, key};
@@ -22,9 +22,9 @@ use crate::model::value::Value;
 use crate::probe::Probe;
 use crate::probe::pcie::Link;
 use crate::probe::timing::{Direction, Evidence, Timing, TimingOutcome, Work};
-use arithmetic::{Arithmetic, Scalar};
-use figure::{Measurement, Outcome, Shortfall, Workload};
-use profile::Profile;
+use arithmetic::{ArithmeticWorkload, Scalar};
+use figure::{FigureResult, Measurement, Shortfall, Workload};
+use profile::DeviceProfile;
 use std::time::Duration;
 
 /// An idle device takes a while to raise its clocks, so its first figure waits longer.
@@ -38,18 +38,18 @@ pub struct Settings {
     /// Only these devices, or all if there are none.
     pub devices: Vec<DeviceId>,
     /// Only these figures, or all if there are none.
-    pub figures: Vec<Figure>,
+    pub figures: Vec<FigureKind>,
     /// How long each figure is sampled for, if not for the usual time.
     pub duration: Option<Duration>,
 }
 
 /// What one device delivered.
-pub struct Measured {
+pub struct DeviceResults {
     id: DeviceId,
     name: String,
     /// What the device says of itself that rules some figures out.
     obstacle: Option<&'static str>,
-    outcomes: Vec<(Figure, Outcome)>,
+    outcomes: Vec<(FigureKind, FigureResult)>,
     link: Option<Link>,
 }
 
@@ -86,7 +86,7 @@ pub fn measure(
     report: &Report,
     settings: &Settings,
     probe: &Probe,
-) -> Result<(Vec<Measured>, Vec<Problem>)> {
+) -> Result<(Vec<DeviceResults>, Vec<Problem>)> {
     let free_on_host = host_memory::free();
     let selected = report.selected(&settings.devices);
     let plans: Vec<_> = selected.map(|at| DevicePlan::new(at, settings, free_on_host)).collect();
@@ -104,7 +104,7 @@ pub fn measure(
 
 struct DevicePlan<'a> {
     at: DeviceRef<'a>,
-    workloads: Vec<(Figure, Box<dyn Workload>)>,
+    workloads: Vec<(FigureKind, Box<dyn Workload>)>,
     is_cpu: bool,
 }
 
@@ -122,28 +122,33 @@ fn obstacle(device: &DeviceProperties) -> Option<&'static str> {
 }
 
 /// `None` if the device does not claim what the figure needs.
-fn workload(figure: Figure, at: DeviceRef, profile: Profile) -> Option<Box<dyn Workload>> {
+fn workload(
+    figure: FigureKind,
+    at: DeviceRef,
+    profile: DeviceProfile,
+) -> Option<Box<dyn Workload>> {
     let device = at.properties();
-    let arithmetic = |scalar| Arithmetic::new(scalar, profile, device);
-    let transfer = |direction| transfer::Transfer { profile, direction, address: at.pci_address() };
+    let arithmetic = |scalar| ArithmeticWorkload::new(scalar, profile, device);
+    let transfer =
+        |direction| transfer::TransferWorkload { profile, direction, address: at.pci_address() };
     Some(match figure {
         _ if device.available.value() == Some(&false) => return None,
-        Figure::ToDevice => Box::new(transfer(Direction::ToDevice)),
-        Figure::FromDevice => Box::new(transfer(Direction::FromDevice)),
+        FigureKind::ToDevice => Box::new(transfer(Direction::ToDevice)),
+        FigureKind::FromDevice => Box::new(transfer(Direction::FromDevice)),
         _ if obstacle(device).is_some() => return None,
-        Figure::Memory => Box::new(memory::Memory::new(profile)),
-        Figure::Fp32 => Box::new(arithmetic(Scalar::Float)?),
-        Figure::Fp64 => Box::new(arithmetic(Scalar::Double)?),
-        Figure::Fp16 => Box::new(arithmetic(Scalar::Half)?),
-        Figure::Int32 => Box::new(arithmetic(Scalar::Int)?),
-        Figure::Latency => Box::new(latency::Latency),
+        FigureKind::Memory => Box::new(memory::MemoryWorkload::new(profile)),
+        FigureKind::Fp32 => Box::new(arithmetic(Scalar::Float)?),
+        FigureKind::Fp64 => Box::new(arithmetic(Scalar::Double)?),
+        FigureKind::Fp16 => Box::new(arithmetic(Scalar::Half)?),
+        FigureKind::Int32 => Box::new(arithmetic(Scalar::Int)?),
+        FigureKind::Latency => Box::new(latency::LatencyWorkload),
     })
 }
 
 impl<'a> DevicePlan<'a> {
     fn new(at: DeviceRef<'a>, settings: &Settings, free_on_host: Option<u64>) -> DevicePlan<'a> {
-        let profile = Profile::of(at.properties(), free_on_host);
-        let workloads = Figure::ALL
+        let profile = DeviceProfile::of(at.properties(), free_on_host);
+        let workloads = FigureKind::ALL
             .iter()
             .filter(|figure| settings.figures.is_empty() || settings.figures.contains(figure))
             .filter_map(|&figure| Some((figure, workload(figure, at, profile)?)))
@@ -167,7 +172,7 @@ impl<'a> DevicePlan<'a> {
     }
 
     /// Takes the outcome of each of its timings.
-    fn judge(&self, timed: &mut impl Iterator<Item = TimingOutcome>) -> Measured {
+    fn judge(&self, timed: &mut impl Iterator<Item = TimingOutcome>) -> DeviceResults {
         let (mut outcomes, mut link) = (Vec::new(), None);
         for ((figure, workload), timed) in self.workloads.iter().zip(timed) {
             let outcome = timed.map_err(Shortfall::Failed).and_then(|timed| {
@@ -180,11 +185,11 @@ impl<'a> DevicePlan<'a> {
             outcomes.push((*figure, outcome));
         }
         let (name, obstacle) = (self.at.device.name().into(), obstacle(self.at.properties()));
-        Measured { id: self.at.id, name, obstacle, outcomes, link }
+        DeviceResults { id: self.at.id, name, obstacle, outcomes, link }
     }
 }
 
-impl Measured {
+impl DeviceResults {
     pub fn has_figures(&self) -> bool {
         self.outcomes.iter().any(|(_, outcome)| outcome.is_ok())
     }

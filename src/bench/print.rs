@@ -1,7 +1,7 @@
 //! The table of figures, and the notes below it.
 
-use super::Measured;
-use super::figure::{Figure, Outcome, Shortfall};
+use super::DeviceResults;
+use super::figure::{FigureKind, FigureResult, Shortfall};
 use crate::format::screen::{Screen, Tone, shorten, width_of};
 use crate::model::report::DeviceId;
 use crate::model::text::escape;
@@ -12,7 +12,7 @@ use std::io::{self, Write};
 const SHORTEST_NAME: usize = 24;
 const HEADINGS: usize = 2;
 
-type Cell = (String, Option<Tone>);
+type TonedText = (String, Option<Tone>);
 
 /// Something about a device that its figures do not say.
 pub struct Note<'a> {
@@ -24,16 +24,16 @@ pub struct Note<'a> {
 }
 
 /// The two lines of a figure's heading, and what the property's value is divided by.
-fn heading(figure: Figure) -> (&'static str, &'static str, f64) {
+fn heading(figure: FigureKind) -> (&'static str, &'static str, f64) {
     match figure {
-        Figure::Memory => ("Memory", "GB/s", 1e9),
-        Figure::Fp32 => ("fp32", "GFLOPS", 1e9),
-        Figure::Fp64 => ("fp64", "GFLOPS", 1e9),
-        Figure::Fp16 => ("fp16", "GFLOPS", 1e9),
-        Figure::Int32 => ("int32", "GOPS", 1e9),
-        Figure::ToDevice => ("To", "GB/s", 1e9),
-        Figure::FromDevice => ("From", "GB/s", 1e9),
-        Figure::Latency => ("Latency", "us", 1e3),
+        FigureKind::Memory => ("Memory", "GB/s", 1e9),
+        FigureKind::Fp32 => ("fp32", "GFLOPS", 1e9),
+        FigureKind::Fp64 => ("fp64", "GFLOPS", 1e9),
+        FigureKind::Fp16 => ("fp16", "GFLOPS", 1e9),
+        FigureKind::Int32 => ("int32", "GOPS", 1e9),
+        FigureKind::ToDevice => ("To", "GB/s", 1e9),
+        FigureKind::FromDevice => ("From", "GB/s", 1e9),
+        FigureKind::Latency => ("Latency", "us", 1e3),
     }
 }
 
@@ -43,7 +43,7 @@ fn digits(number: f64) -> String {
     format!("{number:.decimals$}")
 }
 
-fn figure_cell(outcome: &Outcome, divisor: f64) -> Cell {
+fn figure_cell(outcome: &FigureResult, divisor: f64) -> TonedText {
     match outcome {
         Ok(found) if found.is_unsteady() => {
             (format!("~{}", digits(found.value / divisor)), Some(Tone::Warning))
@@ -57,7 +57,7 @@ fn lanes(lanes: Lanes) -> String {
     format!("{} x{}", lanes.speed as f64 / 1e9, lanes.width)
 }
 
-fn link_cell(Link { present, greatest }: Link) -> Cell {
+fn link_cell(Link { present, greatest }: Link) -> TonedText {
     let tone = (present != greatest).then_some(Tone::Warning);
     (format!("{} of {}", lanes(present), lanes(greatest)), tone)
 }
@@ -65,19 +65,19 @@ fn link_cell(Link { present, greatest }: Link) -> Cell {
 /// The headings and then a cell for each device, all of one width. `None` if no device has a cell.
 fn column(
     headings: [&str; HEADINGS],
-    devices: &[Measured],
-    cell: impl Fn(&Measured) -> Option<Cell>,
-) -> Option<Vec<Cell>> {
+    devices: &[DeviceResults],
+    cell: impl Fn(&DeviceResults) -> Option<TonedText>,
+) -> Option<Vec<TonedText>> {
     devices.iter().find_map(&cell)?;
     let headings = headings.map(|text| (text.into(), Some(Tone::Heading)));
     let below = devices.iter().map(|device| cell(device).unwrap_or(("-".into(), None)));
-    let cells: Vec<Cell> = headings.into_iter().chain(below).collect();
+    let cells: Vec<TonedText> = headings.into_iter().chain(below).collect();
     let width = cells.iter().map(|(text, _)| text.len()).max()?;
     Some(cells.into_iter().map(|(text, tone)| (format!("{text:>width$}"), tone)).collect())
 }
 
-fn columns(devices: &[Measured]) -> Vec<Vec<Cell>> {
-    let figures = Figure::ALL.iter().map(|&figure| {
+fn columns(devices: &[DeviceResults]) -> Vec<Vec<TonedText>> {
+    let figures = FigureKind::ALL.iter().map(|&figure| {
         let (title, unit, divisor) = heading(figure);
         column([title, unit], devices, |device| {
             let (_, outcome) = device.outcomes.iter().find(|(own, _)| *own == figure)?;
@@ -89,7 +89,7 @@ fn columns(devices: &[Measured]) -> Vec<Vec<Cell>> {
     figures.chain([link]).flatten().collect()
 }
 
-fn table(out: &mut dyn Write, devices: &[Measured], screen: Screen) -> io::Result<()> {
+fn table(out: &mut dyn Write, devices: &[DeviceResults], screen: Screen) -> io::Result<()> {
     let columns = columns(devices);
     let names =
         devices.iter().map(|device| format!("{} {}", device.id, escape(device.name.trim())));
@@ -124,7 +124,7 @@ fn table(out: &mut dyn Write, devices: &[Measured], screen: Screen) -> io::Resul
     Ok(())
 }
 
-pub fn notes(device: &Measured) -> Vec<Note<'_>> {
+pub fn notes(device: &DeviceResults) -> Vec<Note<'_>> {
     let note = |tone, text, log| Note { id: device.id, text, log, tone };
     let mut notes =
         Vec::from_iter(device.obstacle.map(|why| note(Tone::Note, why.into(), &[][..])));
@@ -163,7 +163,7 @@ pub fn notes(device: &Measured) -> Vec<Note<'_>> {
     notes
 }
 
-pub fn human(out: &mut dyn Write, devices: &[Measured], screen: Screen) -> io::Result<()> {
+pub fn human(out: &mut dyn Write, devices: &[DeviceResults], screen: Screen) -> io::Result<()> {
     if devices.iter().any(|device| !device.outcomes.is_empty()) {
         table(out, devices, screen)?;
     }

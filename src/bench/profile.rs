@@ -7,7 +7,7 @@ use std::time::Duration;
 const CL_LOCAL: u64 = 1;
 
 #[derive(Clone, Copy)]
-pub struct Profile {
+pub struct DeviceProfile {
     pub is_cpu: bool,
     /// A core runs one work-item at a time, so the kernel itself must use vectors. On other
     /// devices the items of a group are the lanes.
@@ -27,8 +27,8 @@ pub struct Profile {
     pub longest_run: Duration,
 }
 
-impl Profile {
-    pub fn of(device: &DeviceProperties, free_on_host: Option<u64>) -> Profile {
+impl DeviceProfile {
+    pub fn of(device: &DeviceProperties, free_on_host: Option<u64>) -> DeviceProfile {
         let is_cpu = device.device_type.value().is_some_and(|t| t.contains(CL_DEVICE_TYPE_CPU));
         // Mesa runs a CPU as if it were a GPU: rusticl states no vectors, and Clover local memory.
         let is_vector_cpu = is_cpu
@@ -50,7 +50,7 @@ impl Profile {
             free_on_host.filter(|_| uses_host_memory).map(|bytes| bytes / 3),
         ];
         let units = device.max_compute_units.value().copied().unwrap_or(1);
-        Profile {
+        DeviceProfile {
             is_cpu,
             is_vector_cpu,
             uses_host_memory,

@@ -1,7 +1,7 @@
 //! The bandwidth of copies between the host and a device.
 
 use super::figure::{Shortfall, Workload};
-use super::profile::{Profile, quarters};
+use super::profile::{DeviceProfile, quarters};
 use crate::model::value::PciAddress;
 use crate::probe::timing::{CopyWork, Direction, Evidence, Size, Timed, Work};
 
@@ -12,13 +12,13 @@ const LARGEST: u64 = 128 << 20;
 /// A prime, so that a page that lands in the wrong place does not match.
 const PATTERN_WORDS: u32 = 16381;
 
-pub struct Transfer {
-    pub profile: Profile,
+pub struct TransferWorkload {
+    pub profile: DeviceProfile,
     pub direction: Direction,
     pub address: Option<PciAddress>,
 }
 
-impl Transfer {
+impl TransferWorkload {
     /// The source and the destination together are twice the cache. A copy over a bus is bound by
     /// the bus, whatever caches it.
     fn beyond_caches(&self) -> u64 {
@@ -26,7 +26,7 @@ impl Transfer {
     }
 }
 
-impl Workload for Transfer {
+impl Workload for TransferWorkload {
     fn work(&self) -> Work {
         let word = |n: u32| (n * n).wrapping_mul(0x9E37_79B1) | 0x0101_0101;
         Work::Copy(CopyWork {

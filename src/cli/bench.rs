@@ -3,7 +3,7 @@
 use super::options::{ColorArgs, DeviceArgs, TimeoutArgs, seconds};
 use super::status::Status;
 use super::{source, terminal};
-use crate::bench::{self, Figure, Measured, Settings, print};
+use crate::bench::{self, DeviceResults, FigureKind, Settings, print};
 use crate::format::{self, Format, View};
 use crate::model::catalog;
 use crate::model::plan::Plan;
@@ -46,7 +46,7 @@ pub struct Arguments {
 
     /// Measure only these, separated by commas; may be repeated
     #[arg(long, value_name = "FIGURE", value_enum, value_delimiter = ',', ignore_case = true)]
-    only: Vec<Figure>,
+    only: Vec<FigureKind>,
 
     /// Take samples of each figure for this long [default: 0.1, or 0.3 for a transfer or a CPU]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
@@ -63,9 +63,9 @@ pub struct Arguments {
     timeout: TimeoutArgs,
 }
 
-impl clap::ValueEnum for Figure {
-    fn value_variants<'a>() -> &'a [Figure] {
-        &Figure::ALL
+impl clap::ValueEnum for FigureKind {
+    fn value_variants<'a>() -> &'a [FigureKind] {
+        &FigureKind::ALL
     }
 
     fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
@@ -103,9 +103,9 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> 
     }
     out.flush()?;
 
-    let status = if measured.iter().any(Measured::lacks_figures) {
+    let status = if measured.iter().any(DeviceResults::lacks_figures) {
         Status::No
-    } else if measured.iter().any(Measured::has_figures) {
+    } else if measured.iter().any(DeviceResults::has_figures) {
         Status::Done
     } else {
         terminal::warn(match measured.is_empty() {
