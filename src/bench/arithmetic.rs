@@ -7,25 +7,34 @@ use crate::model::catalog::{DeviceProperties, Properties};
 use crate::probe::timing::{Bound, KernelWork, Size, Timed, Work};
 use std::num::Wrapping;
 
-/// These three are as in the kernel.
+// These three must agree with `arithmetic.cl`.
+/// The multiply-adds of one chain in each round.
 const STEPS: u32 = 32;
+/// The number of different values at which a chain can start.
 const SEEDS: u32 = 256;
+/// The numbers that the kernel reads from its input.
 const FACTORS: usize = 3;
 /// A chain counts its rounds, and half precision holds whole numbers only up to 2048.
 const MOST_ROUNDS: u32 = 1024;
 
-#[derive(Clone, Copy, PartialEq)]
+/// The type that is computed in. As a string, it is its name in OpenCL C.
+#[derive(Clone, Copy, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Scalar {
     Float,
     Double,
     Half,
+    #[strum(serialize = "uint")]
     Int,
 }
 
+/// The kernel in `arithmetic.cl`, in which each work-item runs several chains of multiply-adds.
 pub struct ArithmeticWorkload {
     profile: DeviceProfile,
     scalar: Scalar,
+    /// The extension that the kernel must enable for its type.
     extension: Option<&'static str>,
+    /// The lanes in each vector.
     width: u32,
 }
 
@@ -43,16 +52,20 @@ impl ArithmeticWorkload {
             Scalar::Int => (&[], &device.native_vector_width_int),
         };
         let extension = extensions.iter().copied().find(|name| device.has_extension(name));
+        if !extensions.is_empty() && extension.is_none() {
+            return None;
+        }
         let width = match native.value() {
             Some(&width @ (2 | 4 | 8 | 16)) if profile.is_vector_cpu => width as u32,
             // A GPU's lane holds two halves.
             _ if scalar == Scalar::Half => 2,
             _ => 1,
         };
-        let is_claimed = extensions.is_empty() || extension.is_some();
-        is_claimed.then_some(ArithmeticWorkload { profile, scalar, extension, width })
+        Some(ArithmeticWorkload { profile, scalar, extension, width })
     }
 
+    /// The number of independent chains in each work-item.
+    ///
     /// Twelve variables and the factors fit a CPU's sixteen vector registers, and a chain of
     /// integers has two variables. AVX-512 and GPUs have more registers.
     fn chains(&self) -> u32 {
@@ -60,25 +73,25 @@ impl ArithmeticWorkload {
         if self.scalar == Scalar::Int && has_few_registers { 6 } else { 12 }
     }
 
-    fn sum(&self, item: u32, rounds: u32) -> Word {
-        let chain = |seed: u32| match self.scalar {
-            Scalar::Int => (seed | 1) * (rounds + 1) + seed,
-            _ => seed + rounds,
-        };
-        let starts =
-            (0..self.chains()).flat_map(|n| (0..self.width).map(move |lane| lane + 17 * n));
-        starts.map(|start| Wrapping(chain((start + item) % SEEDS))).sum()
+    /// The sum of the values at which all lanes of an item's chains end.
+    fn expected_sum(&self, item: u32, rounds: u32) -> Word {
+        let mut sum = Wrapping(0);
+        for chain in 0..self.chains() {
+            for lane in 0..self.width {
+                let seed = (lane + 17 * chain + item) % SEEDS;
+                sum += match self.scalar {
+                    Scalar::Int => (seed | 1) * (rounds + 1) + seed,
+                    _ => seed + rounds,
+                };
+            }
+        }
+        sum
     }
 }
 
 impl Workload for ArithmeticWorkload {
     fn work(&self) -> Work {
-        let scalar = match self.scalar {
-            Scalar::Float => "float",
-            Scalar::Double => "double",
-            Scalar::Half => "half",
-            Scalar::Int => "uint",
-        };
+        let scalar: &str = self.scalar.into();
         let macros = [
             ("SCALAR", scalar.into()),
             ("VECTOR", vector(scalar, self.width)),
@@ -86,14 +99,16 @@ impl Workload for ArithmeticWorkload {
             ("IS_INTEGER", u8::from(self.scalar == Scalar::Int).to_string()),
             ("EACH(F)", (0..self.chains()).map(|n| format!("F({n}) ")).collect()),
         ];
-        let pragma =
-            self.extension.map(|name| format!("#pragma OPENCL EXTENSION {name} : enable\n"));
-        let kernel = kernel::source(self.width, &macros, include_str!("arithmetic.cl"));
-        let source = pragma.unwrap_or_default() + &kernel;
+        let mut source = String::new();
+        if let Some(name) = self.extension {
+            source += &format!("#pragma OPENCL EXTENSION {name} : enable\n");
+        }
+        source += &kernel::source(self.width, &macros, include_str!("arithmetic.cl"));
         Work::Kernel(KernelWork { source, group: self.profile.group, waits_for_each: false })
     }
 
-    /// First more work-groups until the device is full, then more rounds, then more groups again.
+    /// The work grows first by work-groups until the device is full, then by rounds, and then by
+    /// work-groups again.
     fn sizes(&self) -> Vec<Size> {
         let profile = self.profile;
         let full = profile.groups_to_fill();
@@ -103,20 +118,33 @@ impl Workload for ArithmeticWorkload {
             argument: rounds,
             enough: if groups < full { profile.longest_run } else { profile.usual_run },
         };
-        let filling = (0..).map(|power| 1 << (2 * power)).take_while(|&groups| groups < full);
-        let rounds = (0..=MOST_ROUNDS.ilog2()).map(|power| size(full, 1 << power));
-        let beyond = [2, 4].map(|times| size(times * full, MOST_ROUNDS));
-        filling.map(|groups| size(groups, 1)).chain(rounds).chain(beyond).collect()
+        let mut sizes = Vec::new();
+        let mut groups = 1;
+        while groups < full {
+            sizes.push(size(groups, 1));
+            groups *= 4;
+        }
+        for power in 0..=MOST_ROUNDS.ilog2() {
+            sizes.push(size(full, 1 << power));
+        }
+        sizes.push(size(2 * full, MOST_ROUNDS));
+        sizes.push(size(4 * full, MOST_ROUNDS));
+        sizes
     }
 
     fn verified_amount(&self, timed: &Timed) -> Result<f64, Shortfall> {
         let Size { items, argument: rounds, .. } = timed.samples.size;
         // A launch that was cut down by a failure would understate the device.
-        if let (Bound::Failure(cause), true) = (&timed.samples.bound, rounds < MOST_ROUNDS) {
-            return Err(Shortfall::because(cause.clone()));
+        if let Bound::Failure(cause) = &timed.samples.bound {
+            if rounds < MOST_ROUNDS {
+                return Err(Shortfall::because(cause.clone()));
+            }
         }
-        let sums: Vec<_> = (0..SEEDS).map(|item| self.sum(item, rounds)).collect();
-        kernel::verify(timed, |_| |item| sums[(item % SEEDS) as usize])?;
-        Ok(items as f64 * f64::from(2 * self.chains() * STEPS * self.width * rounds))
+        // The sums repeat after every `SEEDS` items.
+        let sums: Vec<_> = (0..SEEDS).map(|item| self.expected_sum(item, rounds)).collect();
+        kernel::verify(timed, &|item| sums[(item % SEEDS) as usize])?;
+        // A multiply-add counts as two operations.
+        let operations_per_item = 2 * self.chains() * STEPS * self.width * rounds;
+        Ok(items as f64 * f64::from(operations_per_item))
     }
 }

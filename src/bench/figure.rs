@@ -6,7 +6,9 @@ use crate::model::launch::TrialFailure;
 use crate::model::value::{Answer, Failure, Value};
 use crate::probe::timing::{Bound, Samples, Size, Timed, Work};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// One thing that is measured. The variants are in the order of the table's columns.
+#[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub enum FigureKind {
     Memory,
     Fp32,
@@ -19,11 +21,7 @@ pub enum FigureKind {
 }
 
 impl FigureKind {
-    pub const ALL: [FigureKind; 8] = {
-        use FigureKind::*;
-        [Memory, Fp32, Fp64, Fp16, Int32, ToDevice, FromDevice, Latency]
-    };
-
+    /// The property under which a report saves it.
     pub fn property(self) -> &'static Property {
         match self {
             FigureKind::Memory => &key::MEASURED_MEMORY_BANDWIDTH,
@@ -37,24 +35,17 @@ impl FigureKind {
         }
     }
 
-    /// As `--only` takes it.
+    /// Its name, as `--only` takes it.
     pub fn name(self) -> &'static str {
-        match self {
-            FigureKind::Memory => "memory",
-            FigureKind::Fp32 => "fp32",
-            FigureKind::Fp64 => "fp64",
-            FigureKind::Fp16 => "fp16",
-            FigureKind::Int32 => "int32",
-            FigureKind::ToDevice => "to-device",
-            FigureKind::FromDevice => "from-device",
-            FigureKind::Latency => "latency",
-        }
+        self.into()
     }
 }
 
 /// The work behind one figure on one device.
 pub trait Workload {
+    /// The kernel or the copy that the worker is to time.
     fn work(&self) -> Work;
+    /// The sizes at which to try it, from the smallest up.
     fn sizes(&self) -> Vec<Size>;
     /// The bytes or operations of one run, if the evidence shows that every run did them.
     fn verified_amount(&self, timed: &Timed) -> Result<f64, Shortfall>;
@@ -69,34 +60,53 @@ pub enum Shortfall {
 }
 
 impl Shortfall {
+    /// A failure that has no build log.
     pub fn because(cause: String) -> Shortfall {
         Shortfall::Failed(TrialFailure { cause, log: Vec::new() })
     }
 
-    /// The bytes that were moved, if they are at least `least`. `if_slow` will do for a device
-    /// that took too long over them to be helped by a cache that it does not state.
-    pub fn unless_large_enough(samples: &Samples, if_slow: u64, least: u64) -> Result<f64, Self> {
-        let bytes = samples.size.bytes as f64;
-        let (least, obstacle) = match &samples.bound {
-            Bound::LongEnough => (if_slow, "the device is too slow for more in one run".into()),
-            Bound::Largest => (least, "there is too little memory for more".into()),
-            Bound::Failure(cause) => (least, format!("more failed in {cause}")),
-        };
-        if bytes >= least as f64 {
-            return Ok(bytes);
+    pub fn cause(&self) -> &str {
+        match self {
+            Shortfall::Failed(failure) => &failure.cause,
+            Shortfall::Wrong(cause) => cause,
         }
-        let [least, bytes] = [least as f64, bytes].map(human::size);
-        let cause =
-            format!("a true figure needs a buffer of {least}; {bytes} worked, and {obstacle}");
-        Err(Shortfall::because(cause))
     }
 
-    pub fn cause(&self) -> &str {
-        let (Shortfall::Failed(TrialFailure { cause, .. }) | Shortfall::Wrong(cause)) = self;
-        cause
+    /// The compiler's messages, if a kernel did not build.
+    pub fn log(&self) -> &[String] {
+        match self {
+            Shortfall::Failed(failure) => &failure.log,
+            Shortfall::Wrong(_) => &[],
+        }
     }
 }
 
+/// The size of the buffer that was timed, if it has at least `least` bytes. A smaller one would
+/// measure a cache.
+///
+/// `least_if_slow` is enough where the buffer stopped growing because a run took so long. A device
+/// that slow is not being helped by a cache that it does not state.
+pub fn checked_buffer_size(
+    samples: &Samples,
+    least_if_slow: u64,
+    least: u64,
+) -> Result<f64, Shortfall> {
+    let (least, obstacle) = match &samples.bound {
+        Bound::LongEnough => (least_if_slow, "the device is too slow for more in one run".into()),
+        Bound::Largest => (least, "there is too little memory for more".into()),
+        Bound::Failure(cause) => (least, format!("more failed in {cause}")),
+    };
+    let bytes = samples.size.bytes as f64;
+    if bytes >= least as f64 {
+        return Ok(bytes);
+    }
+    let needed = human::size(least as f64);
+    let used = human::size(bytes);
+    let cause = format!("a true figure needs a buffer of {needed}; {used} worked, and {obstacle}");
+    Err(Shortfall::because(cause))
+}
+
+/// The value of one figure, and how much its samples varied.
 pub struct Measurement {
     /// The median of the samples, in the property's unit.
     pub value: f64,
@@ -105,28 +115,38 @@ pub struct Measurement {
 }
 
 impl Measurement {
+    /// `amount` is the bytes or operations of one run. A figure in nanoseconds ignores it.
     pub fn of(samples: &Samples, amount: f64, unit: Unit) -> Measurement {
-        let value = |time: &std::time::Duration| {
-            let seconds = time.as_secs_f64().max(1e-9) / f64::from(samples.runs);
-            if unit == Unit::Nanoseconds { seconds * 1e9 } else { amount / seconds }
-        };
-        let mut values: Vec<f64> = samples.times.iter().map(value).collect();
+        let mut values = Vec::new();
+        for time in &samples.times {
+            let seconds_per_run = time.as_secs_f64().max(1e-9) / f64::from(samples.runs);
+            if unit == Unit::Nanoseconds {
+                values.push(seconds_per_run * 1e9);
+            } else {
+                values.push(amount / seconds_per_run);
+            }
+        }
         values.sort_by(f64::total_cmp);
-        let (last, tenth) = (values.len() - 1, values.len() / 10);
-        let value = (values[last / 2] + values[last.div_ceil(2)]) / 2.0;
-        Measurement { value, spread: (values[last - tenth] - values[tenth]) / 2.0 / value }
+
+        let last = values.len() - 1;
+        let median = (values[last / 2] + values[last.div_ceil(2)]) / 2.0;
+        let tenth = values.len() / 10;
+        let middle_range = values[last - tenth] - values[tenth];
+        Measurement { value: median, spread: middle_range / 2.0 / median }
     }
 
+    /// Whether the samples vary enough for the figure to be marked with `~`.
     pub fn is_unsteady(&self) -> bool {
         self.spread >= 0.05
     }
 }
 
+/// What came of measuring one figure on one device.
 pub type FigureResult = Result<Measurement, Shortfall>;
 
-/// As the report holds it.
-pub fn answer(outcome: &FigureResult) -> Answer {
-    match outcome {
+/// The result in the form in which a report holds it.
+pub fn answer(result: &FigureResult) -> Answer {
+    match result {
         Ok(measurement) => Ok(Value::Number(measurement.value.round() as u64)),
         Err(Shortfall::Failed(failure)) => Err(Failure::Lost(failure.cause.clone())),
         Err(Shortfall::Wrong(cause)) => Err(Failure::Malformed(cause.clone())),
@@ -159,9 +179,8 @@ mod tests {
 
     #[test]
     fn a_buffer_that_a_cache_could_hold_gives_no_figure() {
-        let verdict = |bound, if_slow| {
-            Shortfall::unless_large_enough(&samples(bound, &[1]), if_slow, 4 << 20).is_ok()
-        };
+        let verdict =
+            |bound, if_slow| checked_buffer_size(&samples(bound, &[1]), if_slow, 4 << 20).is_ok();
         assert!(!verdict(Bound::Largest, 0) && !verdict(Bound::Failure(String::new()), 0));
         assert!(verdict(Bound::LongEnough, 1 << 20) && !verdict(Bound::LongEnough, 2 << 20));
     }

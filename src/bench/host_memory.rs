@@ -8,27 +8,31 @@ pub fn free() -> Option<u64> {
     free_under(Path::new("/"))
 }
 
+/// The least that is free on the machine and in our control groups, by the files under `root`.
 fn free_under(root: &Path) -> Option<u64> {
-    let read = |path: &Path| std::fs::read_to_string(root.join(path)).unwrap_or_default();
-    let field = |path: &Path, label: &str| -> Option<u64> {
-        let text = read(path);
-        text.lines()
-            .find_map(|line| line.strip_prefix(label)?.split_whitespace().next())?
-            .parse()
-            .ok()
-    };
-    let on_machine = field("proc/meminfo".as_ref(), "MemAvailable:").map(|kib| kib << 10);
+    let mut limits = Vec::new();
+    if let Some(kib) = number_after("MemAvailable:", &root.join("proc/meminfo")) {
+        limits.push(kib << 10);
+    }
 
     // A container or a batch job has the limits of its control group, and of each group above.
-    let groups = read("proc/self/cgroup".as_ref());
-    let group = groups.lines().find_map(|line| line.strip_prefix("0::/")).unwrap_or_default();
-    let in_groups = Path::new(group).ancestors().filter_map(|group| {
-        let directory = Path::new("sys/fs/cgroup").join(group);
+    let groups = std::fs::read_to_string(root.join("proc/self/cgroup")).unwrap_or_default();
+    let own_group = groups.lines().find_map(|line| line.strip_prefix("0::/")).unwrap_or_default();
+    for group in Path::new(own_group).ancestors() {
+        let directory = root.join("sys/fs/cgroup").join(group);
+        let Some(limit) = number_after("", &directory.join("memory.max")) else { continue };
         // The rest of what the group uses is mostly files, which the kernel can drop.
-        let used = field(&directory.join("memory.stat"), "anon ").unwrap_or(0);
-        Some(field(&directory.join("memory.max"), "")?.saturating_sub(used))
-    });
-    in_groups.chain(on_machine).min()
+        let used = number_after("anon ", &directory.join("memory.stat")).unwrap_or(0);
+        limits.push(limit.saturating_sub(used));
+    }
+    limits.into_iter().min()
+}
+
+/// The number on the file's first line that starts with `label`.
+fn number_after(label: &str, file: &Path) -> Option<u64> {
+    let text = std::fs::read_to_string(file).ok()?;
+    let rest = text.lines().find_map(|line| line.strip_prefix(label))?;
+    rest.split_whitespace().next()?.parse().ok()
 }
 
 #[cfg(test)]

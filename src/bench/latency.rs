@@ -10,6 +10,7 @@ __kernel void prepare(__global uint *output, __global uint *input, uint unused) 
 __kernel void timed(__global uint *output, __global uint *input, uint unused) { *output += 1; }
 ";
 
+/// Launches of one work-item, each of which is waited for.
 pub struct LatencyWorkload;
 
 impl Workload for LatencyWorkload {
@@ -22,6 +23,8 @@ impl Workload for LatencyWorkload {
     }
 
     fn verified_amount(&self, timed: &Timed) -> Result<f64, Shortfall> {
-        kernel::verify(timed, |_| |_| Word::default()).map(|()| 1.0)
+        // The kernel reads nothing, so its sum is zero.
+        kernel::verify(timed, &|_| Word::default())?;
+        Ok(1.0)
     }
 }

@@ -1,20 +1,24 @@
 //! The bandwidth at which kernels read global memory.
 
-use super::figure::{Shortfall, Workload};
+use super::figure::{Shortfall, Workload, checked_buffer_size};
 use super::kernel::{self, Word};
-use super::profile::{DeviceProfile, quarters};
+use super::profile::{DeviceProfile, fourfold_sizes};
 use crate::probe::timing::{KernelWork, Size, Timed, Work};
 use std::num::Wrapping;
 
 /// At several TB/s, a launch over less than this is largely its start and its end.
 const LARGEST: u64 = 2 << 30;
+/// The buffer's words are multiplied by this, so that a GPU cannot compress them.
 const SCRAMBLE: u32 = 0x9E37_79B1;
 
+/// The kernel in `memory.cl`, in which each work-item adds up its share of a large buffer.
 pub struct MemoryWorkload {
     profile: DeviceProfile,
+    /// The words in each vector.
     width: u32,
     /// The vectors that each item reads. Its one write costs far more than a read, so they are many.
     loads: u32,
+    /// The number of places at which an item reads by turns.
     streams: u32,
 }
 
@@ -30,18 +34,27 @@ impl MemoryWorkload {
         (self.loads * self.width) as usize * size_of::<u32>()
     }
 
-    /// Gives the sum of the words that an item reads, each the square of its position, scrambled.
-    /// All items read at the same offsets from their first word, so the square of `first + offset`
-    /// is multiplied out, and no buffer has to be walked.
-    fn sums(&self, group: u32) -> impl Fn(u32) -> Word {
+    /// A function that gives the sum of the words that an item reads.
+    ///
+    /// A word is the square of its position, times `SCRAMBLE`. All items read at the same offsets
+    /// from their first word, so the sum of `(first + offset)²` is a quadratic in `first`. Its
+    /// coefficients are computed once, and no buffer has to be walked.
+    fn expected_sums(&self, group: u32) -> impl Fn(u32) -> Word {
         let MemoryWorkload { loads, width, .. } = *self;
-        let starts = (0..loads).map(|load| load * group * width);
-        let offsets = starts.flat_map(|start| (start..start + width).map(Wrapping));
-        let linear: Word = offsets.clone().map(|offset| offset + offset).sum();
-        let constant: Word = offsets.map(|offset| offset * offset).sum();
+        let quadratic = Wrapping(loads * width);
+        let mut linear = Wrapping(0);
+        let mut constant = Wrapping(0);
+        for load in 0..loads {
+            for lane in 0..width {
+                let offset = Wrapping(load * group * width + lane);
+                linear += offset + offset;
+                constant += offset * offset;
+            }
+        }
         move |item| {
-            let first = Wrapping(item / group * group * loads + item % group) * Wrapping(width);
-            ((Wrapping(loads * width) * first + linear) * first + constant) * Wrapping(SCRAMBLE)
+            let first_vector = item / group * group * loads + item % group;
+            let first = Wrapping(first_vector) * Wrapping(width);
+            ((quadratic * first + linear) * first + constant) * Wrapping(SCRAMBLE)
         }
     }
 }
@@ -65,13 +78,14 @@ impl Workload for MemoryWorkload {
             enough: profile.enough(bytes, beyond_caches),
         };
         let largest = profile.buffer(LARGEST.max(beyond_caches));
-        quarters(largest, block).map(size).collect()
+        fourfold_sizes(largest, block).map(size).collect()
     }
 
     fn verified_amount(&self, timed: &Timed) -> Result<f64, Shortfall> {
-        kernel::verify(timed, |group| self.sums(group))?;
+        let (_, group) = kernel::output_and_group(timed);
+        kernel::verify(timed, &self.expected_sums(group))?;
         let DeviceProfile { stated_cache, likely_cache, .. } = self.profile;
-        let [if_slow, least] = [stated_cache, likely_cache].map(|cache| cache.saturating_mul(2));
-        Shortfall::unless_large_enough(&timed.samples, if_slow, least)
+        let least_if_slow = stated_cache.saturating_mul(2);
+        checked_buffer_size(&timed.samples, least_if_slow, likely_cache.saturating_mul(2))
     }
 }

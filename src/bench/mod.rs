@@ -1,4 +1,4 @@
-//! Measures what a device delivers.
+//! `clinfo bench`: measures the bandwidth, throughput and latency of each device.
 //!
 //! Each figure has a workload, which describes the work for a worker to time, and then verifies
 //! what the work left behind.
@@ -24,8 +24,12 @@ use crate::probe::pcie::Link;
 use crate::probe::timing::{Direction, Evidence, Timing, TimingOutcome, Work};
 use arithmetic::{ArithmeticWorkload, Scalar};
 use figure::{FigureResult, Measurement, Shortfall, Workload};
+use latency::LatencyWorkload;
+use memory::MemoryWorkload;
 use profile::DeviceProfile;
 use std::time::Duration;
+use strum::VariantArray;
+use transfer::TransferWorkload;
 
 /// An idle device takes a while to raise its clocks, so its first figure waits longer.
 const FIRST_WARM_UP: Duration = Duration::from_millis(200);
@@ -34,6 +38,7 @@ const SAMPLING: Duration = Duration::from_millis(100);
 /// Other programs use the host's cores and memory too, so samples that depend on them vary more.
 const SAMPLING_ON_HOST: Duration = Duration::from_millis(300);
 
+/// What the user asked to have measured.
 pub struct Settings {
     /// Only these devices, or all if there are none.
     pub devices: Vec<DeviceId>,
@@ -47,9 +52,10 @@ pub struct Settings {
 pub struct DeviceResults {
     id: DeviceId,
     name: String,
-    /// What the device says of itself that rules some figures out.
+    /// Why some figures were not tried, if the device rules them out.
     obstacle: Option<&'static str>,
-    outcomes: Vec<(FigureKind, FigureResult)>,
+    figures: Vec<(FigureKind, FigureResult)>,
+    /// Its PCIe link, as it was during a transfer.
     link: Option<Link>,
 }
 
@@ -88,122 +94,164 @@ pub fn measure(
     probe: &Probe,
 ) -> Result<(Vec<DeviceResults>, Vec<Problem>)> {
     let free_on_host = host_memory::free();
-    let selected = report.selected(&settings.devices);
-    let plans: Vec<_> = selected.map(|at| DevicePlan::new(at, settings, free_on_host)).collect();
-    let (mut measured, mut problems) = (Vec::new(), Vec::new());
+    let mut plans = Vec::new();
+    for device in report.selected(&settings.devices) {
+        plans.push(DevicePlan::new(device, settings, free_on_host));
+    }
+
+    let mut results = Vec::new();
+    let mut problems = Vec::new();
     // Each platform has a worker of its own, since two drivers' compilers may clash in one.
-    for plans in plans.chunk_by(|a, b| a.at.id.platform == b.at.id.platform) {
-        let timings = plans.iter().flat_map(|plan| plan.timings(settings.duration)).collect();
+    for platform_plans in plans.chunk_by(|a, b| a.device.id.platform == b.device.id.platform) {
+        let mut timings = Vec::new();
+        for plan in platform_plans {
+            timings.extend(plan.timings(settings.duration));
+        }
         let (outcomes, faults) = probe.time(report, timings)?;
+        // The outcomes are in the order of the timings, so each plan takes its own from the front.
         let mut outcomes = outcomes.into_iter();
-        measured.extend(plans.iter().map(|plan| plan.judge(&mut outcomes)));
+        for plan in platform_plans {
+            results.push(plan.evaluate(&mut outcomes));
+        }
         problems.extend(faults);
     }
-    Ok((measured, problems))
+    Ok((results, problems))
 }
 
+/// The figures to measure on one device, each with its work.
 struct DevicePlan<'a> {
-    at: DeviceRef<'a>,
+    device: DeviceRef<'a>,
     workloads: Vec<(FigureKind, Box<dyn Workload>)>,
     is_cpu: bool,
 }
 
-/// Only a plain "no" excuses a device.
+/// Why the device cannot run our kernels. It must say so itself: if an answer is missing, the
+/// kernels are tried.
 fn obstacle(device: &DeviceProperties) -> Option<&'static str> {
+    let host_is_big_endian = cfg!(target_endian = "big");
     if device.available.value() == Some(&false) {
         Some("it is not available")
     } else if device.compiler_available.value() == Some(&false) {
         Some("it has no compiler, so no kernel was run")
-    } else if device.endian_little.value() == Some(&cfg!(target_endian = "big")) {
+    } else if device.endian_little.value() == Some(&host_is_big_endian) {
         Some("its byte order is not the host's, so no kernel was run")
     } else {
         None
     }
 }
 
-/// `None` if the device does not claim what the figure needs.
+/// The work that measures a figure, or `None` if the device does not claim what that needs.
 fn workload(
     figure: FigureKind,
-    at: DeviceRef,
+    device: DeviceRef,
     profile: DeviceProfile,
 ) -> Option<Box<dyn Workload>> {
-    let device = at.properties();
-    let arithmetic = |scalar| ArithmeticWorkload::new(scalar, profile, device);
+    let properties = device.properties();
+    if properties.available.value() == Some(&false) {
+        return None;
+    }
+    let needs_kernel = !matches!(figure, FigureKind::ToDevice | FigureKind::FromDevice);
+    if needs_kernel && obstacle(properties).is_some() {
+        return None;
+    }
+
+    let arithmetic = |scalar| ArithmeticWorkload::new(scalar, profile, properties);
     let transfer =
-        |direction| transfer::TransferWorkload { profile, direction, address: at.pci_address() };
+        |direction| TransferWorkload { profile, direction, address: device.pci_address() };
     Some(match figure {
-        _ if device.available.value() == Some(&false) => return None,
-        FigureKind::ToDevice => Box::new(transfer(Direction::ToDevice)),
-        FigureKind::FromDevice => Box::new(transfer(Direction::FromDevice)),
-        _ if obstacle(device).is_some() => return None,
-        FigureKind::Memory => Box::new(memory::MemoryWorkload::new(profile)),
+        FigureKind::Memory => Box::new(MemoryWorkload::new(profile)),
         FigureKind::Fp32 => Box::new(arithmetic(Scalar::Float)?),
         FigureKind::Fp64 => Box::new(arithmetic(Scalar::Double)?),
         FigureKind::Fp16 => Box::new(arithmetic(Scalar::Half)?),
         FigureKind::Int32 => Box::new(arithmetic(Scalar::Int)?),
-        FigureKind::Latency => Box::new(latency::LatencyWorkload),
+        FigureKind::ToDevice => Box::new(transfer(Direction::ToDevice)),
+        FigureKind::FromDevice => Box::new(transfer(Direction::FromDevice)),
+        FigureKind::Latency => Box::new(LatencyWorkload),
     })
 }
 
 impl<'a> DevicePlan<'a> {
-    fn new(at: DeviceRef<'a>, settings: &Settings, free_on_host: Option<u64>) -> DevicePlan<'a> {
-        let profile = DeviceProfile::of(at.properties(), free_on_host);
-        let workloads = FigureKind::ALL
-            .iter()
-            .filter(|figure| settings.figures.is_empty() || settings.figures.contains(figure))
-            .filter_map(|&figure| Some((figure, workload(figure, at, profile)?)))
-            .collect();
-        DevicePlan { at, workloads, is_cpu: profile.is_cpu }
+    fn new(
+        device: DeviceRef<'a>,
+        settings: &Settings,
+        free_on_host: Option<u64>,
+    ) -> DevicePlan<'a> {
+        let profile = DeviceProfile::of(device.properties(), free_on_host);
+        let mut workloads = Vec::new();
+        for &figure in FigureKind::VARIANTS {
+            if !settings.figures.is_empty() && !settings.figures.contains(&figure) {
+                continue;
+            }
+            if let Some(workload) = workload(figure, device, profile) {
+                workloads.push((figure, workload));
+            }
+        }
+        DevicePlan { device, workloads, is_cpu: profile.is_cpu }
     }
 
-    fn timings(&self, duration: Option<Duration>) -> impl Iterator<Item = (DeviceId, Timing)> {
-        self.workloads.iter().enumerate().map(move |(index, (figure, workload))| {
+    /// What the worker is to time: one entry for each workload.
+    fn timings(&self, duration: Option<Duration>) -> Vec<(DeviceId, Timing)> {
+        let mut timings = Vec::new();
+        for (figure, workload) in &self.workloads {
             let work = workload.work();
             let is_on_host = self.is_cpu || matches!(work, Work::Copy(_));
+            let usual_duration = if is_on_host { SAMPLING_ON_HOST } else { SAMPLING };
             let timing = Timing {
                 name: figure.name().into(),
                 work,
                 sizes: workload.sizes(),
-                warm_up: if index == 0 { FIRST_WARM_UP } else { WARM_UP },
-                duration: duration.unwrap_or(if is_on_host { SAMPLING_ON_HOST } else { SAMPLING }),
+                warm_up: if timings.is_empty() { FIRST_WARM_UP } else { WARM_UP },
+                duration: duration.unwrap_or(usual_duration),
             };
-            (self.at.id, timing)
-        })
+            timings.push((self.device.id, timing));
+        }
+        timings
     }
 
-    /// Takes the outcome of each of its timings.
-    fn judge(&self, timed: &mut impl Iterator<Item = TimingOutcome>) -> DeviceResults {
-        let (mut outcomes, mut link) = (Vec::new(), None);
-        for ((figure, workload), timed) in self.workloads.iter().zip(timed) {
-            let outcome = timed.map_err(Shortfall::Failed).and_then(|timed| {
-                if let Evidence::Copy { link: seen, .. } = timed.evidence {
-                    link = link.or(seen);
+    /// Takes one outcome for each of its timings, verifies the work, and computes the figures.
+    fn evaluate(&self, outcomes: &mut impl Iterator<Item = TimingOutcome>) -> DeviceResults {
+        let mut results = DeviceResults {
+            id: self.device.id,
+            name: self.device.device.name().into(),
+            obstacle: obstacle(self.device.properties()),
+            figures: Vec::new(),
+            link: None,
+        };
+        for ((figure, workload), outcome) in self.workloads.iter().zip(outcomes) {
+            let result = match outcome {
+                Ok(timed) => {
+                    if let Evidence::Copy { link, .. } = timed.evidence {
+                        results.link = results.link.or(link);
+                    }
+                    let unit = figure.property().unit;
+                    let amount = workload.verified_amount(&timed);
+                    amount.map(|amount| Measurement::of(&timed.samples, amount, unit))
                 }
-                let amount = workload.verified_amount(&timed)?;
-                Ok(Measurement::of(&timed.samples, amount, figure.property().unit))
-            });
-            outcomes.push((*figure, outcome));
+                Err(failure) => Err(Shortfall::Failed(failure)),
+            };
+            results.figures.push((*figure, result));
         }
-        let (name, obstacle) = (self.at.device.name().into(), obstacle(self.at.properties()));
-        DeviceResults { id: self.at.id, name, obstacle, outcomes, link }
+        results
     }
 }
 
 impl DeviceResults {
+    /// Whether any figure was measured.
     pub fn has_figures(&self) -> bool {
-        self.outcomes.iter().any(|(_, outcome)| outcome.is_ok())
+        self.figures.iter().any(|(_, result)| result.is_ok())
     }
 
+    /// Whether any figure was tried and failed.
     pub fn lacks_figures(&self) -> bool {
-        self.outcomes.iter().any(|(_, outcome)| outcome.is_err())
+        self.figures.iter().any(|(_, result)| result.is_err())
     }
 
     /// Adds the figures to the device's properties.
     pub fn record(&self, report: &mut Report) {
         let Ok(devices) = &mut report.platforms[self.id.platform].devices else { return };
         let properties = &mut devices[self.id.device].properties;
-        for (figure, outcome) in &self.outcomes {
-            properties.insert(figure.property(), figure::answer(outcome));
+        for (figure, result) in &self.figures {
+            properties.insert(figure.property(), figure::answer(result));
         }
         let Some(Link { present, greatest }) = self.link else { return };
         for (key, number) in [

@@ -1,4 +1,4 @@
-//! `clinfo bench`.
+//! `clinfo bench`: its arguments, and the run from probing to the exit status.
 
 use super::options::{ColorArgs, DeviceArgs, TimeoutArgs, seconds};
 use super::status::Status;
@@ -9,6 +9,7 @@ use crate::model::catalog;
 use crate::model::plan::Plan;
 use std::io::Write;
 use std::time::Duration;
+use strum::VariantArray;
 
 const ABOUT: &str = "\
 Measure what each device delivers
@@ -65,7 +66,7 @@ pub struct Arguments {
 
 impl clap::ValueEnum for FigureKind {
     fn value_variants<'a>() -> &'a [FigureKind] {
-        &FigureKind::ALL
+        FigureKind::VARIANTS
     }
 
     fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
@@ -78,9 +79,10 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> 
     let mut devices = selection.devices;
     devices.sort();
     devices.dedup();
-    let mut plan = match json {
-        true => Plan::of(catalog::all().filter(|property| !property.is_image_formats())),
-        false => Plan::of(bench::inputs()),
+    let mut plan = if json {
+        Plan::of(catalog::all().filter(|property| !property.is_image_formats()))
+    } else {
+        Plan::of(bench::inputs())
     };
     plan.devices.clone_from(&devices);
     let probe = timeout.probe(json);
@@ -88,14 +90,15 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> 
 
     let settings = Settings { devices, figures: only, duration: seconds };
     let (measured, faults) = bench::measure(&report, &settings, &probe)?;
-    faults.iter().for_each(|problem| terminal::warn(&problem.message));
+    for problem in &faults {
+        terminal::warn(&problem.message);
+    }
     report.problems.extend(faults);
     if json {
-        for note in measured.iter().flat_map(print::notes) {
-            terminal::warn(format_args!("device {}: {}", note.id, note.text));
-            note.log.iter().for_each(|line| terminal::relay(line));
+        for device in &measured {
+            warn_of_notes(device);
+            device.record(&mut report);
         }
-        measured.iter().for_each(|device| device.record(&mut report));
         let view = View { format: Format::Json, devices: settings.devices, ..View::default() };
         format::write_report(out, &report, &view)?;
     } else {
@@ -107,12 +110,22 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> 
         Status::No
     } else if measured.iter().any(DeviceResults::has_figures) {
         Status::Done
+    } else if measured.is_empty() {
+        terminal::warn("nothing was measured: there is no device; `clinfo doctor` can say why");
+        Status::No
     } else {
-        terminal::warn(match measured.is_empty() {
-            true => "nothing was measured: there is no device; `clinfo doctor` can say why",
-            false => "nothing was measured: no device claims what that needs",
-        });
+        terminal::warn("nothing was measured: no device claims what that needs");
         Status::No
     };
     Ok(source::unless_incomplete(&report, status))
+}
+
+/// With `--json` there is no table, so its notes go to standard error.
+fn warn_of_notes(device: &DeviceResults) {
+    for note in print::notes(device) {
+        terminal::warn(format_args!("device {}: {}", note.id, note.text));
+        for line in note.log {
+            terminal::relay(line);
+        }
+    }
 }
