@@ -1,12 +1,12 @@
 //! What earlier workers found, and what is no longer asked.
 
-use super::{Outcome, Renumbering, Reply, Step, Subject, Task};
+use super::{Renumbering, Reply, Step, Task, TaskOutcome, TaskSubject};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// The outcomes of tasks, with platforms and devices numbered as in the lists among them.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Transcript(pub BTreeMap<Task, Outcome>);
+pub struct Transcript(pub BTreeMap<Task, TaskOutcome>);
 
 /// A driver, which may have several platforms.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -19,7 +19,7 @@ pub enum DriverId {
 /// Tasks that are no longer tried.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Ban {
-    Subject(Subject),
+    Subject(TaskSubject),
     /// One step, on all devices of this platform.
     Step(usize, Step),
     Driver(DriverId),
@@ -34,13 +34,13 @@ pub struct History {
 }
 
 impl Transcript {
-    pub fn get(&self, subject: Subject, step: Step) -> Option<&Outcome> {
+    pub fn get(&self, subject: TaskSubject, step: Step) -> Option<&TaskOutcome> {
         self.0.get(&subject.task(step))
     }
 
     /// For each platform, its driver's file. `None` until the platforms are listed.
     pub fn platforms(&self) -> Option<&[Option<String>]> {
-        match self.get(Subject::Loader, Step::ListPlatforms)? {
+        match self.get(TaskSubject::Loader, Step::ListPlatforms)? {
             Ok(Reply::Platforms(libraries)) => Some(libraries),
             _ => Some(&[]),
         }
@@ -50,18 +50,18 @@ impl Transcript {
         self.platforms().unwrap_or_default()
     }
 
-    pub fn library(&self, subject: Subject) -> Option<&String> {
+    pub fn library(&self, subject: TaskSubject) -> Option<&String> {
         self.libraries().get(subject.platform()?)?.as_ref()
     }
 
-    pub fn driver(&self, subject: Subject) -> Option<DriverId> {
+    pub fn driver(&self, subject: TaskSubject) -> Option<DriverId> {
         let by_file = self.library(subject).cloned().map(DriverId::Library);
         by_file.or(subject.platform().map(DriverId::OfPlatform))
     }
 
     /// `None` unless the platform's devices have been listed.
     pub fn device_count(&self, platform: usize) -> Option<usize> {
-        match self.get(Subject::Platform(platform), Step::ListDevices)? {
+        match self.get(TaskSubject::Platform(platform), Step::ListDevices)? {
             Ok(Reply::Count(count)) => Some(*count),
             _ => None,
         }
@@ -76,7 +76,7 @@ impl Ban {
                 task.subject.platform() == Some(*platform) && *step == task.step
             }
             Ban::Driver(driver) => known.driver(task.subject).as_ref() == Some(driver),
-            Ban::AllDrivers => task.subject != Subject::Loader,
+            Ban::AllDrivers => task.subject != TaskSubject::Loader,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Finds a platform or device again in a later worker's lists, where a driver that has crashed may
 //! list fewer of them, or list them in another order.
 
-use super::{DriverId, Reply, Step, Subject, Transcript};
+use super::{DriverId, Reply, Step, TaskSubject, Transcript};
 use crate::model::catalog::{Owner, Property, key};
 use crate::model::report::{Device, DeviceId};
 use crate::model::value::{Value, decode};
@@ -17,7 +17,7 @@ pub fn identifying_properties(owner: Owner) -> Vec<&'static Property> {
 
 impl Transcript {
     /// The answer to an identifying query.
-    pub fn identifier(&self, subject: Subject, property: &Property) -> Option<Value> {
+    pub fn identifier(&self, subject: TaskSubject, property: &Property) -> Option<Value> {
         let steps = [Step::Identify, Step::Query].map(|step| step(property.name.into()));
         steps.into_iter().find_map(|step| match self.get(subject, step)? {
             Ok(Reply::Bytes(bytes)) => decode(property.kind, bytes).ok(),
@@ -25,30 +25,32 @@ impl Transcript {
         })
     }
 
-    fn platform_identities(&self) -> Vec<Identity> {
+    fn platform_identities(&self) -> Vec<Fingerprint> {
         let identity = |(index, library): (usize, &Option<String>)| {
-            let name = self.identifier(Subject::Platform(index), &key::CL_PLATFORM_NAME);
-            Identity(vec![library.clone().map(Value::Text), name])
+            let name = self.identifier(TaskSubject::Platform(index), &key::CL_PLATFORM_NAME);
+            Fingerprint(vec![library.clone().map(Value::Text), name])
         };
         self.libraries().iter().enumerate().map(identity).collect()
     }
 
-    fn device_identities(&self, platform: usize) -> Option<Vec<Identity>> {
+    fn device_identities(&self, platform: usize) -> Option<Vec<Fingerprint>> {
         let properties = identifying_properties(Owner::Device);
         let identity = |device| {
-            let subject = Subject::Device(DeviceId { platform, device });
-            Identity(properties.iter().map(|property| self.identifier(subject, property)).collect())
+            let subject = TaskSubject::Device(DeviceId { platform, device });
+            Fingerprint(
+                properties.iter().map(|property| self.identifier(subject, property)).collect(),
+            )
         };
         Some((0..self.device_count(platform)?).map(identity).collect())
     }
 }
 
 /// The answers that identify something, as far as they are known.
-struct Identity(Vec<Option<Value>>);
+struct Fingerprint(Vec<Option<Value>>);
 
-impl Identity {
+impl Fingerprint {
     /// The number of answers that agree, or `None` if any two differ.
-    fn likeness(&self, other: &Identity) -> Option<usize> {
+    fn likeness(&self, other: &Fingerprint) -> Option<usize> {
         let both = self.0.iter().zip(&other.0).filter_map(|(a, b)| a.as_ref().zip(b.as_ref()));
         both.map(|(a, b)| (a == b).then_some(1)).sum()
     }
@@ -56,7 +58,7 @@ impl Identity {
 
 /// Whether any two platforms, or two devices of a platform, cannot be told apart.
 pub fn has_twins(known: &Transcript) -> bool {
-    let any_alike = |all: Vec<Identity>| {
+    let any_alike = |all: Vec<Fingerprint>| {
         (0..all.len()).any(|index| all[..index].iter().any(|it| it.likeness(&all[index]).is_some()))
     };
     let mut devices = (0..=known.libraries().len()).filter_map(|it| known.device_identities(it));
@@ -64,7 +66,7 @@ pub fn has_twins(known: &Transcript) -> bool {
 }
 
 /// For each of the old, its place among the new.
-fn places(old: &[Identity], new: &[Identity]) -> Vec<Option<usize>> {
+fn places(old: &[Fingerprint], new: &[Fingerprint]) -> Vec<Option<usize>> {
     let is_same_count = old.len() == new.len();
     if is_same_count && old.iter().zip(new).all(|(old, new)| old.likeness(new).is_some()) {
         return (0..old.len()).map(Some).collect();
@@ -114,7 +116,7 @@ impl Renumbering {
             return Renumbering::default();
         }
         let mut has_changed = false;
-        let mut compare = |old: Vec<Identity>, new: Vec<Identity>| {
+        let mut compare = |old: Vec<Fingerprint>, new: Vec<Fingerprint>| {
             let places = places(&old, &new);
             has_changed |= !places.iter().copied().eq((0..new.len()).map(Some));
             places
@@ -149,13 +151,13 @@ impl Renumbering {
         Some(DeviceId { platform: self.platform(platform)?, device })
     }
 
-    pub fn subject(&self, subject: Subject) -> Option<Subject> {
+    pub fn subject(&self, subject: TaskSubject) -> Option<TaskSubject> {
         Some(match subject {
-            Subject::Loader => subject,
-            Subject::Platform(index) => Subject::Platform(self.platform(index)?),
-            Subject::Device(id) => Subject::Device(self.device(id)?),
-            Subject::Offline(id) => {
-                Subject::Offline(DeviceId { platform: self.platform(id.platform)?, ..id })
+            TaskSubject::Loader => subject,
+            TaskSubject::Platform(index) => TaskSubject::Platform(self.platform(index)?),
+            TaskSubject::Device(id) => TaskSubject::Device(self.device(id)?),
+            TaskSubject::Offline(id) => {
+                TaskSubject::Offline(DeviceId { platform: self.platform(id.platform)?, ..id })
             }
         })
     }
@@ -169,7 +171,10 @@ mod tests {
     fn found(old: &str, new: &str) -> String {
         let identities = |words: &str| -> Vec<_> {
             let answer = |letter: char| (letter != '?').then(|| Value::Text(letter.into()));
-            words.split_whitespace().map(|it| Identity(it.chars().map(answer).collect())).collect()
+            words
+                .split_whitespace()
+                .map(|it| Fingerprint(it.chars().map(answer).collect()))
+                .collect()
         };
         let places = places(&identities(old), &identities(new));
         places.iter().map(|place| place.map_or("-".into(), |place| place.to_string())).collect()

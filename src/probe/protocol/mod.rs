@@ -25,7 +25,7 @@ pub const CUT_OFF: i32 = 197;
 pub const TEARDOWN: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Subject {
+pub enum TaskSubject {
     Loader,
     Platform(usize),
     Device(DeviceId),
@@ -60,7 +60,7 @@ pub enum Step {
 /// The work that gives one answer, and so the most that one fault can cost.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Task {
-    pub subject: Subject,
+    pub subject: TaskSubject,
     pub step: Step,
 }
 
@@ -87,7 +87,7 @@ pub enum Reply {
     Absent,
 }
 
-pub type Outcome = Result<Reply, Failure>;
+pub type TaskOutcome = Result<Reply, Failure>;
 
 #[derive(Serialize, Deserialize)]
 pub enum Message {
@@ -95,11 +95,11 @@ pub enum Message {
     Started,
     /// The task is about to call this OpenCL function.
     Calling(Task, String),
-    Finished(Task, Outcome),
+    Finished(Task, TaskOutcome),
     /// The call has returned, and the task will start again later.
     Postponed(Task),
     /// The worker waits for the list of kernels to run on this device.
-    WhichKernels(Subject),
+    WhichKernels(TaskSubject),
     Done,
 }
 
@@ -120,12 +120,12 @@ pub struct Job {
     pub idle: Duration,
 }
 
-impl Subject {
+impl TaskSubject {
     pub fn platform(self) -> Option<usize> {
         match self {
-            Subject::Loader => None,
-            Subject::Platform(index) => Some(index),
-            Subject::Device(id) | Subject::Offline(id) => Some(id.platform),
+            TaskSubject::Loader => None,
+            TaskSubject::Platform(index) => Some(index),
+            TaskSubject::Device(id) | TaskSubject::Offline(id) => Some(id.platform),
         }
     }
 

@@ -9,7 +9,7 @@ const MAX_PACKET: usize = 4096;
 pub const MAX_PAYLOAD: usize = MAX_PACKET - HEADER;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum PacketKind {
     /// A piece of the stream of messages.
     Messages,
     /// The worker is ending, on a thread that makes our calls.
@@ -20,11 +20,15 @@ pub enum Kind {
     Library,
 }
 
-const KINDS: [Kind; 4] =
-    [Kind::Messages, Kind::EndsOnOurThread, Kind::EndsOnOtherThread, Kind::Library];
+const KINDS: [PacketKind; 4] = [
+    PacketKind::Messages,
+    PacketKind::EndsOnOurThread,
+    PacketKind::EndsOnOtherThread,
+    PacketKind::Library,
+];
 
 /// Passes one packet to `send`, without allocating. What does not fit is left out.
-pub fn wrap<T>(kind: Kind, payload: &[u8], send: impl FnOnce(&[u8]) -> T) -> T {
+pub fn wrap<T>(kind: PacketKind, payload: &[u8], send: impl FnOnce(&[u8]) -> T) -> T {
     let size = payload.len().min(MAX_PAYLOAD);
     let [low, high] = (size as u16).to_le_bytes();
     let mut packet = [0; MAX_PACKET];
@@ -36,13 +40,13 @@ pub fn wrap<T>(kind: Kind, payload: &[u8], send: impl FnOnce(&[u8]) -> T) -> T {
 
 /// Finds the packets in a stream, and drops the bytes between them.
 #[derive(Default)]
-pub struct Reader {
+pub struct PacketReader {
     pending: Vec<u8>,
 }
 
-impl Reader {
+impl PacketReader {
     /// Returns the packets that these bytes complete.
-    pub fn push(&mut self, bytes: &[u8]) -> Vec<(Kind, Vec<u8>)> {
+    pub fn push(&mut self, bytes: &[u8]) -> Vec<(PacketKind, Vec<u8>)> {
         self.pending.extend(bytes);
         let mut packets = Vec::new();
         let mut rest = &self.pending[..];
@@ -80,7 +84,7 @@ mod tests {
                 wrap(kind, &payload, |packet| stream.extend(packet));
                 sent.push((kind, payload));
             }
-            let mut reader = Reader::default();
+            let mut reader = PacketReader::default();
             let pieces = stream.chunks(random.usize(1..5000));
             assert_eq!(pieces.flat_map(|piece| reader.push(piece)).collect::<Vec<_>>(), sent);
         }
@@ -88,7 +92,7 @@ mod tests {
 
     #[test]
     fn noise_takes_no_memory() {
-        let mut reader = Reader::default();
+        let mut reader = PacketReader::default();
         assert!(reader.push(&[b'x'; 100_000]).is_empty());
         assert!(reader.pending.len() < HEADER);
     }

@@ -10,7 +10,7 @@ use crate::model::report::{
     CONTEXT_TYPES, Device, DeviceId, Loader, NullBehavior, Platform, Problem, ProblemKind, Report,
 };
 use crate::model::value::{Answer, Failure, Kind, decode};
-use crate::probe::protocol::{Outcome, Reply, Step, Subject, Transcript};
+use crate::probe::protocol::{Reply, Step, TaskOutcome, TaskSubject, Transcript};
 use crate::probe::sys;
 
 pub fn report(plan: &Plan, known: &Transcript) -> Report {
@@ -40,9 +40,9 @@ pub fn report(plan: &Plan, known: &Transcript) -> Report {
 /// The problems that did not end a worker.
 fn problem(
     known: &Transcript,
-    subject: Subject,
+    subject: TaskSubject,
     step: &Step,
-    outcome: &Outcome,
+    outcome: &TaskOutcome,
 ) -> Option<Problem> {
     let (call, failure) = match (step, outcome) {
         (_, Ok(Reply::NoLoader(cause))) => {
@@ -64,7 +64,7 @@ fn problem(
     })
 }
 
-fn answer(kind: Kind, outcome: &Outcome) -> Option<Answer> {
+fn answer(kind: Kind, outcome: &TaskOutcome) -> Option<Answer> {
     match outcome {
         Ok(Reply::Bytes(bytes)) => Some(decode(kind, bytes)),
         Ok(Reply::BuildFailed { code, .. }) => Some(Err(Failure::Refused(*code))),
@@ -73,14 +73,17 @@ fn answer(kind: Kind, outcome: &Outcome) -> Option<Answer> {
     }
 }
 
-fn outcomes(known: &Transcript, subject: Subject) -> impl Iterator<Item = (&Step, &Outcome)> {
+fn outcomes(
+    known: &Transcript,
+    subject: TaskSubject,
+) -> impl Iterator<Item = (&Step, &TaskOutcome)> {
     let onward = known.0.range(subject.task(Step::OpenLoader)..);
     onward
         .take_while(move |(task, _)| task.subject == subject)
         .map(|(task, outcome)| (&task.step, outcome))
 }
 
-pub fn properties<P: Properties + Default>(known: &Transcript, subject: Subject) -> P {
+pub fn properties<P: Properties + Default>(known: &Transcript, subject: TaskSubject) -> P {
     let mut properties = P::default();
     for (step, outcome) in outcomes(known, subject) {
         let Step::Query(name) = step else { continue };
@@ -93,7 +96,7 @@ pub fn properties<P: Properties + Default>(known: &Transcript, subject: Subject)
     properties
 }
 
-fn device(known: &Transcript, subject: Subject) -> Device {
+fn device(known: &Transcript, subject: TaskSubject) -> Device {
     let mut device = Device::new(properties(known, subject));
     for (step, outcome) in outcomes(known, subject) {
         match (step, outcome) {
@@ -114,8 +117,8 @@ fn device(known: &Transcript, subject: Subject) -> Device {
 }
 
 fn platform(known: &Transcript, index: usize) -> Platform {
-    let subject = Subject::Platform(index);
-    let devices = |step, subject_of: fn(DeviceId) -> Subject| {
+    let subject = TaskSubject::Platform(index);
+    let devices = |step, subject_of: fn(DeviceId) -> TaskSubject| {
         Some(known.get(subject, step)?.clone().map(|reply| {
             let count = if let Reply::Count(count) = reply { count } else { 0 };
             let ids = (0..count).map(|device| DeviceId { platform: index, device });
@@ -124,19 +127,20 @@ fn platform(known: &Transcript, index: usize) -> Platform {
     };
     Platform {
         properties: properties(known, subject),
-        devices: devices(Step::ListDevices, Subject::Device).unwrap_or(Ok(Vec::new())),
-        offline: devices(Step::ListOffline, Subject::Offline),
+        devices: devices(Step::ListDevices, TaskSubject::Device).unwrap_or(Ok(Vec::new())),
+        offline: devices(Step::ListOffline, TaskSubject::Offline),
         library: known.library(subject).cloned(),
         may_lack_devices: false,
     }
 }
 
 pub fn loader(known: &Transcript) -> Loader {
-    let Some(Ok(Reply::Loader { path, version })) = known.get(Subject::Loader, Step::OpenLoader)
+    let Some(Ok(Reply::Loader { path, version })) =
+        known.get(TaskSubject::Loader, Step::OpenLoader)
     else {
         return Loader::default();
     };
-    let properties = Some(properties::<LoaderProperties>(known, Subject::Loader))
+    let properties = Some(properties::<LoaderProperties>(known, TaskSubject::Loader))
         .filter(|all| all.iter().next().is_some());
     Loader { path: path.clone(), properties, detected_version: Some(*version) }
 }

@@ -5,7 +5,7 @@ use super::output::Output;
 use crate::model::Result;
 use crate::model::report::Fault;
 use crate::probe::confine::Drivers;
-use crate::probe::protocol::packet::{self, Kind};
+use crate::probe::protocol::packet::{self, PacketKind};
 use crate::probe::protocol::{self, Job, Message, Step, Task, Transcript};
 use crate::probe::role::Role;
 use crate::probe::sys::{self, Worker};
@@ -36,12 +36,12 @@ enum Stage {
     Done,
 }
 
-struct Watch<'a> {
+struct Monitor<'a> {
     job: &'a Job,
     probe: &'a Probe,
     worker: Worker,
     stage: Stage,
-    packets: packet::Reader,
+    packets: packet::PacketReader,
     frame: Vec<u8>,
     output: Output<'a>,
     seen: Transcript,
@@ -63,12 +63,12 @@ pub fn run(job: &mut Job, drivers: &Drivers, probe: &Probe, limit: TimeLimit) ->
     }
     // This is asked now, while there is nothing else to do.
     let leaves_worker = !probe.waits_for_teardown && sys::collects_orphans();
-    let mut watch = Watch {
+    let mut watch = Monitor {
         job,
         probe,
         worker,
         stage: Stage::Starting,
-        packets: packet::Reader::default(),
+        packets: packet::PacketReader::default(),
         frame: Vec::new(),
         output: Output::new(probe.observer.as_deref()),
         seen: Transcript::default(),
@@ -80,7 +80,7 @@ pub fn run(job: &mut Job, drivers: &Drivers, probe: &Probe, limit: TimeLimit) ->
     let ending = watch.until_it_ends(limit);
     let age = start.elapsed();
     watch.dismiss(leaves_worker);
-    let Watch { worker, stage, output, seen, thread, stack, .. } = watch;
+    let Monitor { worker, stage, output, seen, thread, stack, .. } = watch;
     match leaves_worker {
         true => children::leave(worker.release()),
         false => children::collect_surely(worker.release()),
@@ -117,7 +117,7 @@ fn start(job: &mut Job, drivers: &Drivers, probe: &Probe) -> Result<Worker> {
     }
 }
 
-impl Watch<'_> {
+impl Monitor<'_> {
     fn until_it_ends(&mut self, limit: TimeLimit) -> io::Result<Option<(Fault, Vec<Suspect>)>> {
         loop {
             let start = Instant::now();
@@ -170,10 +170,10 @@ impl Watch<'_> {
         let packets = self.packets.push(received.sent);
         for (kind, payload) in &packets {
             match kind {
-                Kind::Messages => self.take_frames(payload),
-                Kind::EndsOnOurThread => self.thread = Thread::Ours,
-                Kind::EndsOnOtherThread => self.thread = Thread::Other,
-                Kind::Library => self.stack.push(String::from_utf8_lossy(payload).into()),
+                PacketKind::Messages => self.take_frames(payload),
+                PacketKind::EndsOnOurThread => self.thread = Thread::Ours,
+                PacketKind::EndsOnOtherThread => self.thread = Thread::Other,
+                PacketKind::Library => self.stack.push(String::from_utf8_lossy(payload).into()),
             }
         }
         Ok(!packets.is_empty())

@@ -1,7 +1,7 @@
 //! A worker's death or stall, and how to word it.
 
 use crate::model::report::{Fault, Problem};
-use crate::probe::protocol::{Step, Subject, Task, Transcript};
+use crate::probe::protocol::{Step, Task, TaskSubject, Transcript};
 use std::path::Path;
 use std::time::Duration;
 
@@ -50,13 +50,15 @@ impl Suspect {
 }
 
 /// `/usr/lib/libfoo.so (device 0:1)`.
-pub fn culprit(subject: Subject, known: &Transcript) -> String {
+pub fn culprit(subject: TaskSubject, known: &Transcript) -> String {
     let place = match subject {
-        Subject::Loader => return "the loader or a driver".into(),
-        Subject::Platform(index) if index >= known.libraries().len() => "the NULL platform".into(),
-        Subject::Platform(index) => format!("platform {index}"),
-        Subject::Device(id) => format!("device {id}"),
-        Subject::Offline(id) => format!("offline device {id}"),
+        TaskSubject::Loader => return "the loader or a driver".into(),
+        TaskSubject::Platform(index) if index >= known.libraries().len() => {
+            "the NULL platform".into()
+        }
+        TaskSubject::Platform(index) => format!("platform {index}"),
+        TaskSubject::Device(id) => format!("device {id}"),
+        TaskSubject::Offline(id) => format!("offline device {id}"),
     };
     match known.library(subject) {
         Some(library) => format!("{library} ({place})"),
@@ -85,7 +87,7 @@ impl Incident {
     /// Whether no worker would get a list of devices past it.
     pub fn stops_listing(&self) -> bool {
         self.suspects.first().is_none_or(|Suspect { task, .. }| {
-            task.subject == Subject::Loader || task.step == Step::ListDevices
+            task.subject == TaskSubject::Loader || task.step == Step::ListDevices
         })
     }
 
@@ -140,11 +142,11 @@ impl Incident {
 
     /// Blames the driver that the suspect was calling.
     pub fn problem(&self, suspect: Option<&Suspect>, known: &Transcript) -> Problem {
-        let subject = suspect.map_or(Subject::Loader, |suspect| suspect.task.subject);
+        let subject = suspect.map_or(TaskSubject::Loader, |suspect| suspect.task.subject);
         let message = format!("{} {}", culprit(subject, known), self.happened_in(suspect));
         let drivers = known.library(subject).into_iter().cloned().collect();
         let trial = match (subject, suspect.map(|suspect| &suspect.task.step)) {
-            (Subject::Device(id), Some(Step::Trial(name))) => Some((id, name.clone())),
+            (TaskSubject::Device(id), Some(Step::Trial(name))) => Some((id, name.clone())),
             _ => None,
         };
         Problem { trial, call: suspect.map(Suspect::call), ..self.blame(drivers, message) }

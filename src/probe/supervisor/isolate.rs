@@ -12,7 +12,7 @@ use crate::model::report::{Platform, Problem, ProblemKind, Report};
 use crate::model::value::Failure;
 use crate::probe::Probe;
 use crate::probe::confine::Drivers;
-use crate::probe::protocol::{Step, Subject, Transcript};
+use crate::probe::protocol::{Step, TaskSubject, Transcript};
 
 const CULPRIT_ADVICE: &str =
     "Applications will fail the same way. The indices in this report assume that it is removed";
@@ -37,7 +37,7 @@ impl Culprit {
 
 /// What is wrong with a list of platforms that holds a null handle.
 fn malformed_list(known: &Transcript) -> Option<&Failure> {
-    let failure = known.get(Subject::Loader, Step::ListPlatforms)?.as_ref().err();
+    let failure = known.get(TaskSubject::Loader, Step::ListPlatforms)?.as_ref().err();
     failure.filter(|failure| matches!(failure, Failure::Malformed(_)))
 }
 

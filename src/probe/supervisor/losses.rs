@@ -5,7 +5,7 @@ use crate::model::catalog::key;
 use crate::model::report::{DeviceId, Problem, ProblemKind};
 use crate::model::text::count;
 use crate::model::value::{Typed, Value};
-use crate::probe::protocol::{Renumbering, Subject, Transcript};
+use crate::probe::protocol::{Renumbering, TaskSubject, Transcript};
 
 /// `after` is what ended the earlier worker, such as `crashed with SIGSEGV in clFinish`.
 pub fn between(old: &Transcript, new: &Transcript, after: &str) -> Vec<Problem> {
@@ -16,7 +16,7 @@ pub fn between(old: &Transcript, new: &Transcript, after: &str) -> Vec<Problem> 
     let platform_count =
         |known: &Transcript, library| known.libraries().iter().filter(|it| *it == library).count();
     let loss = |(index, library)| {
-        let subject = Subject::Platform(index);
+        let subject = TaskSubject::Platform(index);
         let what = match renumbering.platform(index) {
             Some(place) => lost_devices(&names(old, index)?, &names(new, place)?)?,
             None => match (platform_count(old, library), platform_count(new, library)) {
@@ -39,7 +39,7 @@ pub fn between(old: &Transcript, new: &Transcript, after: &str) -> Vec<Problem> 
 
 fn names(known: &Transcript, platform: usize) -> Option<Vec<Option<Value>>> {
     let name = |device| {
-        known.identifier(Subject::Device(DeviceId { platform, device }), &key::CL_DEVICE_NAME)
+        known.identifier(TaskSubject::Device(DeviceId { platform, device }), &key::CL_DEVICE_NAME)
     };
     Some((0..known.device_count(platform)?).map(name).collect())
 }

@@ -21,7 +21,7 @@ mod trials;
 pub use parallel::in_parallel;
 
 use super::confine::Drivers;
-use super::protocol::{Job, Reply, Step, Subject};
+use super::protocol::{Job, Reply, Step, TaskSubject};
 use super::{Inspection, Probe};
 use crate::model::Result;
 use crate::model::catalog::{self, Property, Source};
@@ -70,7 +70,7 @@ impl Probe {
     pub(crate) fn inspect(&self, library: &str) -> Result<Inspection> {
         let mut job = Job { inspect: Some(library.into()), ..Job::default() };
         let attempt = attempt::run(&mut job, &Drivers::System, self, &|_, _| self.timeout)?;
-        Ok(match attempt.seen.get(Subject::Loader, Step::Inspect) {
+        Ok(match attempt.seen.get(TaskSubject::Loader, Step::Inspect) {
             Some(Ok(Reply::Inspected(found))) => *found.clone(),
             _ => Inspection::default(),
         })

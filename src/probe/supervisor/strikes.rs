@@ -65,18 +65,19 @@ impl Strikes {
 mod tests {
     use super::*;
     use crate::model::report::DeviceId;
-    use crate::probe::protocol::{Reply, Step, Subject};
+    use crate::probe::protocol::{Reply, Step, TaskSubject};
 
     /// Driver `a` has platforms 0 to 2, and `b` has platform 3.
     fn known() -> Transcript {
         let libraries = ["a", "a", "a", "b"].map(|name| Some(name.into())).into();
         Transcript(
-            [(Subject::Loader.task(Step::ListPlatforms), Ok(Reply::Platforms(libraries)))].into(),
+            [(TaskSubject::Loader.task(Step::ListPlatforms), Ok(Reply::Platforms(libraries)))]
+                .into(),
         )
     }
 
     fn query(platform: usize, device: usize, name: usize) -> Task {
-        Subject::Device(DeviceId { platform, device }).task(Step::Query(name.to_string()))
+        TaskSubject::Device(DeviceId { platform, device }).task(Step::Query(name.to_string()))
     }
 
     fn bans(tasks: impl Iterator<Item = Task>, is_hang: bool) -> Vec<Option<Ban>> {

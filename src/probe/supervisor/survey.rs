@@ -11,7 +11,7 @@ use crate::model::report::{Problem, ProblemKind, Report};
 use crate::model::value::Failure;
 use crate::probe::Probe;
 use crate::probe::confine::Drivers;
-use crate::probe::protocol::{self, Ban, Job, Step, Subject, Task, Transcript};
+use crate::probe::protocol::{self, Ban, Job, Step, Task, TaskSubject, Transcript};
 
 /// A backstop: the strikes end a single driver's faults long before.
 const MAX_WORKERS: usize = 100;
@@ -123,7 +123,7 @@ impl Surveyor<'_> {
     /// Changes the job so that the next worker gets further. False if there is no such change.
     fn get_past(&mut self, incident: &Incident) -> bool {
         let suspects = &incident.suspects;
-        if suspects.iter().any(|suspect| suspect.task.subject == Subject::Loader) {
+        if suspects.iter().any(|suspect| suspect.task.subject == TaskSubject::Loader) {
             return false;
         }
         if let Some(problem) = self.fault_of_another_driver(incident) {
@@ -214,7 +214,7 @@ impl Surveyor<'_> {
     /// Whether the next worker would have no way to tell this device from the others. A crash
     /// costs little, so it is then worth meeting again.
     fn needs_identity(&self, task: &Task) -> bool {
-        let Subject::Device(id) = task.subject else { return false };
+        let TaskSubject::Device(id) = task.subject else { return false };
         self.known().device_count(id.platform) > Some(1)
             && !self.job.plan.wants(&key::CL_DEVICE_NAME)
     }
@@ -223,7 +223,7 @@ impl Surveyor<'_> {
 fn abandoned(ban: &Ban, task: &Task, known: &Transcript) -> Problem {
     let subject = match (ban, task.subject.platform()) {
         (Ban::Subject(_), _) | (_, None) => task.subject,
-        (_, Some(platform)) => Subject::Platform(platform),
+        (_, Some(platform)) => TaskSubject::Platform(platform),
     };
     let what = match ban {
         Ban::Step(_, Step::Query(name) | Step::Identify(name)) => name,

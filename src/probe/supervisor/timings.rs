@@ -9,7 +9,7 @@ use crate::model::report::{DeviceId, DeviceRef, Problem, Report};
 use crate::model::value::Failure;
 use crate::probe::Probe;
 use crate::probe::confine::Drivers;
-use crate::probe::protocol::{self, Job, Reply, Step, Subject};
+use crate::probe::protocol::{self, Job, Reply, Step, TaskSubject};
 use crate::probe::timing::{Timing, TimingOutcome};
 
 impl Probe {
@@ -40,7 +40,7 @@ impl Probe {
         let outcome = |(id, timing): (DeviceId, Timing)| {
             let meant = report.devices().find(|it| it.id == DeviceId { platform: index, ..id });
             let timed = survey.report.devices().find(|it| it.id == id);
-            match survey.known.get(Subject::Device(id), Step::Timing(timing.name)) {
+            match survey.known.get(TaskSubject::Device(id), Step::Timing(timing.name)) {
                 _ if meant.zip(timed).is_none_or(|(meant, timed)| differ(meant, timed)) => {
                     failed("the driver no longer lists the device in its place")
                 }

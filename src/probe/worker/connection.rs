@@ -2,8 +2,10 @@
 
 use crate::model::launch::Launch;
 use crate::model::value::Failure;
-use crate::probe::protocol::packet::{self, Kind};
-use crate::probe::protocol::{self, History, Job, Message, Outcome, Subject, Task, Transcript};
+use crate::probe::protocol::packet::{self, PacketKind};
+use crate::probe::protocol::{
+    self, History, Job, Message, Task, TaskOutcome, TaskSubject, Transcript,
+};
 use crate::probe::sys::{self, Channel, Witness};
 use std::cell::Cell;
 use std::io;
@@ -30,7 +32,7 @@ pub struct Connection {
     unsent: Mutex<Vec<u8>>,
 }
 
-fn tell_of_crash(kind: Kind, payload: &[u8]) {
+fn tell_of_crash(kind: PacketKind, payload: &[u8]) {
     if let Some(channel) = CHANNEL.get() {
         let _ = packet::wrap(kind, payload, |packet| channel.send(packet));
     }
@@ -38,10 +40,10 @@ fn tell_of_crash(kind: Kind, payload: &[u8]) {
 
 const WITNESS: Witness = Witness {
     thread: || match MAKES_OUR_CALLS.get() {
-        true => tell_of_crash(Kind::EndsOnOurThread, &[]),
-        false => tell_of_crash(Kind::EndsOnOtherThread, &[]),
+        true => tell_of_crash(PacketKind::EndsOnOurThread, &[]),
+        false => tell_of_crash(PacketKind::EndsOnOtherThread, &[]),
     },
-    library: |file| tell_of_crash(Kind::Library, file),
+    library: |file| tell_of_crash(PacketKind::Library, file),
 };
 
 impl Connection {
@@ -71,7 +73,8 @@ impl Connection {
         }
         if flush {
             for piece in unsent.chunks(packet::MAX_PAYLOAD) {
-                if packet::wrap(Kind::Messages, piece, |packet| self.channel.send(packet)).is_err()
+                if packet::wrap(PacketKind::Messages, piece, |packet| self.channel.send(packet))
+                    .is_err()
                 {
                     std::process::exit(protocol::CUT_OFF);
                 }
@@ -87,12 +90,12 @@ impl Connection {
     }
 
     /// The outcome leaves with the next announcement or `flush`, which halves the writes.
-    pub fn finished(&self, task: Task, outcome: Outcome) {
+    pub fn finished(&self, task: Task, outcome: TaskOutcome) {
         self.send(Some(Message::Finished(task, outcome)), false);
     }
 
     /// The same, for a list or an answer that identifies something.
-    pub fn saw(&mut self, task: Task, outcome: Outcome) {
+    pub fn saw(&mut self, task: Task, outcome: TaskOutcome) {
         self.seen.0.insert(task.clone(), outcome.clone());
         self.finished(task, outcome);
     }
@@ -110,7 +113,7 @@ impl Connection {
         self.send(Some(Message::Postponed(task.clone())), true);
     }
 
-    pub fn launches(&self, device: Subject) -> Vec<Launch> {
+    pub fn launches(&self, device: TaskSubject) -> Vec<Launch> {
         if !self.job.has_kernels {
             return Vec::new();
         }
@@ -127,7 +130,7 @@ impl Connection {
     }
 
     /// The outcome of a task that an earlier worker finished or died in, or that is banned.
-    pub fn earlier_outcome(&self, task: &Task) -> Option<Outcome> {
+    pub fn earlier_outcome(&self, task: &Task) -> Option<TaskOutcome> {
         self.history.known.0.get(task).cloned().or_else(|| {
             self.history.is_banned(task).then(|| {
                 let outcome = Err(Failure::Lost("not asked after repeated faults".into()));
@@ -138,8 +141,8 @@ impl Connection {
     }
 
     /// Does a quick task, unless an earlier outcome stands.
-    pub fn perform(&self, task: Task, work: impl FnOnce(&Task) -> Outcome) -> Outcome {
-        let stands = |outcome: &Outcome| {
+    pub fn perform(&self, task: Task, work: impl FnOnce(&Task) -> TaskOutcome) -> TaskOutcome {
+        let stands = |outcome: &TaskOutcome| {
             self.trusts_history
                 || matches!(outcome, Err(Failure::Lost(_)))
                 || self.history.is_banned(&task)

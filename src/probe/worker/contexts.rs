@@ -7,7 +7,7 @@ use crate::probe::ffi::headers::{
     CL_DEVICE_NOT_FOUND, CL_INVALID_DEVICE_TYPE, CL_INVALID_PLATFORM, CL_INVALID_VALUE,
 };
 use crate::probe::ffi::{Context, Device, Platform};
-use crate::probe::protocol::{Outcome, Task};
+use crate::probe::protocol::{Task, TaskOutcome};
 use std::sync::Mutex;
 
 const THREADS: usize = 32;
@@ -20,15 +20,16 @@ pub enum Recipe {
     OfType(Platform, u64),
 }
 
-pub type Action<'a> = Box<dyn Fn(&Task, Result<&Context, Failure>) -> Outcome + Send + Sync + 'a>;
+pub type Action<'a> =
+    Box<dyn Fn(&Task, Result<&Context, Failure>) -> TaskOutcome + Send + Sync + 'a>;
 
 /// Tasks that share one context.
-pub struct Work<'a> {
+pub struct ContextWork<'a> {
     pub recipe: Recipe,
     pub tasks: Vec<(Task, Action<'a>)>,
 }
 
-impl Work<'_> {
+impl ContextWork<'_> {
     fn create(&self, connection: &Connection) -> Result<Context, Failure> {
         let (first, _) = &self.tasks[0];
         match self.recipe {
@@ -61,7 +62,7 @@ fn is_final(failure: &Failure) -> bool {
     )
 }
 
-pub fn run(connection: &Connection, mut all: Vec<Work>) -> Vec<Context> {
+pub fn run(connection: &Connection, mut all: Vec<ContextWork>) -> Vec<Context> {
     for work in &mut all {
         work.tasks.retain(|(task, _)| connection.earlier_outcome(task).is_none());
     }
@@ -90,9 +91,9 @@ pub fn run(connection: &Connection, mut all: Vec<Work>) -> Vec<Context> {
 /// Returns the work that is worth trying again alone.
 fn in_parallel<'a>(
     connection: &Connection,
-    all: Vec<Work<'a>>,
+    all: Vec<ContextWork<'a>>,
     held: &Mutex<Vec<Context>>,
-) -> Vec<Work<'a>> {
+) -> Vec<ContextWork<'a>> {
     let threads = all.len().min(THREADS);
     let (queue, again) = (Mutex::new(all.into_iter()), Mutex::new(Vec::new()));
     let next = || queue.lock().expect("no thread panics").next();

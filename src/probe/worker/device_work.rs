@@ -1,7 +1,7 @@
 //! A device's tasks that need a context: some properties, and the kernels that it is given.
 
 use super::Connection;
-use super::contexts::{Action, Recipe, Work};
+use super::contexts::{Action, ContextWork, Recipe};
 use super::queries::Interest;
 use super::trial;
 use crate::model::catalog::{Properties, Property, Source};
@@ -10,7 +10,7 @@ use crate::model::value::Failure;
 use crate::probe::calls::Calls;
 use crate::probe::ffi::headers::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE;
 use crate::probe::ffi::{Context, Device, Info, Platform};
-use crate::probe::protocol::{Outcome, Reply, Step, Subject, Task};
+use crate::probe::protocol::{Reply, Step, Task, TaskOutcome, TaskSubject};
 
 /// With the underscores, since a compiler is known to reject `kernel`.
 const KERNEL: &str = "__kernel void probe(__global float *sum, __global const float *term) \
@@ -18,12 +18,12 @@ const KERNEL: &str = "__kernel void probe(__global float *sum, __global const fl
 
 pub fn work<'a>(
     connection: &'a Connection,
-    subject: Subject,
+    subject: TaskSubject,
     (platform, device): (Platform, Device),
     wanted: &[&'static Property],
     properties: &dyn Properties,
     launches: Vec<Launch>,
-) -> Option<Work<'a>> {
+) -> Option<ContextWork<'a>> {
     let mut tasks = Vec::new();
     for &property in wanted
         .iter()
@@ -54,7 +54,7 @@ pub fn work<'a>(
         });
         tasks.push((task, action));
     }
-    (!tasks.is_empty()).then_some(Work { recipe: Recipe::Device(platform, device), tasks })
+    (!tasks.is_empty()).then_some(ContextWork { recipe: Recipe::Device(platform, device), tasks })
 }
 
 fn work_group_multiple(
@@ -62,7 +62,7 @@ fn work_group_multiple(
     task: &Task,
     context: &Context,
     device: Device,
-) -> Outcome {
+) -> TaskOutcome {
     connection.calling(task, "clCreateProgramWithSource");
     let program = context.program(KERNEL)?;
     connection.calling(task, "clBuildProgram");

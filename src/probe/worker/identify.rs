@@ -4,11 +4,11 @@ use super::Connection;
 use crate::model::catalog::{Owner, Property, Source};
 use crate::model::value::Failure;
 use crate::probe::ffi::Info;
-use crate::probe::protocol::{self, Reply, Step, Subject, Transcript};
+use crate::probe::protocol::{self, Reply, Step, TaskSubject, Transcript};
 use std::collections::HashSet;
 
 /// Asks each driver only what it has answered before, so a first worker asks nothing here.
-pub fn identify(connection: &mut Connection, owner: Owner, subjects: &[(Subject, Info)]) {
+pub fn identify(connection: &mut Connection, owner: Owner, subjects: &[(TaskSubject, Info)]) {
     connection.renumber();
     for property in protocol::identifying_properties(owner) {
         let Source::Info(id) = property.source else { continue };
@@ -45,7 +45,7 @@ fn drivers_that_answered(known: &Transcript, property: &Property) -> HashSet<Opt
     answered.map(|(task, _)| known.library(task.subject).cloned()).collect()
 }
 
-fn is_safe(connection: &Connection, subject: Subject, property: &Property) -> bool {
+fn is_safe(connection: &Connection, subject: TaskSubject, property: &Property) -> bool {
     let history = &connection.history;
     [Step::Query, Step::Identify].into_iter().all(|step| {
         let task = subject.task(step(property.name.into()));

@@ -4,12 +4,12 @@ use super::Connection;
 use crate::model::catalog::{Key, Source, key};
 use crate::model::value::{Typed, decode};
 use crate::probe::ffi::Driver;
-use crate::probe::protocol::{Reply, Step, Subject};
+use crate::probe::protocol::{Reply, Step, TaskSubject};
 use crate::probe::sys::{Linking, OPEN_FUNCTION};
 use crate::probe::{InspectedPlatform, Inspection};
 
 pub fn inspect(connection: &Connection, library: &str) {
-    let task = Subject::Loader.task(Step::Inspect);
+    let task = TaskSubject::Loader.task(Step::Inspect);
     connection.calling(&task, OPEN_FUNCTION);
     let eager = Driver::open(library, Linking::Eager);
     let mut found =

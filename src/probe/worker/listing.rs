@@ -9,12 +9,12 @@ use crate::model::report::DeviceId;
 use crate::model::value::Failure;
 use crate::probe::ffi::headers::{CL_DEVICE_NOT_FOUND, CL_PLATFORM_NOT_FOUND_KHR};
 use crate::probe::ffi::{Device, Driver, Info, Loader, Platform};
-use crate::probe::protocol::{Reply, Step, Subject, Task};
+use crate::probe::protocol::{Reply, Step, Task, TaskSubject};
 use crate::probe::sys::{Linking, file_of, peek};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 #[derive(Default)]
-pub struct Listing {
+pub struct Handles {
     /// With the NULL platform last, if the plan has it.
     pub platforms: Vec<Platform>,
     devices: BTreeMap<usize, Vec<Device>>,
@@ -81,9 +81,9 @@ fn list(
     listed.unwrap_or_default()
 }
 
-impl Listing {
-    pub fn of_platforms(connection: &mut Connection, loader: Option<&Loader>) -> Listing {
-        let task = Subject::Loader.task(Step::ListPlatforms);
+impl Handles {
+    pub fn of_platforms(connection: &mut Connection, loader: Option<&Loader>) -> Handles {
+        let task = TaskSubject::Loader.task(Step::ListPlatforms);
         connection.calling(&task, "clGetPlatformIDs");
         let listed = match &connection.job.without_loader {
             Some(libraries) => without_loader(libraries),
@@ -93,12 +93,13 @@ impl Listing {
         connection.saw(task, listed.clone().map(libraries).map(Reply::Platforms));
         let mut platforms: Vec<_> = listed.into_iter().flatten().map(|(it, _)| it).collect();
         let subjects = platforms.iter().enumerate();
-        let subjects = subjects.map(|(index, &it)| (Subject::Platform(index), Info::Platform(it)));
+        let subjects =
+            subjects.map(|(index, &it)| (TaskSubject::Platform(index), Info::Platform(it)));
         identify(connection, Owner::Platform, &subjects.collect::<Vec<_>>());
         if connection.job.plan.null_platform && !platforms.is_empty() {
             platforms.extend(loader.map(Loader::null_platform));
         }
-        Listing { platforms, ..Listing::default() }
+        Handles { platforms, ..Handles::default() }
     }
 
     pub fn wanted_platforms(&self, plan: &Plan) -> Vec<(usize, Platform)> {
@@ -109,14 +110,14 @@ impl Listing {
     pub fn list_devices(&mut self, connection: &mut Connection) {
         let mut subjects = Vec::new();
         for (index, platform) in self.wanted_platforms(&connection.job.plan) {
-            let task = Subject::Platform(index).task(Step::ListDevices);
+            let task = TaskSubject::Platform(index).task(Step::ListDevices);
             let devices = list(connection, task, |connection, task| {
                 connection.calling(task, "clGetDeviceIDs");
                 platform.devices()
             });
             for (id, device) in numbered(index, devices.clone()) {
                 self.places.entry(device.address()).or_insert(id);
-                subjects.push((Subject::Device(id), Info::Device(device)));
+                subjects.push((TaskSubject::Device(id), Info::Device(device)));
             }
             self.devices.insert(index, devices);
         }
@@ -147,7 +148,7 @@ pub fn offline_devices(
     index: usize,
     platform: Platform,
 ) -> Vec<(DeviceId, Device)> {
-    let task = Subject::Platform(index).task(Step::ListOffline);
+    let task = TaskSubject::Platform(index).task(Step::ListOffline);
     let devices = list(connection, task, |connection, task| {
         connection.calling(task, "clCreateContextFromType");
         let context = platform.offline_context()?;

@@ -13,14 +13,14 @@ mod timings;
 mod trial;
 
 use super::ffi::{Context, Device, Info, Loader, Platform};
-use super::protocol::{self, Reply, Step, Subject};
+use super::protocol::{self, Reply, Step, TaskSubject};
 use super::sys;
 use crate::model::catalog::{
     DeviceProperties, LoaderProperties, Owner, PlatformProperties, Properties,
 };
 use crate::model::report::Scope;
 use connection::Connection;
-use listing::Listing;
+use listing::Handles;
 use queries::Queries;
 use std::io;
 
@@ -52,7 +52,7 @@ pub fn main() -> io::Result<()> {
 }
 
 fn open_loader(connection: &Connection) -> Option<Loader> {
-    let task = Subject::Loader.task(Step::OpenLoader);
+    let task = TaskSubject::Loader.task(Step::OpenLoader);
     connection.calling(&task, sys::OPEN_FUNCTION);
     let opened = Loader::open();
     let reply = match &opened {
@@ -65,7 +65,7 @@ fn open_loader(connection: &Connection) -> Option<Loader> {
 
 /// Returns the contexts that are still to be released.
 fn follow_plan(connection: &mut Connection, loader: Option<&Loader>) -> Vec<Context> {
-    let mut listing = Listing::of_platforms(connection, loader);
+    let mut listing = Handles::of_platforms(connection, loader);
     let devices = query_platforms(connection, &mut listing);
     let (connection, listing) = (&*connection, &listing);
     let plan = &connection.job.plan;
@@ -75,7 +75,7 @@ fn follow_plan(connection: &mut Connection, loader: Option<&Loader>) -> Vec<Cont
     let mut asked = Vec::new();
     for &(subject, platform, device) in &devices {
         let wanted =
-            if matches!(subject, Subject::Offline(_)) { &for_offline } else { &for_online };
+            if matches!(subject, TaskSubject::Offline(_)) { &for_offline } else { &for_online };
         let queries = Queries { connection, listing, subject, info: Info::Device(device) };
         asked.push((subject, (platform, device), wanted, queries.ask::<DeviceProperties>(wanted)));
     }
@@ -86,7 +86,7 @@ fn follow_plan(connection: &mut Connection, loader: Option<&Loader>) -> Vec<Cont
     }
     let for_loader = plan.wanted(Owner::Loader);
     if let Some(info) = loader.filter(|_| !for_loader.is_empty()).and_then(Loader::info) {
-        let queries = Queries { connection, listing, subject: Subject::Loader, info };
+        let queries = Queries { connection, listing, subject: TaskSubject::Loader, info };
         queries.ask::<LoaderProperties>(&for_loader);
     }
     if let Some(loader) = loader.filter(|_| plan.null_behavior) {
@@ -102,12 +102,12 @@ fn follow_plan(connection: &mut Connection, loader: Option<&Loader>) -> Vec<Cont
 /// may name other devices.
 fn query_platforms(
     connection: &mut Connection,
-    listing: &mut Listing,
-) -> Vec<(Subject, Platform, Device)> {
+    listing: &mut Handles,
+) -> Vec<(TaskSubject, Platform, Device)> {
     let wanted = connection.job.plan.wanted(Owner::Platform);
     let mut platforms = Vec::new();
     for (index, platform) in listing.wanted_platforms(&connection.job.plan) {
-        let (subject, info) = (Subject::Platform(index), Info::Platform(platform));
+        let (subject, info) = (TaskSubject::Platform(index), Info::Platform(platform));
         let properties: PlatformProperties =
             Queries { connection, listing, subject, info }.ask(&wanted);
         platforms.push((index, platform, properties.has_extension("cl_amd_offline_devices")));
@@ -115,11 +115,15 @@ fn query_platforms(
     listing.list_devices(connection);
     let mut devices = Vec::new();
     for (index, platform, has_offline) in platforms {
-        let mut all: Vec<_> =
-            listing.devices(index).map(|(id, device)| (id, Subject::Device(id), device)).collect();
+        let mut all: Vec<_> = listing
+            .devices(index)
+            .map(|(id, device)| (id, TaskSubject::Device(id), device))
+            .collect();
         if has_offline && connection.job.plan.offline {
             let offline = listing::offline_devices(connection, index, platform);
-            all.extend(offline.into_iter().map(|(id, device)| (id, Subject::Offline(id), device)));
+            all.extend(
+                offline.into_iter().map(|(id, device)| (id, TaskSubject::Offline(id), device)),
+            );
         }
         all.retain(|&(id, ..)| connection.job.plan.wants_device(id));
         devices.extend(all.into_iter().map(|(_, subject, device)| (subject, platform, device)));

@@ -1,13 +1,17 @@
 //! Makes the calls of an application that names no platform.
 
-use super::contexts::{Action, Recipe, Work};
-use super::{Connection, Listing};
+use super::contexts::{Action, ContextWork, Recipe};
+use super::{Connection, Handles};
 use crate::model::report::CONTEXT_TYPES;
 use crate::probe::ffi::headers::CL_PLATFORM_NAME;
 use crate::probe::ffi::{Device, Info, Platform};
-use crate::probe::protocol::{Reply, Step, Subject};
+use crate::probe::protocol::{Reply, Step, TaskSubject};
 
-pub fn work<'a>(connection: &'a Connection, listing: &'a Listing, null: Platform) -> Vec<Work<'a>> {
+pub fn work<'a>(
+    connection: &'a Connection,
+    listing: &'a Handles,
+    null: Platform,
+) -> Vec<ContextWork<'a>> {
     let listed = listing.platforms.iter().filter(|platform| platform.address() != 0).count();
     if listed == 0 {
         return Vec::new();
@@ -15,7 +19,7 @@ pub fn work<'a>(connection: &'a Connection, listing: &'a Listing, null: Platform
     // The platform that the loader will turn to, and so the one to blame for a fault.
     let chosen =
         std::env::var("OCL_ICD_DEFAULT_PLATFORM").ok().and_then(|index| index.parse().ok());
-    let subject = Subject::Platform(chosen.filter(|&index| index < listed).unwrap_or(0));
+    let subject = TaskSubject::Platform(chosen.filter(|&index| index < listed).unwrap_or(0));
     let places = |devices: Vec<usize>| {
         Reply::Devices(devices.into_iter().map(|d| listing.place(d)).collect())
     };
@@ -39,8 +43,8 @@ pub fn work<'a>(connection: &'a Connection, listing: &'a Listing, null: Platform
             first_devices().find(|(id, _)| (Some(id.platform) == default) == on_default)?;
         let action: Action =
             Box::new(move |_, context| context.map(|_| Reply::Devices(vec![Some(id)])));
-        let task = Subject::Device(id).task(Step::NullContext { default: on_default });
-        Some(Work { recipe: Recipe::Device(null, device), tasks: vec![(task, action)] })
+        let task = TaskSubject::Device(id).task(Step::NullContext { default: on_default });
+        Some(ContextWork { recipe: Recipe::Device(null, device), tasks: vec![(task, action)] })
     });
     let from_type = CONTEXT_TYPES.into_iter().map(|(device_type, _)| {
         let action: Action = Box::new(move |task, context| {
@@ -49,7 +53,7 @@ pub fn work<'a>(connection: &'a Connection, listing: &'a Listing, null: Platform
             context.device_addresses().map(places)
         });
         let task = subject.task(Step::NullContextFromType(device_type));
-        Work { recipe: Recipe::OfType(null, device_type), tasks: vec![(task, action)] }
+        ContextWork { recipe: Recipe::OfType(null, device_type), tasks: vec![(task, action)] }
     });
     on_device.chain(from_type).collect()
 }

@@ -1,19 +1,19 @@
 //! The info queries of one platform, device or loader.
 
-use super::{Connection, Listing};
+use super::{Connection, Handles};
 use crate::model::catalog;
 use crate::model::catalog::{Properties, Property, Source, key};
 use crate::model::report::Scope;
 use crate::model::value::{Failure, Kind, decode, number};
 use crate::probe::ffi;
 use crate::probe::ffi::Info;
-use crate::probe::protocol::{Outcome, Reply, Step, Subject, Task};
+use crate::probe::protocol::{Reply, Step, Task, TaskOutcome, TaskSubject};
 use std::collections::HashSet;
 
 pub struct Queries<'a> {
     pub connection: &'a Connection,
-    pub listing: &'a Listing,
-    pub subject: Subject,
+    pub listing: &'a Handles,
+    pub subject: TaskSubject,
     pub info: Info<'a>,
 }
 
@@ -36,7 +36,7 @@ impl Interest {
         }
     }
 
-    pub fn filter(self, property: &Property, outcome: Outcome) -> Outcome {
+    pub fn filter(self, property: &Property, outcome: TaskOutcome) -> TaskOutcome {
         let answered =
             || matches!(&outcome, Ok(Reply::Bytes(bytes)) if decode(property.kind, bytes).is_ok());
         if self == Interest::Always || answered() { outcome } else { Ok(Reply::Absent) }

@@ -4,11 +4,11 @@ use super::Connection;
 use crate::model::launch::TrialFailure;
 use crate::probe::calls::Calls;
 use crate::probe::ffi::{Device, Platform};
-use crate::probe::protocol::{Reply, Step, Subject};
+use crate::probe::protocol::{Reply, Step, TaskSubject};
 use crate::probe::timing;
 
-pub fn run(connection: &Connection, subject: Subject, platform: Platform, device: Device) {
-    let own = connection.job.timings.iter().filter(|(id, _)| Subject::Device(*id) == subject);
+pub fn run(connection: &Connection, subject: TaskSubject, platform: Platform, device: Device) {
+    let own = connection.job.timings.iter().filter(|(id, _)| TaskSubject::Device(*id) == subject);
     let mut left: Vec<_> =
         own.map(|(_, timing)| (subject.task(Step::Timing(timing.name.clone())), timing)).collect();
     left.retain(|(task, _)| connection.earlier_outcome(task).is_none());
