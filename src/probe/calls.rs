@@ -7,6 +7,7 @@ use crate::model::text::Excerpt;
 use crate::model::value::{Failure, Kind, Typed, decode};
 use std::ffi::CString;
 
+/// Makes the calls for one task on one device.
 #[derive(Clone, Copy)]
 pub struct Calls<'a> {
     /// Tells the supervisor which function comes next.
@@ -15,6 +16,7 @@ pub struct Calls<'a> {
 }
 
 impl Calls<'_> {
+    /// Announces the function and makes the call. A failure names the function.
     pub fn call<T>(
         &self,
         function: &str,
@@ -24,7 +26,7 @@ impl Calls<'_> {
         call().map_err(|failure| TrialFailure::in_call(function, &failure))
     }
 
-    /// A failure to build comes with the log.
+    /// Compiles a program. A failure comes with the build log.
     pub fn build(
         &self,
         context: &Context,
@@ -39,6 +41,7 @@ impl Calls<'_> {
         }
     }
 
+    /// The first and last lines of the build log, or none if the driver does not give it.
     pub fn build_log(&self, program: &Program) -> Vec<String> {
         let info = Info::Build(program, self.device);
         (self.calling)(info.function());
@@ -52,6 +55,8 @@ impl Calls<'_> {
         let query =
             || decode(Kind::Size, &info.of_size(CL_KERNEL_WORK_GROUP_SIZE, size_of::<usize>())?);
         let most = self.call(info.function(), query)?;
-        Ok(1 << u64::within(&most).and_then(|most| most.checked_ilog2()).unwrap_or(0).min(30))
+        let exponent = u64::within(&most).and_then(|most| most.checked_ilog2()).unwrap_or(0);
+        // The cap keeps an absurd answer within a 32-bit `usize`.
+        Ok(1 << exponent.min(30))
     }
 }

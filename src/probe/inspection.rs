@@ -3,6 +3,7 @@
 use crate::model::value::Failure;
 use serde::{Deserialize, Serialize};
 
+/// How far a driver gets through the steps that a loader takes with it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Inspection {
     /// Why it does not load with every symbol resolved at once, as the Khronos loader needs.

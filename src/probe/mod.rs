@@ -1,4 +1,7 @@
-//! From a plan to a report. Only a worker process ever loads a driver.
+//! Asks the drivers for what a plan wants, and gives a report.
+//!
+//! Only a `worker` process ever loads a driver. The `supervisor`, in the calling process, starts
+//! workers and follows them by the messages of the `protocol`.
 
 mod calls;
 mod children;

@@ -9,16 +9,23 @@ use std::sync::OnceLock;
 /// Follows a role's argument. The last number is for changes to the protocol within one version.
 const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");
 
+const NOT_SET_UP: &str = "call clinfo::run_worker_if_requested() first in main, or give \
+                          Probe::worker_program() a clinfo binary";
+
 /// Set once this program has shown that it knows how to be a worker.
 static THIS_PROGRAM: OnceLock<io::Result<sys::Program>> = OnceLock::new();
 
+/// What a process that we start is for.
 #[derive(Clone, Copy)]
 pub enum Role {
+    /// Loads the drivers.
     Worker,
+    /// Owns a temporary directory.
     Janitor,
 }
 
 impl Role {
+    /// The start of the argument that asks for this role. The version follows it.
     fn prefix(self) -> &'static str {
         match self {
             Role::Worker => "--internal-worker=",
@@ -29,8 +36,12 @@ impl Role {
     /// The role that this process was started for, and the version that it should have.
     fn requested() -> Option<(Role, String)> {
         let argument = std::env::args_os().nth(1)?.into_string().ok()?;
-        let mut roles = [Role::Worker, Role::Janitor].into_iter();
-        roles.find_map(|role| Some((role, argument.strip_prefix(role.prefix())?.into())))
+        for role in [Role::Worker, Role::Janitor] {
+            if let Some(version) = argument.strip_prefix(role.prefix()) {
+                return Some((role, version.into()));
+            }
+        }
+        None
     }
 }
 
@@ -76,27 +87,26 @@ fn janitor() -> io::Result<()> {
 }
 
 impl Probe {
+    /// The command that starts the worker program in this role.
     pub(super) fn command(&self, role: Role) -> Result<Command> {
-        let mut command = match (&self.worker_program, THIS_PROGRAM.get()) {
-            // Otherwise a program that names itself would start itself without end.
-            _ if Role::requested().is_some() => {
-                return Err(
-                    self.no_worker("it did not call clinfo::run_worker_if_requested() first")
-                );
-            }
-            (Some(program), _) => Command::new(program),
-            (None, Some(Ok(program))) => program.command(),
-            (None, Some(Err(error))) => return Err(self.no_worker(error)),
-            (None, None) => {
-                return Err(self.no_worker(
-                    "call clinfo::run_worker_if_requested() first in main, or give Probe::worker_program() a clinfo binary",
-                ));
+        // A process that was started as a worker, and probes instead, would multiply without end.
+        if Role::requested().is_some() {
+            return Err(self.no_worker("it did not call clinfo::run_worker_if_requested() first"));
+        }
+        let mut command = if let Some(program) = &self.worker_program {
+            Command::new(program)
+        } else {
+            match THIS_PROGRAM.get() {
+                Some(Ok(program)) => program.command(),
+                Some(Err(error)) => return Err(self.no_worker(error)),
+                None => return Err(self.no_worker(NOT_SET_UP)),
             }
         };
         command.arg(format!("{}{VERSION}", role.prefix()));
         Ok(command)
     }
 
+    /// The error for a worker that did not start.
     pub(super) fn no_worker(&self, cause: impl std::fmt::Display) -> Error {
         Error::new(ErrorKind::NoWorker, cause).at(match &self.worker_program {
             None => "cannot start a worker process".into(),

@@ -98,10 +98,12 @@ impl Probe {
         Probe { waits_for_teardown: false, ..self }
     }
 
+    /// The longest that one call into a driver may take.
     pub(crate) fn time_limit(&self) -> Duration {
         self.timeout
     }
 
+    /// Also runs the kernels that `choose` picks for each device.
     pub(crate) fn kernels(self, choose: Arc<Kernels>) -> Probe {
         Probe { kernels: Some(choose), ..self }
     }
@@ -117,13 +119,14 @@ impl Probe {
         Probe { observer: None, ..self.clone() }
     }
 
-    /// The same probe for a driver that has been heard already: the observer still gets progress.
+    /// The same probe, for drivers whose output has been shown once: the observer gets only progress.
     pub(crate) fn quiet(&self) -> Probe {
         let quiet = |inner| Arc::new(Quiet(inner)) as Arc<dyn Observer>;
         Probe { observer: self.observer.clone().map(quiet), ..self.clone() }
     }
 }
 
+/// Passes on progress, and drops what drivers print.
 struct Quiet(Arc<dyn Observer>);
 
 impl Observer for Quiet {

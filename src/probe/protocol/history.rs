@@ -46,14 +46,17 @@ impl Transcript {
         }
     }
 
+    /// The same as `platforms`, but empty until they are listed.
     pub fn libraries(&self) -> &[Option<String>] {
         self.platforms().unwrap_or_default()
     }
 
+    /// The file of the driver that serves a platform or device, if it is known.
     pub fn library(&self, subject: TaskSubject) -> Option<&String> {
         self.libraries().get(subject.platform()?)?.as_ref()
     }
 
+    /// `None` for the loader.
     pub fn driver(&self, subject: TaskSubject) -> Option<DriverId> {
         let by_file = self.library(subject).cloned().map(DriverId::Library);
         by_file.or(subject.platform().map(DriverId::OfPlatform))
@@ -69,6 +72,7 @@ impl Transcript {
 }
 
 impl Ban {
+    /// Whether this ban forbids the task.
     pub fn covers(&self, task: &Task, known: &Transcript) -> bool {
         match self {
             Ban::Subject(subject) => *subject == task.subject,
@@ -80,6 +84,7 @@ impl Ban {
         }
     }
 
+    /// The ban in a later worker's numbering. `None` if what it banned is no longer listed.
     fn renumbered(self, renumbering: &Renumbering) -> Option<Ban> {
         Some(match self {
             Ban::Subject(subject) => Ban::Subject(renumbering.subject(subject)?),
@@ -103,11 +108,12 @@ impl History {
         self.bans = bans.into_iter().filter_map(|ban| ban.renumbered(&renumbering)).collect();
         self.known = seen;
         for (task, outcome) in known.0 {
-            // What the loader picks depends on the order.
-            if renumbering.is_identity() || !task.step.is_null_behavior() {
-                if let Some(subject) = renumbering.subject(task.subject) {
-                    self.known.0.entry(subject.task(task.step)).or_insert(outcome);
-                }
+            // The platform that the loader picks for NULL depends on the order of the lists.
+            if task.step.is_null_behavior() && !renumbering.is_identity() {
+                continue;
+            }
+            if let Some(subject) = renumbering.subject(task.subject) {
+                self.known.0.entry(subject.task(task.step)).or_insert(outcome);
             }
         }
         renumbering

@@ -18,11 +18,14 @@ pub fn identifying_properties(owner: Owner) -> Vec<&'static Property> {
 impl Transcript {
     /// The answer to an identifying query.
     pub fn identifier(&self, subject: TaskSubject, property: &Property) -> Option<Value> {
-        let steps = [Step::Identify, Step::Query].map(|step| step(property.name.into()));
-        steps.into_iter().find_map(|step| match self.get(subject, step)? {
-            Ok(Reply::Bytes(bytes)) => decode(property.kind, bytes).ok(),
-            _ => None,
-        })
+        for step in [Step::Identify, Step::Query] {
+            if let Some(Ok(Reply::Bytes(bytes))) = self.get(subject, step(property.name.into())) {
+                if let Ok(value) = decode(property.kind, bytes) {
+                    return Some(value);
+                }
+            }
+        }
+        None
     }
 
     fn platform_identities(&self) -> Vec<Fingerprint> {
@@ -51,50 +54,85 @@ struct Fingerprint(Vec<Option<Value>>);
 impl Fingerprint {
     /// The number of answers that agree, or `None` if any two differ.
     fn likeness(&self, other: &Fingerprint) -> Option<usize> {
-        let both = self.0.iter().zip(&other.0).filter_map(|(a, b)| a.as_ref().zip(b.as_ref()));
-        both.map(|(a, b)| (a == b).then_some(1)).sum()
+        let mut agreeing = 0;
+        for answers in self.0.iter().zip(&other.0) {
+            let (Some(ours), Some(theirs)) = answers else { continue };
+            if ours != theirs {
+                return None;
+            }
+            agreeing += 1;
+        }
+        Some(agreeing)
+    }
+
+    /// Whether nothing that is known tells the two apart.
+    fn may_be(&self, other: &Fingerprint) -> bool {
+        self.likeness(other).is_some()
     }
 }
 
 /// Whether any two platforms, or two devices of a platform, cannot be told apart.
 pub fn has_twins(known: &Transcript) -> bool {
-    let any_alike = |all: Vec<Fingerprint>| {
-        (0..all.len()).any(|index| all[..index].iter().any(|it| it.likeness(&all[index]).is_some()))
-    };
-    let mut devices = (0..=known.libraries().len()).filter_map(|it| known.device_identities(it));
-    any_alike(known.platform_identities()) || devices.any(any_alike)
+    // The range takes in the NULL platform, which comes last.
+    let mut device_lists =
+        (0..=known.libraries().len()).filter_map(|platform| known.device_identities(platform));
+    any_two_alike(&known.platform_identities()) || device_lists.any(|list| any_two_alike(&list))
 }
 
-/// For each of the old, its place among the new.
-fn places(old: &[Fingerprint], new: &[Fingerprint]) -> Vec<Option<usize>> {
+fn any_two_alike(list: &[Fingerprint]) -> bool {
+    for (index, fingerprint) in list.iter().enumerate() {
+        if list[..index].iter().any(|earlier| earlier.may_be(fingerprint)) {
+            return true;
+        }
+    }
+    false
+}
+
+/// For each member of an old list, its index in the new list, or `None` if that is not certain.
+type Places = Vec<Option<usize>>;
+
+fn places(old: &[Fingerprint], new: &[Fingerprint]) -> Places {
     let is_same_count = old.len() == new.len();
-    if is_same_count && old.iter().zip(new).all(|(old, new)| old.likeness(new).is_some()) {
+    if is_same_count && old.iter().zip(new).all(|(old, new)| old.may_be(new)) {
         return (0..old.len()).map(Some).collect();
     }
     let mut places = vec![None; old.len()];
-    let mut is_taken = vec![false; new.len()];
-    // If none has come or gone, one that fits a single place is there.
-    for index in (0..old.len()).filter(|_| is_same_count) {
-        let mut fitting =
-            (0..new.len()).filter(|&n| !is_taken[n] && old[index].likeness(&new[n]).is_some());
-        if let (Some(place), None) = (fitting.next(), fitting.next()) {
-            (places[index], is_taken[place]) = (Some(place), true);
+    let mut free: Vec<usize> = (0..new.len()).collect();
+    // If none has come or gone, a member that fits only one place must be there.
+    if is_same_count {
+        for (index, member) in old.iter().enumerate() {
+            let mut fitting = free.clone();
+            fitting.retain(|&place| member.may_be(&new[place]));
+            if let [only] = fitting[..] {
+                places[index] = Some(only);
+                free.retain(|&place| place != only);
+            }
         }
     }
-    // The best evidence goes first. No evidence is enough only if none has come or gone.
-    let most = old.first().map_or(0, |identity| identity.0.len());
-    for likeness in (usize::from(!is_same_count)..=most).rev() {
-        let is_alike = |o: usize, n: usize| old[o].likeness(&new[n]) == Some(likeness);
+    // The matches with the most agreeing answers go first. A match with none at all is enough
+    // only if none has come or gone.
+    let least = if is_same_count { 0 } else { 1 };
+    let most = old.first().map_or(0, |fingerprint| fingerprint.0.len());
+    for likeness in (least..=most).rev() {
+        let is_alike =
+            |index: usize, place: usize| old[index].likeness(&new[place]) == Some(likeness);
         for index in 0..old.len() {
-            let free = (0..new.len()).filter(|&n| places[index].is_none() && !is_taken[n]);
-            let candidates: Vec<_> = free.filter(|&n| is_alike(index, n)).collect();
+            if places[index].is_some() {
+                continue;
+            }
+            let mut candidates = free.clone();
+            candidates.retain(|&place| is_alike(index, place));
             let Some(&first) = candidates.first() else { continue };
-            let rivals: Vec<_> =
-                (0..old.len()).filter(|&o| places[o].is_none() && is_alike(o, first)).collect();
+            let mut twins: Vec<usize> = (0..old.len()).collect();
+            twins.retain(|&twin| places[twin].is_none() && is_alike(twin, first));
             // Twins keep their order. If one of them is gone, there is no telling which.
-            if rivals.len() == candidates.len() {
-                for (o, n) in rivals.into_iter().zip(candidates).filter(|&(o, n)| is_alike(o, n)) {
-                    (places[o], is_taken[n]) = (Some(n), true);
+            if twins.len() != candidates.len() {
+                continue;
+            }
+            for (twin, place) in twins.into_iter().zip(candidates) {
+                if is_alike(twin, place) {
+                    places[twin] = Some(place);
+                    free.retain(|&other| other != place);
                 }
             }
         }
@@ -102,11 +140,13 @@ fn places(old: &[Fingerprint], new: &[Fingerprint]) -> Vec<Option<usize>> {
     places
 }
 
-/// From one worker's indices to a later one's. What the later has not listed yet stays in place.
+/// Turns one worker's indices into a later one's. Its methods give `None` for what is no longer
+/// listed. What the later worker has not listed yet keeps its index.
 #[derive(Default)]
 pub struct Renumbering {
-    platforms: Option<Vec<Option<usize>>>,
-    devices: Vec<Option<Vec<Option<usize>>>>,
+    platforms: Option<Places>,
+    /// By the old index of the platform.
+    devices: Vec<Option<Places>>,
     has_changed: bool,
 }
 
@@ -124,18 +164,25 @@ impl Renumbering {
         let mut platforms = compare(old.platform_identities(), new.platform_identities());
         // The NULL platform comes last.
         platforms.push(Some(new.libraries().len()));
-        let devices = platforms.iter().enumerate().map(|(index, place)| {
-            Some(compare(old.device_identities(index)?, new.device_identities((*place)?)?))
-        });
-        Renumbering { devices: devices.collect(), platforms: Some(platforms), has_changed }
+        let mut devices = Vec::new();
+        for (index, place) in platforms.iter().enumerate() {
+            let before = old.device_identities(index);
+            let after = place.and_then(|place| new.device_identities(place));
+            devices.push(before.zip(after).map(|(before, after)| compare(before, after)));
+        }
+        Renumbering { platforms: Some(platforms), devices, has_changed }
     }
 
+    /// Whether the lists are as they were.
     pub fn is_identity(&self) -> bool {
         !self.has_changed
     }
 
     pub fn platform(&self, index: usize) -> Option<usize> {
-        self.platforms.as_ref().map_or(Some(index), |places| *places.get(index)?)
+        match &self.platforms {
+            Some(places) => *places.get(index)?,
+            None => Some(index),
+        }
     }
 
     pub fn driver(&self, driver: DriverId) -> Option<DriverId> {
@@ -146,8 +193,10 @@ impl Renumbering {
     }
 
     pub fn device(&self, DeviceId { platform, device }: DeviceId) -> Option<DeviceId> {
-        let places = self.devices.get(platform).and_then(Option::as_ref);
-        let device = places.map_or(Some(device), |places| *places.get(device)?)?;
+        let device = match self.devices.get(platform) {
+            Some(Some(places)) => (*places.get(device)?)?,
+            _ => device,
+        };
         Some(DeviceId { platform: self.platform(platform)?, device })
     }
 

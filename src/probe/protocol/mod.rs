@@ -24,6 +24,7 @@ pub const CUT_OFF: i32 = 197;
 /// How long drivers get to shut down.
 pub const TEARDOWN: Duration = Duration::from_secs(1);
 
+/// What a task is about. Platforms and devices go by their indices in the lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum TaskSubject {
     Loader,
@@ -32,12 +33,15 @@ pub enum TaskSubject {
     Offline(DeviceId),
 }
 
+/// What a task does with its subject.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Step {
     OpenLoader,
+    /// Opens one driver without a loader, for `doctor`.
     Inspect,
     ListPlatforms,
     ListDevices,
+    /// Lists the devices that AMD's driver can compile for, though the machine lacks them.
     ListOffline,
     /// A property, by its key.
     Query(String),
@@ -49,6 +53,7 @@ pub enum Step {
     Timing(String),
     /// After the last timing of a device.
     ReleaseContext,
+    /// This and the rest are the calls of an application that names no platform.
     NullName,
     NullDevices,
     NullContext {
@@ -64,6 +69,7 @@ pub struct Task {
     pub step: Step,
 }
 
+/// What a task that succeeds gives.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
     Loader {
@@ -74,10 +80,13 @@ pub enum Reply {
     Inspected(Box<Inspection>),
     /// For each platform, its driver's file.
     Platforms(Vec<Option<String>>),
+    /// The length of a list of devices.
     Count(usize),
     Trial(crate::model::launch::TrialOutcome),
     Timed(TimingOutcome),
+    /// A query's answer, not yet decoded.
     Bytes(Vec<u8>),
+    /// The devices of a call that names no platform, with `None` for one that no platform lists.
     Devices(Vec<Option<DeviceId>>),
     BuildFailed {
         code: i32,
@@ -89,6 +98,7 @@ pub enum Reply {
 
 pub type TaskOutcome = Result<Reply, Failure>;
 
+/// What a worker sends to its supervisor.
 #[derive(Serialize, Deserialize)]
 pub enum Message {
     /// The first message. No driver has been loaded yet.
@@ -103,6 +113,7 @@ pub enum Message {
     Done,
 }
 
+/// What a supervisor sends to a new worker.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Job {
     pub plan: Plan,
@@ -121,6 +132,7 @@ pub struct Job {
 }
 
 impl TaskSubject {
+    /// The index of the platform that it is, or belongs to.
     pub fn platform(self) -> Option<usize> {
         match self {
             TaskSubject::Loader => None,
@@ -147,18 +159,20 @@ impl Step {
     }
 }
 
-/// One frame. COBS leaves no zero byte in it but the last.
+/// Encodes a message as one frame. The COBS encoding leaves no zero byte in it but the last.
 pub fn frame(message: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec_cobs(message).expect("every message can be encoded")
 }
 
-/// Waits for one frame. The supervisor sends nothing more until it is asked.
+/// Waits for one frame. The buffer can be dropped, since the supervisor sends nothing more until
+/// it is asked.
 pub fn receive<T: DeserializeOwned>(from: impl Read) -> io::Result<T> {
     let mut frame = Vec::new();
     BufReader::new(from).read_until(0, &mut frame)?;
     parse(&mut frame)
 }
 
+/// Decodes a frame, and overwrites it in doing so.
 pub fn parse<T: DeserializeOwned>(frame: &mut [u8]) -> io::Result<T> {
     postcard::from_bytes_cobs(frame).map_err(io::Error::other)
 }

@@ -8,7 +8,9 @@ const HEADER: usize = MARK.len() + 3;
 const MAX_PACKET: usize = 4096;
 pub const MAX_PAYLOAD: usize = MAX_PACKET - HEADER;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What a packet holds.
+#[derive(Clone, Copy, Debug, PartialEq, strum::FromRepr)]
+#[repr(u8)]
 pub enum PacketKind {
     /// A piece of the stream of messages.
     Messages,
@@ -19,13 +21,6 @@ pub enum PacketKind {
     /// The file of a library on that thread's stack.
     Library,
 }
-
-const KINDS: [PacketKind; 4] = [
-    PacketKind::Messages,
-    PacketKind::EndsOnOurThread,
-    PacketKind::EndsOnOtherThread,
-    PacketKind::Library,
-];
 
 /// Passes one packet to `send`, without allocating. What does not fit is left out.
 pub fn wrap<T>(kind: PacketKind, payload: &[u8], send: impl FnOnce(&[u8]) -> T) -> T {
@@ -53,13 +48,14 @@ impl PacketReader {
         while let Some((header, after)) = rest.split_first_chunk::<HEADER>() {
             let [mark @ .., kind, low, high] = *header;
             let size = usize::from(u16::from_le_bytes([low, high]));
-            match KINDS.get(usize::from(kind)).filter(|_| mark == MARK && size <= MAX_PAYLOAD) {
-                None => rest = &rest[1..],
-                Some(_) if after.len() < size => break,
-                Some(&kind) => {
-                    packets.push((kind, after[..size].to_vec()));
-                    rest = &after[size..];
+            let is_header = mark == MARK && size <= MAX_PAYLOAD;
+            match PacketKind::from_repr(kind) {
+                Some(kind) if is_header => {
+                    let Some((payload, next)) = after.split_at_checked(size) else { break };
+                    packets.push((kind, payload.to_vec()));
+                    rest = next;
                 }
+                _ => rest = &rest[1..],
             }
         }
         self.pending.drain(..self.pending.len() - rest.len());
@@ -76,7 +72,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..50 {
             let (mut stream, mut sent) = (Vec::<u8>::new(), Vec::new());
-            for kind in KINDS {
+            for kind in (0..4).map(|number| PacketKind::from_repr(number).unwrap()) {
                 stream.extend((0..random.usize(..40)).map(|_| random.u8(..)));
                 stream.extend(&MARK[..random.usize(..MARK.len())]);
                 let payload: Vec<_> =

@@ -13,13 +13,17 @@ use crate::model::value::{Answer, Failure, Kind, decode};
 use crate::probe::protocol::{Reply, Step, TaskOutcome, TaskSubject, Transcript};
 use crate::probe::sys;
 
+/// The report of these outcomes. Its problems are only those that did not end a worker.
 pub fn report(plan: &Plan, known: &Transcript) -> Report {
     let listed = known.libraries().len();
     let has_null_platform = plan.null_platform && listed > 0;
+    let platform_count = listed + usize::from(has_null_platform);
+    let mut problems = Vec::new();
+    for (task, outcome) in &known.0 {
+        problems.extend(problem(known, task.subject, &task.step, outcome));
+    }
     Report {
-        platforms: (0..listed + usize::from(has_null_platform))
-            .map(|index| platform(known, index))
-            .collect(),
+        platforms: (0..platform_count).map(|index| platform(known, index)).collect(),
         has_null_platform,
         null_behavior: null_behavior(known),
         loader: loader(known),
@@ -28,16 +32,12 @@ pub fn report(plan: &Plan, known: &Transcript) -> Report {
             asked: Asked::of(|property| plan.wants(property)),
             ..Provenance::default()
         },
-        problems: known
-            .0
-            .iter()
-            .filter_map(|(task, outcome)| problem(known, task.subject, &task.step, outcome))
-            .collect(),
+        problems,
         ..Report::default()
     }
 }
 
-/// The problems that did not end a worker.
+/// The problem in an outcome, if it shows a missing loader or a list that was refused.
 fn problem(
     known: &Transcript,
     subject: TaskSubject,
@@ -64,6 +64,7 @@ fn problem(
     })
 }
 
+/// Decodes a query's outcome. `None` if it does not belong in the report.
 fn answer(kind: Kind, outcome: &TaskOutcome) -> Option<Answer> {
     match outcome {
         Ok(Reply::Bytes(bytes)) => Some(decode(kind, bytes)),
@@ -73,6 +74,7 @@ fn answer(kind: Kind, outcome: &TaskOutcome) -> Option<Answer> {
     }
 }
 
+/// The outcomes of one subject. They lie together, and `OpenLoader` is the step that sorts first.
 fn outcomes(
     known: &Transcript,
     subject: TaskSubject,
@@ -83,6 +85,7 @@ fn outcomes(
         .map(|(task, outcome)| (&task.step, outcome))
 }
 
+/// What the loader, a platform or a device has answered.
 pub fn properties<P: Properties + Default>(known: &Transcript, subject: TaskSubject) -> P {
     let mut properties = P::default();
     for (step, outcome) in outcomes(known, subject) {
@@ -119,11 +122,13 @@ fn device(known: &Transcript, subject: TaskSubject) -> Device {
 fn platform(known: &Transcript, index: usize) -> Platform {
     let subject = TaskSubject::Platform(index);
     let devices = |step, subject_of: fn(DeviceId) -> TaskSubject| {
-        Some(known.get(subject, step)?.clone().map(|reply| {
-            let count = if let Reply::Count(count) = reply { count } else { 0 };
-            let ids = (0..count).map(|device| DeviceId { platform: index, device });
-            ids.map(|id| device(known, subject_of(id))).collect()
-        }))
+        let count = match known.get(subject, step)? {
+            Ok(Reply::Count(count)) => *count,
+            Ok(_) => 0,
+            Err(failure) => return Some(Err(failure.clone())),
+        };
+        let ids = (0..count).map(|device| DeviceId { platform: index, device });
+        Some(Ok(ids.map(|id| device(known, subject_of(id))).collect()))
     };
     Platform {
         properties: properties(known, subject),
@@ -134,26 +139,29 @@ fn platform(known: &Transcript, index: usize) -> Platform {
     }
 }
 
+/// What is known of the loader, which is nothing if it was not opened.
 pub fn loader(known: &Transcript) -> Loader {
     let Some(Ok(Reply::Loader { path, version })) =
         known.get(TaskSubject::Loader, Step::OpenLoader)
     else {
         return Loader::default();
     };
-    let properties = Some(properties::<LoaderProperties>(known, TaskSubject::Loader))
-        .filter(|all| all.iter().next().is_some());
+    let answers: LoaderProperties = properties(known, TaskSubject::Loader);
+    let has_answers = answers.iter().next().is_some();
+    let properties = if has_answers { Some(answers) } else { None };
     Loader { path: path.clone(), properties, detected_version: Some(*version) }
 }
 
+/// `None` unless the calls that name no platform were made.
 fn null_behavior(known: &Transcript) -> Option<NullBehavior> {
+    // The subject of these tasks is whichever platform or device the loader chose.
     let outcome =
         |step: Step| known.0.iter().find(|(task, _)| task.step == step).map(|(_, outcome)| outcome);
-    let found =
-        |step| {
-            Some(outcome(step)?.clone().map(|reply| {
-                if let Reply::Devices(devices) = reply { devices } else { Vec::new() }
-            }))
-        };
+    let found = |step| match outcome(step)? {
+        Ok(Reply::Devices(devices)) => Some(Ok(devices.clone())),
+        Ok(_) => Some(Ok(Vec::new())),
+        Err(failure) => Some(Err(failure.clone())),
+    };
     Some(NullBehavior {
         name: answer(Kind::Text, outcome(Step::NullName)?)?,
         devices: found(Step::NullDevices)?,

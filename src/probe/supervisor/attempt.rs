@@ -14,18 +14,21 @@ use std::collections::BTreeMap;
 use std::io;
 use std::time::{Duration, Instant};
 
+/// How often the supervisor checks for overdue calls while the worker is silent.
 const TICK: Duration = Duration::from_millis(50);
 /// The least time that a worker gets to start, which is no call into a driver.
 const START_LIMIT: Duration = Duration::from_secs(10);
-/// A pipe holds no more than this many reads' worth.
+/// The number of reads that is enough to empty a full pipe.
 const MAX_LAST_READS: usize = 16;
 
 /// Gives the time limit of a task's calls, with the lists that the worker has sent so far.
 pub type TimeLimit<'a> = &'a dyn Fn(&Task, &Transcript) -> Duration;
 
+/// The result of one worker.
 pub struct Attempt {
     /// What this worker sent, in its own numbering.
     pub seen: Transcript,
+    /// How it died or stalled, unless it finished its job.
     pub incident: Option<Incident>,
 }
 
@@ -36,21 +39,32 @@ enum Stage {
     Done,
 }
 
+/// A call that the worker has announced and not yet finished.
+struct Pending {
+    function: String,
+    since: Instant,
+}
+
+/// Follows a running worker's messages, and keeps the time of its calls.
 struct Monitor<'a> {
     job: &'a Job,
     probe: &'a Probe,
     worker: Worker,
     stage: Stage,
     packets: packet::PacketReader,
+    /// The start of a message whose end has not arrived yet.
     frame: Vec<u8>,
     output: Output<'a>,
     seen: Transcript,
-    in_flight: BTreeMap<Task, (String, Instant)>,
+    in_flight: BTreeMap<Task, Pending>,
     last_heard: Instant,
+    /// The thread that ended the worker and the libraries on its stack, if it could tell us.
     thread: Thread,
     stack: Vec<String>,
 }
 
+/// Starts a worker with this job, and waits for its end.
+///
 /// Fails if the worker does not get as far as loading the loader, which is no driver's fault.
 pub fn run(job: &mut Job, drivers: &Drivers, probe: &Probe, limit: TimeLimit) -> Result<Attempt> {
     job.has_kernels = probe.kernels.is_some();
@@ -61,9 +75,9 @@ pub fn run(job: &mut Job, drivers: &Drivers, probe: &Probe, limit: TimeLimit) ->
     if !job.has_kernels {
         worker.close_input();
     }
-    // This is asked now, while there is nothing else to do.
+    // This reads /proc, so it is done while we would only wait for the worker to start.
     let leaves_worker = !probe.waits_for_teardown && sys::collects_orphans();
-    let mut watch = Monitor {
+    let mut monitor = Monitor {
         job,
         probe,
         worker,
@@ -77,25 +91,28 @@ pub fn run(job: &mut Job, drivers: &Drivers, probe: &Probe, limit: TimeLimit) ->
         thread: Thread::Unknown,
         stack: Vec::new(),
     };
-    let ending = watch.until_it_ends(limit);
+    let ending = monitor.wait_for_end(limit);
     let age = start.elapsed();
-    watch.dismiss(leaves_worker);
-    let Monitor { worker, stage, output, seen, thread, stack, .. } = watch;
-    match leaves_worker {
-        true => children::leave(worker.release()),
-        false => children::collect_surely(worker.release()),
+    monitor.dismiss(leaves_worker);
+    let Monitor { worker, stage, output, seen, thread, stack, .. } = monitor;
+    if leaves_worker {
+        children::leave(worker.release());
+    } else {
+        children::collect_surely(worker.release());
     }
     let output = output.finish();
-    let incident =
-        ending?.map(|(fault, suspects)| Incident { fault, suspects, thread, stack, age, output });
-    match incident {
-        Some(incident) if stage == Stage::Starting => Err(probe.no_worker(incident.at_start())),
-        incident => Ok(Attempt { seen, incident }),
+    let Some((fault, suspects)) = ending? else {
+        return Ok(Attempt { seen, incident: None });
+    };
+    let incident = Incident { fault, suspects, thread, stack, age, output };
+    if stage == Stage::Starting {
+        return Err(probe.no_worker(incident.at_start()));
     }
+    Ok(Attempt { seen, incident: Some(incident) })
 }
 
-/// Our own workers and threads count against a limit on processes until a moment after their end,
-/// so a refusal is not taken at once.
+/// Starts a worker. Our own workers and threads count against a limit on processes until a moment
+/// after their end, so when the system has no room, this tries again a few times.
 fn start(job: &mut Job, drivers: &Drivers, probe: &Probe) -> Result<Worker> {
     let mut pauses = [0, 5, 25, 100].map(Duration::from_millis).into_iter();
     loop {
@@ -107,18 +124,23 @@ fn start(job: &mut Job, drivers: &Drivers, probe: &Probe) -> Result<Worker> {
             };
         }
         drivers.apply(&mut command, job);
-        match (Worker::start(command, probe.timeout.max(START_LIMIT)), pauses.next()) {
-            (Err(error), Some(pause)) if error.kind() == io::ErrorKind::WouldBlock => {
+        let error = match Worker::start(command, probe.timeout.max(START_LIMIT)) {
+            Ok(worker) => return Ok(worker),
+            Err(error) => error,
+        };
+        match pauses.next() {
+            Some(pause) if error.kind() == io::ErrorKind::WouldBlock => {
                 children::collect_those_left();
                 std::thread::sleep(pause);
             }
-            (started, _) => return started.map_err(|error| probe.no_worker(error)),
+            _ => return Err(probe.no_worker(error)),
         }
     }
 }
 
 impl Monitor<'_> {
-    fn until_it_ends(&mut self, limit: TimeLimit) -> io::Result<Option<(Fault, Vec<Suspect>)>> {
+    /// Returns the fault and the calls that may have caused it, or `None` if the worker is done.
+    fn wait_for_end(&mut self, limit: TimeLimit) -> io::Result<Option<(Fault, Vec<Suspect>)>> {
         loop {
             let start = Instant::now();
             let heard = self.listen(TICK)?;
@@ -127,11 +149,10 @@ impl Monitor<'_> {
                 return Ok(None);
             }
             // The channel may stay open in a driver's child process, so ask after the worker too.
-            if let Some(fault) = if heard { None } else { self.worker.ending() } {
-                self.drain();
-                let is_cut_off = fault == Fault::Exit(protocol::CUT_OFF);
-                let fault = if is_cut_off { Fault::ClosedChannel } else { fault };
-                return Ok((self.stage != Stage::Done).then(|| (fault, self.suspects(|_, _| true))));
+            if !heard {
+                if let Some(fault) = self.worker.ending() {
+                    return Ok(self.after_death(fault));
+                }
             }
             if let Some(hang) = self.hang(|task| limit(task, &self.seen)) {
                 return Ok(Some(hang));
@@ -140,26 +161,49 @@ impl Monitor<'_> {
         }
     }
 
+    /// Reads the last messages of a worker that has ended. It may turn out to have been done.
+    fn after_death(&mut self, mut fault: Fault) -> Option<(Fault, Vec<Suspect>)> {
+        // The reads are counted, since a driver's own child may go on printing for ever.
+        for _ in 0..MAX_LAST_READS {
+            let _ = self.listen(Duration::ZERO);
+        }
+        if self.stage == Stage::Done {
+            return None;
+        }
+        if fault == Fault::Exit(protocol::CUT_OFF) {
+            fault = Fault::ClosedChannel;
+        }
+        Some((fault, self.suspects(|_, _| true)))
+    }
+
+    /// The hang, if a call is overdue or the worker has been silent for too long between calls.
     fn hang(&self, limit: impl Fn(&Task) -> Duration) -> Option<(Fault, Vec<Suspect>)> {
-        let late = self.in_flight.iter().find(|(task, (_, since))| since.elapsed() >= limit(task));
-        if let Some((task, _)) = late {
-            // Calls that began side by side with it are as good as overdue.
-            let suspects = self.suspects(|task, waited| waited >= limit(task).mul_f64(0.9));
-            return Some((Fault::Hang(limit(task)), suspects));
+        for (task, call) in &self.in_flight {
+            if call.since.elapsed() >= limit(task) {
+                // Calls that began at nearly the same time count as overdue too.
+                let suspects = self.suspects(|task, waited| waited >= limit(task).mul_f64(0.9));
+                return Some((Fault::Hang(limit(task)), suspects));
+            }
         }
         let timeout = match self.stage {
             Stage::Starting => self.probe.timeout.max(START_LIMIT),
             _ => self.probe.timeout,
         };
-        let is_silent = self.last_heard.elapsed() >= timeout + self.job.idle;
-        (self.in_flight.is_empty() && is_silent).then_some((Fault::Hang(timeout), Vec::new()))
+        if self.in_flight.is_empty() && self.last_heard.elapsed() >= timeout + self.job.idle {
+            return Some((Fault::Hang(timeout), Vec::new()));
+        }
+        None
     }
 
-    /// Time that we spent stopped, or blocked on a pager, is not the driver's.
+    /// Time that we spent stopped, or blocked on a pager, does not count against the driver.
     fn extend_deadlines(&mut self, stall: Duration) {
-        let calls = self.in_flight.values_mut().map(|(_, since)| since);
-        for since in calls.chain([&mut self.last_heard]).filter(|_| !stall.is_zero()) {
-            *since = Instant::now().min(*since + stall);
+        if stall.is_zero() {
+            return;
+        }
+        let now = Instant::now();
+        self.last_heard = now.min(self.last_heard + stall);
+        for call in self.in_flight.values_mut() {
+            call.since = now.min(call.since + stall);
         }
     }
 
@@ -179,6 +223,7 @@ impl Monitor<'_> {
         Ok(!packets.is_empty())
     }
 
+    /// Joins pieces of the stream into messages, each of which ends with a zero byte.
     fn take_frames(&mut self, bytes: &[u8]) {
         for piece in bytes.split_inclusive(|&byte| byte == 0) {
             self.frame.extend(piece);
@@ -197,7 +242,7 @@ impl Monitor<'_> {
         match message {
             Message::Started => self.stage = Stage::Working,
             Message::Calling(task, function) => {
-                self.in_flight.insert(task, (function, self.last_heard));
+                self.in_flight.insert(task, Pending { function, since: self.last_heard });
             }
             Message::Finished(task, outcome) => {
                 self.in_flight.remove(&task);
@@ -217,23 +262,22 @@ impl Monitor<'_> {
         }
     }
 
-    /// Reads what is waiting, but not for ever: a driver's own child may go on printing.
-    fn drain(&mut self) {
-        for _ in 0..MAX_LAST_READS {
-            let _ = self.listen(Duration::ZERO);
-        }
-    }
-
+    /// The calls in flight that `keep` accepts, given each task and how long its call has taken.
     fn suspects(&self, keep: impl Fn(&Task, Duration) -> bool) -> Vec<Suspect> {
-        let kept = self.in_flight.iter().filter(|(task, (_, since))| keep(task, since.elapsed()));
-        kept.map(|(task, (function, _))| Suspect { task: task.clone(), function: function.clone() })
-            .collect()
+        let mut suspects = Vec::new();
+        for (task, call) in &self.in_flight {
+            if keep(task, call.since.elapsed()) {
+                suspects.push(Suspect { task: task.clone(), function: call.function.clone() });
+            }
+        }
+        suspects
     }
 
+    /// Tells the observer of the oldest call in flight.
     fn show_waiting(&self) {
-        let oldest = self.in_flight.iter().min_by_key(|(_, (_, since))| *since);
-        let Some((task, (function, since))) = oldest else { return };
         let Some(observer) = &self.probe.observer else { return };
+        let oldest = self.in_flight.iter().min_by_key(|(_, call)| call.since);
+        let Some((task, Pending { function, since })) = oldest else { return };
         observer.waiting(&Wait {
             call: Suspect { task: task.clone(), function: function.clone() }.call(),
             driver: culprit(task.subject, &self.seen),
@@ -256,8 +300,10 @@ impl Monitor<'_> {
         } else if is_traced || !may_leave {
             self.await_teardown();
         }
-        self.probe.observer.iter().for_each(|observer| observer.done_waiting());
-        // What a killed worker had still sent is not taken, since its suspects are settled.
+        if let Some(observer) = &self.probe.observer {
+            observer.done_waiting();
+        }
+        // Only its output is still read. Late messages are dropped, as the suspects are settled.
         for _ in 0..MAX_LAST_READS {
             if let Ok(received) = self.worker.listen(Duration::ZERO) {
                 self.output.push(received.printed);

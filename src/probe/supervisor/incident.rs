@@ -23,6 +23,7 @@ pub enum Thread {
     Unknown,
 }
 
+/// All that is known of a worker's death or stall.
 #[derive(Clone)]
 pub struct Incident {
     pub fault: Fault,
@@ -32,11 +33,12 @@ pub struct Incident {
     pub stack: Vec<String>,
     /// How long the worker had run.
     pub age: Duration,
+    /// The first and last lines that it printed.
     pub output: Vec<String>,
 }
 
 impl Suspect {
-    /// `clGetDeviceInfo(CL_DEVICE_NAME)`.
+    /// The call in words, such as `clGetDeviceInfo(CL_DEVICE_NAME)`.
     pub fn call(&self) -> String {
         let function = &self.function;
         match &self.task.step {
@@ -49,7 +51,7 @@ impl Suspect {
     }
 }
 
-/// `/usr/lib/libfoo.so (device 0:1)`.
+/// The driver of a platform or device in words, such as `/usr/lib/libfoo.so (device 0:1)`.
 pub fn culprit(subject: TaskSubject, known: &Transcript) -> String {
     let place = match subject {
         TaskSubject::Loader => return "the loader or a driver".into(),
@@ -84,11 +86,10 @@ impl Incident {
         outermost_first.find_map(|file| libraries.iter().find(|name| is_file_of(file, name)))
     }
 
-    /// Whether no worker would get a list of devices past it.
+    /// Whether it happened in a step that every worker must pass to list the devices.
     pub fn stops_listing(&self) -> bool {
-        self.suspects.first().is_none_or(|Suspect { task, .. }| {
-            task.subject == TaskSubject::Loader || task.step == Step::ListDevices
-        })
+        let Some(Suspect { task, .. }) = self.suspects.first() else { return true };
+        task.subject == TaskSubject::Loader || task.step == Step::ListDevices
     }
 
     fn happened_in(&self, suspect: Option<&Suspect>) -> String {
@@ -98,7 +99,7 @@ impl Incident {
         }
     }
 
-    /// `crashed with SIGSEGV in clGetPlatformIDs`.
+    /// The fault and its call in words, such as `crashed with SIGSEGV in clGetPlatformIDs`.
     pub fn happened(&self) -> String {
         self.happened_in(self.suspects.first())
     }
@@ -116,6 +117,7 @@ impl Incident {
         }
     }
 
+    /// The incident as a problem of these drivers, with this message.
     pub fn blame(&self, drivers: Vec<String>, message: String) -> Problem {
         let call = self.suspects.first().map(Suspect::call);
         Problem {
@@ -127,6 +129,7 @@ impl Incident {
         }
     }
 
+    /// Blames these drivers, which were the only ones loaded.
     pub fn of_drivers(&self, drivers: &[String]) -> Problem {
         self.blame(drivers.into(), format!("{} {}", drivers.join(" and "), self.happened()))
     }
@@ -145,10 +148,17 @@ impl Incident {
         let subject = suspect.map_or(TaskSubject::Loader, |suspect| suspect.task.subject);
         let message = format!("{} {}", culprit(subject, known), self.happened_in(suspect));
         let drivers = known.library(subject).into_iter().cloned().collect();
-        let trial = match (subject, suspect.map(|suspect| &suspect.task.step)) {
-            (TaskSubject::Device(id), Some(Step::Trial(name))) => Some((id, name.clone())),
+        let trial = match suspect.map(|suspect| &suspect.task) {
+            Some(Task { subject: TaskSubject::Device(id), step: Step::Trial(kernel) }) => {
+                Some((*id, kernel.clone()))
+            }
             _ => None,
         };
         Problem { trial, call: suspect.map(Suspect::call), ..self.blame(drivers, message) }
+    }
+
+    /// Names the call and no driver, for when the trials have not found a cause.
+    pub fn unexplained(&self) -> Problem {
+        self.problem(self.suspects.first(), &Transcript::default())
     }
 }

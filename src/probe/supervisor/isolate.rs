@@ -17,6 +17,7 @@ use crate::probe::protocol::{Step, TaskSubject, Transcript};
 const CULPRIT_ADVICE: &str =
     "Applications will fail the same way. The indices in this report assume that it is removed";
 
+/// One run of a plan on all drivers, with whatever recovery it needs.
 pub struct Isolation<'a> {
     pub plan: &'a Plan,
     pub probe: &'a Probe,
@@ -37,8 +38,10 @@ impl Culprit {
 
 /// What is wrong with a list of platforms that holds a null handle.
 fn malformed_list(known: &Transcript) -> Option<&Failure> {
-    let failure = known.get(TaskSubject::Loader, Step::ListPlatforms)?.as_ref().err();
-    failure.filter(|failure| matches!(failure, Failure::Malformed(_)))
+    match known.get(TaskSubject::Loader, Step::ListPlatforms) {
+        Some(Err(failure @ Failure::Malformed(_))) => Some(failure),
+        _ => None,
+    }
 }
 
 impl Isolation<'_> {
@@ -49,15 +52,18 @@ impl Isolation<'_> {
         if survey.collapse.is_none() && malformed_list(&survey.known).is_none() {
             return Ok(self.retry(survey));
         }
-        let cause = match self.recover(&survey) {
+        let error = match self.recover(&survey) {
             Ok(Some(report)) => return Ok(report),
             Ok(None) => None,
-            Err(error) => Some(format!("the drivers could not be tried one by one: {error}")),
+            Err(error) => Some(error),
         };
         let Survey { mut report, collapse, .. } = survey;
-        let unexplained = |it: Incident| it.problem(it.suspects.first(), &Transcript::default());
-        report.problems.extend(collapse.map(unexplained));
-        report.problems.extend(cause.map(|cause| Problem::new(ProblemKind::Other, cause)));
+        if let Some(collapse) = collapse {
+            report.problems.push(collapse.unexplained());
+        }
+        if let Some(error) = error {
+            report.problems.push(Trials::new(self.probe).not_run(&error));
+        }
         Ok(report)
     }
 
@@ -65,23 +71,23 @@ impl Isolation<'_> {
         Retry { plan: &self.plan.confined(), probe: self.probe }.complete(survey)
     }
 
-    /// `None` if there is nothing to add to what the survey says.
+    /// Tries each registered driver alone, and then in pairs. `None` if that adds nothing to what
+    /// the survey says.
     fn recover(&self, survey: &Survey) -> Result<Option<Report>> {
         let Registered { libraries, fatal_empty_file } = Registered::with(&survey.report.loader);
         let collapse = survey.collapse.as_ref();
         let found = in_parallel(&libraries, |library| self.failure_alone(library, collapse))?;
-        let mut culprits: Vec<_> = found.into_iter().flatten().collect();
-        if let (true, Some(file), Some(collapse)) =
-            (culprits.is_empty(), fatal_empty_file, collapse)
-        {
+        let culprits: Vec<_> = found.into_iter().flatten().collect();
+        if !culprits.is_empty() {
+            return self.without(culprits, &libraries).map(Some);
+        }
+        let Some(collapse) = collapse else { return Ok(None) };
+        if let Some(file) = fatal_empty_file {
             let message = format!("{file} is empty, and the loader {}", collapse.happened());
-            culprits.push(Culprit::new(collapse.blame(Vec::new(), message)));
+            let culprit = Culprit::new(collapse.blame(Vec::new(), message));
+            return self.without(vec![culprit], &libraries).map(Some);
         }
-        match collapse {
-            _ if !culprits.is_empty() => self.without(culprits, &libraries).map(Some),
-            Some(collapse) => self.failing_together(&libraries, &Drivers::System, collapse),
-            None => Ok(None),
-        }
+        self.failing_together(&libraries, &Drivers::System, collapse)
     }
 
     /// What to ask in a trial. A fault between calls may need the whole plan to show itself.
@@ -89,6 +95,7 @@ impl Isolation<'_> {
         if collapse.suspects.is_empty() { self.plan.confined() } else { Plan::default() }
     }
 
+    /// The driver as a culprit, if it cannot list its platforms and devices even when alone.
     fn failure_alone(&self, library: &str, collapse: Option<&Incident>) -> Result<Option<Culprit>> {
         let trials = Trials::new(self.probe);
         let plan = match collapse {
@@ -96,7 +103,8 @@ impl Isolation<'_> {
             _ => self.plan.without_device_properties(),
         };
         let mut trial = trials.alone(library, &plan)?;
-        // A fault in a query costs that answer, not the driver. The lists come after it, though.
+        // A fault in a query costs only that answer. But it ended the trial before the devices were
+        // listed, so try again with no queries.
         if trial.incident.as_ref().is_some_and(|incident| !incident.stops_listing()) {
             trial = trials.alone(library, &Plan::default())?;
         }
@@ -109,30 +117,34 @@ impl Isolation<'_> {
                 ..Problem::new(ProblemKind::ListFailed, message)
             })));
         }
-        Ok(incident.map(|incident| {
-            let lost = Failure::Lost(format!("the driver {}", incident.happened()));
-            let without_devices = |platform| Platform { devices: Err(lost.clone()), ..platform };
-            Culprit {
-                platforms: report.platforms.into_iter().map(without_devices).collect(),
-                ..Culprit::new(incident.of_drivers(&[library.into()]))
-            }
-        }))
+        let Some(incident) = incident else { return Ok(None) };
+        let mut culprit = Culprit::new(incident.of_drivers(&[library.into()]));
+        culprit.platforms = report.platforms;
+        for platform in &mut culprit.platforms {
+            platform.devices = Err(Failure::Lost(format!("the driver {}", incident.happened())));
+        }
+        Ok(Some(culprit))
     }
 
+    /// The report of the other drivers, with the culprits' problems and platforms added.
     fn without(&self, culprits: Vec<Culprit>, libraries: &[String]) -> Result<Report> {
-        let is_blamed =
-            |it: &String| culprits.iter().any(|culprit| culprit.problem.drivers.contains(it));
-        let rest: Vec<_> = libraries.iter().filter(|it| !is_blamed(it)).cloned().collect();
-        let mut report = self.together(&rest)?;
-        let (problems, platforms): (Vec<_>, Vec<_>) =
-            culprits.into_iter().map(|culprit| (culprit.problem, culprit.platforms)).unzip();
-        // They come last, so that they take no healthy platform's index.
+        let mut healthy = libraries.to_vec();
+        let mut problems = Vec::new();
+        let mut platforms = Vec::new();
+        for culprit in culprits {
+            healthy.retain(|library| !culprit.problem.drivers.contains(library));
+            problems.push(culprit.problem);
+            platforms.extend(culprit.platforms);
+        }
+        let mut report = self.together(&healthy)?;
+        // The culprits' platforms come last, so that they take no healthy platform's index.
         let end = report.listed_platforms().len();
-        report.platforms.splice(end..end, platforms.into_iter().flatten());
+        report.platforms.splice(end..end, platforms);
         report.problems.splice(0..0, problems);
         Ok(report)
     }
 
+    /// Asks these drivers in one worker, so that their order is the loader's.
     fn together(&self, libraries: &[String]) -> Result<Report> {
         let surveyed = Drivers::only(libraries, self.probe)
             .and_then(|drivers| Ok((survey::run(self.plan, &drivers, self.probe)?, drivers)));
@@ -143,21 +155,19 @@ impl Isolation<'_> {
                     "the other drivers were asked one by one, so their order may not be the loader's: {error}"
                 );
                 let mut report = self.separately(libraries, Vec::new())?;
-                report.problems.extend(
-                    (libraries.len() > 1).then(|| Problem::new(ProblemKind::Other, message)),
-                );
+                if libraries.len() > 1 {
+                    report.problems.push(Problem::new(ProblemKind::Other, message));
+                }
                 return Ok(report);
             }
         };
-        match &survey.collapse {
-            None => Ok(self.retry(survey)),
-            Some(collapse) => {
-                Ok(self.failing_together(libraries, &drivers, collapse)?.unwrap_or(survey.report))
-            }
-        }
+        let Some(collapse) = &survey.collapse else { return Ok(self.retry(survey)) };
+        let recovered = self.failing_together(libraries, &drivers, collapse)?;
+        Ok(recovered.unwrap_or(survey.report))
     }
 
-    /// For drivers that each work alone. A clash takes two of them, and a repeat.
+    /// Explains a collapse of drivers that each work alone. It counts as a clash only if it repeats,
+    /// with a pair of them or with all. `None` if it repeats with no driver at all.
     fn failing_together(
         &self,
         libraries: &[String],
@@ -171,22 +181,23 @@ impl Isolation<'_> {
             failing.into_iter().partition(|problem| problem.kind == ProblemKind::Clash);
         if !own.is_empty() {
             return self.without(own.into_iter().map(Culprit::new).collect(), libraries).map(Some);
-        } else if !clashes.is_empty() {
+        }
+        if !clashes.is_empty() {
             return self.separately(libraries, clashes).map(Some);
         }
         let again = survey::run(self.plan, drivers, self.probe)?;
-        let problem = match (&again.collapse, libraries) {
-            (None, _) => {
-                let mut report = self.retry(again);
-                report.problems.insert(0, not_repeated(collapse, libraries));
-                return Ok(Some(report));
-            }
-            (Some(_), []) => return Ok(None),
-            (Some(repeat), [_]) => repeat.problem(repeat.suspects.first(), &Transcript::default()),
-            (Some(repeat), _) if repeat.thread == Thread::Other => {
+        let Some(repeat) = &again.collapse else {
+            let mut report = self.retry(again);
+            report.problems.insert(0, not_repeated(collapse, libraries));
+            return Ok(Some(report));
+        };
+        let problem = match libraries {
+            [] => return Ok(None),
+            [_] => repeat.unexplained(),
+            _ if repeat.thread == Thread::Other => {
                 repeat.of_thread(repeat.driver_on_stack(libraries))
             }
-            (Some(repeat), _) => {
+            _ => {
                 let message = format!("the drivers together {}. {CLASH_ADVICE}", repeat.happened());
                 Problem { kind: ProblemKind::Clash, ..repeat.blame(libraries.into(), message) }
             }
@@ -194,6 +205,7 @@ impl Isolation<'_> {
         self.separately(libraries, vec![problem]).map(Some)
     }
 
+    /// Asks each driver in a worker of its own, and joins the reports.
     fn separately(&self, libraries: &[String], problems: Vec<Problem>) -> Result<Report> {
         let plan = self.plan.confined();
         let reports = in_parallel(libraries, |library| {
@@ -202,8 +214,11 @@ impl Isolation<'_> {
         let mut merged =
             Report { problems, ..super::assemble::report(&plan, &Transcript::default()) };
         for mut report in reports {
-            let trials = report.problems.iter_mut().filter_map(|problem| problem.trial.as_mut());
-            trials.for_each(|(id, _)| id.platform += merged.platforms.len());
+            for problem in &mut report.problems {
+                if let Some((device, _)) = &mut problem.trial {
+                    device.platform += merged.platforms.len();
+                }
+            }
             merged.platforms.extend(report.platforms);
             merged.problems.extend(report.problems);
             merged.loader = report.loader;
@@ -214,8 +229,10 @@ impl Isolation<'_> {
 
 /// Names the driver that was running, or that is the only one, and otherwise none.
 fn not_repeated(incident: &Incident, libraries: &[String]) -> Problem {
-    let driver =
-        incident.driver_on_stack(libraries).or(libraries.first().filter(|_| libraries.len() == 1));
+    let driver = match libraries {
+        [only] => Some(only),
+        _ => incident.driver_on_stack(libraries),
+    };
     let name = driver.map_or("the loader or a driver", String::as_str);
     let message = format!("{name} {}, but that did not repeat", incident.happened());
     incident.blame(driver.into_iter().cloned().collect(), message)

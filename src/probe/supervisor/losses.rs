@@ -7,36 +7,46 @@ use crate::model::text::count;
 use crate::model::value::{Typed, Value};
 use crate::probe::protocol::{Renumbering, TaskSubject, Transcript};
 
-/// `after` is what ended the earlier worker, such as `crashed with SIGSEGV in clFinish`.
+/// A problem for each platform that is gone or has lost devices. `after` is what ended the earlier
+/// worker, such as `crashed with SIGSEGV in clFinish`.
 pub fn between(old: &Transcript, new: &Transcript, after: &str) -> Vec<Problem> {
     if new.platforms().is_none() {
         return Vec::new();
     }
     let renumbering = Renumbering::between(old, new);
-    let platform_count =
-        |known: &Transcript, library| known.libraries().iter().filter(|it| *it == library).count();
-    let loss = |(index, library)| {
-        let subject = TaskSubject::Platform(index);
-        let what = match renumbering.platform(index) {
-            Some(place) => lost_devices(&names(old, index)?, &names(new, place)?)?,
-            None => match (platform_count(old, library), platform_count(new, library)) {
-                (before, 1..) if before > 1 => {
-                    format!("some of its {}", count(before, "platform"))
-                }
-                _ => "its platform".into(),
+    let mut problems = Vec::new();
+    for (index, library) in old.libraries().iter().enumerate() {
+        let lost = match renumbering.platform(index) {
+            Some(place) => match (names(old, index), names(new, place)) {
+                (Some(old_names), Some(new_names)) => lost_devices(&old_names, &new_names),
+                _ => None,
             },
+            None => Some(lost_platform(old, new, library)),
         };
-        let driver = old.library(subject);
-        let name = driver.cloned().unwrap_or_else(|| culprit(subject, old));
-        let message = format!("{name} no longer listed {what} after a worker had {after}");
-        Some(Problem {
-            drivers: driver.into_iter().cloned().collect(),
+        let Some(lost) = lost else { continue };
+        let name = library.clone().unwrap_or_else(|| culprit(TaskSubject::Platform(index), old));
+        let message = format!("{name} no longer listed {lost} after a worker had {after}");
+        problems.push(Problem {
+            drivers: library.iter().cloned().collect(),
             ..Problem::new(ProblemKind::Other, message)
-        })
-    };
-    old.libraries().iter().enumerate().filter_map(loss).collect()
+        });
+    }
+    problems
 }
 
+/// The words for a platform of this driver that is gone.
+fn lost_platform(old: &Transcript, new: &Transcript, library: &Option<String>) -> String {
+    let platform_count =
+        |known: &Transcript| known.libraries().iter().filter(|other| *other == library).count();
+    let before = platform_count(old);
+    if before > 1 && platform_count(new) > 0 {
+        format!("some of its {}", count(before, "platform"))
+    } else {
+        "its platform".into()
+    }
+}
+
+/// The name of each device of a platform, where it is known. `None` until they are listed.
 fn names(known: &Transcript, platform: usize) -> Option<Vec<Option<Value>>> {
     let name = |device| {
         known.identifier(TaskSubject::Device(DeviceId { platform, device }), &key::CL_DEVICE_NAME)
@@ -48,7 +58,7 @@ fn names(known: &Transcript, platform: usize) -> Option<Vec<Option<Value>>> {
 fn lost_devices(old: &[Option<Value>], new: &[Option<Value>]) -> Option<String> {
     let mut missing: Vec<_> = old.iter().flatten().collect();
     for name in new.iter().flatten() {
-        if let Some(index) = missing.iter().position(|it| *it == name) {
+        if let Some(index) = missing.iter().position(|old_name| *old_name == name) {
             missing.remove(index);
         }
     }
@@ -57,7 +67,10 @@ fn lost_devices(old: &[Option<Value>], new: &[Option<Value>]) -> Option<String> 
         let names: Vec<_> = missing.into_iter().filter_map(str::within).collect();
         return Some(format!("\"{}\"", names.join("\", \"")));
     }
-    (fewer > 0).then(|| format!("{fewer} of its {}", count(old.len(), "device")))
+    if fewer == 0 {
+        return None;
+    }
+    Some(format!("{fewer} of its {}", count(old.len(), "device")))
 }
 
 #[cfg(test)]

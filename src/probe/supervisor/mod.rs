@@ -1,8 +1,12 @@
 //! Gets a report out of workers that may die or stall. `docs/recovery.md` has the rules.
 //!
-//! `attempt` watches one worker. `survey` restarts workers until one set of drivers has been asked
-//! everything. `isolate` steps in when that set cannot even be listed, and `retry` when a driver
-//! fails in company. Both decide by the experiments in `trials`.
+//! | Module | Job |
+//! |---|---|
+//! | `attempt` | Watches one worker |
+//! | `survey` | Restarts workers until one set of drivers has been asked everything |
+//! | `isolate` | Finds the culprit when that set cannot even be listed |
+//! | `retry` | Asks a driver again, alone, when it has failed beside others |
+//! | `trials` | Runs one driver or a pair, to give `isolate`, `retry` and `doctor` their evidence |
 
 mod assemble;
 mod attempt;
@@ -44,15 +48,18 @@ impl Probe {
         self.run_plan(&Plan::of(catalog::all().filter(is_wanted))).map(Report::for_library)
     }
 
+    /// Asks all drivers for what the plan wants, and recovers from their faults.
     pub(crate) fn run_plan(&self, plan: &Plan) -> Result<Report> {
         isolate::Isolation { plan, probe: self }.run()
     }
 
     /// The report of an application that has only these drivers, with no attempt to isolate them.
     pub(crate) fn run_confined(&self, libraries: &[String], plan: &Plan) -> Result<Report> {
-        let survey::Survey { mut report, collapse, .. } =
-            survey::run(plan, &Drivers::only(libraries, self)?, self)?;
-        report.problems.extend(collapse.map(|collapse| collapse.of_drivers(libraries)));
+        let drivers = Drivers::only(libraries, self)?;
+        let survey::Survey { mut report, collapse, .. } = survey::run(plan, &drivers, self)?;
+        if let Some(collapse) = collapse {
+            report.problems.push(collapse.of_drivers(libraries));
+        }
         Ok(report)
     }
 

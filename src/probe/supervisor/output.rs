@@ -1,4 +1,4 @@
-//! What a worker's drivers print.
+//! Splits what a worker's drivers print into lines, for the observer and for a problem's excerpt.
 
 use crate::model::text::Excerpt;
 use crate::probe::Observer;
@@ -6,6 +6,7 @@ use crate::probe::Observer;
 /// A longer line is passed on in pieces, so that a flood without newlines takes no memory.
 const LONGEST_LINE: usize = 1 << 14;
 
+/// The output of one worker.
 #[derive(Default)]
 pub struct Output<'a> {
     observer: Option<&'a dyn Observer>,
@@ -37,6 +38,7 @@ impl<'a> Output<'a> {
         self.partial.clear();
     }
 
+    /// Returns the first and last lines of all that was printed.
     pub fn finish(mut self) -> Vec<String> {
         if !self.partial.is_empty() {
             self.end_line();

@@ -10,23 +10,34 @@ pub fn in_parallel<T: Sync, R: Send>(
     items: &[T],
     work: impl Fn(&T) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
-    let at_once = || {
-        std::thread::scope(|scope| {
-            let work = &work;
-            let spawn =
-                |item| std::thread::Builder::new().spawn_scoped(scope, move || work(item)).ok();
-            let threads: Vec<_> = items.iter().map(spawn).collect();
-            let results: Vec<_> = threads
-                .into_iter()
-                .map(|thread| thread?.join().unwrap_or_else(|panic| resume_unwind(panic)).ok())
-                .collect();
-            results.into_iter().collect::<Option<Vec<R>>>()
-        })
-    };
-    match (items.len() > 1).then(at_once).flatten() {
-        Some(results) => Ok(results),
-        None => items.iter().map(&work).collect(),
+    if items.len() > 1 {
+        if let Some(results) = all_at_once(items, &work) {
+            return Ok(results);
+        }
     }
+    items.iter().map(work).collect()
+}
+
+/// Gives each item a thread. `None` if any thread cannot start or any item fails.
+fn all_at_once<T: Sync, R: Send>(
+    items: &[T],
+    work: &(dyn Fn(&T) -> Result<R> + Sync),
+) -> Option<Vec<R>> {
+    std::thread::scope(|scope| {
+        let mut threads = Vec::new();
+        for item in items {
+            threads.push(std::thread::Builder::new().spawn_scoped(scope, move || work(item)));
+        }
+        // All are joined even after a failure, so that none still counts against a limit.
+        let mut results = Vec::new();
+        for thread in threads.into_iter().flatten() {
+            match thread.join() {
+                Ok(result) => results.extend(result.ok()),
+                Err(panic) => resume_unwind(panic),
+            }
+        }
+        if results.len() == items.len() { Some(results) } else { None }
+    })
 }
 
 #[cfg(test)]

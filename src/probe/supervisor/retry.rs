@@ -1,5 +1,5 @@
-//! Asks a driver again, alone, when it has lost answers in company. It may be sound: two drivers
-//! that share one LLVM abort when the second compiles.
+//! Asks a driver again, alone, when it has lost answers beside other drivers. It may be sound: two
+//! drivers that share one LLVM abort when the second compiles.
 
 use super::incident::Incident;
 use super::parallel::in_parallel;
@@ -12,6 +12,7 @@ use crate::model::report::{DeviceId, Platform, Problem, ProblemKind, Report};
 use crate::probe::Probe;
 use crate::probe::confine::Drivers;
 
+/// The settings for asking drivers again.
 pub struct Retry<'a> {
     /// For a worker that sees only some drivers.
     pub plan: &'a Plan,
@@ -26,25 +27,57 @@ fn has_lost_answers(report: &Report, library: &String) -> bool {
     report.platforms.iter().any(|platform| is_of(platform, library) && platform.has_lost_answers())
 }
 
-/// Puts a driver's platforms in the places that the loader gave them, unless they are others.
-fn replace_platforms(report: &mut Report, library: &String, alone: Vec<Platform>) {
-    let mut alone: Vec<_> = alone.into_iter().map(Some).collect();
-    for shared in report.platforms.iter_mut().filter(|platform| is_of(platform, library)) {
+/// Puts the platforms that a driver listed alone in the places that the loader gave them. A place
+/// keeps its platform unless the new one has the same name and at least as many devices.
+fn replace_platforms(report: &mut Report, library: &String, mut alone: Vec<Platform>) {
+    for shared in &mut report.platforms {
+        if !is_of(shared, library) {
+            continue;
+        }
         let name = shared.properties.name.value();
-        let is_same = |own: &mut Platform| {
+        let is_same = |own: &Platform| {
             name.is_none_or(|name| own.properties.name.value() == Some(name))
                 && own.online().len() >= shared.online().len()
         };
-        if let Some(own) = alone.iter_mut().find_map(|own| own.take_if(is_same)) {
-            *shared = own;
+        if let Some(index) = alone.iter().position(is_same) {
+            *shared = alone.remove(index);
+        }
+    }
+}
+
+/// Gives the device in a problem of a driver that ran alone its id in the report of all drivers.
+fn renumber_device(problem: &mut Problem, report: &Report, library: &String) {
+    let Some((id, kernel)) = problem.trial.take() else { return };
+    let mut places =
+        (0..report.platforms.len()).filter(|&index| is_of(&report.platforms[index], library));
+    if let Some(platform) = places.nth(id.platform) {
+        problem.trial = Some((DeviceId { platform, ..id }, kernel));
+    }
+}
+
+/// Whether the problem blames this driver and no other.
+fn blames_only(problem: &Problem, library: &String) -> bool {
+    problem.drivers == std::slice::from_ref(library)
+}
+
+/// Takes back the blame that rests only on our having been in a call to this driver. With no
+/// repeat and no word from the dying thread, any driver's thread may have ended the worker.
+fn withdraw_blame(report: &mut Report, library: &String, unconfirmed: &[(Problem, Incident)]) {
+    for (blame, incident) in unconfirmed {
+        for problem in &mut report.problems {
+            if problem == blame && blames_only(problem, library) {
+                *problem = incident.of_thread(None);
+            }
         }
     }
 }
 
 impl Retry<'_> {
+    /// The survey's report, with the answers that its drivers give only when alone.
     pub fn complete(&self, survey: Survey) -> Report {
         let Survey { mut report, interruption, unconfirmed, .. } = survey;
-        let libraries = distinct(report.platforms.iter().filter_map(|it| it.library.clone()));
+        let libraries =
+            distinct(report.platforms.iter().filter_map(|platform| platform.library.clone()));
         let result = match &interruption {
             Some(incident) => self.after_interruption(&mut report, &libraries, incident),
             None if libraries.len() < 2 => Ok(()),
@@ -53,8 +86,7 @@ impl Retry<'_> {
             }),
         };
         if let Err(error) = result {
-            let message = format!("the drivers could not be tried one by one: {error}");
-            report.problems.push(Problem::new(ProblemKind::Other, message));
+            report.problems.push(Trials::new(self.probe).not_run(&error));
         }
         report
     }
@@ -69,21 +101,18 @@ impl Retry<'_> {
         let mut unfinished = libraries.to_vec();
         unfinished.retain(|library| has_lost_answers(report, library));
         let quiet = self.probe.quiet();
-        let surveys =
-            in_parallel(&unfinished, |it| survey::run(self.plan, &Drivers::one(it), &quiet))?;
+        let surveys = in_parallel(&unfinished, |library| {
+            survey::run(self.plan, &Drivers::one(library), &quiet)
+        })?;
         let mut found = Vec::new();
         for (library, alone) in unfinished.iter().zip(surveys) {
-            if alone.collapse.is_none() {
-                replace_platforms(report, library, alone.report.platforms);
-                let places: Vec<_> = (0..report.platforms.len())
-                    .filter(|&it| is_of(&report.platforms[it], library))
-                    .collect();
-                found.extend(alone.report.problems.into_iter().map(|mut problem| {
-                    problem.trial = problem.trial.and_then(|(id, name)| {
-                        Some((DeviceId { platform: *places.get(id.platform)?, ..id }, name))
-                    });
-                    problem
-                }));
+            if alone.collapse.is_some() {
+                continue;
+            }
+            replace_platforms(report, library, alone.report.platforms);
+            for mut problem in alone.report.problems {
+                renumber_device(&mut problem, report, library);
+                found.push(problem);
             }
         }
         let unknown = incident.of_thread(None).message;
@@ -99,7 +128,8 @@ impl Retry<'_> {
         Ok(())
     }
 
-    /// If the driver answers everything alone, those answers stand, and its faults need a cause.
+    /// If the driver answers everything alone, those answers stand, and the cause of its faults is
+    /// looked for among the other drivers.
     fn after_crash(
         &self,
         report: &mut Report,
@@ -107,45 +137,54 @@ impl Retry<'_> {
         libraries: &[String],
         unconfirmed: &[(Problem, Incident)],
     ) -> Result<()> {
-        let own = |problem: &&Problem| problem.drivers.contains(library);
-        let has_hung = report.problems.iter().filter(own).any(|it| it.kind == ProblemKind::Hang);
-        if has_hung || !has_lost_answers(report, library) {
+        let is_own_hang = |problem: &Problem| {
+            problem.kind == ProblemKind::Hang && problem.drivers.contains(library)
+        };
+        if report.problems.iter().any(is_own_hang) || !has_lost_answers(report, library) {
             return Ok(());
         }
-        let trials = Trials::new(self.probe);
-        let alone = trials.alone(library, self.plan)?;
+        let alone = Trials::new(self.probe).alone(library, self.plan)?;
         if alone.incident.is_some() {
             return Ok(());
         }
         replace_platforms(report, library, alone.report.platforms);
-        let is_paired = |other: &String| {
-            report.problems.iter().filter(own).any(|it| it.drivers.contains(other))
-        };
-        let mut candidates = libraries.to_vec();
-        candidates.retain(|other| other == library || !is_paired(other));
-        let suspect = candidates.iter().position(|candidate| candidate == library);
-        let mut causes = Vec::new();
-        for cause in trials.failing_pairs(&candidates, suspect.as_slice(), self.plan)? {
-            // A pair also fails if the other driver fails by itself.
-            let other =
-                cause.drivers.iter().find(|it| *it != library && has_lost_answers(report, it));
-            match other.filter(|_| cause.kind == ProblemKind::Clash) {
-                Some(other) if trials.alone(other, self.plan)?.incident.is_some() => {}
-                _ => causes.push(cause),
-            }
-        }
-        let is_own = |problem: &Problem| problem.drivers == std::slice::from_ref(library);
-        if !causes.is_empty() {
-            report.problems.retain(|problem| !is_own(problem));
+        let causes = self.causes_in_pairs(report, library, libraries)?;
+        if causes.is_empty() {
+            withdraw_blame(report, library, unconfirmed);
+        } else {
+            report.problems.retain(|problem| !blames_only(problem, library));
             report.problems.extend(causes);
-            return Ok(());
-        }
-        // With no repeat and no word from the worker, any driver's thread may have ended it.
-        for problem in report.problems.iter_mut().filter(|problem| is_own(problem)) {
-            if let Some((_, incident)) = unconfirmed.iter().find(|(it, _)| it == problem) {
-                *problem = incident.of_thread(None);
-            }
         }
         Ok(())
+    }
+
+    /// What goes wrong when a driver that works alone is loaded beside each of the others.
+    fn causes_in_pairs(
+        &self,
+        report: &Report,
+        library: &String,
+        libraries: &[String],
+    ) -> Result<Vec<Problem>> {
+        // A pair that is reported already is not tried again.
+        let mut candidates = libraries.to_vec();
+        for problem in &report.problems {
+            if problem.drivers.contains(library) {
+                candidates.retain(|other| other == library || !problem.drivers.contains(other));
+            }
+        }
+        let suspect = candidates.iter().position(|candidate| candidate == library);
+        let trials = Trials::new(self.probe);
+        let mut causes = Vec::new();
+        for cause in trials.failing_pairs(&candidates, suspect.as_slice(), self.plan)? {
+            // A pair also fails if the other driver fails by itself, and that is no clash.
+            if let (ProblemKind::Clash, [_, other]) = (cause.kind, &cause.drivers[..]) {
+                let may_fail_alone = has_lost_answers(report, other);
+                if may_fail_alone && trials.alone(other, self.plan)?.incident.is_some() {
+                    continue;
+                }
+            }
+            causes.push(cause);
+        }
+        Ok(causes)
     }
 }

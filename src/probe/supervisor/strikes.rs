@@ -3,25 +3,29 @@
 use crate::probe::protocol::{Ban, DriverId, Renumbering, Task, Transcript};
 use std::time::Duration;
 
-/// A hang costs the user far more than a crash does.
+/// The weights of faults. A hang costs the user far more time than a crash does.
 const HANG: usize = 4;
 const CRASH: usize = 1;
-/// On one device, or in one query across a platform's devices.
+/// The total weight that bans one device, or one query across a platform's devices.
 const NARROW_LIMIT: usize = 2 * HANG;
-/// On all platforms of one driver.
+/// The total weight that bans all platforms of one driver.
 const DRIVER_LIMIT: usize = 3 * HANG;
 
+/// One fault.
 struct Strike {
+    /// `None` once a driver whose file is unknown no longer lists its platform.
     driver: Option<DriverId>,
     /// `None` once its platform or device is no longer listed.
     task: Option<Task>,
     weight: usize,
 }
 
+/// The faults of one survey.
 #[derive(Default)]
 pub struct Strikes(Vec<Strike>);
 
 impl Strikes {
+    /// The total weight of the faults that this ban would have prevented.
     fn against(&self, ban: &Ban, known: &Transcript) -> usize {
         let counts = |strike: &&Strike| match ban {
             Ban::Driver(driver) => strike.driver.as_ref() == Some(driver),
@@ -32,7 +36,8 @@ impl Strikes {
 
     /// Counts a fault, and returns the ban that it calls for.
     pub fn add(&mut self, task: &Task, is_hang: bool, known: &Transcript) -> Option<Ban> {
-        let (platform, driver) = (task.subject.platform()?, known.driver(task.subject)?);
+        let platform = task.subject.platform()?;
+        let driver = known.driver(task.subject)?;
         let weight = if is_hang { HANG } else { CRASH };
         self.0.push(Strike { driver: Some(driver.clone()), task: Some(task.clone()), weight });
         let bans = [
@@ -40,23 +45,32 @@ impl Strikes {
             (Ban::Subject(task.subject), NARROW_LIMIT),
             (Ban::Step(platform, task.step.clone()), NARROW_LIMIT),
         ];
-        bans.into_iter().find(|(ban, limit)| self.against(ban, known) >= *limit).map(|(ban, _)| ban)
+        for (ban, limit) in bans {
+            if self.against(&ban, known) >= limit {
+                return Some(ban);
+            }
+        }
+        None
     }
 
     /// After two hangs a driver gets a tenth of the time, which keeps its delay near twice the
     /// timeout and still lets its healthy devices answer.
     pub fn time_limit(&self, task: &Task, known: &Transcript, timeout: Duration) -> Duration {
         let hangs = self.0.iter().filter(|strike| strike.weight == HANG);
-        let own = hangs.filter(|it| it.driver.is_some() && it.driver == known.driver(task.subject));
+        let own =
+            hangs.filter(|hang| hang.driver.is_some() && hang.driver == known.driver(task.subject));
         if own.count() >= 2 { timeout / 10 } else { timeout }
     }
 
+    /// Moves each strike to where a later worker lists its platform or device.
     pub fn renumber(&mut self, renumbering: &Renumbering) {
-        for Strike { driver, task, .. } in &mut self.0 {
-            *driver = driver.take().and_then(|driver| renumbering.driver(driver));
-            *task = task
-                .take()
-                .and_then(|task| Some(renumbering.subject(task.subject)?.task(task.step)));
+        for strike in &mut self.0 {
+            if let Some(driver) = strike.driver.take() {
+                strike.driver = renumbering.driver(driver);
+            }
+            if let Some(Task { subject, step }) = strike.task.take() {
+                strike.task = renumbering.subject(subject).map(|subject| subject.task(step));
+            }
         }
     }
 }

@@ -16,8 +16,10 @@ use crate::probe::protocol::{self, Ban, Job, Step, Task, TaskSubject, Transcript
 /// A backstop: the strikes end a single driver's faults long before.
 const MAX_WORKERS: usize = 100;
 
+/// What a set of drivers answered, over as many workers as that took.
 pub struct Survey {
     pub report: Report,
+    /// The outcomes that the report was built from.
     pub known: Transcript,
     /// Set if the drivers could not be listed, or kept dying between calls.
     pub collapse: Option<Incident>,
@@ -27,6 +29,7 @@ pub struct Survey {
     pub unconfirmed: Vec<(Problem, Incident)>,
 }
 
+/// The state that is carried from one worker to the next.
 struct Surveyor<'a> {
     drivers: &'a Drivers,
     job: Job,
@@ -35,13 +38,16 @@ struct Surveyor<'a> {
     unconfirmed: Vec<(Problem, Incident)>,
     /// The deaths in a driver's own thread, while we were calling another driver.
     interruptions: Vec<Incident>,
+    /// The last crash was not recorded as a lost answer, so the next worker will meet it again.
     is_repeating: bool,
 }
 
+/// Asks these drivers for what the plan wants. Fails only if the first worker cannot start.
 pub fn run(plan: &Plan, drivers: &Drivers, probe: &Probe) -> Result<Survey> {
     run_job(Job { plan: plan.clone(), ..Job::default() }, drivers, probe)
 }
 
+/// The same as [`run`], for a job that has more than a plan.
 pub fn run_job(job: Job, drivers: &Drivers, probe: &Probe) -> Result<Survey> {
     let mut plan = job.plan.clone();
     let mut surveyor = Surveyor {
@@ -76,21 +82,19 @@ impl Surveyor<'_> {
         let mut last: Option<Incident> = None;
         for _ in 0..MAX_WORKERS {
             let limit = |task: &_, seen: &_| self.strikes.time_limit(task, seen, probe.timeout);
-            let attempt = match (attempt::run(&mut self.job, self.drivers, probe, &limit), &last) {
-                (Ok(attempt), _) => attempt,
-                (Err(error), None) => return Err(error),
-                (Err(error), Some(_)) => {
-                    self.add(Problem::new(
-                        ProblemKind::Other,
-                        format!("the rest was not asked: {error}"),
-                    ));
+            let attempt = match attempt::run(&mut self.job, self.drivers, probe, &limit) {
+                Ok(attempt) => attempt,
+                Err(error) if last.is_none() => return Err(error),
+                Err(error) => {
+                    let message = format!("the rest was not asked: {error}");
+                    self.add(Problem::new(ProblemKind::Other, message));
                     return Ok(None);
                 }
             };
             if let Some(last) = &last {
-                let lost =
-                    losses::between(&self.job.history.known, &attempt.seen, &last.happened());
-                lost.into_iter().for_each(|problem| self.add(problem));
+                for loss in losses::between(self.known(), &attempt.seen, &last.happened()) {
+                    self.add(loss);
+                }
             }
             self.follow(attempt.seen);
             match attempt.incident {
@@ -101,11 +105,14 @@ impl Surveyor<'_> {
         Ok(last)
     }
 
+    /// Takes in what a worker has seen, and moves what we know to that worker's numbering.
     fn follow(&mut self, seen: Transcript) {
         let renumbering = self.job.history.follow(seen);
         self.strikes.renumber(&renumbering);
-        for Problem { trial, .. } in &mut self.problems {
-            *trial = trial.take().and_then(|(id, name)| Some((renumbering.device(id)?, name)));
+        for problem in &mut self.problems {
+            if let Some((id, kernel)) = problem.trial.take() {
+                problem.trial = renumbering.device(id).map(|id| (id, kernel));
+            }
         }
     }
 
@@ -113,7 +120,7 @@ impl Surveyor<'_> {
         &self.job.history.known
     }
 
-    /// Adds a problem that several workers may each show.
+    /// Adds a problem, unless an earlier worker has shown the same one.
     fn add(&mut self, problem: Problem) {
         if !self.problems.iter().any(|known| known.message == problem.message) {
             self.problems.push(problem);
@@ -132,17 +139,20 @@ impl Surveyor<'_> {
         let mut one_per_driver = suspects.clone();
         one_per_driver.sort_by_key(|suspect| self.known().driver(suspect.task.subject));
         one_per_driver.dedup_by_key(|suspect| self.known().driver(suspect.task.subject));
-        if suspects.len() == 1 || incident.is_hang() && one_per_driver.len() == 1 {
+        if suspects.len() == 1 || (incident.is_hang() && one_per_driver.len() == 1) {
             self.blame_suspects(incident);
             return true;
         }
         if suspects.is_empty() && (self.job.serial || incident.is_hang()) {
             return false;
         }
-        // Of several calls, any may have crashed; and one driver's hang may hold another's lock.
+        // Any of several calls may have crashed, and a hung driver may hold a lock that another
+        // waits for. So nobody is blamed yet, and the next worker makes one call at a time.
         self.job.serial = true;
-        for suspect in one_per_driver.iter().filter(|_| incident.is_hang()) {
-            self.strikes.add(&suspect.task, true, &self.job.history.known);
+        if incident.is_hang() {
+            for suspect in &one_per_driver {
+                self.strikes.add(&suspect.task, true, &self.job.history.known);
+            }
         }
         true
     }
@@ -162,14 +172,21 @@ impl Surveyor<'_> {
             return None;
         }
         let owner = incident.driver_on_stack(&listed).or(incident.driver_on_stack(&registered));
-        let is_owners = |suspect: &Suspect| {
-            let called = self.known().library(suspect.task.subject);
-            called.zip(owner).is_some_and(|(file, owner)| is_file_of(file, owner))
-        };
-        (!incident.suspects.iter().any(is_owners)).then(|| incident.of_thread(owner))
+        if let Some(owner) = owner {
+            for suspect in &incident.suspects {
+                let called = self.known().library(suspect.task.subject);
+                if called.is_some_and(|file| is_file_of(file, owner)) {
+                    return None;
+                }
+            }
+        }
+        Some(incident.of_thread(owner))
     }
 
-    /// The first may not repeat. After the second, the drivers are better asked one by one.
+    /// Records a death in a driver's own thread, and says whether to start another worker.
+    ///
+    /// The first such death may not repeat. After the second, one more worker only marks the rest
+    /// as lost, and `retry` then asks the drivers one by one.
     fn note_interruption(&mut self, incident: &Incident, problem: Problem) -> bool {
         self.add(problem);
         self.interruptions.push(incident.clone());
@@ -179,6 +196,7 @@ impl Surveyor<'_> {
         self.interruptions.len() <= 2
     }
 
+    /// Reports the calls in flight as problems, and keeps the next worker from making them.
     fn blame_suspects(&mut self, incident: &Incident) {
         for suspect in &incident.suspects {
             let problem = incident.problem(Some(suspect), self.known());
@@ -197,7 +215,9 @@ impl Surveyor<'_> {
         self.is_repeating = !incident.is_hang() && self.needs_identity(first);
         if self.is_repeating {
             let identifying = protocol::identifying_properties(Owner::Device);
-            identifying.into_iter().for_each(|property| self.job.plan.add(property));
+            for property in identifying {
+                self.job.plan.add(property);
+            }
             return;
         }
         for Suspect { task, function } in &incident.suspects {
@@ -211,8 +231,8 @@ impl Surveyor<'_> {
         }
     }
 
-    /// Whether the next worker would have no way to tell this device from the others. A crash
-    /// costs little, so it is then worth meeting again.
+    /// Whether the next worker would have no way to tell this device from the others. A crash is
+    /// quick, so it is then worth provoking it again after asking for the device's identity.
     fn needs_identity(&self, task: &Task) -> bool {
         let TaskSubject::Device(id) = task.subject else { return false };
         self.known().device_count(id.platform) > Some(1)
@@ -220,10 +240,12 @@ impl Surveyor<'_> {
     }
 }
 
+/// The problem that says what a ban leaves unasked.
 fn abandoned(ban: &Ban, task: &Task, known: &Transcript) -> Problem {
-    let subject = match (ban, task.subject.platform()) {
-        (Ban::Subject(_), _) | (_, None) => task.subject,
-        (_, Some(platform)) => TaskSubject::Platform(platform),
+    let is_of_one_subject = matches!(ban, Ban::Subject(_));
+    let subject = match task.subject.platform() {
+        Some(platform) if !is_of_one_subject => TaskSubject::Platform(platform),
+        _ => task.subject,
     };
     let what = match ban {
         Ban::Step(_, Step::Query(name) | Step::Identify(name)) => name,

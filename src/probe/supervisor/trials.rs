@@ -3,9 +3,9 @@
 use super::incident::{Incident, Thread, is_file_of};
 use super::parallel::in_parallel;
 use super::{assemble, attempt};
-use crate::model::Result;
 use crate::model::plan::Plan;
 use crate::model::report::{Problem, ProblemKind, Report};
+use crate::model::{Error, Result};
 use crate::probe::Probe;
 use crate::probe::confine::Drivers;
 use crate::probe::protocol::{Job, Transcript};
@@ -57,12 +57,19 @@ fn pairs_with(suspects: &[usize], count: usize) -> Vec<[usize; 2]> {
     pairs
 }
 
+/// Runs trials with the settings of a probe.
 pub struct Trials(Probe);
 
 impl Trials {
-    /// The drivers have been heard already, so what they print is not passed on again.
+    /// An earlier worker has shown what the drivers print, so trials do not pass it on again.
     pub fn new(probe: &Probe) -> Trials {
         Trials(probe.quiet())
+    }
+
+    /// The problem to report when a trial has failed to run.
+    pub fn not_run(&self, error: &Error) -> Problem {
+        let message = format!("the drivers could not be tried one by one: {error}");
+        Problem::new(ProblemKind::Other, message)
     }
 
     fn run(&self, drivers: &Drivers, plan: &Plan, idle: Duration) -> Result<Trial> {
@@ -72,6 +79,7 @@ impl Trials {
         Ok(Trial { report, incident: attempt.incident, known: attempt.seen })
     }
 
+    /// Loads one driver with no other.
     pub fn alone(&self, library: &str, plan: &Plan) -> Result<Trial> {
         self.run(&Drivers::one(library), plan, Duration::ZERO)
     }
@@ -101,8 +109,8 @@ impl Trials {
         })
     }
 
-    /// The problems of those drivers whose own threads end a worker that is only given the time
-    /// that the incident took. A quick trial would be over before.
+    /// Finds the drivers whose own threads end a worker. Each is loaded alone and left idle for
+    /// twice as long as the incident took to happen, since a quick trial would be over too soon.
     pub fn dying_when_idle(
         &self,
         libraries: &[String],
@@ -112,12 +120,14 @@ impl Trials {
         let idle = (2 * incident.age).min(self.0.timeout);
         let trials =
             in_parallel(libraries, |library| self.run(&Drivers::one(library), plan, idle))?;
-        let deaths = libraries.iter().zip(trials).filter_map(|(library, trial)| {
-            let death =
-                trial.incident.filter(|it| it.suspects.is_empty() || it.thread == Thread::Other);
-            Some(death?.of_thread(Some(library)))
-        });
-        Ok(deaths.collect())
+        let mut problems = Vec::new();
+        for (library, trial) in libraries.iter().zip(trials) {
+            let Some(death) = trial.incident else { continue };
+            if death.suspects.is_empty() || death.thread == Thread::Other {
+                problems.push(death.of_thread(Some(library)));
+            }
+        }
+        Ok(problems)
     }
 
     /// For drivers that work alone: a clash for each pair that fails, unless the fault turns out
@@ -147,6 +157,7 @@ impl Trials {
         Ok(problems)
     }
 
+    /// The problems of whichever of a failed pair died in a thread of its own.
     fn own_faults(
         &self,
         pair: &[String],
@@ -157,7 +168,8 @@ impl Trials {
         if incident.thread == Thread::Ours || incident.is_hang() {
             return Ok(Vec::new());
         }
-        let called = incident.suspects.first().and_then(|it| known.library(it.task.subject));
+        let called =
+            incident.suspects.first().and_then(|suspect| known.library(suspect.task.subject));
         match incident.driver_on_stack(pair) {
             Some(owner) if !called.is_some_and(|file| is_file_of(file, owner)) => {
                 Ok(vec![incident.of_thread(Some(owner))])

@@ -11,7 +11,7 @@ use std::cell::Cell;
 use std::io;
 use std::sync::{Mutex, OnceLock};
 
-/// A crash must be able to reach it from any thread.
+/// The channel is global, since a crash on any thread must be able to reach it.
 static CHANNEL: OnceLock<Channel> = OnceLock::new();
 
 thread_local! {
@@ -20,6 +20,7 @@ thread_local! {
     static MAKES_OUR_CALLS: Cell<bool> = const { Cell::new(false) };
 }
 
+/// A worker's job, what it knows of earlier workers, and its way to the supervisor.
 pub struct Connection {
     pub job: Job,
     /// The job's history, in this worker's numbering.
@@ -29,6 +30,7 @@ pub struct Connection {
     /// False if an earlier worker's answers might be another device's.
     pub trusts_history: bool,
     channel: &'static Channel,
+    /// Encoded messages that wait for the next write.
     unsent: Mutex<Vec<u8>>,
 }
 
@@ -38,10 +40,14 @@ fn tell_of_crash(kind: PacketKind, payload: &[u8]) {
     }
 }
 
+/// Tells the supervisor which thread is ending the worker, and what is on its stack.
 const WITNESS: Witness = Witness {
-    thread: || match MAKES_OUR_CALLS.get() {
-        true => tell_of_crash(PacketKind::EndsOnOurThread, &[]),
-        false => tell_of_crash(PacketKind::EndsOnOtherThread, &[]),
+    thread: || {
+        if MAKES_OUR_CALLS.get() {
+            tell_of_crash(PacketKind::EndsOnOurThread, &[]);
+        } else {
+            tell_of_crash(PacketKind::EndsOnOtherThread, &[]);
+        }
     },
     library: |file| tell_of_crash(PacketKind::Library, file),
 };
@@ -62,39 +68,45 @@ impl Connection {
             channel,
             unsent: Mutex::default(),
         };
-        connection.send(Some(Message::Started), false);
+        connection.queue(&Message::Started);
         Ok(connection)
     }
 
-    fn send(&self, message: Option<Message>, flush: bool) {
-        let mut unsent = self.unsent.lock().expect("no sender panics");
-        if let Some(message) = message {
-            unsent.extend(protocol::frame(&message));
-        }
-        if flush {
-            for piece in unsent.chunks(packet::MAX_PAYLOAD) {
-                if packet::wrap(PacketKind::Messages, piece, |packet| self.channel.send(packet))
-                    .is_err()
-                {
-                    std::process::exit(protocol::CUT_OFF);
-                }
-            }
-            unsent.clear();
-        }
+    /// Keeps a message for the next write.
+    fn queue(&self, message: &Message) {
+        self.unsent.lock().expect("no sender panics").extend(protocol::frame(message));
     }
 
-    /// Must come before every call into a driver.
+    /// Sends a message now, after those that are queued.
+    fn send(&self, message: &Message) {
+        self.queue(message);
+        self.flush();
+    }
+
+    /// Sends the queued messages. The worker ends if it cannot reach its supervisor.
+    pub fn flush(&self) {
+        let mut unsent = self.unsent.lock().expect("no sender panics");
+        for piece in unsent.chunks(packet::MAX_PAYLOAD) {
+            let sent = packet::wrap(PacketKind::Messages, piece, |bytes| self.channel.send(bytes));
+            if sent.is_err() {
+                std::process::exit(protocol::CUT_OFF);
+            }
+        }
+        unsent.clear();
+    }
+
+    /// Announces a call. This must come before every call into a driver.
     pub fn calling(&self, task: &Task, function: &str) {
         MAKES_OUR_CALLS.set(true);
-        self.send(Some(Message::Calling(task.clone(), function.into())), true);
+        self.send(&Message::Calling(task.clone(), function.into()));
     }
 
-    /// The outcome leaves with the next announcement or `flush`, which halves the writes.
+    /// Reports an outcome. It leaves with the next announcement or `flush`, which halves the writes.
     pub fn finished(&self, task: Task, outcome: TaskOutcome) {
-        self.send(Some(Message::Finished(task, outcome)), false);
+        self.queue(&Message::Finished(task, outcome));
     }
 
-    /// The same, for a list or an answer that identifies something.
+    /// Reports a list, or an answer that identifies something, and keeps it for `renumber`.
     pub fn saw(&mut self, task: Task, outcome: TaskOutcome) {
         self.seen.0.insert(task.clone(), outcome.clone());
         self.finished(task, outcome);
@@ -109,48 +121,48 @@ impl Connection {
         }
     }
 
+    /// Says that the task's call has returned, and that the task will start again later.
     pub fn postponed(&self, task: &Task) {
-        self.send(Some(Message::Postponed(task.clone())), true);
+        self.send(&Message::Postponed(task.clone()));
     }
 
+    /// Asks the supervisor which kernels to run on a device.
     pub fn launches(&self, device: TaskSubject) -> Vec<Launch> {
         if !self.job.has_kernels {
             return Vec::new();
         }
-        self.send(Some(Message::WhichKernels(device)), true);
+        self.send(&Message::WhichKernels(device));
         protocol::receive(self.channel).unwrap_or_else(|_| std::process::exit(protocol::CUT_OFF))
     }
 
-    pub fn flush(&self) {
-        self.send(None, true);
-    }
-
     pub fn done(&self) {
-        self.send(Some(Message::Done), true);
+        self.send(&Message::Done);
     }
 
-    /// The outcome of a task that an earlier worker finished or died in, or that is banned.
+    /// The outcome of a task that an earlier worker finished or died in. A banned task is reported
+    /// as lost here, and that is its outcome.
     pub fn earlier_outcome(&self, task: &Task) -> Option<TaskOutcome> {
-        self.history.known.0.get(task).cloned().or_else(|| {
-            self.history.is_banned(task).then(|| {
-                let outcome = Err(Failure::Lost("not asked after repeated faults".into()));
-                self.finished(task.clone(), outcome.clone());
-                outcome
-            })
-        })
+        if let Some(outcome) = self.history.known.0.get(task) {
+            return Some(outcome.clone());
+        }
+        if !self.history.is_banned(task) {
+            return None;
+        }
+        let outcome = Err(Failure::Lost("not asked after repeated faults".into()));
+        self.finished(task.clone(), outcome.clone());
+        Some(outcome)
     }
 
     /// Does a quick task, unless an earlier outcome stands.
     pub fn perform(&self, task: Task, work: impl FnOnce(&Task) -> TaskOutcome) -> TaskOutcome {
-        let stands = |outcome: &TaskOutcome| {
-            self.trusts_history
-                || matches!(outcome, Err(Failure::Lost(_)))
-                || self.history.is_banned(&task)
-        };
-        self.earlier_outcome(&task).filter(stands).unwrap_or_else(|| {
-            let outcome = work(&task);
-            self.finished(task, outcome.clone());
-            outcome
-        })
+        if let Some(earlier) = self.earlier_outcome(&task) {
+            let is_lost = matches!(earlier, Err(Failure::Lost(_)));
+            if self.trusts_history || is_lost || self.history.is_banned(&task) {
+                return earlier;
+            }
+        }
+        let outcome = work(&task);
+        self.finished(task, outcome.clone());
+        outcome
     }
 }

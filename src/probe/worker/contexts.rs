@@ -10,16 +10,19 @@ use crate::probe::ffi::{Context, Device, Platform};
 use crate::probe::protocol::{Task, TaskOutcome};
 use std::sync::Mutex;
 
+/// The most contexts that are created at once.
 const THREADS: usize = 32;
 /// Compilers recurse deeply, and drivers are tested on a main thread's stack.
 const STACK_SIZE: usize = 16 << 20;
 
+/// How to create a context.
 pub enum Recipe {
     /// On this device. The NULL platform leaves the platform unnamed.
     Device(Platform, Device),
     OfType(Platform, u64),
 }
 
+/// Does a task with the context, or with the reason why there is none.
 pub type Action<'a> =
     Box<dyn Fn(&Task, Result<&Context, Failure>) -> TaskOutcome + Send + Sync + 'a>;
 
@@ -30,6 +33,7 @@ pub struct ContextWork<'a> {
 }
 
 impl ContextWork<'_> {
+    /// Creates the context. A fault in that is charged to the first task.
     fn create(&self, connection: &Connection) -> Result<Context, Failure> {
         let (first, _) = &self.tasks[0];
         match self.recipe {
@@ -52,32 +56,32 @@ impl ContextWork<'_> {
     }
 }
 
-/// A refusal that a busy device or a lack of memory cannot explain.
-fn is_final(failure: &Failure) -> bool {
-    matches!(
-        failure,
-        Failure::Refused(
-            CL_DEVICE_NOT_FOUND | CL_INVALID_VALUE | CL_INVALID_DEVICE_TYPE | CL_INVALID_PLATFORM
-        )
-    )
+/// Whether creating the context failed in a way that a busy device or a lack of memory may explain.
+fn is_worth_retrying(context: &Result<Context, Failure>) -> bool {
+    const FINAL: [i32; 4] =
+        [CL_DEVICE_NOT_FOUND, CL_INVALID_VALUE, CL_INVALID_DEVICE_TYPE, CL_INVALID_PLATFORM];
+    match context {
+        Ok(_) => false,
+        Err(Failure::Refused(code)) => !FINAL.contains(code),
+        Err(_) => true,
+    }
 }
 
+/// Does the tasks that have no outcome yet. Returns the contexts, for the caller to release.
 pub fn run(connection: &Connection, mut all: Vec<ContextWork>) -> Vec<Context> {
     for work in &mut all {
         work.tasks.retain(|(task, _)| connection.earlier_outcome(task).is_none());
     }
     all.retain(|work| !work.tasks.is_empty());
-    let held = Mutex::new(Vec::new());
-    let left = if connection.job.serial || all.len() < 2 {
-        all
+    let (mut held, left) = if connection.job.serial || all.len() < 2 {
+        (Vec::new(), all)
     } else {
-        in_parallel(connection, all, &held)
+        side_by_side(connection, all)
     };
-    let mut held = held.into_inner().expect("no thread panics");
     for work in left {
         let mut context = work.create(connection);
         // Our other contexts may be what stands in the way.
-        if context.as_ref().is_err_and(|failure| !is_final(failure)) && !held.is_empty() {
+        if is_worth_retrying(&context) && !held.is_empty() {
             connection.calling(&work.tasks[0].0, "clReleaseContext");
             held.clear();
             context = work.create(connection);
@@ -88,19 +92,20 @@ pub fn run(connection: &Connection, mut all: Vec<ContextWork>) -> Vec<Context> {
     held
 }
 
-/// Returns the work that is worth trying again alone.
-fn in_parallel<'a>(
+/// Does the work on several threads. Returns the contexts, and the work to try again alone.
+fn side_by_side<'a>(
     connection: &Connection,
     all: Vec<ContextWork<'a>>,
-    held: &Mutex<Vec<Context>>,
-) -> Vec<ContextWork<'a>> {
+) -> (Vec<Context>, Vec<ContextWork<'a>>) {
     let threads = all.len().min(THREADS);
-    let (queue, again) = (Mutex::new(all.into_iter()), Mutex::new(Vec::new()));
+    let queue = Mutex::new(all.into_iter());
+    let held = Mutex::new(Vec::new());
+    let again = Mutex::new(Vec::new());
     let next = || queue.lock().expect("no thread panics").next();
     let drain = || {
         while let Some(work) = next() {
             let context = work.create(connection);
-            if context.as_ref().is_err_and(|failure| !is_final(failure)) {
+            if is_worth_retrying(&context) {
                 connection.postponed(&work.tasks[0].0);
                 again.lock().expect("no thread panics").push(work);
             } else {
@@ -116,5 +121,5 @@ fn in_parallel<'a>(
         }
         drain();
     });
-    again.into_inner().expect("no thread panics")
+    (held.into_inner().expect("no thread panics"), again.into_inner().expect("no thread panics"))
 }

@@ -1,35 +1,38 @@
 //! A device's tasks that need a context: some properties, and the kernels that it is given.
 
-use super::Connection;
 use super::contexts::{Action, ContextWork, Recipe};
 use super::queries::Interest;
 use super::trial;
+use super::{Connection, ListedDevice};
 use crate::model::catalog::{Properties, Property, Source};
-use crate::model::launch::{Launch, TrialFailure};
+use crate::model::launch::TrialFailure;
 use crate::model::value::Failure;
 use crate::probe::calls::Calls;
 use crate::probe::ffi::headers::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE;
-use crate::probe::ffi::{Context, Device, Info, Platform};
-use crate::probe::protocol::{Reply, Step, Task, TaskOutcome, TaskSubject};
+use crate::probe::ffi::{Context, Device, Info};
+use crate::probe::protocol::{Reply, Step, Task, TaskOutcome};
 
-/// With the underscores, since a compiler is known to reject `kernel`.
+/// The kernel that is compiled to learn the work-group size multiple. It says `__kernel`, since a
+/// compiler is known to reject `kernel`.
 const KERNEL: &str = "__kernel void probe(__global float *sum, __global const float *term) \
                       { size_t i = get_global_id(0); sum[i] += term[i]; }";
 
+/// The device's tasks, given what it has answered so far. `None` if it needs no context.
 pub fn work<'a>(
     connection: &'a Connection,
-    subject: TaskSubject,
-    (platform, device): (Platform, Device),
+    ListedDevice { subject, platform, handle: device }: ListedDevice,
     wanted: &[&'static Property],
     properties: &dyn Properties,
-    launches: Vec<Launch>,
 ) -> Option<ContextWork<'a>> {
     let mut tasks = Vec::new();
-    for &property in wanted
-        .iter()
-        .filter(|property| matches!(property.source, Source::Kernel | Source::Formats(..)))
-    {
+    for &property in wanted {
+        if !matches!(property.source, Source::Kernel | Source::Formats(..)) {
+            continue;
+        }
         let interest = Interest::of(property, properties, connection.job.plan.scope);
+        if interest == Interest::None {
+            continue;
+        }
         let action: Action = Box::new(move |task, context| {
             let outcome = context.and_then(|context| match property.source {
                 Source::Formats(image_type, flags) => {
@@ -40,11 +43,9 @@ pub fn work<'a>(
             });
             interest.filter(property, outcome)
         });
-        if interest != Interest::None {
-            tasks.push((subject.task(Step::Query(property.name.into())), action));
-        }
+        tasks.push((subject.task(Step::Query(property.name.into())), action));
     }
-    for launch in launches {
+    for launch in connection.launches(subject) {
         let task = subject.task(Step::Trial(launch.name.clone()));
         let action: Action = Box::new(move |task, context| {
             let calls = Calls { calling: &|function| connection.calling(task, function), device };
@@ -54,9 +55,13 @@ pub fn work<'a>(
         });
         tasks.push((task, action));
     }
-    (!tasks.is_empty()).then_some(ContextWork { recipe: Recipe::Device(platform, device), tasks })
+    if tasks.is_empty() {
+        return None;
+    }
+    Some(ContextWork { recipe: Recipe::Device(platform, device), tasks })
 }
 
+/// Compiles a kernel, and asks for its preferred work-group size multiple.
 fn work_group_multiple(
     connection: &Connection,
     task: &Task,
@@ -75,7 +80,8 @@ fn work_group_multiple(
     connection.calling(task, "clGetKernelWorkGroupInfo");
     let multiple = Info::WorkGroup(&kernel, device)
         .of_size(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, size_of::<usize>());
-    // Both are released here: without a kernel cache, that is when PoCL removes its files.
+    // The kernel and the program are released on return, and not left to the teardown: without a
+    // kernel cache, that is when PoCL removes its temporary files.
     connection.calling(task, "clReleaseProgram");
     multiple.map(Reply::Bytes)
 }

@@ -16,7 +16,8 @@ pub fn identify(connection: &mut Connection, owner: Owner, subjects: &[(TaskSubj
         if answering.is_empty() {
             continue;
         }
-        // An answer may show that what was passed over as unsafe is another device.
+        // A device is skipped if this query failed at its index before. The other answers may then
+        // show that it is a different device, so there is a second pass.
         for _ in 0..2 {
             for &(subject, info) in subjects {
                 let task = subject.task(Step::Identify(property.name.into()));
@@ -36,20 +37,27 @@ pub fn identify(connection: &mut Connection, owner: Owner, subjects: &[(TaskSubj
     }
 }
 
+/// The files of the drivers that have answered this query in an earlier worker.
 fn drivers_that_answered(known: &Transcript, property: &Property) -> HashSet<Option<String>> {
     let query = Step::Query(property.name.into());
-    let answered = known
-        .0
-        .iter()
-        .filter(|(task, outcome)| task.step == query && matches!(outcome, Ok(Reply::Bytes(_))));
-    answered.map(|(task, _)| known.library(task.subject).cloned()).collect()
+    let mut drivers = HashSet::new();
+    for (task, outcome) in &known.0 {
+        if task.step == query && matches!(outcome, Ok(Reply::Bytes(_))) {
+            drivers.insert(known.library(task.subject).cloned());
+        }
+    }
+    drivers
 }
 
+/// Whether the query is neither banned nor known to end a worker.
 fn is_safe(connection: &Connection, subject: TaskSubject, property: &Property) -> bool {
     let history = &connection.history;
-    [Step::Query, Step::Identify].into_iter().all(|step| {
+    for step in [Step::Query, Step::Identify] {
         let task = subject.task(step(property.name.into()));
-        !history.is_banned(&task)
-            && !matches!(history.known.0.get(&task), Some(Err(Failure::Lost(_))))
-    })
+        let was_lost = matches!(history.known.0.get(&task), Some(Err(Failure::Lost(_))));
+        if was_lost || history.is_banned(&task) {
+            return false;
+        }
+    }
+    true
 }

@@ -13,10 +13,12 @@ use crate::probe::protocol::{Reply, Step, Task, TaskSubject};
 use crate::probe::sys::{Linking, file_of, peek};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+/// The platforms and devices that this worker has listed.
 #[derive(Default)]
 pub struct Handles {
     /// With the NULL platform last, if the plan has it.
     pub platforms: Vec<Platform>,
+    /// By the index of their platform.
     devices: BTreeMap<usize, Vec<Device>>,
     /// By the address of each device.
     places: HashMap<usize, DeviceId>,
@@ -25,10 +27,16 @@ pub struct Handles {
 /// Platforms, each with its driver's file.
 type Platforms = Result<Vec<(Platform, Option<String>)>, Failure>;
 
-fn none_if<T>(code: i32, listed: Result<Vec<T>, Failure>) -> Result<Vec<T>, Failure> {
-    if listed.as_ref().err() == Some(&Failure::Refused(code)) { Ok(Vec::new()) } else { listed }
+/// OpenCL reports an empty list as an error with this code.
+fn empty_if<T>(code: i32, listed: Result<Vec<T>, Failure>) -> Result<Vec<T>, Failure> {
+    match listed {
+        Err(Failure::Refused(refusal)) if refusal == code => Ok(Vec::new()),
+        listed => listed,
+    }
 }
 
+/// The file of a platform's driver.
+///
 /// Under a loader, an object starts with the address of its driver's table of functions. The
 /// second slot is `clGetPlatformInfo`; the first may hold a tag.
 fn library(platform: Platform) -> Option<String> {
@@ -37,7 +45,7 @@ fn library(platform: Platform) -> Option<String> {
 }
 
 fn through_loader(loader: &Loader) -> Platforms {
-    let mut platforms = none_if(CL_PLATFORM_NOT_FOUND_KHR, loader.platforms())?;
+    let mut platforms = empty_if(CL_PLATFORM_NOT_FOUND_KHR, loader.platforms())?;
     // A loader that reads both variables lists a confined driver twice.
     let filenames = std::env::var_os("OCL_ICD_FILENAMES");
     if filenames.is_some() && filenames == std::env::var_os("OCL_ICD_VENDORS") {
@@ -56,8 +64,11 @@ fn without_loader(libraries: &[String]) -> Platforms {
             None | Some(Err(Failure::Refused(_))) => continue,
             Some(listed) => listed?,
         };
-        let accepted = platforms.into_iter().filter(|&platform| driver.is_accepted(platform));
-        found.extend(accepted.map(|it| (it, library(it).or_else(|| driver.file()))));
+        for platform in platforms {
+            if driver.is_accepted(platform) {
+                found.push((platform, library(platform).or_else(|| driver.file())));
+            }
+        }
     }
     Ok(found)
 }
@@ -76,26 +87,36 @@ fn list(
     if matches!(connection.earlier_outcome(&task), Some(Err(_))) {
         return Vec::new();
     }
-    let listed = none_if(CL_DEVICE_NOT_FOUND, work(connection, &task));
+    let listed = empty_if(CL_DEVICE_NOT_FOUND, work(connection, &task));
     connection.saw(task, listed.clone().map(|devices| Reply::Count(devices.len())));
     listed.unwrap_or_default()
 }
 
 impl Handles {
+    /// Lists the platforms. Their devices come later, with `list_devices`.
     pub fn of_platforms(connection: &mut Connection, loader: Option<&Loader>) -> Handles {
         let task = TaskSubject::Loader.task(Step::ListPlatforms);
         connection.calling(&task, "clGetPlatformIDs");
-        let listed = match &connection.job.without_loader {
-            Some(libraries) => without_loader(libraries),
-            None => loader.map_or(Ok(Vec::new()), through_loader),
+        let listed = if let Some(libraries) = &connection.job.without_loader {
+            without_loader(libraries)
+        } else if let Some(loader) = loader {
+            through_loader(loader)
+        } else {
+            Ok(Vec::new())
         };
-        let libraries = |all: Vec<_>| all.into_iter().map(|(_, library)| library).collect();
-        connection.saw(task, listed.clone().map(libraries).map(Reply::Platforms));
-        let mut platforms: Vec<_> = listed.into_iter().flatten().map(|(it, _)| it).collect();
-        let subjects = platforms.iter().enumerate();
-        let subjects =
-            subjects.map(|(index, &it)| (TaskSubject::Platform(index), Info::Platform(it)));
-        identify(connection, Owner::Platform, &subjects.collect::<Vec<_>>());
+        let (mut platforms, outcome) = match listed {
+            Ok(listed) => {
+                let (platforms, libraries): (Vec<_>, Vec<_>) = listed.into_iter().unzip();
+                (platforms, Ok(Reply::Platforms(libraries)))
+            }
+            Err(failure) => (Vec::new(), Err(failure)),
+        };
+        connection.saw(task, outcome);
+        let mut subjects = Vec::new();
+        for (index, &platform) in platforms.iter().enumerate() {
+            subjects.push((TaskSubject::Platform(index), Info::Platform(platform)));
+        }
+        identify(connection, Owner::Platform, &subjects);
         if connection.job.plan.null_platform && !platforms.is_empty() {
             platforms.extend(loader.map(Loader::null_platform));
         }
@@ -107,6 +128,7 @@ impl Handles {
         all.filter(|&(index, _)| plan.wants_platform(index)).collect()
     }
 
+    /// Lists the devices of each platform that the plan wants.
     pub fn list_devices(&mut self, connection: &mut Connection) {
         let mut subjects = Vec::new();
         for (index, platform) in self.wanted_platforms(&connection.job.plan) {
@@ -128,6 +150,7 @@ impl Handles {
         numbered(platform, self.devices.get(&platform).cloned().unwrap_or_default())
     }
 
+    /// The id of the device that has this handle.
     pub fn place(&self, address: usize) -> Option<DeviceId> {
         self.places.get(&address).copied()
     }
@@ -137,12 +160,17 @@ impl Handles {
         if address == 0 {
             return String::new();
         }
-        let platform = || self.platforms.iter().position(|platform| platform.address() == address);
-        let place = self.place(address).map(|id| id.to_string());
-        place.or_else(|| Some(platform()?.to_string())).unwrap_or(format!("{address:#x}"))
+        if let Some(id) = self.place(address) {
+            return id.to_string();
+        }
+        match self.platforms.iter().position(|platform| platform.address() == address) {
+            Some(index) => index.to_string(),
+            None => format!("{address:#x}"),
+        }
     }
 }
 
+/// Lists the devices that AMD's driver can compile for. Only a special context has them.
 pub fn offline_devices(
     connection: &mut Connection,
     index: usize,

@@ -24,6 +24,7 @@ use listing::Handles;
 use queries::Queries;
 use std::io;
 
+/// Does the supervisor's job. The contexts are released only after the supervisor has every answer.
 pub fn main() -> io::Result<()> {
     let mut connection = Connection::open()?;
     let mut contexts = Vec::new();
@@ -51,6 +52,7 @@ pub fn main() -> io::Result<()> {
     Ok(())
 }
 
+/// Opens the loader, and tells the supervisor which it is or why there is none.
 fn open_loader(connection: &Connection) -> Option<Loader> {
     let task = TaskSubject::Loader.task(Step::OpenLoader);
     connection.calling(&task, sys::OPEN_FUNCTION);
@@ -63,70 +65,88 @@ fn open_loader(connection: &Connection) -> Option<Loader> {
     opened.ok()
 }
 
-/// Returns the contexts that are still to be released.
+/// A device that the plan wants, with the handles that calls on it need.
+#[derive(Clone, Copy)]
+struct ListedDevice {
+    subject: TaskSubject,
+    platform: Platform,
+    handle: Device,
+}
+
+/// Asks for everything in the plan. Returns the contexts that are still to be released.
 fn follow_plan(connection: &mut Connection, loader: Option<&Loader>) -> Vec<Context> {
-    let mut listing = Handles::of_platforms(connection, loader);
-    let devices = query_platforms(connection, &mut listing);
-    let (connection, listing) = (&*connection, &listing);
+    let mut handles = Handles::of_platforms(connection, loader);
+    let devices = query_platforms(connection, &mut handles);
+    let (connection, handles) = (&*connection, &handles);
     let plan = &connection.job.plan;
+
     let for_online = plan.wanted(Owner::Device);
     let mut for_offline = for_online.clone();
     for_offline.retain(|property| property.offline || plan.scope > Scope::Promised);
     let mut asked = Vec::new();
-    for &(subject, platform, device) in &devices {
-        let wanted =
-            if matches!(subject, TaskSubject::Offline(_)) { &for_offline } else { &for_online };
-        let queries = Queries { connection, listing, subject, info: Info::Device(device) };
-        asked.push((subject, (platform, device), wanted, queries.ask::<DeviceProperties>(wanted)));
+    for &device in &devices {
+        let subject = device.subject;
+        let is_offline = matches!(subject, TaskSubject::Offline(_));
+        let wanted = if is_offline { &for_offline } else { &for_online };
+        let queries = Queries { connection, handles, subject, info: Info::Device(device.handle) };
+        asked.push((device, wanted, queries.ask::<DeviceProperties>(wanted)));
     }
+
     let mut slow = Vec::new();
-    for (subject, handles, wanted, properties) in asked {
-        let launches = connection.launches(subject);
-        slow.extend(device_work::work(connection, subject, handles, wanted, &properties, launches));
+    for (device, wanted, properties) in asked {
+        slow.extend(device_work::work(connection, device, wanted, &properties));
     }
-    let for_loader = plan.wanted(Owner::Loader);
-    if let Some(info) = loader.filter(|_| !for_loader.is_empty()).and_then(Loader::info) {
-        let queries = Queries { connection, listing, subject: TaskSubject::Loader, info };
-        queries.ask::<LoaderProperties>(&for_loader);
+    if let Some(loader) = loader {
+        query_loader(connection, handles, loader);
+        if plan.null_behavior {
+            slow.extend(null_behavior::work(connection, handles, loader.null_platform()));
+        }
     }
-    if let Some(loader) = loader.filter(|_| plan.null_behavior) {
-        slow.extend(null_behavior::work(connection, listing, loader.null_platform()));
-    }
-    for (subject, platform, device) in devices {
-        timings::run(connection, subject, platform, device);
+    for device in devices {
+        timings::run(connection, device);
     }
     contexts::run(connection, slow)
 }
 
-/// Returns the devices that the plan wants. All lists come before any device's properties, which
-/// may name other devices.
-fn query_platforms(
-    connection: &mut Connection,
-    listing: &mut Handles,
-) -> Vec<(TaskSubject, Platform, Device)> {
+/// Asks the loader about itself, if the plan wants that and the loader has a way to answer.
+fn query_loader(connection: &Connection, handles: &Handles, loader: &Loader) {
+    let wanted = connection.job.plan.wanted(Owner::Loader);
+    if wanted.is_empty() {
+        return;
+    }
+    if let Some(info) = loader.info() {
+        let queries = Queries { connection, handles, subject: TaskSubject::Loader, info };
+        queries.ask::<LoaderProperties>(&wanted);
+    }
+}
+
+/// Asks for the platforms' properties and lists, and returns the devices that the plan wants. All
+/// lists come before any device's properties, which may name other devices.
+fn query_platforms(connection: &mut Connection, handles: &mut Handles) -> Vec<ListedDevice> {
     let wanted = connection.job.plan.wanted(Owner::Platform);
     let mut platforms = Vec::new();
-    for (index, platform) in listing.wanted_platforms(&connection.job.plan) {
-        let (subject, info) = (TaskSubject::Platform(index), Info::Platform(platform));
-        let properties: PlatformProperties =
-            Queries { connection, listing, subject, info }.ask(&wanted);
+    for (index, platform) in handles.wanted_platforms(&connection.job.plan) {
+        let subject = TaskSubject::Platform(index);
+        let queries = Queries { connection, handles, subject, info: Info::Platform(platform) };
+        let properties: PlatformProperties = queries.ask(&wanted);
         platforms.push((index, platform, properties.has_extension("cl_amd_offline_devices")));
     }
-    listing.list_devices(connection);
+    handles.list_devices(connection);
     let mut devices = Vec::new();
     for (index, platform, has_offline) in platforms {
-        let mut all: Vec<_> = listing
-            .devices(index)
-            .map(|(id, device)| (id, TaskSubject::Device(id), device))
-            .collect();
-        if has_offline && connection.job.plan.offline {
-            let offline = listing::offline_devices(connection, index, platform);
-            all.extend(
-                offline.into_iter().map(|(id, device)| (id, TaskSubject::Offline(id), device)),
-            );
+        for (id, handle) in handles.devices(index) {
+            if connection.job.plan.wants_device(id) {
+                devices.push(ListedDevice { subject: TaskSubject::Device(id), platform, handle });
+            }
         }
-        all.retain(|&(id, ..)| connection.job.plan.wants_device(id));
-        devices.extend(all.into_iter().map(|(_, subject, device)| (subject, platform, device)));
+        if !has_offline || !connection.job.plan.offline {
+            continue;
+        }
+        for (id, handle) in listing::offline_devices(connection, index, platform) {
+            if connection.job.plan.wants_device(id) {
+                devices.push(ListedDevice { subject: TaskSubject::Offline(id), platform, handle });
+            }
+        }
     }
     devices
 }

@@ -7,21 +7,19 @@ use crate::probe::ffi::headers::CL_PLATFORM_NAME;
 use crate::probe::ffi::{Device, Info, Platform};
 use crate::probe::protocol::{Reply, Step, TaskSubject};
 
+/// Makes the quick calls now, and returns those that create a context.
 pub fn work<'a>(
     connection: &'a Connection,
-    listing: &'a Handles,
+    handles: &'a Handles,
     null: Platform,
 ) -> Vec<ContextWork<'a>> {
-    let listed = listing.platforms.iter().filter(|platform| platform.address() != 0).count();
+    let listed = handles.platforms.iter().filter(|platform| platform.address() != 0).count();
     if listed == 0 {
         return Vec::new();
     }
-    // The platform that the loader will turn to, and so the one to blame for a fault.
-    let chosen =
-        std::env::var("OCL_ICD_DEFAULT_PLATFORM").ok().and_then(|index| index.parse().ok());
-    let subject = TaskSubject::Platform(chosen.filter(|&index| index < listed).unwrap_or(0));
-    let places = |devices: Vec<usize>| {
-        Reply::Devices(devices.into_iter().map(|d| listing.place(d)).collect())
+    let subject = TaskSubject::Platform(expected_default(listed));
+    let places = |addresses: Vec<usize>| {
+        Reply::Devices(addresses.into_iter().map(|address| handles.place(address)).collect())
     };
 
     let _ = connection.perform(subject.task(Step::NullName), |task| {
@@ -30,30 +28,46 @@ pub fn work<'a>(
     });
     let found = connection.perform(subject.task(Step::NullDevices), |task| {
         connection.calling(task, "clGetDeviceIDs");
-        null.devices().map(|devices| places(devices.into_iter().map(Device::address).collect()))
+        Ok(places(null.devices()?.into_iter().map(Device::address).collect()))
     });
-    let default = match found {
+    let default_platform = match found {
         Ok(Reply::Devices(devices)) => devices.first().copied().flatten().map(|id| id.platform),
         _ => None,
     };
 
-    let first_devices = || (0..listed).filter_map(|platform| listing.devices(platform).next());
-    let on_device = [true, false].into_iter().filter_map(|on_default| {
-        let (id, device) =
-            first_devices().find(|(id, _)| (Some(id.platform) == default) == on_default)?;
+    // One context is for a device of the default platform, and one for a device of another.
+    let mut work = Vec::new();
+    for on_default in [true, false] {
+        let mut first_devices = (0..listed).filter_map(|platform| handles.devices(platform).next());
+        let chosen =
+            first_devices.find(|(id, _)| (Some(id.platform) == default_platform) == on_default);
+        let Some((id, device)) = chosen else { continue };
         let action: Action =
             Box::new(move |_, context| context.map(|_| Reply::Devices(vec![Some(id)])));
         let task = TaskSubject::Device(id).task(Step::NullContext { default: on_default });
-        Some(ContextWork { recipe: Recipe::Device(null, device), tasks: vec![(task, action)] })
-    });
-    let from_type = CONTEXT_TYPES.into_iter().map(|(device_type, _)| {
+        work.push(ContextWork {
+            recipe: Recipe::Device(null, device),
+            tasks: vec![(task, action)],
+        });
+    }
+    for (device_type, _) in CONTEXT_TYPES {
         let action: Action = Box::new(move |task, context| {
             let context = context?;
             connection.calling(task, "clGetContextInfo");
             context.device_addresses().map(places)
         });
         let task = subject.task(Step::NullContextFromType(device_type));
-        ContextWork { recipe: Recipe::OfType(null, device_type), tasks: vec![(task, action)] }
-    });
-    on_device.chain(from_type).collect()
+        let recipe = Recipe::OfType(null, device_type);
+        work.push(ContextWork { recipe, tasks: vec![(task, action)] });
+    }
+    work
+}
+
+/// The index of the platform that the loader will use for NULL, which is blamed for a fault.
+fn expected_default(platform_count: usize) -> usize {
+    let chosen = std::env::var("OCL_ICD_DEFAULT_PLATFORM").unwrap_or_default();
+    match chosen.parse() {
+        Ok(index) if index < platform_count => index,
+        _ => 0,
+    }
 }

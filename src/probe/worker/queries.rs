@@ -10,9 +10,10 @@ use crate::probe::ffi::Info;
 use crate::probe::protocol::{Reply, Step, Task, TaskOutcome, TaskSubject};
 use std::collections::HashSet;
 
+/// Asks one subject for its properties.
 pub struct Queries<'a> {
     pub connection: &'a Connection,
-    pub listing: &'a Handles,
+    pub handles: &'a Handles,
     pub subject: TaskSubject,
     pub info: Info<'a>,
 }
@@ -20,8 +21,11 @@ pub struct Queries<'a> {
 /// Whether to ask, and whether a refusal belongs in the report.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Interest {
+    /// Do not ask.
     None,
+    /// Nothing promises the property, so only an answer is reported.
     IfAnswered,
+    /// An error is reported too.
     Always,
 }
 
@@ -36,6 +40,7 @@ impl Interest {
         }
     }
 
+    /// Turns a failure that does not belong in the report into `Reply::Absent`.
     pub fn filter(self, property: &Property, outcome: TaskOutcome) -> TaskOutcome {
         let answered =
             || matches!(&outcome, Ok(Reply::Bytes(bytes)) if decode(property.kind, bytes).is_ok());
@@ -44,6 +49,7 @@ impl Interest {
 }
 
 impl Queries<'_> {
+    /// Sends each outcome to the supervisor, and returns the answers.
     pub fn ask<P: Properties + Default>(&self, wanted: &[&'static Property]) -> P {
         let mut properties = P::default();
         let mut visited = HashSet::new();
@@ -53,6 +59,7 @@ impl Queries<'_> {
         properties
     }
 
+    /// Asks first for the properties that decide whether this one applies.
     fn ask_with_inputs(
         &self,
         property: &'static Property,
@@ -79,21 +86,24 @@ impl Queries<'_> {
         }
     }
 
+    /// Makes the query, in the way that its type needs.
     fn read(&self, task: &Task, property: &Property, id: u32) -> Result<Vec<u8>, Failure> {
         const WORD: usize = size_of::<usize>();
         self.connection.calling(task, self.info.function());
-        let described = |handle| Ok(format!("{}\0", self.listing.describe(handle)).into_bytes());
-        match (property.kind, property.kind.fixed_size()) {
+        let described = |handle| Ok(format!("{}\0", self.handles.describe(handle)).into_bytes());
+        if let Some(size) = property.kind.fixed_size() {
+            let bytes = self.info.of_size(id, size)?;
             // The provisional OpenCL 3.0 had a cl_bool under this id, and NVIDIA and PoCL
             // still answer with one. True is the "supported" bit.
-            (_, Some(size)) if *property == *key::CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES => {
-                let bytes = self.info.of_size(id, size)?;
-                Ok(if bytes.len() == 4 { number(&bytes).to_ne_bytes().into() } else { bytes })
+            if bytes.len() == 4 && *property == *key::CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES {
+                return Ok(number(&bytes).to_ne_bytes().into());
             }
-            (_, Some(size)) => self.info.of_size(id, size),
-            (Kind::Handle, _) => flatten(&self.info.of_size(id, WORD)?, described),
-            (Kind::Handles, _) => flatten(&self.info.of_any_size(id, 0)?, described),
-            (Kind::TextPointers, _) => self.info.strings(property),
+            return Ok(bytes);
+        }
+        match property.kind {
+            Kind::Handle => flatten(&self.info.of_size(id, WORD)?, described),
+            Kind::Handles => flatten(&self.info.of_any_size(id, 0)?, described),
+            Kind::TextPointers => self.info.strings(property),
             // AMD gives the second figure, the largest free block, only if there is room for it.
             _ if *property == *key::CL_DEVICE_GLOBAL_FREE_MEMORY_AMD => {
                 self.info.of_any_size(id, 2 * WORD)

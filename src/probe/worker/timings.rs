@@ -1,17 +1,24 @@
 //! Runs a device's timings, one after another, with no other context alive.
 
-use super::Connection;
+use super::{Connection, ListedDevice};
 use crate::model::launch::TrialFailure;
 use crate::probe::calls::Calls;
-use crate::probe::ffi::{Device, Platform};
 use crate::probe::protocol::{Reply, Step, TaskSubject};
 use crate::probe::timing;
 
-pub fn run(connection: &Connection, subject: TaskSubject, platform: Platform, device: Device) {
-    let own = connection.job.timings.iter().filter(|(id, _)| TaskSubject::Device(*id) == subject);
-    let mut left: Vec<_> =
-        own.map(|(_, timing)| (subject.task(Step::Timing(timing.name.clone())), timing)).collect();
-    left.retain(|(task, _)| connection.earlier_outcome(task).is_none());
+/// Does those of the job's timings that are for this device and have no outcome yet.
+pub fn run(connection: &Connection, listed: ListedDevice) {
+    let ListedDevice { subject, platform, handle: device } = listed;
+    let mut left = Vec::new();
+    for (id, timing) in &connection.job.timings {
+        if TaskSubject::Device(*id) != subject {
+            continue;
+        }
+        let task = subject.task(Step::Timing(timing.name.clone()));
+        if connection.earlier_outcome(&task).is_none() {
+            left.push((task, timing));
+        }
+    }
     let Some((first, _)) = left.first() else { return };
     connection.calling(first, "clCreateContext");
     let context = platform.context_on(device);

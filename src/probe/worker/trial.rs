@@ -4,6 +4,7 @@ use crate::model::launch::{Launch, TrialOutcome};
 use crate::probe::calls::Calls;
 use crate::probe::ffi::Context;
 
+/// Builds and runs the kernel on its input, and returns what it wrote.
 pub fn run(launch: &Launch, context: &Context, calls: Calls) -> TrialOutcome {
     let queue = calls.call("clCreateCommandQueue", || context.queue(calls.device, 0))?;
     let program = calls.build(context, &launch.source, &launch.options)?;
@@ -21,10 +22,11 @@ pub fn run(launch: &Launch, context: &Context, calls: Calls) -> TrialOutcome {
     calls.call("clSetKernelArg", || {
         kernel.set_argument(0, &input).and_then(|()| kernel.set_argument(1, &output))
     })?;
-    let group = launch.grouped.then(|| calls.largest_group(&kernel)).transpose()?;
-    let group = group.map(|group| group.min(launch.items));
+    let group =
+        if launch.grouped { Some(calls.largest_group(&kernel)?.min(launch.items)) } else { None };
     calls.call("clEnqueueNDRangeKernel", || queue.run(&kernel, launch.items, group))?;
     let result = calls.call("clEnqueueReadBuffer", || queue.read(&output, launch.output.len()));
+    // Everything is released on return, which is a call into the driver too.
     (calls.calling)("clReleaseProgram");
     result
 }
