@@ -1,6 +1,6 @@
 //! A fault is pinned on the driver that caused it, or on none.
 
-use super::{answers, json_of, problems, with_enough_timeout};
+use super::{TIMEOUT, answers, json_of, problems, run_timed};
 use crate::support::*;
 use std::os::unix::process::CommandExt;
 
@@ -169,12 +169,28 @@ fn a_driver_that_closes_every_descriptor_is_named_for_that() {
 #[test]
 fn hangs_count_by_driver_and_not_by_platform() {
     for call in ["clGetDeviceIDs", "platform:0903", "device:*"] {
-        with_enough_timeout(|seconds| {
-            let wedged = Script::named("A").line(&["platforms", "6"]).on(call, "hang");
-            let host = Host::new(Loader::Nvidia).with([wedged, Script::named("B")]);
-            let run = host.run(&["--raw", &format!("--timeout={seconds}")]).expect_status(3);
-            assert_eq!(run.stderr.matches(&format!("hung for {seconds} s")).count(), 2);
-            assert_eq!(run.prints("B GPU").stderr.matches("hung for").count(), 3);
-        });
+        let wedged = Script::named("A").line(&["platforms", "6"]).on(call, "hang");
+        let host = Host::new(Loader::Nvidia).with([wedged, Script::named("B")]);
+        let run = run_timed(&host, &["--raw"]).expect_status(3);
+        assert_eq!(run.stderr.matches(&format!("hung for {TIMEOUT} s")).count(), 2);
+        assert_eq!(run.prints("B GPU").stderr.matches("hung for").count(), 3);
     }
+}
+
+/// This also shows that the test clock keeps a slow call from being taken for a hang.
+#[test]
+fn a_slow_driver_is_not_blamed_for_a_hang_that_is_tried_at_the_same_time() {
+    let [a, b] = pair();
+    // The clock does not count a wait for another program, so this is a call that gets no processor.
+    let host = Host::of([a.on("load", "hang"), b.on("load", "shell sleep 0.4")]);
+    let run = run_timed(&host, &["--json", "-l"]).expect_status(3);
+    assert_eq!(problems(run.prints("B GPU")), ["hang driver0.so"]);
+}
+
+/// On a busy machine an earlier call may be the one that is overdue, so this checks only the kind.
+/// The tests with the test clock check the blame.
+#[test]
+fn a_hang_is_found_with_the_real_clock() {
+    let run = Host::of([Script::plain().on("load", "hang")]).run(&["--json", "--timeout", TIMEOUT]);
+    assert_eq!(run.expect_status(3).json()["clinfo"]["problems"][0]["kind"], "hang");
 }

@@ -1,5 +1,6 @@
 //! Signals, and what a run leaves behind.
 
+use super::run_timed;
 use crate::support::*;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use std::os::unix::process::CommandExt;
@@ -64,7 +65,7 @@ fn a_signal_leaves_no_worker_and_no_file() {
 #[test]
 fn a_finished_run_leaves_nothing() {
     let host = stuck_in_recovery();
-    host.run(&["--raw", "--timeout=2"]).expect_status(3);
+    run_timed(&host, &["--raw"]).expect_status(3);
     eventually("the clean-up", || processes(&host).is_empty() && temporary_files(&host) == 0);
 }
 
@@ -73,14 +74,9 @@ const CHILDREN: &str = "shell sleep 3600 & setsid sleep 3600 & (setsid sleep 360
 
 #[test]
 fn what_a_hung_driver_has_started_ends_with_it() {
-    super::with_enough_timeout(|seconds| {
-        let host =
-            Host::of([Script::plain().on("device:1002", CHILDREN).on("device:1002", "hang")]);
-        host.run(&["--raw", &format!("--timeout={seconds}")])
-            .expect_status(3)
-            .complains("COMPUTE_UNITS");
-        eventually("the clean-up", || processes(&host).is_empty());
-    });
+    let host = Host::of([Script::plain().on("device:1002", CHILDREN).on("device:1002", "hang")]);
+    run_timed(&host, &["--raw"]).expect_status(3).complains("COMPUTE_UNITS");
+    eventually("the clean-up", || processes(&host).is_empty());
 }
 
 #[test]
@@ -147,13 +143,16 @@ fn a_closed_pipe_ends_the_program_quietly() {
 
 #[test]
 fn time_spent_stopped_is_no_hang() {
-    super::with_enough_timeout(|seconds| {
-        // The driver stops us, as Ctrl-Z would, for longer than the timeout.
-        let stop = "read -r _ _ _ supervisor _ </proc/$PPID/stat; kill -STOP $supervisor";
-        let pause = format!("shell {stop}; sleep {}; kill -CONT $supervisor", seconds + 1);
-        let host = Host::of([Script::plain()
-            .on("clBuildProgram", &pause)
-            .on("clBuildProgram", "sleep 100")]);
-        host.run(&["--raw", &format!("--timeout={seconds}")]).ok();
-    });
+    // The driver stops us, as Ctrl-Z would, for a day by the test clock. Its call goes on until we
+    // have read that clock again.
+    let pause = [
+        "shell read -r _ _ _ supervisor _ </proc/$PPID/stat",
+        "kill -STOP $supervisor",
+        "until grep -q 'State:.T' /proc/$supervisor/status; do sleep 0.01; done",
+        ": >skip-a-day",
+        "kill -CONT $supervisor",
+        "while [ -e skip-a-day ]; do sleep 0.01; done",
+    ];
+    let host = Host::of([Script::plain().on("device:1002", &pause.join("; "))]);
+    run(super::with_test_clock(&mut host.command(&["--raw"]))).ok();
 }

@@ -7,8 +7,9 @@ mod matrix;
 mod recovery;
 mod start;
 
-use crate::support::{Host, Run};
+use crate::support::{Host, Run, run, tools};
 use serde_json::Value as Json;
+use std::process::Command;
 
 /// Each problem of a JSON report as its kind and the names of its drivers' files: `crash a.so`.
 fn problems(run: &Run) -> Vec<String> {
@@ -30,12 +31,15 @@ fn json_of(host: &Host) -> Run {
     host.run(&["--json", "--timeout=1000"])
 }
 
-/// Runs a test of hangs with a timeout in seconds. On a busy machine a healthy call may pass a
-/// short one too, so only a failure with the longest counts.
-fn with_enough_timeout(test: impl Fn(u32)) {
-    let passes =
-        |seconds| std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| test(seconds))).is_ok();
-    if ![1, 4].into_iter().any(passes) {
-        test(30);
-    }
+/// The timeout in tests of hangs, in seconds.
+const TIMEOUT: &str = "0.1";
+
+/// Gives the program a clock that runs only while a worker is stuck. See `clock/lib.rs`.
+fn with_test_clock(command: &mut Command) -> &mut Command {
+    command.env("LD_PRELOAD", tools::example("libtest_clock.so"))
+}
+
+/// Runs with a timeout that a hang soon reaches, and that no healthy call can reach.
+fn run_timed(host: &Host, options: &[&str]) -> Run {
+    run(with_test_clock(host.command(options).args(["--timeout", TIMEOUT])))
 }

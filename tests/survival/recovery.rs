@@ -1,6 +1,6 @@
 //! What a fault costs, and what is said about it.
 
-use super::with_enough_timeout;
+use super::{TIMEOUT, run_timed};
 use crate::support::*;
 use serde_json::json;
 
@@ -51,17 +51,15 @@ fn restarts_are_bounded() {
 #[test]
 fn a_wedged_device_spares_its_healthy_twin() {
     let host = Host::of([Script::plain().devices(2).on("device:*@0", "hang")]);
-    with_enough_timeout(|seconds| {
-        let run = host.run(&["--raw", &format!("--timeout={seconds}")]).expect_status(3);
-        assert_eq!(run.stderr.matches("hung for").count(), 2);
-        assert!(
-            run.stdout
-                .lines()
-                .filter(|line| line.starts_with("[EX/1]"))
-                .all(|line| !line.contains("error:"))
-        );
-        assert_eq!(run.values("CL_DEVICE_NAME")[1], "Example GPU");
-    });
+    let run = run_timed(&host, &["--raw"]).expect_status(3);
+    assert_eq!(run.stderr.matches("hung for").count(), 2);
+    assert!(
+        run.stdout
+            .lines()
+            .filter(|line| line.starts_with("[EX/1]"))
+            .all(|line| !line.contains("error:"))
+    );
+    assert_eq!(run.values("CL_DEVICE_NAME")[1], "Example GPU");
 }
 
 #[test]
@@ -70,10 +68,8 @@ fn a_driver_that_always_hangs_gets_the_whole_timeout_twice() {
         .devices(8)
         .on("device:*", "hang")
         .on("clCreateContext*", "hang")]);
-    with_enough_timeout(|seconds| {
-        let run = host.run(&[&format!("--timeout={seconds}")]).expect_status(3);
-        assert_eq!(run.stderr.matches(&format!("hung for {seconds} s")).count(), 2);
-    });
+    let run = run_timed(&host, &[]).expect_status(3);
+    assert_eq!(run.stderr.matches(&format!("hung for {TIMEOUT} s")).count(), 2);
 }
 
 #[test]
@@ -109,10 +105,8 @@ fn a_culprit_named_in_a_variable_is_found() {
 fn an_empty_file_that_hangs_nvidias_loader_is_named() {
     let host = Host::new(Loader::Nvidia).with([Script::named("A"), Script::named("B")]);
     std::fs::write(host.vendors().join("blank.icd"), "\n").unwrap();
-    with_enough_timeout(|seconds| {
-        let run = host.run(&["-l", &format!("--timeout={seconds}")]).expect_status(3);
-        run.complains("blank.icd is empty, and the loader hung").prints("A GPU").prints("B GPU");
-    });
+    let run = run_timed(&host, &["-l"]).expect_status(3);
+    run.complains("blank.icd is empty, and the loader hung").prints("A GPU").prints("B GPU");
 }
 
 #[test]
@@ -216,8 +210,12 @@ fn pocl_debug_still_works() {
 
 #[test]
 fn a_terminal_shows_what_a_long_wait_is_for() {
-    let host = Host::of([Script::plain().on("clBuildProgram", "sleep 4500")]);
-    run_on_terminal(&host.command(&["--raw"]))
+    // The call lasts until the terminal has shown it.
+    let wait = "shell until grep -q 's for clBuildProgram' screen; do sleep 0.1; done";
+    let host = Host::of([Script::plain().on("clBuildProgram", wait)]);
+    let session = format!("stty cols 200 rows 50; '{}' --raw --timeout=60", tools::OURS);
+    let mut terminal = host.program(tools::installed("/usr/bin/script", "bsdutils"));
+    run(terminal.args(["--flush", "-qec", &session, "screen"]))
         .expect_status(0)
         .prints("s for clBuildProgram in ")
         .prints("driver0.so");
