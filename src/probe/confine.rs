@@ -99,7 +99,7 @@ impl VendorsDirectory {
         BufReader::new(answer).read_line(&mut directory.path)?;
         // The janitor prints the path and a newline, or nothing if it has failed.
         if directory.path.pop().is_none() {
-            let place = std::env::temp_dir();
+            let place = probe.worker_variable("TMPDIR").map_or_else(std::env::temp_dir, Into::into);
             let message = format!("cannot make a temporary directory in {}", place.display());
             return Err(Error::new(ErrorKind::Io(io::ErrorKind::Other), message));
         }

@@ -6,6 +6,7 @@
 mod calls;
 mod children;
 mod confine;
+mod deadline;
 mod ffi;
 mod inspection;
 mod observer;

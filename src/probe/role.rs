@@ -102,6 +102,13 @@ impl Probe {
                 None => return Err(self.no_worker(NOT_SET_UP)),
             }
         };
+        // The janitor gets them too, since the program may need them to be found or to start.
+        for (name, value) in &self.environment {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
         command.arg(format!("{}{VERSION}", role.prefix()));
         Ok(command)
     }

@@ -5,6 +5,7 @@ mod cleanup;
 mod identity;
 mod matrix;
 mod recovery;
+mod settings;
 mod start;
 
 use crate::support::{Host, Run, run, tools};

@@ -36,6 +36,8 @@ pub enum ProblemKind {
     Clash,
     /// We stopped asking after repeated faults.
     Abandoned,
+    /// The limit for the whole run was reached before everything was answered. No driver is blamed.
+    OutOfTime,
     /// Any other problem, or a kind that only a later release knows.
     #[serde(other)]
     Other,

@@ -1,10 +1,11 @@
-//! Runs one worker until it is done, dies or stalls.
+//! Runs one worker until it is done, dies or stalls, or the run is out of time.
 
 use super::incident::{Incident, Suspect, Thread, culprit};
 use super::output::Output;
 use crate::model::Result;
 use crate::model::report::Fault;
 use crate::probe::confine::Drivers;
+use crate::probe::deadline::Deadline;
 use crate::probe::protocol::packet::{self, PacketKind};
 use crate::probe::protocol::{self, Job, Message, Step, Task, Transcript};
 use crate::probe::role::Role;
@@ -28,8 +29,16 @@ pub type TimeLimit<'a> = &'a dyn Fn(&Task, &Transcript) -> Duration;
 pub struct Attempt {
     /// What this worker sent, in its own numbering.
     pub seen: Transcript,
-    /// How it died or stalled, unless it finished its job.
-    pub incident: Option<Incident>,
+    pub ending: Ending,
+}
+
+/// How an attempt ended.
+pub enum Ending {
+    Done,
+    /// The worker died or stalled.
+    Failed(Incident),
+    /// The limit for the whole run ended it, which shows nothing about the drivers.
+    OutOfTime(Deadline),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,6 +67,8 @@ struct Monitor<'a> {
     seen: Transcript,
     in_flight: BTreeMap<Task, Pending>,
     last_heard: Instant,
+    /// When the calls in flight were last checked against their limits.
+    last_check: Instant,
     /// The thread that ended the worker and the libraries on its stack, if it could tell us.
     thread: Thread,
     stack: Vec<String>,
@@ -67,6 +78,9 @@ struct Monitor<'a> {
 ///
 /// Fails if the worker does not get as far as loading the loader, which is no driver's fault.
 pub fn run(job: &mut Job, drivers: &Drivers, probe: &Probe, limit: TimeLimit) -> Result<Attempt> {
+    if let Some(deadline) = probe.passed_deadline() {
+        return Ok(Attempt { seen: Transcript::default(), ending: Ending::OutOfTime(deadline) });
+    }
     job.has_kernels = probe.kernels.is_some();
     let mut worker = start(job, drivers, probe)?;
     let start = Instant::now();
@@ -88,10 +102,11 @@ pub fn run(job: &mut Job, drivers: &Drivers, probe: &Probe, limit: TimeLimit) ->
         seen: Transcript::default(),
         in_flight: BTreeMap::new(),
         last_heard: start,
+        last_check: start,
         thread: Thread::Unknown,
         stack: Vec::new(),
     };
-    let ending = monitor.wait_for_end(limit);
+    let fault = monitor.wait_for_end(limit);
     let age = start.elapsed();
     monitor.dismiss(leaves_worker);
     let Monitor { worker, stage, output, seen, thread, stack, .. } = monitor;
@@ -101,14 +116,18 @@ pub fn run(job: &mut Job, drivers: &Drivers, probe: &Probe, limit: TimeLimit) ->
         children::collect_surely(worker.release());
     }
     let output = output.finish();
-    let Some((fault, suspects)) = ending? else {
-        return Ok(Attempt { seen, incident: None });
+    let Some((fault, suspects)) = fault? else {
+        let ending = match probe.deadline {
+            Some(deadline) if stage != Stage::Done => Ending::OutOfTime(deadline),
+            _ => Ending::Done,
+        };
+        return Ok(Attempt { seen, ending });
     };
     let incident = Incident { fault, suspects, thread, stack, age, output };
     if stage == Stage::Starting {
         return Err(probe.no_worker(incident.at_start()));
     }
-    Ok(Attempt { seen, incident: Some(incident) })
+    Ok(Attempt { seen, ending: Ending::Failed(incident) })
 }
 
 /// Starts a worker. Our own workers and threads count against a limit on processes until a moment
@@ -117,14 +136,10 @@ fn start(job: &mut Job, drivers: &Drivers, probe: &Probe) -> Result<Worker> {
     let mut pauses = [0, 5, 25, 100].map(Duration::from_millis).into_iter();
     loop {
         let mut command = probe.command(Role::Worker)?;
-        for (name, value) in &probe.environment {
-            match value {
-                Some(value) => command.env(name, value),
-                None => command.env_remove(name),
-            };
-        }
         drivers.apply(&mut command, job);
-        let error = match Worker::start(command, probe.timeout.max(START_LIMIT)) {
+        // The system takes no limit of zero.
+        let send_limit = probe.within_deadline(probe.timeout.max(START_LIMIT)).max(TICK);
+        let error = match Worker::start(command, send_limit) {
             Ok(worker) => return Ok(worker),
             Err(error) => error,
         };
@@ -139,13 +154,13 @@ fn start(job: &mut Job, drivers: &Drivers, probe: &Probe) -> Result<Worker> {
 }
 
 impl Monitor<'_> {
-    /// Returns the fault and the calls that may have caused it, or `None` if the worker is done.
+    /// Returns the fault and the calls that may have caused it, or `None` if the worker is done or
+    /// the run is out of time.
     fn wait_for_end(&mut self, limit: TimeLimit) -> io::Result<Option<(Fault, Vec<Suspect>)>> {
         loop {
-            let start = Instant::now();
-            let heard = self.listen(TICK)?;
-            self.extend_deadlines(start.elapsed().saturating_sub(2 * TICK));
-            if self.stage == Stage::Done {
+            let heard = self.listen(self.probe.within_deadline(TICK))?;
+            self.update_clock();
+            if self.stage == Stage::Done || self.probe.passed_deadline().is_some() {
                 return Ok(None);
             }
             // The channel may stay open in a driver's child process, so ask after the worker too.
@@ -155,7 +170,10 @@ impl Monitor<'_> {
                 }
             }
             if let Some(hang) = self.hang(|task| limit(task, &self.seen)) {
-                return Ok(Some(hang));
+                // The answer may have come while we were not looking.
+                if !self.listen(Duration::ZERO)? {
+                    return Ok(Some(hang));
+                }
             }
             self.show_waiting();
         }
@@ -179,7 +197,7 @@ impl Monitor<'_> {
     /// The hang, if a call is overdue or the worker has been silent for too long between calls.
     fn hang(&self, limit: impl Fn(&Task) -> Duration) -> Option<(Fault, Vec<Suspect>)> {
         for (task, call) in &self.in_flight {
-            if call.since.elapsed() >= limit(task) {
+            if self.last_check - call.since >= limit(task) {
                 // Calls that began at nearly the same time count as overdue too.
                 let suspects = self.suspects(|task, waited| waited >= limit(task).mul_f64(0.9));
                 return Some((Fault::Hang(limit(task)), suspects));
@@ -189,18 +207,19 @@ impl Monitor<'_> {
             Stage::Starting => self.probe.timeout.max(START_LIMIT),
             _ => self.probe.timeout,
         };
-        if self.in_flight.is_empty() && self.last_heard.elapsed() >= timeout + self.job.idle {
+        let silence = self.last_check - self.last_heard;
+        if self.in_flight.is_empty() && silence >= timeout + self.job.idle {
             return Some((Fault::Hang(timeout), Vec::new()));
         }
         None
     }
 
-    /// Time that we spent stopped, or blocked on a pager, does not count against the driver.
-    fn extend_deadlines(&mut self, stall: Duration) {
-        if stall.is_zero() {
-            return;
-        }
+    /// Takes the time that calls are judged by. A check that comes much later than a tick after the
+    /// last one means that we were stopped, or blocked on a pager, and that time is not the driver's.
+    fn update_clock(&mut self) {
         let now = Instant::now();
+        let stall = (now - self.last_check).saturating_sub(2 * TICK);
+        self.last_check = now;
         self.last_heard = now.min(self.last_heard + stall);
         for call in self.in_flight.values_mut() {
             call.since = now.min(call.since + stall);
@@ -266,7 +285,7 @@ impl Monitor<'_> {
     fn suspects(&self, keep: impl Fn(&Task, Duration) -> bool) -> Vec<Suspect> {
         let mut suspects = Vec::new();
         for (task, call) in &self.in_flight {
-            if keep(task, call.since.elapsed()) {
+            if keep(task, self.last_check - call.since) {
                 suspects.push(Suspect { task: task.clone(), function: call.function.clone() });
             }
         }
@@ -294,7 +313,7 @@ impl Monitor<'_> {
         // A tracer may write its log at exit.
         let is_traced = ["LD_PRELOAD", "DYLD_INSERT_LIBRARIES", "OPENCL_LAYERS"]
             .iter()
-            .any(|name| std::env::var_os(name).is_some());
+            .any(|name| self.probe.worker_variable(name).is_some());
         if self.stage != Stage::Done {
             self.worker.kill();
         } else if is_traced || !may_leave {
@@ -313,8 +332,9 @@ impl Monitor<'_> {
 
     fn await_teardown(&mut self) {
         let start = Instant::now();
+        let limit = self.probe.within_deadline(protocol::TEARDOWN);
         while self.worker.ending().is_none() {
-            if start.elapsed() >= protocol::TEARDOWN || self.listen(TICK).is_err() {
+            if start.elapsed() >= limit || self.listen(TICK).is_err() {
                 return self.worker.kill();
             }
         }

@@ -6,6 +6,7 @@ use super::registered::Registered;
 use super::retry::Retry;
 use super::survey::{self, Survey};
 use super::trials::{CLASH_ADVICE, Trial, Trials};
+use super::unanswered;
 use crate::model::Result;
 use crate::model::plan::Plan;
 use crate::model::report::{Platform, Problem, ProblemKind, Report};
@@ -57,12 +58,17 @@ impl Isolation<'_> {
             Ok(None) => None,
             Err(error) => Some(error),
         };
-        let Survey { mut report, collapse, .. } = survey;
+        let Survey { mut report, collapse, known, .. } = survey;
         if let Some(collapse) = collapse {
             report.problems.push(collapse.unexplained());
         }
         if let Some(error) = error {
-            report.problems.push(Trials::new(self.probe).not_run(&error));
+            let problem = Trials::new(self.probe).not_run(&error);
+            if problem.kind == ProblemKind::OutOfTime {
+                unanswered::mark(&mut report, self.plan, &known);
+                report.may_lack_platforms |= malformed_list(&known).is_some();
+            }
+            report.problems.push(problem);
         }
         Ok(report)
     }
@@ -74,7 +80,8 @@ impl Isolation<'_> {
     /// Tries each registered driver alone, and then in pairs. `None` if that adds nothing to what
     /// the survey says.
     fn recover(&self, survey: &Survey) -> Result<Option<Report>> {
-        let Registered { libraries, fatal_empty_file } = Registered::with(&survey.report.loader);
+        let Registered { libraries, fatal_empty_file } =
+            Registered::with(&survey.report.loader, self.probe);
         let collapse = survey.collapse.as_ref();
         let found = in_parallel(&libraries, |library| self.failure_alone(library, collapse))?;
         let culprits: Vec<_> = found.into_iter().flatten().collect();
@@ -187,8 +194,13 @@ impl Isolation<'_> {
         }
         let again = survey::run(self.plan, drivers, self.probe)?;
         let Some(repeat) = &again.collapse else {
+            let problem = if again.is_out_of_time {
+                collapse.unexplained()
+            } else {
+                not_repeated(collapse, libraries)
+            };
             let mut report = self.retry(again);
-            report.problems.insert(0, not_repeated(collapse, libraries));
+            report.problems.insert(0, problem);
             return Ok(Some(report));
         };
         let problem = match libraries {
@@ -219,6 +231,7 @@ impl Isolation<'_> {
                     device.platform += merged.platforms.len();
                 }
             }
+            merged.may_lack_platforms |= report.may_lack_platforms;
             merged.platforms.extend(report.platforms);
             merged.problems.extend(report.problems);
             merged.loader = report.loader;

@@ -21,19 +21,23 @@ mod strikes;
 mod survey;
 mod timings;
 mod trials;
+mod unanswered;
 
 pub use parallel::in_parallel;
 
 use super::confine::Drivers;
+use super::deadline::Deadline;
 use super::protocol::{Job, Reply, Step, TaskSubject};
 use super::{Inspection, Probe};
 use crate::model::Result;
 use crate::model::catalog::{self, Property, Source};
 use crate::model::plan::Plan;
-use crate::model::report::Report;
+use crate::model::report::{ProblemKind, Report};
+use std::time::Duration;
 
 impl Probe {
-    /// Asks for every property that each platform and device promises, but for image formats.
+    /// Asks for every property that each platform and device promises. Image formats are left
+    /// out, unless they are [asked for](Probe::with_image_formats).
     ///
     /// # Errors
     ///
@@ -43,14 +47,33 @@ impl Probe {
         let is_wanted = |property: &&Property| match property.source {
             Source::Info(_) => true,
             Source::Kernel => self.builds_kernel,
-            Source::Formats(..) | Source::Measured => false,
+            Source::Formats(..) => self.asks_for_image_formats,
+            Source::Measured => false,
         };
         self.run_plan(&Plan::of(catalog::all().filter(is_wanted))).map(Report::for_library)
     }
 
     /// Asks all drivers for what the plan wants, and recovers from their faults.
     pub(crate) fn run_plan(&self, plan: &Plan) -> Result<Report> {
-        isolate::Isolation { plan, probe: self }.run()
+        let probe = Probe { deadline: self.total_timeout.map(Deadline::after), ..self.clone() };
+        let mut report = isolate::Isolation { plan, probe: &probe }.run()?;
+        // Several workers may have met the limit, and it is one problem.
+        let count = report.problems.len();
+        report.problems.retain(|problem| problem.kind != ProblemKind::OutOfTime);
+        if report.problems.len() < count {
+            report.problems.extend(probe.deadline.map(Deadline::problem));
+        }
+        Ok(report)
+    }
+
+    /// The deadline of this run, if it has passed.
+    fn passed_deadline(&self) -> Option<Deadline> {
+        self.deadline.filter(|deadline| deadline.has_passed())
+    }
+
+    /// Shortens a wait so that it ends by the deadline.
+    fn within_deadline(&self, wait: Duration) -> Duration {
+        self.deadline.map_or(wait, |deadline| wait.min(deadline.time_left()))
     }
 
     /// The report of an application that has only these drivers, with no attempt to isolate them.

@@ -2,8 +2,9 @@
 
 use crate::model::report::Loader;
 use crate::probe::registry::{LoaderRules, Skipped};
-use crate::probe::sys;
+use crate::probe::{Probe, sys};
 
+/// The drivers that a worker's loader finds.
 #[derive(Default)]
 pub struct Registered {
     /// In the loader's order. Empty if the OpenCL in use is no ICD loader.
@@ -13,26 +14,32 @@ pub struct Registered {
 }
 
 impl Registered {
-    pub fn with(loader: &Loader) -> Registered {
-        if let Some(libraries) = sys::registered_libraries(&|name| std::env::var_os(name)) {
+    /// Follows the rules of the loader that a worker has opened, with the workers' variables.
+    pub fn with(loader: &Loader, probe: &Probe) -> Registered {
+        let variable = |name: &str| probe.worker_variable(name);
+        if let Some(libraries) = sys::registered_libraries(&variable) {
             return Registered { libraries: distinct(libraries), fatal_empty_file: None };
         }
         let Some(rules) = loader.path.as_ref().and_then(|path| LoaderRules::of(path.as_ref()))
         else {
             return Registered::default();
         };
-        let (tried, skipped): (Vec<_>, Vec<_>) = rules
-            .entries_with(&|name| std::env::var_os(name))
-            .into_iter()
-            .partition(|entry| entry.skipped.is_none());
-        let empty = skipped.iter().find(|entry| entry.skipped == Some(Skipped::Empty));
-        Registered {
-            libraries: distinct(tried.into_iter().map(|entry| entry.library)),
-            fatal_empty_file: empty.filter(|_| !rules.is_ocl_icd).map(|it| it.source.to_string()),
+        let mut libraries = Vec::new();
+        let mut fatal_empty_file = None;
+        for entry in rules.entries_with(&variable) {
+            match entry.skipped {
+                None => libraries.push(entry.library),
+                Some(Skipped::Empty) if !rules.is_ocl_icd && fatal_empty_file.is_none() => {
+                    fatal_empty_file = Some(entry.source.to_string());
+                }
+                Some(_) => {}
+            }
         }
+        Registered { libraries: distinct(libraries), fatal_empty_file }
     }
 }
 
+/// The libraries in their order, each once.
 pub fn distinct(libraries: impl IntoIterator<Item = String>) -> Vec<String> {
     let mut seen = std::collections::HashSet::new();
     libraries.into_iter().filter(|library| seen.insert(library.clone())).collect()

@@ -11,6 +11,7 @@ use crate::model::plan::Plan;
 use crate::model::report::{DeviceId, Platform, Problem, ProblemKind, Report};
 use crate::probe::Probe;
 use crate::probe::confine::Drivers;
+use crate::probe::deadline::Deadline;
 
 /// The settings for asking drivers again.
 pub struct Retry<'a> {
@@ -78,14 +79,19 @@ impl Retry<'_> {
         let Survey { mut report, interruption, unconfirmed, .. } = survey;
         let libraries =
             distinct(report.platforms.iter().filter_map(|platform| platform.library.clone()));
-        let result = match &interruption {
-            Some(incident) => self.after_interruption(&mut report, &libraries, incident),
-            None if libraries.len() < 2 => Ok(()),
-            None => libraries.iter().try_for_each(|library| {
-                self.after_crash(&mut report, library, &libraries, &unconfirmed)
-            }),
-        };
-        if let Err(error) = result {
+        let mut failure = None;
+        if let Some(incident) = &interruption {
+            failure = self.after_interruption(&mut report, &libraries, incident).err();
+        } else if libraries.len() > 1 {
+            for library in &libraries {
+                if let Err(error) = self.after_crash(&mut report, library, &libraries, &unconfirmed)
+                {
+                    withdraw_blame(&mut report, library, &unconfirmed);
+                    failure = Some(error);
+                }
+            }
+        }
+        if let Some(error) = failure {
             report.problems.push(Trials::new(self.probe).not_run(&error));
         }
         report
@@ -109,6 +115,11 @@ impl Retry<'_> {
             if alone.collapse.is_some() {
                 continue;
             }
+            // A survey that was cut short may have fewer answers than the report has already.
+            if alone.is_out_of_time {
+                found.extend(self.probe.deadline.map(Deadline::problem));
+                continue;
+            }
             replace_platforms(report, library, alone.report.platforms);
             for mut problem in alone.report.problems {
                 renumber_device(&mut problem, report, library);
@@ -116,7 +127,9 @@ impl Retry<'_> {
             }
         }
         let unknown = incident.of_thread(None).message;
-        if report.problems.iter().any(|problem| problem.message == unknown) {
+        let is_unexplained = report.problems.iter().any(|problem| problem.message == unknown);
+        report.problems.extend(found);
+        if is_unexplained {
             let trials = Trials::new(self.probe);
             let dying = trials.dying_when_idle(libraries, self.plan, incident)?;
             if !dying.is_empty() {
@@ -124,7 +137,6 @@ impl Retry<'_> {
                 report.problems.extend(dying);
             }
         }
-        report.problems.extend(found);
         Ok(())
     }
 

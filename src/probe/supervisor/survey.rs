@@ -1,9 +1,10 @@
 //! Asks one set of drivers everything, with a new worker after each fault.
 
+use super::attempt::{self, Ending};
 use super::incident::{Incident, Suspect, Thread, culprit, is_file_of};
 use super::registered::{Registered, distinct};
 use super::strikes::Strikes;
-use super::{assemble, attempt, losses};
+use super::{assemble, losses, unanswered};
 use crate::model::Result;
 use crate::model::catalog::{Owner, key};
 use crate::model::plan::Plan;
@@ -27,11 +28,14 @@ pub struct Survey {
     pub interruption: Option<Incident>,
     /// The problems whose only evidence is the call that was being made, with their incidents.
     pub unconfirmed: Vec<(Problem, Incident)>,
+    /// The limit for the whole run ended it, so a fault that it did not meet may still be there.
+    pub is_out_of_time: bool,
 }
 
 /// The state that is carried from one worker to the next.
 struct Surveyor<'a> {
     drivers: &'a Drivers,
+    probe: &'a Probe,
     job: Job,
     strikes: Strikes,
     problems: Vec<Problem>,
@@ -52,6 +56,7 @@ pub fn run_job(job: Job, drivers: &Drivers, probe: &Probe) -> Result<Survey> {
     let mut plan = job.plan.clone();
     let mut surveyor = Surveyor {
         drivers,
+        probe,
         job,
         strikes: Strikes::default(),
         problems: Vec::new(),
@@ -59,7 +64,11 @@ pub fn run_job(job: Job, drivers: &Drivers, probe: &Probe) -> Result<Survey> {
         interruptions: Vec::new(),
         is_repeating: false,
     };
-    let collapse = surveyor.run(probe)?;
+    let (collapse, missed) = match surveyor.run()? {
+        Ending::Done => (None, None),
+        Ending::Failed(incident) => (Some(incident), None),
+        Ending::OutOfTime(deadline) => (None, Some(deadline)),
+    };
     let Surveyor { job, problems, unconfirmed, interruptions, .. } = surveyor;
     let mut known = job.history.known;
     // The plan may have grown by the properties that identify a device.
@@ -67,18 +76,25 @@ pub fn run_job(job: Job, drivers: &Drivers, probe: &Probe) -> Result<Survey> {
     plan.null_platform = job.plan.null_platform;
     let mut report = assemble::report(&plan, &known);
     report.problems.extend(problems);
+    if let Some(deadline) = missed {
+        unanswered::mark(&mut report, &plan, &known);
+        report.problems.push(deadline.problem());
+    }
     Ok(Survey {
         report,
         known,
         collapse,
         interruption: interruptions.into_iter().nth(1),
         unconfirmed,
+        is_out_of_time: missed.is_some(),
     })
 }
 
 impl Surveyor<'_> {
-    /// Returns the incident that no further worker would get past.
-    fn run(&mut self, probe: &Probe) -> Result<Option<Incident>> {
+    /// Starts workers until one is done, time is up, or there is an incident that no further worker
+    /// would get past.
+    fn run(&mut self) -> Result<Ending> {
+        let probe = self.probe;
         let mut last: Option<Incident> = None;
         for _ in 0..MAX_WORKERS {
             let limit = |task: &_, seen: &_| self.strikes.time_limit(task, seen, probe.timeout);
@@ -88,7 +104,7 @@ impl Surveyor<'_> {
                 Err(error) => {
                     let message = format!("the rest was not asked: {error}");
                     self.add(Problem::new(ProblemKind::Other, message));
-                    return Ok(None);
+                    return Ok(Ending::Done);
                 }
             };
             if let Some(last) = &last {
@@ -97,12 +113,12 @@ impl Surveyor<'_> {
                 }
             }
             self.follow(attempt.seen);
-            match attempt.incident {
-                Some(incident) if self.get_past(&incident) => last = Some(incident),
+            match attempt.ending {
+                Ending::Failed(incident) if self.get_past(&incident) => last = Some(incident),
                 end => return Ok(end),
             }
         }
-        Ok(last)
+        Ok(last.map_or(Ending::Done, Ending::Failed))
     }
 
     /// Takes in what a worker has seen, and moves what we know to that worker's numbering.
@@ -165,7 +181,7 @@ impl Surveyor<'_> {
         // A driver without a platform is loaded too, and may have a thread.
         let registered = match self.drivers.libraries() {
             Some(libraries) => libraries.to_vec(),
-            None => Registered::with(&assemble::loader(self.known())).libraries,
+            None => Registered::with(&assemble::loader(self.known()), self.probe).libraries,
         };
         let listed = distinct(self.known().libraries().iter().flatten().cloned());
         if listed.len().max(registered.len()) < 2 {

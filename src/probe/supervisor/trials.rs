@@ -1,14 +1,16 @@
 //! Experiments with one driver or two, in a single worker that makes one call at a time.
 
+use super::assemble;
+use super::attempt::{self, Ending};
 use super::incident::{Incident, Thread, is_file_of};
 use super::parallel::in_parallel;
-use super::{assemble, attempt};
 use crate::model::plan::Plan;
 use crate::model::report::{Problem, ProblemKind, Report};
 use crate::model::{Error, Result};
 use crate::probe::Probe;
 use crate::probe::confine::Drivers;
 use crate::probe::protocol::{Job, Transcript};
+use std::io;
 use std::time::Duration;
 
 pub const CLASH_ADVICE: &str = "Each works alone, and was asked alone. Applications that load them together will fail the same way";
@@ -68,15 +70,24 @@ impl Trials {
 
     /// The problem to report when a trial has failed to run.
     pub fn not_run(&self, error: &Error) -> Problem {
+        if let Some(deadline) = self.0.passed_deadline() {
+            return deadline.problem();
+        }
         let message = format!("the drivers could not be tried one by one: {error}");
         Problem::new(ProblemKind::Other, message)
     }
 
+    /// Fails if the worker does not start, or the run is out of time: such a trial shows nothing.
     fn run(&self, drivers: &Drivers, plan: &Plan, idle: Duration) -> Result<Trial> {
         let mut job = Job { plan: plan.clone(), serial: true, idle, ..Job::default() };
         let attempt = attempt::run(&mut job, drivers, &self.0, &|_, _| self.0.timeout)?;
+        let incident = match attempt.ending {
+            Ending::Done => None,
+            Ending::Failed(incident) => Some(incident),
+            Ending::OutOfTime(_) => return Err(io::Error::from(io::ErrorKind::TimedOut).into()),
+        };
         let report = assemble::report(&job.plan, &attempt.seen);
-        Ok(Trial { report, incident: attempt.incident, known: attempt.seen })
+        Ok(Trial { report, incident, known: attempt.seen })
     }
 
     /// Loads one driver with no other.

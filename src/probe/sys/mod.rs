@@ -55,7 +55,6 @@ pub const OPEN_FUNCTION: &str = if cfg!(windows) { "LoadLibrary" } else { "dlope
 pub const SHELL_EXPANDS_WILDCARDS: bool = !cfg!(windows);
 
 /// Whether `PATH` and `Path` name the same environment variable.
-#[allow(dead_code)]
 pub const VARIABLES_IGNORE_CASE: bool = cfg!(windows);
 
 /// How a library is opened.
