@@ -1,10 +1,14 @@
-//! Statements about one property. The catalog's conditions, requirements and lint's rules are all
-//! made of these, so they agree on what a missing, failed or partial value shows.
+//! Tests of one property's value. The catalog's conditions, requirements and lint's rules are all
+//! built on these, so they agree on what a missing, failed or partial value shows.
+//!
+//! Each result is an `Option<bool>`: yes, no, or `None` if the report does not show the answer.
 
 use super::{Gap, Properties, Property};
 use crate::model::value::{Choices, Kind, Value, Version};
 use std::borrow::Cow;
+use std::ops::Not;
 
+/// Something that may be true of a value.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Predicate {
     /// It is true, not zero, or not empty.
@@ -20,7 +24,7 @@ pub enum Predicate {
 }
 
 impl Predicate {
-    /// One yes is enough, whatever the unknown results are.
+    /// Joins results with "or". One yes decides, even if others are unknown.
     pub fn any(results: impl IntoIterator<Item = Option<bool>>) -> Option<bool> {
         let mut so_far = Some(false);
         for result in results {
@@ -33,54 +37,46 @@ impl Predicate {
         so_far
     }
 
-    /// `None` if the report does not tell: the value is missing or failed, or the answer lies in a
-    /// part of it that is not shown.
+    /// Joins results with "and". One no decides, even if others are unknown.
+    pub fn all(results: impl IntoIterator<Item = Option<bool>>) -> Option<bool> {
+        let failures = results.into_iter().map(|result| result.map(Not::not));
+        Predicate::any(failures).map(Not::not)
+    }
+
+    /// The result of searching a value. What was not found may be in a part that the report leaves
+    /// out, so it is absent only if the value is whole.
+    pub fn found(is_found: bool, is_whole: bool) -> Option<bool> {
+        if is_found || is_whole { Some(is_found) } else { None }
+    }
+
+    /// Tests a property of a platform or device. The result is `None` if the value is missing or
+    /// failed, or if the answer lies in a part of it that is not shown.
     pub fn test(&self, property: &Property, properties: &dyn Properties) -> Option<bool> {
         let entry = properties.entry(property)?;
         self.test_value(property, entry.answer.as_ref().ok()?, entry.gap)
     }
 
+    /// Tests a value, of which the report leaves out the `gap`.
     pub fn test_value(&self, property: &Property, value: &Value, gap: Option<Gap>) -> Option<bool> {
-        // What is found is there. What is not found is absent only if nothing is left out.
-        let found = |present: bool| (present || gap.is_none()).then_some(present);
-        match (self, value) {
-            (Predicate::Set, _) => found(is_set(property, value)),
+        let is_found = match (self, value) {
+            (Predicate::Set, _) => is_set(property, value),
             (Predicate::Bits(mask), Value::Flags(flags)) => {
-                let not_shown = match gap {
-                    None => 0,
-                    Some(Gap::Bits(bits)) => bits,
-                    Some(Gap::Rest) => u64::MAX,
-                };
-                let lacking = mask & !flags.bits;
-                if lacking & !not_shown != 0 { Some(false) } else { found(lacking == 0) }
-            }
-            (Predicate::Member(name), Value::Text(text)) => {
-                found(Property::words(text).any(|word| word == name))
+                return has_bits(flags.bits, *mask, gap);
             }
             (Predicate::Member(name), Value::Flags(flags)) if gap.is_some() => {
-                let bits = flags.vocabulary.parse(name)?;
-                Predicate::Bits(bits).test_value(property, value, gap)
+                return has_bits(flags.bits, flags.vocabulary.parse(name)?, gap);
             }
-            (Predicate::Member(name), Value::Choices(choices)) => found(has(choices, name)),
-            (Predicate::Member(name), Value::ChoiceGroups(groups)) => {
-                found(groups.iter().any(|group| has(group, name)))
-            }
-            (Predicate::Member(name), _) => {
-                found(property.members(value)?.iter().any(|member| member.name == *name))
-            }
-            (Predicate::Revision(name, least), Value::NamedVersions(all)) => {
-                found(all.iter().any(|one| one.name == *name && one.version >= *least))
+            (Predicate::Member(name), _) => has_member(property, value, name)?,
+            (Predicate::Revision(name, least), Value::NamedVersions(entries)) => {
+                entries.iter().any(|entry| entry.name == *name && entry.version >= *least)
             }
             (Predicate::States(least), Value::Text(text)) => {
-                Some(Version::of_banner(text)? >= *least)
+                return Some(Version::of_banner(text)? >= *least);
             }
-            _ => None,
-        }
+            _ => return None,
+        };
+        Predicate::found(is_found, gap.is_none())
     }
-}
-
-fn has(choices: &Choices, name: &str) -> bool {
-    choices.names().iter().any(|one| one == name)
 }
 
 fn is_set(property: &Property, value: &Value) -> bool {
@@ -93,6 +89,28 @@ fn is_set(property: &Property, value: &Value) -> bool {
         Value::Choices(choice) if matches!(property.kind, Kind::Choice(_)) => choice.values != [0],
         _ => property.members(value).is_none_or(|members| !members.is_empty()),
     }
+}
+
+/// One bit of the mask that is shown to be clear decides, even if others are in the gap.
+fn has_bits(bits: u64, mask: u64, gap: Option<Gap>) -> Option<bool> {
+    let shown = match gap {
+        None => u64::MAX,
+        Some(Gap::Bits(unknown)) => !unknown,
+        Some(Gap::Rest) => 0,
+    };
+    let lacking = mask & !bits;
+    Predicate::found(lacking == 0, lacking & shown != 0)
+}
+
+/// `None` if the value is of a type that has no members.
+fn has_member(property: &Property, value: &Value, name: &str) -> Option<bool> {
+    let is_among = |choices: &Choices| choices.names().iter().any(|choice| choice == name);
+    Some(match value {
+        Value::Text(text) => Property::words(text).any(|word| word == name),
+        Value::Choices(choices) => is_among(choices),
+        Value::ChoiceGroups(groups) => groups.iter().any(is_among),
+        _ => property.members(value)?.iter().any(|member| member.name == name),
+    })
 }
 
 #[cfg(test)]

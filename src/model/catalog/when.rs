@@ -1,16 +1,21 @@
-//! Conditions on a platform or device, as data.
+//! The conditions in the catalog's rows, such as "OpenCL 2.0 or cl_amd_svm". They say when a query
+//! is worth asking.
 
-use super::{Key, Owner, Predicate, Property, key, short_name};
-use crate::model::catalog::Properties;
+use super::{Key, Owner, Predicate, Properties, Property, key, short_name};
 use crate::model::value::{Flags, Kind, Spelling, Version};
 use std::fmt;
 
+/// A condition on a platform or device. It is a constant's way to write [`Predicate`]s on the
+/// properties of either, joined with "and" and "or".
 #[derive(Clone, Copy)]
 pub enum When {
     Always,
     Never,
+    /// The OpenCL version is this one or a later one.
     Since(Version),
+    /// The OpenCL version is older than this one.
     Before(Version),
+    /// The extension is listed.
     Extension(&'static str),
     /// The device has this revision of the extension, or a later one.
     Revision(&'static str, Version),
@@ -23,8 +28,9 @@ pub enum When {
 }
 
 impl When {
-    /// The statement that a simple condition makes.
-    fn statement(&self, owner: Owner) -> Option<(&'static Property, Predicate)> {
+    /// The property that a simple condition reads, and the test of it. `Before` has the test of
+    /// `Since`, which the caller inverts.
+    fn predicate(&self, owner: Owner) -> Option<(&'static Property, Predicate)> {
         Some(match *self {
             When::Since(version) | When::Before(version) => {
                 (owner.version(), Predicate::States(version))
@@ -39,31 +45,23 @@ impl When {
         })
     }
 
-    /// `None` if the report does not tell.
+    /// Whether the condition is true, or `None` if the report does not tell.
     pub fn test(&self, properties: &dyn Properties) -> Option<bool> {
-        // One part with the deciding result is enough, whatever the unknown ones are.
-        let decide = |parts: &[When], deciding: bool| {
-            let results: Vec<_> = parts.iter().map(|part| part.test(properties)).collect();
-            if results.contains(&Some(deciding)) {
-                Some(deciding)
-            } else {
-                (!results.contains(&None)).then_some(!deciding)
-            }
-        };
         match *self {
             When::Always => Some(true),
             When::Never => Some(false),
-            When::All(parts) => decide(parts, false),
-            When::Any(parts) => decide(parts, true),
+            When::All(parts) => Predicate::all(parts.iter().map(|part| part.test(properties))),
+            When::Any(parts) => Predicate::any(parts.iter().map(|part| part.test(properties))),
             When::Before(version) => When::Since(version).test(properties).map(|since| !since),
             _ => {
-                let (property, predicate) = self.statement(properties.owner())?;
+                let (property, predicate) = self.predicate(properties.owner())?;
                 predicate.test(property, properties)
             }
         }
     }
 
-    /// What the report does not tell is taken as absent, and an unknown version as the oldest.
+    /// Like `test`, for a caller that must decide. A feature that the report does not show counts
+    /// as absent, and an unknown version as the oldest.
     pub fn holds(&self, properties: &dyn Properties) -> bool {
         match *self {
             When::Before(version) => !When::Since(version).holds(properties),
@@ -75,11 +73,12 @@ impl When {
 
     /// The properties that it reads.
     pub fn inputs(&self, owner: Owner) -> Vec<&'static Property> {
-        match *self {
-            When::All(parts) | When::Any(parts) => {
-                parts.iter().flat_map(|part| part.inputs(owner)).collect()
-            }
-            _ => self.statement(owner).map(|(property, _)| property).into_iter().collect(),
+        if let When::All(parts) | When::Any(parts) = *self {
+            return parts.iter().flat_map(|part| part.inputs(owner)).collect();
+        }
+        match self.predicate(owner) {
+            Some((property, _)) => vec![property],
+            None => Vec::new(),
         }
     }
 }
@@ -87,24 +86,32 @@ impl When {
 /// In words, with the names that requirements take: `OpenCL 2.0 or cl_amd_svm`.
 impl fmt::Display for When {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let part = |part: &When| match (self, part) {
-            (When::All(_), When::Any(_)) | (When::Any(_), When::All(_)) => format!("({part})"),
-            _ => part.to_string(),
-        };
-        let join = |parts: &[When], word| parts.iter().map(part).collect::<Vec<_>>().join(word);
-        f.write_str(&match *self {
-            When::Always | When::Never => "nothing".into(),
-            When::Since(version) => format!("OpenCL {}", version.short()),
-            When::Before(version) => format!("an OpenCL before {}", version.short()),
-            When::Extension(name) => name.into(),
-            When::Revision(name, least) => format!("{name}>={least}"),
-            When::Set(property) => short_name(property),
+        match *self {
+            When::Always | When::Never => f.write_str("nothing"),
+            When::Since(version) => write!(f, "OpenCL {}", version.short()),
+            When::Before(version) => write!(f, "an OpenCL before {}", version.short()),
+            When::Extension(name) => f.write_str(name),
+            When::Revision(name, least) => write!(f, "{name}>={least}"),
+            When::Set(property) => f.write_str(&short_name(property)),
             When::Has(key, bits) => match key.kind {
-                Kind::Flags(vocabulary) => vocabulary.name(bits, Spelling::Symbol),
-                _ => short_name(key),
+                Kind::Flags(vocabulary) => f.write_str(&vocabulary.name(bits, Spelling::Symbol)),
+                _ => f.write_str(&short_name(key)),
             },
-            When::All(parts) => join(parts, " and "),
-            When::Any(parts) => join(parts, " or "),
-        })
+            When::All(parts) => f.write_str(&join(parts, " and ")),
+            When::Any(parts) => f.write_str(&join(parts, " or ")),
+        }
     }
+}
+
+/// A part that is itself joined with the other word goes in parentheses.
+fn join(parts: &[When], word: &str) -> String {
+    let mut texts = Vec::new();
+    for part in parts {
+        texts.push(match part {
+            When::Any(_) if word == " and " => format!("({part})"),
+            When::All(_) if word == " or " => format!("({part})"),
+            _ => part.to_string(),
+        });
+    }
+    texts.join(word)
 }
