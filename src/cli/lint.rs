@@ -1,11 +1,11 @@
-//! `clinfo lint`.
+//! `clinfo lint`: reads or probes the reports, has them reviewed, and prints the findings.
 
 use super::ci_options::{CiArgs, CiReport};
 use super::hosts::Hosts;
 use super::options::{ColorArgs, DeviceArgs, LoadArgs, TimeoutArgs};
 use super::status::Status;
 use super::{files, source, terminal};
-use crate::analysis::lint::{self, Allowance, Review, Tally, json, junit, print};
+use crate::analysis::lint::{self, Allowance, LintTally, Review, json, junit, print};
 use crate::format;
 use crate::model::plan::Plan;
 use crate::model::report::Report;
@@ -85,93 +85,109 @@ pub struct Arguments {
     timeout: TimeoutArgs,
 }
 
-/// What goes on from one report to the next.
-struct Run<'a> {
+/// The state of a run, which lasts from one report to the next.
+struct LintRun<'a> {
     arguments: &'a Arguments,
+    /// From `--allow` and the allow files.
+    allow: Vec<Allowance>,
     ci: CiReport,
-    tally: Tally,
+    tally: LintTally,
 }
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
     if arguments.rules {
-        match arguments.json {
-            true => format::json::write(out, &json::rules())?,
-            false => print::rules(out, arguments.color.screen())?,
+        if arguments.json {
+            format::json::write(out, &json::rules())?;
+        } else {
+            print::rules(out, arguments.color.screen())?;
         }
         return Ok(Status::Done);
     }
     let paths = [&arguments.files[..], &arguments.load.load].concat();
-    let entries = arguments.ci.allow_entries::<Allowance>(&paths)?;
-    let from_files = entries.iter().map(|entry| &entry.value);
-    let allow: Vec<_> = arguments.allow.iter().chain(from_files).cloned().collect();
-    let (devices, show_unread) = (&arguments.selection.devices, arguments.load.show_unread);
+    let allow_entries = arguments.ci.allow_entries::<Allowance>(&paths)?;
+    let devices = &arguments.selection.devices;
+    let show_unread = arguments.load.show_unread;
 
-    let start = || -> Result<Run> {
-        Ok(Run { arguments: &arguments, ci: arguments.ci.start(&paths)?, tally: Tally::default() })
+    // Starting a run checks `--junit`. That comes after the check of the saved reports' paths, but
+    // before any driver is asked.
+    let start = || -> Result<LintRun> {
+        let mut allow = arguments.allow.clone();
+        allow.extend(allow_entries.iter().map(|entry| entry.value.clone()));
+        let ci = arguments.ci.start(&paths)?;
+        Ok(LintRun { arguments: &arguments, allow, ci, tally: LintTally::default() })
     };
-    let (mut run, status);
-    match &paths[..] {
+    let mut run;
+    let status = match &paths[..] {
         [] => {
             run = start()?;
             let mut plan = Plan::of(lint::inputs(arguments.image_formats));
             plan.devices.clone_from(devices);
             let report = source::live(&plan, &arguments.timeout.probe(arguments.json))?;
-            status = run.one(&report, &allow, out)?;
+            run.one_report(&report, out)?
         }
         [path] if !files::is_directory(path) => {
             let report = source::saved(path, devices, show_unread)?;
             run = start()?;
-            status = run.one(&report, &allow, out)?;
+            run.one_report(&report, out)?
         }
         _ => {
             let hosts = Hosts::find(&paths, show_unread)?;
             run = start()?;
-            status = run.many(&hosts, &allow, out)?;
+            run.many_hosts(&hosts, out)?
         }
-    }
+    };
     // The warnings about the allow file follow the findings.
     out.flush()?;
-    for entry in entries.iter().filter(|entry| run.tally.is_unused(&entry.value)) {
-        run.ci.warn_of_unused(entry);
+    for entry in &allow_entries {
+        if run.tally.is_unused(&entry.value) {
+            run.ci.warn_of_unused(entry);
+        }
     }
     run.ci.finish("clinfo lint", status)
 }
 
-impl Run<'_> {
-    fn one(&mut self, report: &Report, allow: &[Allowance], out: &mut dyn Write) -> Result<Status> {
-        let review = lint::review(report, &self.arguments.selection.devices, allow);
-        match self.arguments.json {
-            true => format::json::write(out, &json::report(&review))?,
-            false => print::report(out, self.arguments.color.screen(), None, &review)?,
+impl LintRun<'_> {
+    fn one_report(&mut self, report: &Report, out: &mut dyn Write) -> Result<Status> {
+        let review = lint::review(report, &self.arguments.selection.devices, &self.allow);
+        if self.arguments.json {
+            format::json::write(out, &json::report(&review))?;
+        } else {
+            print::report(out, self.arguments.color.screen(), None, &review)?;
         }
         Ok(self.record(None, &review))
     }
 
-    fn many(&mut self, hosts: &Hosts, allow: &[Allowance], out: &mut dyn Write) -> Result<Status> {
-        let (screen, devices) = (self.arguments.color.screen(), &self.arguments.selection.devices);
-        let review = |_: &str, report: Report| {
-            source::require_devices(&report, devices)
-                .map(|()| lint::review(&report, devices, allow))
+    fn many_hosts(&mut self, hosts: &Hosts, out: &mut dyn Write) -> Result<Status> {
+        let screen = self.arguments.color.screen();
+        let devices = &self.arguments.selection.devices;
+        // The threads that read the reports use this copy while the run's state changes.
+        let allow = self.allow.clone();
+        let review_report = |_host: &str, report: Report| -> Result<Review> {
+            source::require_devices(&report, devices)?;
+            Ok(lint::review(&report, devices, &allow))
         };
-        let (mut status, mut failed, mut documents) = (Status::Done, Vec::new(), Vec::new());
-        for host in hosts.read(&|_| true, review) {
+        let mut status = Status::Done;
+        let mut failed = Vec::new();
+        let mut documents = Vec::new();
+        for host in hosts.read(&|_| true, review_report) {
             host.warn();
             let review = match host.report {
                 Ok(Ok(review)) => Ok(review),
-                Err(_) if host.is_blank => Ok(lint::review(&Report::default(), &[], allow)),
-                Err(error) => Err(error.to_string()),
+                // The report was read, but it lacks a device that `-d` names.
                 Ok(Err(error)) => {
                     let message = format!("{}: {error}", format::input::name(&host.path));
                     terminal::warn(&message);
                     Err(message)
                 }
+                Err(_) if host.is_blank => Ok(lint::review(&Report::default(), &[], &allow)),
+                Err(error) => Err(error.to_string()),
             };
-            match (&review, self.arguments.json) {
-                (_, true) => documents.push(json::host(&host.name, &review)),
-                (Ok(review), _) => print::report(out, screen, Some(&host.name), review)?,
-                (Err(_), _) => {}
+            if self.arguments.json {
+                documents.push(json::host(&host.name, &review));
+            } else if let Ok(review) = &review {
+                print::report(out, screen, Some(&host.name), review)?;
             }
-            let of_host = match &review {
+            let host_status = match &review {
                 Ok(review) => self.record(Some(&host.name), review),
                 Err(message) => {
                     self.tally.add_unreadable();
@@ -179,25 +195,31 @@ impl Run<'_> {
                     Status::Usage
                 }
             };
-            failed.extend((of_host != Status::Done).then_some(host.name));
-            status = status.worst(of_host);
+            if host_status != Status::Done {
+                failed.push(host.name);
+            }
+            status = status.worst(host_status);
         }
         status = status.worst(hosts.finish());
-        match self.arguments.json {
-            true => format::json::write(out, &json::hosts(&self.tally, &failed, documents))?,
-            false => print::totals(out, screen, &self.tally, &failed)?,
+        if self.arguments.json {
+            format::json::write(out, &json::hosts(&self.tally, &failed, documents))?;
+        } else {
+            print::totals(out, screen, &self.tally, &failed)?;
         }
         Ok(status)
     }
 
+    /// Adds a review to the totals and to the JUnit results, and gives the status that it calls for.
     fn record(&mut self, host: Option<&str>, review: &Review) -> Status {
         let strict = self.arguments.ci.strict;
         self.tally.add(review);
         self.ci.add(|| junit::suites(host, review, strict));
-        match review.problems.is_empty() {
-            false => Status::Incomplete,
-            true if review.passes(strict) => Status::Done,
-            true => Status::No,
+        if !review.problems.is_empty() {
+            Status::Incomplete
+        } else if review.passes(strict) {
+            Status::Done
+        } else {
+            Status::No
         }
     }
 }

@@ -6,6 +6,7 @@ use super::rules;
 use crate::model::catalog::{self, Property};
 use crate::model::text::did_you_mean;
 
+/// The findings that the user accepts. It is typed as `ID` or `ID:PROPERTY`.
 #[derive(Clone)]
 pub struct Allowance {
     pub(super) rule: &'static Rule,
@@ -22,16 +23,21 @@ impl std::str::FromStr for Allowance {
     type Err = String;
 
     fn from_str(typed: &str) -> Result<Allowance, String> {
-        let (id, property) = typed.split_once(':').map_or((typed, None), |(a, b)| (a, Some(b)));
-        let id = catalog::normalise(id.trim());
-        let rule = rules::find(&id).ok_or_else(|| {
-            let nearest = did_you_mean(&id, rule_ids().map(Into::into));
-            let hint =
-                if nearest.is_empty() { "; `clinfo lint --rules` lists them" } else { &nearest };
-            format!("no rule has this id{hint}")
-        })?;
-        Ok(Allowance { rule, property: property.map(str::trim).map(catalog::find).transpose()? })
+        let Some((id, name)) = typed.split_once(':') else {
+            return Ok(Allowance { rule: find_rule(typed)?, property: None });
+        };
+        Ok(Allowance { rule: find_rule(id)?, property: Some(catalog::find(name.trim())?) })
     }
+}
+
+fn find_rule(typed: &str) -> Result<&'static Rule, String> {
+    let id = catalog::normalise(typed.trim());
+    if let Some(rule) = rules::find(&id) {
+        return Ok(rule);
+    }
+    let nearest = did_you_mean(&id, rule_ids().map(Into::into));
+    let hint = if nearest.is_empty() { "; `clinfo lint --rules` lists them" } else { &nearest };
+    Err(format!("no rule has this id{hint}"))
 }
 
 #[cfg(test)]

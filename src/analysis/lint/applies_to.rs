@@ -1,4 +1,4 @@
-//! The versions, profiles and device types that a requirement applies to.
+//! The versions, profiles and device types that a clause of a rule applies to.
 
 use crate::model::catalog::key::*;
 use crate::model::catalog::{Properties, When};
@@ -8,6 +8,8 @@ use crate::model::value::constants::CL_DEVICE_TYPE_CUSTOM;
 pub const FULL_PROFILE: &str = "FULL_PROFILE";
 pub const EMBEDDED_PROFILE: &str = "EMBEDDED_PROFILE";
 
+/// A class of platforms or devices. It is a record and not a tree of conditions, because
+/// `lint --rules --json` prints each field.
 #[derive(Clone, Copy)]
 pub struct AppliesTo {
     pub since: Option<Version>,
@@ -29,7 +31,9 @@ pub const ALL: AppliesTo = AppliesTo {
 };
 /// CPUs, GPUs and accelerators.
 pub const STANDARD: AppliesTo = AppliesTo { custom_devices: false, ..ALL };
+/// Standard devices of the full profile.
 pub const FULL: AppliesTo = AppliesTo { profile: Some(FULL_PROFILE), ..STANDARD };
+/// Standard devices of the embedded profile.
 pub const EMBEDDED: AppliesTo = AppliesTo { profile: Some(EMBEDDED_PROFILE), ..STANDARD };
 
 impl AppliesTo {
@@ -50,37 +54,44 @@ impl AppliesTo {
         AppliesTo { needs_compiler: true, ..self }
     }
 
-    /// False also where the answer that would tell is missing.
+    /// Whether the report shows that the platform or device is of this class.
     pub fn covers(self, properties: &dyn Properties) -> bool {
-        let holds = |when: When| when.test(properties) == Some(true);
-        let is_standard =
-            || When::Has(&CL_DEVICE_TYPE, CL_DEVICE_TYPE_CUSTOM).test(properties) == Some(false);
-        self.since.map(When::Since).is_none_or(holds)
-            && self.before.map(When::Before).is_none_or(holds)
-            && self
-                .profile
-                .is_none_or(|profile| properties.get(&CL_DEVICE_PROFILE) == Some(profile))
-            && (self.custom_devices || is_standard())
+        let is_true = |when: When| when.test(properties) == Some(true);
+        let is_false = |when: When| when.test(properties) == Some(false);
+        self.since.is_none_or(|version| is_true(When::Since(version)))
+            && self.before.is_none_or(|version| is_true(When::Before(version)))
+            && (self.profile.is_none() || self.profile == properties.get(&CL_DEVICE_PROFILE))
+            && (self.custom_devices || is_false(When::Has(&CL_DEVICE_TYPE, CL_DEVICE_TYPE_CUSTOM)))
             && (!self.needs_compiler || compiles_opencl_c(properties))
     }
 
-    /// The limits on version and profile, in words.
-    pub fn versions_and_profile(self) -> Vec<String> {
-        let versions = match (self.since.map(Version::short), self.before.map(Version::short)) {
-            (Some(since), Some(before)) => Some(format!("OpenCL {since} to before {before}")),
-            (Some(since), None) => Some(format!("OpenCL {since} and later")),
-            (None, Some(before)) => Some(format!("before OpenCL {before}")),
-            (None, None) => None,
-        };
-        versions.into_iter().chain(self.profile.map(Into::into)).collect()
+    /// The limits on version and profile, to end a sentence: ` (before OpenCL 1.1, FULL_PROFILE)`.
+    /// It is empty if there are none.
+    pub fn versions_and_profile(self) -> String {
+        AppliesTo { custom_devices: true, needs_compiler: false, ..self }.limits()
     }
 
-    /// All the limits, in words.
-    pub fn limits(self) -> Vec<String> {
-        let mut limits = self.versions_and_profile();
-        limits.extend((!self.custom_devices).then(|| "not custom devices".into()));
-        limits.extend(self.needs_compiler.then(|| "with an OpenCL C compiler".into()));
-        limits
+    /// All the limits, in the same form.
+    pub fn limits(self) -> String {
+        let mut limits = Vec::new();
+        match (self.since.map(Version::short), self.before.map(Version::short)) {
+            (Some(since), Some(before)) => {
+                limits.push(format!("OpenCL {since} to before {before}"))
+            }
+            (Some(since), None) => limits.push(format!("OpenCL {since} and later")),
+            (None, Some(before)) => limits.push(format!("before OpenCL {before}")),
+            (None, None) => {}
+        }
+        if let Some(profile) = self.profile {
+            limits.push(profile.into());
+        }
+        if !self.custom_devices {
+            limits.push("not custom devices".into());
+        }
+        if self.needs_compiler {
+            limits.push("with an OpenCL C compiler".into());
+        }
+        if limits.is_empty() { String::new() } else { format!(" ({})", limits.join(", ")) }
     }
 }
 

@@ -1,6 +1,6 @@
-//! The rules in words, for `--rules` and for `explain`.
+//! Puts the rules into words, for `--rules` and for `explain`.
 
-use super::rule::{Clause, Demand, Rule};
+use super::rule::{Clause, Demand};
 use super::rules;
 use crate::model::catalog::Property;
 
@@ -8,7 +8,7 @@ pub fn rule_ids() -> impl Iterator<Item = &'static str> {
     rules::all().iter().map(|rule| rule.id.as_str())
 }
 
-/// One sentence for each requirement of the rule, which starts with its severity.
+/// One sentence for each clause of the rule, which starts with its severity.
 pub fn describe_rule(id: &str) -> Option<Vec<String>> {
     let rule = rules::find(id)?;
     let sentence = |clause: &Clause| format!("{}: {}", clause.severity, describe_clause(clause));
@@ -18,26 +18,31 @@ pub fn describe_rule(id: &str) -> Option<Vec<String>> {
 /// The least that the property may be, for each version and profile, with the id of the rule that
 /// says so: `at least 16384 (before OpenCL 1.1, FULL_PROFILE)`.
 pub fn minimums(property: &Property) -> Vec<(&'static str, String)> {
-    let of_rule = |rule: &'static Rule| {
-        rule.clauses.iter().filter_map(move |clause| {
-            let Demand::Fact(fact) = &clause.demand else { return None };
-            let least = fact.as_minimum().filter(|_| fact.property == property)?;
-            let limits = in_parentheses(clause.applies_to.versions_and_profile());
-            Some((rule.id.as_str(), format!("{least}{}{limits}", clause.conditions())))
-        })
-    };
-    rules::all().iter().flat_map(of_rule).collect()
+    let mut minimums = Vec::new();
+    for rule in rules::all() {
+        for clause in &rule.clauses {
+            let Demand::Fact(fact) = &clause.demand else { continue };
+            if fact.property != property {
+                continue;
+            }
+            if let Some(least) = fact.as_minimum() {
+                let limits = clause.applies_to.versions_and_profile();
+                let text = format!("{least}{}{limits}", clause.conditions());
+                minimums.push((rule.id.as_str(), text));
+            }
+        }
+    }
+    minimums
 }
 
+/// The whole clause as a sentence, with its place in the specification.
 pub(super) fn describe_clause(clause: &Clause) -> String {
-    let limits = in_parentheses(clause.applies_to.limits());
-    let suite = clause.suite_condition().map(|accepted| format!("; an error unless {accepted}"));
-    let (topic, requirement) = (clause.topic(), clause.requirement());
-    format!("{topic} {requirement}{limits}{}. See {}", suite.unwrap_or_default(), clause.place)
-}
-
-pub(super) fn in_parentheses(limits: Vec<String>) -> String {
-    if limits.is_empty() { String::new() } else { format!(" ({})", limits.join(", ")) }
+    let limits = clause.applies_to.limits();
+    let mut sentence = format!("{} {}{limits}", clause.topic(), clause.requirement());
+    if let Some(accepted) = clause.suite_condition() {
+        sentence += &format!("; an error unless {accepted}");
+    }
+    format!("{sentence}. See {}", clause.place)
 }
 
 #[cfg(test)]

@@ -1,62 +1,63 @@
-//! Findings and rules, as JSON.
+//! Writes findings and rules as JSON. Keys come out in the order in which they are set.
 
-use super::review::{Coverage, Finding, Review, Reviewed};
+use super::review::{Coverage, LintFinding, Review, Reviewed};
 use super::rule::Clause;
 use super::rules;
-use super::tally::{Counts, Tally};
+use super::tally::{FindingCounts, LintTally};
 use crate::format;
 use crate::model::value::Version;
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
 
-/// Goes up when a key is removed or changes its meaning.
+/// The version of the JSON's format. It goes up when a key is removed or changes its meaning.
 const FORMAT: u32 = 1;
 
-type Object = Map<String, Json>;
-
-fn starting_with(key: &str, value: impl Into<Json>, rest: Object) -> Json {
-    [(key.into(), value.into())].into_iter().chain(rest).collect::<Object>().into()
-}
-
-fn counts(Counts { errors, warnings, allowed }: Counts) -> Object {
-    let all = [("errors", errors), ("warnings", warnings), ("allowed", allowed)];
-    all.into_iter().map(|(key, count)| (key.into(), count.into())).collect()
-}
-
+/// The document for one report.
 pub fn report(review: &Review) -> Json {
-    starting_with("format", FORMAT, results(review))
+    let mut object = json!({ "format": FORMAT });
+    add_review(&mut object, review);
+    object
 }
 
 /// One of many reports, or the reason why it could not be read.
 pub fn host(name: &str, review: &Result<Review, String>) -> Json {
+    let mut object = json!({ "host": name });
     match review {
-        Ok(review) => starting_with("host", name, results(review)),
-        Err(message) => json!({ "host": name, "error": message }),
+        Ok(review) => add_review(&mut object, review),
+        Err(message) => object["error"] = json!(message),
     }
+    object
 }
 
-pub fn hosts(tally: &Tally, failed: &[String], hosts: Vec<Json>) -> Json {
-    let mut keys = counts(tally.counts);
-    keys.extend([("failed".into(), failed.into()), ("hosts".into(), hosts.into())]);
-    starting_with("format", FORMAT, keys)
+/// The document for many reports, each of which comes from [`host`].
+pub fn hosts(tally: &LintTally, failed: &[String], hosts: Vec<Json>) -> Json {
+    let mut object = json!({ "format": FORMAT });
+    add_counts(&mut object, tally.counts);
+    object["failed"] = failed.into();
+    object["hosts"] = hosts.into();
+    object
 }
 
-fn results(review: &Review) -> Object {
-    let findings = review
-        .subjects
-        .iter()
-        .flat_map(|reviewed| reviewed.findings.iter().map(move |one| finding(reviewed, one)));
-    let mut keys = counts(Counts::of(review));
+fn add_counts(object: &mut Json, counts: FindingCounts) {
+    object["errors"] = counts.errors.into();
+    object["warnings"] = counts.warnings.into();
+    object["allowed"] = counts.allowed.into();
+}
+
+fn add_review(object: &mut Json, review: &Review) {
+    let mut findings = Vec::new();
+    for reviewed in &review.subjects {
+        findings.extend(reviewed.findings.iter().map(|found| finding(reviewed, found)));
+    }
+    add_counts(object, FindingCounts::of(review));
     if review.coverage != Coverage::Whole {
-        keys.insert("coverage".into(), json!(review.coverage));
+        object["coverage"] = json!(review.coverage);
     }
-    keys.extend([
-        ("checked".into(), review.subjects.iter().map(checked).collect()),
-        ("findings".into(), findings.collect()),
-        ("problems".into(), json!(review.problems)),
-    ]);
-    keys
+    object["checked"] = review.subjects.iter().map(checked).collect();
+    object["findings"] = findings.into();
+    object["problems"] = json!(review.problems);
 }
 
+/// A platform or device that was looked at.
 fn checked(Reviewed { platform, device, name, missing, .. }: &Reviewed) -> Json {
     let mut object = json!({ "platform": platform, "device": device, "name": name });
     if !missing.is_empty() {
@@ -65,7 +66,7 @@ fn checked(Reviewed { platform, device, name, missing, .. }: &Reviewed) -> Json 
     object
 }
 
-fn finding(reviewed: &Reviewed, finding: &Finding) -> Json {
+fn finding(reviewed: &Reviewed, finding: &LintFinding) -> Json {
     json!({
         "platform": reviewed.platform,
         "device": reviewed.device,
@@ -80,24 +81,27 @@ fn finding(reviewed: &Reviewed, finding: &Finding) -> Json {
     })
 }
 
+/// The document of `--rules`.
 pub fn rules() -> Json {
-    let clause = |clause: &Clause| {
-        json!({
-            "about": clause.topic(),
-            "requirement": clause.requirement(),
-            "since": clause.applies_to.since.map(Version::short),
-            "before": clause.applies_to.before.map(Version::short),
-            "profile": clause.applies_to.profile,
-            "custom_devices": clause.applies_to.custom_devices,
-            "needs_compiler": clause.applies_to.needs_compiler,
-            "specification": clause.place,
-            "severity": clause.severity,
-            "error_unless": clause.suite_condition(),
-        })
-    };
-    let rules = rules::all().iter().map(|rule| {
+    let mut listed = Vec::new();
+    for rule in rules::all() {
         let clauses: Json = rule.clauses.iter().map(clause).collect();
-        json!({ "id": rule.id, "severity": rule.severity(), "clauses": clauses })
-    });
-    json!({ "format": FORMAT, "rules": rules.collect::<Json>() })
+        listed.push(json!({ "id": rule.id, "severity": rule.severity(), "clauses": clauses }));
+    }
+    json!({ "format": FORMAT, "rules": listed })
+}
+
+fn clause(clause: &Clause) -> Json {
+    json!({
+        "about": clause.topic(),
+        "requirement": clause.requirement(),
+        "since": clause.applies_to.since.map(Version::short),
+        "before": clause.applies_to.before.map(Version::short),
+        "profile": clause.applies_to.profile,
+        "custom_devices": clause.applies_to.custom_devices,
+        "needs_compiler": clause.applies_to.needs_compiler,
+        "specification": clause.place,
+        "severity": clause.severity,
+        "error_unless": clause.suite_condition(),
+    })
 }

@@ -1,7 +1,7 @@
 //! Findings as test results: a suite for each platform and device, and a case for each rule.
 
 use super::print::summary;
-use super::review::{Coverage, Finding, Review, Reviewed};
+use super::review::{Coverage, LintFinding, Review, Reviewed};
 use super::rule::Rule;
 use crate::format::junit::{Case, Outcome, Suite};
 
@@ -38,7 +38,7 @@ fn case(rule: &Rule, reviewed: &Reviewed, strict: bool) -> Case {
         Some(worst) if worst.allowed => Outcome::Skipped,
         _ => Outcome::Passed,
     };
-    let line = |finding: &Finding| match finding.allowed {
+    let line = |finding: &LintFinding| match finding.allowed {
         true => format!("allowed: {}", finding.message()),
         false => format!("{}: {}", finding.severity, finding.message()),
     };

@@ -1,57 +1,68 @@
-//! Findings and rules, as text.
+//! Writes findings and rules as text.
 
 use super::describe::describe_clause;
 use super::review::{Coverage, Review};
-use super::rule::Severity;
+use super::rule::RuleSeverity;
 use super::rules;
-use super::tally::{Counts, Tally};
+use super::tally::{FindingCounts, LintTally};
 use crate::format::screen::{Screen, Tone};
 use crate::model::text::{count, escape};
 use std::io::{Result, Write};
 
-/// Of the lines that a terminal is too narrow for.
+/// The indent of the rest of a line that is too long for the terminal.
 const INDENT: usize = 6;
 
-fn label(screen: Screen, severity: Severity, id: &str) -> String {
-    let tone = if severity == Severity::Error { Tone::Bad } else { Tone::Warning };
+/// `error[min-samplers]`, in the colour of its severity.
+fn label(screen: Screen, severity: RuleSeverity, id: &str) -> String {
+    let tone = if severity == RuleSeverity::Error { Tone::Bad } else { Tone::Warning };
     screen.paint(tone, &format!("{severity}[{id}]"))
 }
 
-/// With a host, each line starts with it, and a platform or device without findings is left out.
+/// Writes the findings of one report, and their summary. For one `host` of many, each line starts
+/// with its name, and a platform or device without findings is left out.
 pub fn report(
     out: &mut dyn Write,
     screen: Screen,
     host: Option<&str>,
     review: &Review,
 ) -> Result<()> {
-    let start = host.map(|host| format!("{} ", escape(host))).unwrap_or_default();
     for reviewed in &review.subjects {
-        let lack = reviewed.lack().filter(|_| review.coverage == Coverage::Part);
-        if host.is_some() && reviewed.findings.is_empty() && lack.is_none() {
+        // If nothing at all was checked, the summary says so once.
+        let missing =
+            if review.coverage == Coverage::Part { reviewed.describe_missing() } else { None };
+        if host.is_some() && reviewed.findings.is_empty() && missing.is_none() {
             continue;
         }
-        let place = format!("{start}{}", reviewed.place());
+        let place = match host {
+            Some(host) => format!("{} {}", escape(host), reviewed.place()),
+            None => reviewed.place(),
+        };
         screen.wrap(out, "", INDENT, &format!("{place} {}", escape(&reviewed.name)))?;
-        let mut line = |label: String, text: &str| {
+        let mut write_line = |label: String, text: &str| {
             screen.wrap(out, "", INDENT, &format!("{place}   {label} {}", escape(text)))
         };
         for finding in &reviewed.findings {
-            let label = match finding.allowed {
-                true => screen.paint(Tone::Note, &format!("allowed[{}]", finding.rule.id)),
-                false => label(screen, finding.severity, &finding.rule.id),
+            let label = if finding.allowed {
+                screen.paint(Tone::Note, &format!("allowed[{}]", finding.rule.id))
+            } else {
+                label(screen, finding.severity, &finding.rule.id)
             };
-            line(label, &finding.message())?;
+            write_line(label, &finding.message())?;
         }
-        if let Some(lack) = lack {
-            line(screen.paint(Tone::Note, "not checked:"), &lack)?;
+        if let Some(missing) = missing {
+            write_line(screen.paint(Tone::Note, "not checked:"), &missing)?;
         }
     }
-    let start = host.map(|host| format!("{}: ", escape(host))).unwrap_or_default();
-    screen.wrap(out, "", 2, &(start + &summary(review)))
+    let last_line = match host {
+        Some(host) => format!("{}: {}", escape(host), summary(review)),
+        None => summary(review),
+    };
+    screen.wrap(out, "", 2, &last_line)
 }
 
+/// The counts of a report's findings, and whether all of it could be checked.
 pub(super) fn summary(review: &Review) -> String {
-    let Counts { errors, warnings, allowed } = Counts::of(review);
+    let FindingCounts { errors, warnings, allowed } = FindingCounts::of(review);
     let devices = review.subjects.iter().filter(|reviewed| reviewed.device.is_some()).count();
     let rest = format!(
         "{} and {allowed} allowed in {} and {}",
@@ -74,7 +85,12 @@ pub(super) fn summary(review: &Review) -> String {
 }
 
 /// The last line, after many reports.
-pub fn totals(out: &mut dyn Write, screen: Screen, tally: &Tally, failed: &[String]) -> Result<()> {
+pub fn totals(
+    out: &mut dyn Write,
+    screen: Screen,
+    tally: &LintTally,
+    failed: &[String],
+) -> Result<()> {
     let mut text = format!("{}: {} failed", count(tally.reports, "report"), failed.len());
     if !failed.is_empty() {
         text += &format!(" ({})", escape(&failed.join(", ")));

@@ -3,12 +3,10 @@
 //! The catalog's conditions say what is worth asking, which is a little more than what any
 //! specification promises. The exceptions are here.
 
-use super::subject::Subject;
 use crate::model::catalog::When::{Any, Extension, Has, Never, Revision, Since};
 use crate::model::catalog::key::*;
 use crate::model::catalog::{Properties, Property, Source, When};
-use crate::model::value::error_codes::CL_INVALID_VALUE;
-use crate::model::value::{Failure, Version};
+use crate::model::value::Version;
 
 /// Conditions that must hold besides the catalog's.
 static NARROWER: &[(&Property, When)] = &[
@@ -22,7 +20,7 @@ static NARROWER: &[(&Property, When)] = &[
     // Older headers gave this query another id, and a driver may know either.
     (&CL_DEVICE_TERMINATE_CAPABILITY_KHR.property, Since(Version::V3_0)),
     (&CL_DEVICE_TERMINATE_CAPABILITY_KHR_1x.property, Never),
-    // Only with warp throttling.
+    // The extension defines it only for a device that has warp throttling, which is bit 5.
     (
         &CL_DEVICE_MAX_WARP_COUNT_ARM.property,
         Has(&CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM, 1 << 5),
@@ -44,94 +42,33 @@ static NARROWER: &[(&Property, When)] = &[
     (&CL_DEVICE_MAX_ATOMIC_COUNTERS_EXT.property, Never),
 ];
 
-/// The original clinfo fetches an empty list with an empty buffer, which NVIDIA refuses. In a
-/// report that it may have written, that error may not be the driver's fault.
-static MAY_BE_EMPTY: &[&Property] = &[
-    &CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR.property,
-    &CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR.property,
-    &CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR.property,
-    &CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR.property,
-    &CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR.property,
-    &CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR.property,
-];
-
-const VENDOR_SUFFIXES: [&str; 6] = ["_AMD", "_ARM", "_IMG", "_INTEL", "_NV", "_QCOM"];
-
 /// Whether the specification gives an answer any meaning. A report saved with `-a` also has answers
 /// to the queries of other versions and extensions, for which a driver cannot be blamed.
 pub fn is_defined(property: &Property, properties: &dyn Properties) -> bool {
-    fn possible(when: &When, properties: &dyn Properties) -> bool {
-        match when {
-            // The catalog only spares the asking: without images, the limits are still defined.
-            When::Set(_) | Has(..) => true,
-            When::All(all) => all.iter().all(|when| possible(when, properties)),
-            Any(any) => any.iter().any(|when| possible(when, properties)),
-            _ => when.test(properties) == Some(true),
-        }
+    // From 1.2 on, a device without double precision answers this query with 0.
+    let is_core_double_config =
+        *property == *CL_DEVICE_DOUBLE_FP_CONFIG && properties.opencl_version() >= Version::V1_2;
+    is_core_double_config || has_version_and_extensions(&property.when, properties)
+}
+
+/// Tests only the versions and extensions in a condition. The catalog's other conditions just save
+/// a needless query: a device without images still has image limits, which are 0.
+fn has_version_and_extensions(when: &When, properties: &dyn Properties) -> bool {
+    match when {
+        When::Set(_) | Has(..) => true,
+        When::All(parts) => parts.iter().all(|part| has_version_and_extensions(part, properties)),
+        Any(parts) => parts.iter().any(|part| has_version_and_extensions(part, properties)),
+        _ => when.test(properties) == Some(true),
     }
-    possible(&property.when, properties)
-        || *property == *CL_DEVICE_DOUBLE_FP_CONFIG && properties.opencl_version() >= Version::V1_2
 }
 
 /// Whether the driver must answer, as far as the report shows.
 pub fn is_promised(property: &Property, properties: &dyn Properties) -> bool {
-    let narrower = NARROWER.iter().filter(|(exception, _)| *exception == property);
-    let mut conditions = narrower.map(|(_, when)| when).chain([&property.when]);
-    matches!(property.source, Source::Info(_) | Source::Formats(..))
-        && conditions.all(|when| when.test(properties) == Some(true))
-}
-
-/// The ways to break the promise of a query.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Breach {
-    Refused,
-    Malformed,
-    RefusedOrEmpty,
-    VendorRefused,
-    VendorMalformed,
-    ImageFormats,
-}
-
-impl Breach {
-    /// `None` if the query was not promised, or if the driver died, which is reported elsewhere.
-    pub fn of(property: &Property, failure: &Failure, subject: Subject) -> Option<Breach> {
-        let is_vendors = VENDOR_SUFFIXES.iter().any(|suffix| property.name.ends_with(suffix));
-        Some(match failure {
-            _ if !is_promised(property, subject.properties) => return None,
-            Failure::Lost(_) => return None,
-            _ if property.is_image_formats() => Breach::ImageFormats,
-            Failure::Refused(_) | Failure::RefusedIn(..) if is_vendors => Breach::VendorRefused,
-            Failure::Malformed(_) if is_vendors => Breach::VendorMalformed,
-            Failure::Refused(CL_INVALID_VALUE)
-                if MAY_BE_EMPTY.contains(&property) && subject.may_be_from_original() =>
-            {
-                Breach::RefusedOrEmpty
-            }
-            Failure::Refused(_) | Failure::RefusedIn(..) => Breach::Refused,
-            Failure::Malformed(_) => Breach::Malformed,
-        })
-    }
-
-    /// The queries that it is about.
-    pub fn queries(self) -> &'static str {
-        match self {
-            Breach::Refused | Breach::Malformed => "A core, KHR or EXT query",
-            Breach::RefusedOrEmpty => "A query for external handle types",
-            Breach::VendorRefused | Breach::VendorMalformed => "A vendor extension's query",
-            Breach::ImageFormats => "A query for image formats",
+    for (exception, when) in NARROWER {
+        if *exception == property && when.test(properties) != Some(true) {
+            return false;
         }
     }
-
-    /// What follows "must".
-    pub fn demand(self) -> &'static str {
-        match self {
-            Breach::Refused => "be answered when the version or an extension promises it",
-            Breach::VendorRefused => "be answered when the extension is listed",
-            Breach::Malformed | Breach::VendorMalformed => "have the size of its type",
-            Breach::RefusedOrEmpty => {
-                "be answered, though the original clinfo can record this error for an empty list"
-            }
-            Breach::ImageFormats => "be answered, though the error may be that of making a context",
-        }
-    }
+    let is_query = matches!(property.source, Source::Info(_) | Source::Formats(..));
+    is_query && property.when.test(properties) == Some(true)
 }

@@ -1,20 +1,24 @@
-//! Applies the rules to a report.
+//! Applies the rules to each platform and device of a report, and collects the findings.
 
-use super::promises::{Breach, is_promised};
-use super::rule::{Clause, Demand, Rule, Severity};
+use super::allowance::Allowance;
+use super::breach::Breach;
+use super::fact::Fact;
+use super::promises::is_promised;
+use super::rule::{Clause, Demand, Rule, RuleSeverity};
 use super::rules;
-use super::subject::Subject;
-use super::{Allowance, describe::in_parentheses};
+use super::subject::LintSubject;
 use crate::format::inline::literal;
 use crate::model::catalog::{Gap, Property, When};
-use crate::model::report::{DeviceId, Problem, Provenance, Report};
+use crate::model::report::{DeviceId, Problem, Report};
 use crate::model::value::Answer;
 use serde::Serialize;
 
+/// What lint found in one report.
 pub struct Review {
     /// The platforms and devices that were looked at, each platform before its devices.
     pub subjects: Vec<Reviewed>,
     pub coverage: Coverage,
+    /// The report's own record of a missing loader, and of drivers that failed.
     pub problems: Vec<Problem>,
 }
 
@@ -29,6 +33,7 @@ pub enum Coverage {
     Nothing,
 }
 
+/// What lint found in one platform or device.
 pub struct Reviewed {
     pub platform: usize,
     /// `None` for the platform itself.
@@ -36,48 +41,65 @@ pub struct Reviewed {
     pub name: String,
     /// The rules that applied, and that had their inputs.
     pub rules: Vec<&'static Rule>,
-    pub findings: Vec<Finding>,
+    pub findings: Vec<LintFinding>,
     /// What the driver owes an answer to, and the report leaves out or cuts off.
     pub missing: Vec<&'static Property>,
 }
 
-pub struct Finding {
+/// One answer that breaks one clause.
+pub struct LintFinding {
     pub rule: &'static Rule,
     pub clause: &'static Clause,
-    pub severity: Severity,
+    pub severity: RuleSeverity,
     pub property: &'static Property,
     pub answer: Answer,
     /// What follows the property's name: `is 8192`, `lacks cl_khr_fp64`.
     found: String,
+    /// `--allow` or an allow file accepts it.
     pub allowed: bool,
+}
+
+/// An answer that breaks a clause, before it is given a severity.
+struct Violation<'a> {
+    property: &'static Property,
+    answer: &'a Answer,
+    found: String,
 }
 
 /// Looks at the selected devices, or at all if none is, and at their platforms.
 pub fn review(report: &Report, selection: &[DeviceId], allow: &[Allowance]) -> Review {
-    let is_every_device = selection.is_empty() && report.only.is_empty();
-    let mut devices = report.selected(selection).peekable();
+    // A report saved with `-d` is about its devices, and has only their platforms' names.
+    let is_saved_in_part = !report.only.is_empty();
+    let wants_every_platform = selection.is_empty() && !is_saved_in_part;
+    let provenance = &report.provenance;
+    let selected: Vec<_> = report.selected(selection).collect();
+    let mut remaining = &selected[..];
     let mut subjects = Vec::new();
     for (index, platform) in report.listed_platforms().iter().enumerate() {
-        let reviewed = |device, name: &str, properties| {
-            let subject = Subject { properties, platform, provenance: &report.provenance };
-            let (rules, findings) = apply_rules(subject, allow);
-            // A report saved with `-d` is about its devices, and has only their platforms' names.
-            let is_owed = report.only.is_empty() || Option::is_some(&device);
-            let missing = if is_owed { missing(subject) } else { Vec::new() };
-            Reviewed { platform: index, device, name: name.into(), rules, findings, missing }
-        };
-        if is_every_device || devices.peek().is_some_and(|next| next.id.platform == index) {
-            subjects.push(reviewed(None, platform.name(), &platform.properties));
+        let own_count = remaining.iter().take_while(|device| device.id.platform == index).count();
+        let (devices, later) = remaining.split_at(own_count);
+        remaining = later;
+        if devices.is_empty() && !wants_every_platform {
+            continue;
         }
-        while let Some(next) = devices.next_if(|next| next.id.platform == index) {
-            subjects.push(reviewed(Some(next.id.device), next.device.name(), next.properties()));
+        let subject = LintSubject { properties: &platform.properties, platform, provenance };
+        let mut reviewed = review_subject(subject, index, None, platform.name(), allow);
+        if is_saved_in_part {
+            reviewed.missing.clear();
+        }
+        subjects.push(reviewed);
+        for device in devices {
+            let subject = LintSubject { properties: device.properties(), platform, provenance };
+            let name = device.device.name();
+            subjects.push(review_subject(subject, index, Some(device.id.device), name, allow));
         }
     }
-    let coverage = if subjects.iter().all(|one| one.rules.is_empty()) {
+
+    let lacks_answers = subjects.iter().any(|reviewed| !reviewed.missing.is_empty());
+    let may_lack_devices = selection.is_empty() && report.may_lack_devices();
+    let coverage = if subjects.iter().all(|reviewed| reviewed.rules.is_empty()) {
         Coverage::Nothing
-    } else if subjects.iter().any(|one| !one.missing.is_empty())
-        || selection.is_empty() && report.may_lack_devices()
-    {
+    } else if lacks_answers || may_lack_devices {
         Coverage::Part
     } else {
         Coverage::Whole
@@ -85,94 +107,130 @@ pub fn review(report: &Report, selection: &[DeviceId], allow: &[Allowance]) -> R
     Review { subjects, coverage, problems: report.problems.clone() }
 }
 
-/// A report that was asked for everything may still lack the queries that are newer than its
-/// writer. That does not make it partial.
-fn missing(subject: Subject) -> Vec<&'static Property> {
-    let properties = subject.properties;
-    let Provenance { asked, is_cut_short, .. } = subject.provenance;
-    let is_missing = |property: &&Property| {
-        let was_left_out = match properties.entry(property) {
-            Some(entry) => entry.gap == Some(Gap::Rest) && *is_cut_short,
-            None => {
-                matches!(property.when, When::Always) || *is_cut_short || !asked.includes(property)
-            }
-        };
-        was_left_out && !property.is_image_formats() && is_promised(property, properties)
-    };
-    properties.owner().properties().filter(is_missing).collect()
-}
-
-fn apply_rules(subject: Subject, allow: &[Allowance]) -> (Vec<&'static Rule>, Vec<Finding>) {
-    let (mut applied, mut findings, mut has_judged_a_value) = (Vec::new(), Vec::new(), false);
+/// Applies every clause of every rule to one platform or device.
+fn review_subject(
+    subject: LintSubject,
+    platform: usize,
+    device: Option<usize>,
+    name: &str,
+    allow: &[Allowance],
+) -> Reviewed {
+    let mut applied = Vec::new();
+    let mut findings = Vec::new();
+    let mut has_judged_a_value = false;
     for rule in rules::all() {
-        let mut applies = false;
+        let mut rule_applies = false;
         for clause in &rule.clauses {
-            let Some(violations) = violations(clause, subject) else { continue };
-            applies = true;
+            let violations = match &clause.demand {
+                Demand::Fact(fact) => check_fact(fact, clause, subject),
+                Demand::Avoid(breach) => check_queries(*breach, subject),
+            };
+            let Some(violations) = violations else { continue };
+            rule_applies = true;
             has_judged_a_value |= matches!(clause.demand, Demand::Fact(_));
-            findings.extend(violations.into_iter().map(|(property, answer, found)| Finding {
-                rule,
-                clause,
-                severity: clause.severity_for(subject),
-                property,
-                answer: answer.clone(),
-                found,
-                allowed: allow.iter().any(|allowance| allowance.accepts(rule, property)),
-            }));
+            for Violation { property, answer, found } in violations {
+                findings.push(LintFinding {
+                    rule,
+                    clause,
+                    severity: clause.severity_for(subject),
+                    property,
+                    answer: answer.clone(),
+                    found,
+                    allowed: allow.iter().any(|allowance| allowance.accepts(rule, property)),
+                });
+            }
         }
-        applied.extend(applies.then_some(rule));
+        if rule_applies {
+            applied.push(rule);
+        }
     }
-    // That a list of names has no failed query shows nothing.
+    // A report of names alone passes the rules about failed queries, but nothing was checked.
     if !has_judged_a_value && findings.is_empty() {
         applied.clear();
     }
-    (applied, findings)
+    let missing = missing_answers(subject);
+    Reviewed { platform, device, name: name.into(), rules: applied, findings, missing }
 }
 
-type Violation<'a> = (&'static Property, &'a Answer, String);
+/// Checks the fact that a clause demands. The result is `None` if the clause does not apply, or if
+/// the report does not tell.
+fn check_fact<'a>(
+    fact: &Fact,
+    clause: &Clause,
+    subject: LintSubject<'a>,
+) -> Option<Vec<Violation<'a>>> {
+    let property = fact.property;
+    let answer = &subject.properties.entry(property)?.answer;
+    if !clause.applies(subject) {
+        return None;
+    }
+    if fact.holds(subject)? {
+        return Some(Vec::new());
+    }
+    let found = match fact.found_instead(subject) {
+        Some(found) => found,
+        None => format!("is {}", literal(property, answer.as_ref().ok()?)),
+    };
+    Some(vec![Violation { property, answer, found }])
+}
 
-/// `None` if the clause does not apply, or if the report does not tell.
-fn violations<'a>(clause: &Clause, subject: Subject<'a>) -> Option<Vec<Violation<'a>>> {
-    match &clause.demand {
-        Demand::Fact(fact) => {
-            let entry = subject.properties.entry(fact.property);
-            let answer = &entry.filter(|_| clause.applies(subject))?.answer;
-            if fact.holds(subject)? {
-                return Some(Vec::new());
-            }
-            let value = answer.as_ref().ok()?;
-            let found = fact.found(subject);
-            let found = found.unwrap_or_else(|| format!("is {}", literal(fact.property, value)));
-            Some(vec![(fact.property, answer, found)])
-        }
-        Demand::Avoid(breach) => {
-            let answers = || subject.properties.iter();
-            let failed = answers().filter_map(|(property, answer)| {
-                let failure = answer.as_ref().err()?;
-                (Breach::of(property, failure, subject)? == *breach)
-                    .then(|| (property, answer, format!("is {failure}")))
-            });
-            let was_asked = *breach != Breach::ImageFormats
-                || answers().any(|(property, _)| property.is_image_formats());
-            was_asked.then(|| failed.collect())
+/// Finds the queries that failed in this way. The result is `None` if it is about image formats,
+/// and they were not asked for.
+fn check_queries(breach: Breach, subject: LintSubject<'_>) -> Option<Vec<Violation<'_>>> {
+    let mut violations = Vec::new();
+    let mut has_image_formats = false;
+    for (property, answer) in subject.properties.iter() {
+        has_image_formats |= property.is_image_formats();
+        let Err(failure) = answer else { continue };
+        if Breach::of(property, failure, subject) == Some(breach) {
+            violations.push(Violation { property, answer, found: format!("is {failure}") });
         }
     }
+    if breach == Breach::ImageFormats && !has_image_formats {
+        return None;
+    }
+    Some(violations)
+}
+
+/// The promised answers that the report leaves out or cuts off. A report that was asked for
+/// everything may still lack the queries that are newer than its writer, and those do not count.
+fn missing_answers(subject: LintSubject) -> Vec<&'static Property> {
+    let LintSubject { properties, provenance, .. } = subject;
+    let mut missing = Vec::new();
+    for property in properties.owner().properties() {
+        let is_left_out = match properties.entry(property) {
+            Some(entry) => entry.gap == Some(Gap::Rest) && provenance.is_cut_short,
+            None => {
+                let is_in_every_report = matches!(property.when, When::Always);
+                is_in_every_report
+                    || provenance.is_cut_short
+                    || !provenance.asked.includes(property)
+            }
+        };
+        if is_left_out && !property.is_image_formats() && is_promised(property, properties) {
+            missing.push(property);
+        }
+    }
+    missing
 }
 
 impl Review {
-    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+    pub fn findings(&self) -> impl Iterator<Item = &LintFinding> {
         self.subjects.iter().flat_map(|reviewed| &reviewed.findings)
     }
 
+    /// With `strict`, a report that could not be checked in full does not pass.
     pub fn passes(&self, strict: bool) -> bool {
+        if strict && self.coverage != Coverage::Whole {
+            return false;
+        }
         !self.findings().any(|finding| finding.fails(strict))
-            && (self.coverage == Coverage::Whole || !strict)
     }
 }
 
 impl Reviewed {
     /// `the report lacks CL_DEVICE_PROFILE and 3 more`, if it lacks any.
-    pub fn lack(&self) -> Option<String> {
+    pub fn describe_missing(&self) -> Option<String> {
         let (first, others) = self.missing.split_first()?;
         let more =
             if others.is_empty() { "".into() } else { format!(" and {} more", others.len()) };
@@ -181,18 +239,23 @@ impl Reviewed {
 
     /// `P:D`, or `P:*` for a platform.
     pub fn place(&self) -> String {
-        format!("{}:{}", self.platform, self.device.map_or("*".into(), |index| index.to_string()))
+        match self.device {
+            Some(device) => format!("{}:{device}", self.platform),
+            None => format!("{}:*", self.platform),
+        }
     }
 }
 
-impl Finding {
+impl LintFinding {
+    /// Whether it makes the run fail. A warning does so only with `strict`.
     pub fn fails(&self, strict: bool) -> bool {
-        !self.allowed && (strict || self.severity == Severity::Error)
+        !self.allowed && (strict || self.severity == RuleSeverity::Error)
     }
 
+    /// `CL_DEVICE_MAX_SAMPLERS is 8; it must be at least 16 (FULL_PROFILE)`.
     pub fn message(&self) -> String {
-        let Finding { clause, property, found, .. } = self;
-        let limits = in_parentheses(clause.applies_to.versions_and_profile());
+        let LintFinding { clause, property, found, .. } = self;
+        let limits = clause.applies_to.versions_and_profile();
         format!("{} {found}; it {}{limits}", property.name, clause.requirement())
     }
 }

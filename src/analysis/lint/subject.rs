@@ -1,4 +1,4 @@
-//! The platform or device under review.
+//! The platform or device that lint is looking at, and which of its answers a rule may rely on.
 
 use super::promises::is_defined;
 use crate::model::catalog::key::{CL_DEVICE_ILS_WITH_VERSION, CL_DEVICE_OPENCL_C_ALL_VERSIONS};
@@ -7,22 +7,24 @@ use crate::model::report::{Platform, Provenance, Writer};
 use crate::model::value::{Typed, Value};
 use std::collections::BTreeSet;
 
+/// A platform or a device. It hides the answers to which the specification gives no meaning.
 #[derive(Clone, Copy)]
-pub struct Subject<'a> {
+pub struct LintSubject<'a> {
     pub properties: &'a dyn Properties,
     /// The subject itself, or the platform that it belongs to.
     pub platform: &'a Platform,
     pub provenance: &'a Provenance,
 }
 
-impl<'a> Subject<'a> {
-    /// A device also reads its platform's properties. `None` if the answer has no meaning.
+impl<'a> LintSubject<'a> {
+    /// The properties among which to look for this one, since a device's rules also read those of
+    /// its platform. It is `None` if the answer has no meaning.
     fn owner_of(self, property: &Property) -> Option<&'a dyn Properties> {
         let properties = match property.owner {
             Owner::Platform => &self.platform.properties,
             _ => self.properties,
         };
-        is_defined(property, properties).then_some(properties)
+        if is_defined(property, properties) { Some(properties) } else { None }
     }
 
     /// The whole value. One that a text shows only in part counts as missing.
@@ -30,14 +32,17 @@ impl<'a> Subject<'a> {
         self.owner_of(property)?.value(property)
     }
 
+    /// Unlike `value`, this also uses a value that is shown only in part.
     pub fn test(self, property: &Property, predicate: &Predicate) -> Option<bool> {
         predicate.test(property, self.owner_of(property)?)
     }
 
+    /// The whole value, as its own type.
     pub fn get<T: Typed + ?Sized>(self, key: &Key<T>) -> Option<&'a T> {
         T::within(self.value(key)?)
     }
 
+    /// Whether the original clinfo may have written the report.
     pub fn may_be_from_original(self) -> bool {
         matches!(self.provenance.writer, Writer::Original | Writer::Unknown)
     }
@@ -45,14 +50,17 @@ impl<'a> Subject<'a> {
     /// The original clinfo writes a name that has several versions as a repeated JSON key, and a
     /// tool such as jq then keeps only the last. A list of its JSON in which no name repeats may
     /// have gone that way, so what it lacks proves nothing.
-    pub fn may_have_lost_entries(self, key: &Property) -> bool {
-        let repeats_names = [&CL_DEVICE_OPENCL_C_ALL_VERSIONS, &CL_DEVICE_ILS_WITH_VERSION];
-        let list = repeats_names.iter().find(|list| list.property == *key);
-        self.may_be_from_original()
-            && !self.provenance.from_text
-            && list.and_then(|list| self.get(list)).is_some_and(|all| {
-                let names: BTreeSet<_> = all.iter().map(|one| &one.name).collect();
-                !all.is_empty() && names.len() == all.len()
-            })
+    pub fn may_have_lost_entries(self, property: &Property) -> bool {
+        if !self.may_be_from_original() || self.provenance.from_text {
+            return false;
+        }
+        for list in [&CL_DEVICE_OPENCL_C_ALL_VERSIONS, &CL_DEVICE_ILS_WITH_VERSION] {
+            if list.property == *property {
+                let entries = self.get(list).unwrap_or_default();
+                let names: BTreeSet<_> = entries.iter().map(|entry| &entry.name).collect();
+                return !entries.is_empty() && names.len() == entries.len();
+            }
+        }
+        false
     }
 }

@@ -1,22 +1,22 @@
-//! What the reviews of one run add up to.
+//! Counts the findings of one report, and of all the reports of a run.
 
-use super::Allowance;
-use super::review::{Coverage, Review};
-use super::rule::{Rule, Severity};
+use super::allowance::Allowance;
+use super::review::{Coverage, LintFinding, Review};
+use super::rule::{Rule, RuleSeverity};
 use crate::model::catalog::Property;
 use std::collections::BTreeMap;
 
-/// An allowed finding counts only as allowed.
+/// The number of findings of each sort. An allowed finding counts only as allowed.
 #[derive(Clone, Copy, Default)]
-pub struct Counts {
+pub struct FindingCounts {
     pub errors: usize,
     pub warnings: usize,
     pub allowed: usize,
 }
 
-impl Counts {
-    pub fn of(review: &Review) -> Counts {
-        let mut counts = Counts::default();
+impl FindingCounts {
+    pub fn of(review: &Review) -> FindingCounts {
+        let mut counts = FindingCounts::default();
         counts.add(review);
         counts
     }
@@ -25,34 +25,36 @@ impl Counts {
         for finding in review.findings() {
             match finding.severity {
                 _ if finding.allowed => self.allowed += 1,
-                Severity::Error => self.errors += 1,
-                Severity::Warning => self.warnings += 1,
+                RuleSeverity::Error => self.errors += 1,
+                RuleSeverity::Warning => self.warnings += 1,
             }
         }
     }
 }
 
+/// The totals of a run.
 #[derive(Default)]
-pub struct Tally {
-    pub counts: Counts,
+pub struct LintTally {
+    pub counts: FindingCounts,
     pub reports: usize,
     /// The reports that could not be checked in full.
     pub partial: usize,
+    /// Some report had image formats, so the rules about them had a chance to fire.
     has_image_formats: bool,
     /// Each rule that fired, once with each property.
     fired: BTreeMap<(&'static str, &'static str), (&'static Rule, &'static Property)>,
 }
 
-impl Tally {
+impl LintTally {
     pub fn add(&mut self, review: &Review) {
         self.counts.add(review);
         self.reports += 1;
-        self.partial +=
-            usize::from(review.coverage != Coverage::Whole || !review.problems.is_empty());
+        if review.coverage != Coverage::Whole || !review.problems.is_empty() {
+            self.partial += 1;
+        }
         let mut applied = review.subjects.iter().flat_map(|reviewed| &reviewed.rules);
         self.has_image_formats |= applied.any(|rule| rule.reads_image_formats());
-        for finding in review.findings() {
-            let (rule, property) = (finding.rule, finding.property);
+        for &LintFinding { rule, property, .. } in review.findings() {
             self.fired.insert((&rule.id, property.name), (rule, property));
         }
     }
@@ -62,11 +64,12 @@ impl Tally {
         self.partial += 1;
     }
 
-    /// It accepted no finding, although the run would have found one.
+    /// Whether the allowance accepted no finding, in a run that checked enough to have found one.
     pub fn is_unused(&self, allowance: &Allowance) -> bool {
-        self.reports > 0
-            && self.partial == 0
-            && (self.has_image_formats || !allowance.rule.reads_image_formats())
-            && !self.fired.values().any(|(rule, property)| allowance.accepts(rule, property))
+        let lacks_formats = allowance.rule.reads_image_formats() && !self.has_image_formats;
+        if self.reports == 0 || self.partial > 0 || lacks_formats {
+            return false;
+        }
+        !self.fired.values().any(|(rule, property)| allowance.accepts(rule, property))
     }
 }

@@ -1,6 +1,6 @@
-//! The memory orders and scopes of atomic operations and fences.
+//! Rules for the memory orders and scopes of atomic operations and fences.
 
-use super::*;
+use super::prelude::*;
 use crate::model::value::Flags;
 use crate::model::value::constants::{
     CL_DEVICE_ATOMIC_ORDER_ACQ_REL as ACQ_REL, CL_DEVICE_ATOMIC_ORDER_RELAXED as RELAXED,
@@ -9,8 +9,8 @@ use crate::model::value::constants::{
 };
 
 pub fn rules() -> Vec<Rule> {
-    let (memory, fence) =
-        (&CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, &CL_DEVICE_ATOMIC_FENCE_CAPABILITIES);
+    let memory = &CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES;
+    let fence = &CL_DEVICE_ATOMIC_FENCE_CAPABILITIES;
     vec![
         error("atomic-memory-minimum", DEVICE_QUERIES)
             .always(SINCE_3_0, has(memory, RELAXED | WORK_GROUP)),
@@ -23,7 +23,8 @@ pub fn rules() -> Vec<Rule> {
     ]
 }
 
-/// Each bit needs the next. The work-item scope stands outside the hierarchy.
+/// A device that has an order or scope must have the next weaker one. The work-item scope is not
+/// part of this hierarchy.
 fn hierarchy(id: &str, key: &'static Key<Flags>, [strongest, middle, weakest]: [u64; 3]) -> Rule {
     error(id, DEVICE_QUERIES).when(SINCE_3_0, [has(key, strongest)], has(key, middle)).when(
         SINCE_3_0,

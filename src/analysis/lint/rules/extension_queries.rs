@@ -1,6 +1,6 @@
-//! What the queries of an extension may answer.
+//! Rules for what the queries of an extension may answer.
 
-use super::*;
+use super::prelude::*;
 use crate::model::value::constants::CL_QUEUE_PROFILING_ENABLE;
 
 const DOT_PRODUCT: &str = "cl_khr_integer_dot_product";
@@ -10,13 +10,13 @@ const REMAP_QUEUES: u64 = 1 << 1;
 const AUTOMATIC_REMAP: u64 = 1 << 2;
 
 pub fn rules() -> Vec<Rule> {
-    let (semaphores, external_semaphores) =
-        (|| extension("cl_khr_semaphore"), || extension("cl_khr_external_semaphore"));
+    let semaphores = || extension("cl_khr_semaphore");
+    let external_semaphores = || extension("cl_khr_external_semaphore");
     let external_memory = || extension("cl_khr_external_memory");
-    let queue_queries = || revision("cl_khr_command_buffer", Version::new(0, 9, 6));
+    let has_queue_queries = || revision("cl_khr_command_buffer", Version::new(0, 9, 6));
     // A platform lists what all of its devices have. The finding goes to the device that lacks it.
     let on_every_device = |id, device: &'static Property, platform: &'static Property| {
-        error(id, PLATFORM_QUERIES).always(ALL, relation(device, Covers(platform)))
+        error(id, PLATFORM_QUERIES).always(ALL, meets(device, Covers(platform)))
     };
     vec![
         error("node-mask", DEVICE_QUERIES).when(
@@ -40,7 +40,7 @@ pub fn rules() -> Vec<Rule> {
             has(&CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES, DOT_4X8BIT),
         ),
         error("semaphore-types", DEVICE_QUERIES)
-            .when(ALL, [semaphores()], relation(&CL_DEVICE_SEMAPHORE_TYPES_KHR, SetOnSomeDevice))
+            .when(ALL, [semaphores()], meets(&CL_DEVICE_SEMAPHORE_TYPES_KHR, SetOnSomeDevice))
             .citing("OpenCL API, Semaphore Types")
             .when(
                 ALL,
@@ -55,12 +55,12 @@ pub fn rules() -> Vec<Rule> {
         error("external-memory-handle-types", DEVICE_QUERIES).when(
             ALL,
             [external_memory()],
-            relation(&CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR, SetOnSomeDevice),
+            meets(&CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR, SetOnSomeDevice),
         ),
         error("external-memory-linear-handle-types", DEVICE_QUERIES).when(
             ALL,
             [external_memory()],
-            relation(
+            meets(
                 &CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR,
                 Within(&CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR),
             ),
@@ -87,7 +87,7 @@ pub fn rules() -> Vec<Rule> {
         ),
         error("command-buffer-supported-queue-properties", DEVICE_QUERIES).when(
             ALL,
-            [queue_queries()],
+            [has_queue_queries()],
             has(
                 &CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR,
                 CL_QUEUE_PROFILING_ENABLE,
@@ -96,8 +96,8 @@ pub fn rules() -> Vec<Rule> {
         // Otherwise no queue could run a command buffer.
         error("command-buffer-required-queue-properties", DEVICE_QUERIES).when(
             ALL,
-            [queue_queries()],
-            relation(
+            [has_queue_queries()],
+            meets(
                 &CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR,
                 Within(&CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR),
             ),
@@ -105,7 +105,7 @@ pub fn rules() -> Vec<Rule> {
         error("command-buffer-sync-devices", DEVICE_QUERIES).when(
             ALL,
             [extension("cl_khr_command_buffer_multi_device")],
-            relation(
+            meets(
                 &CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR,
                 CountedBy(&CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR),
             ),

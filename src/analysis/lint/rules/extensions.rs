@@ -1,6 +1,6 @@
-//! The extensions that a version requires, and what an extension depends on.
+//! Rules for the extensions that a version requires, and for what an extension depends on.
 
-use super::*;
+use super::prelude::*;
 
 const INT32_ATOMICS: &[&str] = &[
     "cl_khr_global_int32_base_atomics",
@@ -77,27 +77,28 @@ const DEPENDENCIES: &[(&str, Option<Version>, &[&str])] = &[
 
 pub fn rules() -> Vec<Rule> {
     let required = |name: &str| error(id("required", name), REQUIRED_EXTENSIONS);
-    let (stores, cxx) = ("cl_khr_byte_addressable_store", "cl_ext_cxx_for_opencl");
+    let stores = "cl_khr_byte_addressable_store";
     let mut rules = vec![
         // The unified specification asks the reverse, which few drivers do and no test checks.
         warning("platform-extensions-common", "OpenCL test suite, api/platform_extensions")
-            .always(ALL, relation(&CL_PLATFORM_EXTENSIONS, OnEveryDevice(DEVICE_EXTENSIONS))),
+            .always(ALL, meets(&CL_PLATFORM_EXTENSIONS, OnEveryDevice(DEVICE_EXTENSIONS))),
         required(stores).always(STANDARD.since(V1_1), extension(stores)),
     ];
     // The specifications of 1.1 to 2.0 make atomic functions optional in the embedded profile.
-    rules.extend(INT32_ATOMICS.iter().map(|name| {
-        required(name)
-            .always(FULL.since(V1_1), extension(name))
-            .always(EMBEDDED.since(V3_0), extension(name))
-    }));
-    rules.extend(IMAGES_IN_2X.iter().map(|name| {
-        required(name).when(STANDARD.only_2x(), [yes(&CL_DEVICE_IMAGE_SUPPORT)], extension(name))
-    }));
-    rules.extend(
-        SINCE_3_1.iter().map(|name| required(name).always(STANDARD.since(V3_1), extension(name))),
-    );
-    rules
-        .extend(DEPENDENCIES.iter().map(|&(name, version, others)| depends(name, version, others)));
+    for name in INT32_ATOMICS {
+        let rule = required(name).always(FULL.since(V1_1), extension(name));
+        rules.push(rule.always(EMBEDDED.since(V3_0), extension(name)));
+    }
+    for name in IMAGES_IN_2X {
+        rules.push(required(name).when(STANDARD.only_2x(), [images()], extension(name)));
+    }
+    for name in SINCE_3_1 {
+        rules.push(required(name).always(STANDARD.since(V3_1), extension(name)));
+    }
+    for &(name, version, others) in DEPENDENCIES {
+        rules.push(depends(name, version, others));
+    }
+    let cxx = "cl_ext_cxx_for_opencl";
     rules.push(depends(cxx, Some(V2_0), &[]).when(
         ALL.only_2x(),
         [extension(cxx)],
@@ -113,9 +114,10 @@ fn id(family: &str, extension: &str) -> String {
 
 /// A warning, since the suite does not test what an extension depends on.
 fn depends(name: &str, version: Option<Version>, others: &[&str]) -> Rule {
-    let demands = version
-        .map(|least| states(&CL_DEVICE_VERSION, least))
-        .into_iter()
-        .chain(others.iter().map(|other| extension(other)));
+    let mut demands = Vec::new();
+    if let Some(least) = version {
+        demands.push(states(&CL_DEVICE_VERSION, least));
+    }
+    demands.extend(others.iter().map(|other| extension(other)));
     warning(id("depends", name), REGISTRY).each_when(ALL, &[extension(name)], demands)
 }

@@ -1,6 +1,6 @@
-//! OpenCL C's feature macros, against the API's answers and against each other.
+//! Rules that compare OpenCL C's feature macros with the API's answers and with each other.
 
-use super::*;
+use super::prelude::*;
 use crate::model::value::Flags;
 use crate::model::value::constants::{
     CL_DEVICE_ATOMIC_ORDER_ACQ_REL, CL_DEVICE_ATOMIC_ORDER_SEQ_CST,
@@ -95,10 +95,8 @@ pub fn rules() -> Vec<Rule> {
         needs("read_write_images", &["images"]),
         needs("pipes", &["generic_address_space"]),
         needs("device_enqueue", &["generic_address_space", "program_scope_global_variables"]),
-        warning("feature-versions", DEVICE_QUERIES).always(
-            COMPILING,
-            relation(&CL_DEVICE_OPENCL_C_FEATURES, FeaturesOf3_0(FEATURES_OF_3_0)),
-        ),
+        warning("feature-versions", DEVICE_QUERIES)
+            .always(COMPILING, meets(&CL_DEVICE_OPENCL_C_FEATURES, FeaturesOf3_0(FEATURES_OF_3_0))),
         float_atomics(
             "fp16",
             &CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT,
@@ -117,15 +115,17 @@ pub fn rules() -> Vec<Rule> {
     ]
 }
 
+/// `feature-3d-image-writes`.
 fn id(name: &str) -> String {
     format!("feature-{}", name.replace('_', "-"))
 }
 
-/// The macro is there just when the API says that the device has the feature.
+/// The macro must be listed if the API says that the device has the feature, and only then.
 fn mirrors(name: &str, place: &'static str, in_the_api: Fact) -> Rule {
     error(id(name), place).together(COMPILING, in_the_api, feature(name))
 }
 
+/// A device that has the feature must have the others too.
 fn needs(name: &str, others: &[&str]) -> Rule {
     error(format!("{}-depends", id(name)), C_FEATURES).each_when(
         COMPILING,
@@ -134,18 +134,17 @@ fn needs(name: &str, others: &[&str]) -> Rule {
     )
 }
 
-/// A warning, since the extension defines the macros without saying that the query lists them.
+/// Compares each atomic operation's macro with its bit, which is 16 higher for local memory. It is a
+/// warning, since the extension defines the macros without saying that the query lists them.
 fn float_atomics(precision: &str, key: &'static Key<Flags>, operations: &[(u32, &str)]) -> Rule {
     let mut rule = warning(format!("feature-ext-{precision}-atomics"), FLOAT_ATOMICS);
     for (shift, space) in [(0, "global"), (16, "local")] {
         for (bit, operation) in operations {
-            let (capability, name) = (
-                has(key, 1 << (bit + shift)),
-                feature(&format!("ext_{precision}_{space}_atomic_{operation}")),
-            );
+            let capability = has(key, 1 << (bit + shift));
+            let listed = feature(&format!("ext_{precision}_{space}_atomic_{operation}"));
             rule = rule
-                .when(COMPILING, [extension(FLOAT_ATOMICS), capability.clone()], name.clone())
-                .when(COMPILING, [name], capability);
+                .when(COMPILING, [extension(FLOAT_ATOMICS), capability.clone()], listed.clone())
+                .when(COMPILING, [listed], capability);
         }
     }
     rule

@@ -1,6 +1,6 @@
-//! Floating-point flags, and what follows from a precision being there or not.
+//! Rules for the floating-point flags, and for the answers that depend on having a precision.
 
-use super::*;
+use super::prelude::*;
 use crate::model::value::constants::{
     CL_FP_DENORM, CL_FP_FMA, CL_FP_INF_NAN, CL_FP_ROUND_TO_INF, CL_FP_ROUND_TO_NEAREST,
     CL_FP_ROUND_TO_ZERO,
@@ -11,13 +11,13 @@ const DOUBLE: u64 = NEAREST_WITH_INF_NAN | CL_FP_FMA | CL_FP_DENORM;
 const DOUBLE_1X: u64 = DOUBLE | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF;
 
 pub fn rules() -> Vec<Rule> {
-    let (fp16, fp64) = (|| extension("cl_khr_fp16"), || extension("cl_khr_fp64"));
+    let fp16 = || extension("cl_khr_fp16");
+    let fp64 = || extension("cl_khr_fp64");
     // The vendors' extensions give a part of double precision, with vector widths and flags.
-    let no_vendors_fp64 =
-        || ["cl_amd_fp64", "cl_APPLE_fp64_basic_ops"].map(|name| not(extension(name)));
-    let no_double = [&[not(fp64())][..], &no_vendors_fp64()].concat();
-    let has_double_flags =
-        [&[something(&CL_DEVICE_DOUBLE_FP_CONFIG)][..], &no_vendors_fp64()].concat();
+    let no_amd_fp64 = || not(extension("cl_amd_fp64"));
+    let no_apple_fp64 = || not(extension("cl_APPLE_fp64_basic_ops"));
+    let no_double = [not(fp64()), no_amd_fp64(), no_apple_fp64()];
+    let has_double_flags = [something(&CL_DEVICE_DOUBLE_FP_CONFIG), no_amd_fp64(), no_apple_fp64()];
     vec![
         error("single-fp-config", DEVICE_QUERIES)
             .always(FULL, has(&CL_DEVICE_SINGLE_FP_CONFIG, NEAREST_WITH_INF_NAN))
@@ -26,7 +26,7 @@ pub fn rules() -> Vec<Rule> {
                 EMBEDDED,
                 has_either(
                     &CL_DEVICE_SINGLE_FP_CONFIG,
-                    &[CL_FP_ROUND_TO_ZERO, CL_FP_ROUND_TO_NEAREST],
+                    [CL_FP_ROUND_TO_ZERO, CL_FP_ROUND_TO_NEAREST],
                 ),
             ),
         error("double-fp-config", DEVICE_QUERIES)
@@ -36,10 +36,11 @@ pub fn rules() -> Vec<Rule> {
             .when(
                 STANDARD,
                 [fp16()],
-                has_either(&CL_DEVICE_HALF_FP_CONFIG, &[CL_FP_ROUND_TO_ZERO, NEAREST_WITH_INF_NAN]),
+                has_either(&CL_DEVICE_HALF_FP_CONFIG, [CL_FP_ROUND_TO_ZERO, NEAREST_WITH_INF_NAN]),
             )
             .suite_accepts([has(&CL_DEVICE_HALF_FP_CONFIG, CL_FP_ROUND_TO_NEAREST)]),
-        // The suite's tests disagree on these two: its long-standing ones let both pass.
+        // The next two are warnings because the suite's tests disagree on them, and its
+        // long-standing tests let both pass.
         warning("required-khr-fp64", REQUIRED_EXTENSIONS).when(
             STANDARD.since(V1_2),
             has_double_flags,

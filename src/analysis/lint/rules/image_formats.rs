@@ -1,6 +1,6 @@
-//! The image formats that a device must have, and those that it must not claim.
+//! Rules for the image formats that a device must have, and those that it must not claim.
 
-use super::*;
+use super::prelude::*;
 use crate::model::value::ImageFormat;
 use crate::model::value::constants::{
     CL_BGRA, CL_DEPTH, CL_FLOAT, CL_HALF_FLOAT, CL_R, CL_RG, CL_RGBA, CL_SIGNED_INT8,
@@ -8,7 +8,8 @@ use crate::model::value::constants::{
     CL_UNSIGNED_INT8, CL_UNSIGNED_INT16, CL_UNSIGNED_INT32, CL_sRGBA,
 };
 
-type Formats = &'static Key<[ImageFormat]>;
+/// A property that lists the formats for one type of image and one kind of access.
+type FormatList = &'static Key<[ImageFormat]>;
 
 const MINIMUM_LIST: &str = "OpenCL API, Minimum List of Supported Image Formats";
 const WRITES_3D: &str = "cl_khr_3d_image_writes";
@@ -32,7 +33,7 @@ struct ImageType {
     /// Its part of the rules' ids.
     name: &'static str,
     since: Version,
-    lists: [Formats; 3],
+    lists: [FormatList; 3],
 }
 
 #[rustfmt::skip]
@@ -45,55 +46,62 @@ static IMAGE_TYPES: [ImageType; 6] = [
     ImageType { name: "3d",        since: V1_0, lists: [&CL_IMAGE3D_FORMATS_READ_ONLY,        &CL_IMAGE3D_FORMATS_WRITE_ONLY,        &CL_IMAGE3D_FORMATS_KERNEL_READ_AND_WRITE] },
 ];
 
-static WITH_DEPTH: [Formats; 4] = [
+/// The lists that must have the depth formats.
+static WITH_DEPTH: [FormatList; 4] = [
     &CL_IMAGE2D_FORMATS_READ_ONLY,
     &CL_IMAGE2D_FORMATS_WRITE_ONLY,
     &CL_IMAGE2D_ARRAY_FORMATS_READ_ONLY,
     &CL_IMAGE2D_ARRAY_FORMATS_WRITE_ONLY,
 ];
-static WITH_SRGB: [Formats; 5] = [
+/// The lists that must have the sRGB format.
+static WITH_SRGB: [FormatList; 5] = [
     &CL_IMAGE1D_FORMATS_READ_ONLY,
     &CL_IMAGE1D_ARRAY_FORMATS_READ_ONLY,
     &CL_IMAGE2D_FORMATS_READ_ONLY,
     &CL_IMAGE2D_ARRAY_FORMATS_READ_ONLY,
     &CL_IMAGE3D_FORMATS_READ_ONLY,
 ];
-static WRITTEN_3D: [Formats; 3] = [
+/// The lists of formats for 3D images that a kernel writes to.
+static WRITTEN_3D: [FormatList; 3] = [
     &CL_IMAGE3D_FORMATS_WRITE_ONLY,
     &CL_IMAGE3D_FORMATS_READ_WRITE,
     &CL_IMAGE3D_FORMATS_KERNEL_READ_AND_WRITE,
 ];
 
 pub fn rules() -> Vec<Rule> {
-    let minimum_lists = IMAGE_TYPES.iter().flat_map(|&ImageType { name, since, lists }| {
-        let [read, write, both] = lists;
-        [
-            read_or_write(format!("formats-{name}-read"), read, since),
-            read_or_write(format!("formats-{name}-write"), write, since),
-            read_and_write(format!("formats-{name}-read-write"), both),
-        ]
-    });
-    minimum_lists.chain([depth(), srgb(), no_depth(), no_3d_writes()]).collect()
+    let mut rules = Vec::new();
+    for &ImageType { name, since, lists: [read, write, both] } in &IMAGE_TYPES {
+        rules.push(read_or_write(format!("formats-{name}-read"), read, since));
+        rules.push(read_or_write(format!("formats-{name}-write"), write, since));
+        rules.push(read_and_write(format!("formats-{name}-read-write"), both));
+    }
+    rules.extend([depth(), srgb(), no_depth(), no_3d_writes()]);
+    rules
 }
 
-/// Each order with each type.
+/// Each channel order with each channel type.
 fn formats(orders: &[u32], types: &[u32]) -> Vec<ImageFormat> {
-    let row = |&order: &u32| {
-        types
-            .iter()
-            .map(move |&data_type| ImageFormat { order: order.into(), data_type: data_type.into() })
-    };
-    orders.iter().flat_map(row).collect()
+    let mut formats = Vec::new();
+    for &order in orders {
+        for &data_type in types {
+            formats.push(ImageFormat { order: order.into(), data_type: data_type.into() });
+        }
+    }
+    formats
 }
 
 /// `condition`, and for a list that is about writing to 3D images, the extension for that.
-fn conditions(list: Formats, condition: Fact) -> Vec<Fact> {
-    let writes_3d = WRITTEN_3D.iter().any(|written| written.property == list.property);
-    [condition].into_iter().chain(writes_3d.then(|| extension(WRITES_3D))).collect()
+fn conditions(list: FormatList, condition: Fact) -> Vec<Fact> {
+    let mut conditions = vec![condition];
+    if WRITTEN_3D.iter().any(|written| written.property == list.property) {
+        conditions.push(extension(WRITES_3D));
+    }
+    conditions
 }
 
-/// An embedded device before 2.0 may leave out two of the lists. This shows that it has one.
-fn embedded_option(list: Formats) -> Option<Fact> {
+/// Two of the lists are optional for an embedded device before 2.0. For such a list, this is the
+/// fact which shows that the device offers it.
+fn embedded_option(list: FormatList) -> Option<Fact> {
     if list.property == *CL_IMAGE3D_FORMATS_READ_ONLY {
         Some(something(&CL_DEVICE_IMAGE3D_MAX_DEPTH))
     } else if list.property == *CL_IMAGE2D_ARRAY_FORMATS_WRITE_ONLY {
@@ -103,7 +111,8 @@ fn embedded_option(list: Formats) -> Option<Fact> {
     }
 }
 
-fn read_or_write(id: String, list: Formats, since: Version) -> Rule {
+/// The minimum list for reading or for writing an image type that exists `since` this version.
+fn read_or_write(id: String, list: FormatList, since: Version) -> Rule {
     let bgra = formats(&[CL_BGRA], &[CL_UNORM_INT8]);
     let embedded = formats(&[CL_RGBA], &[COMMON_TYPES, &[CL_UNORM_INT16]].concat());
     let full = [&embedded[..], &bgra].concat();
@@ -111,7 +120,8 @@ fn read_or_write(id: String, list: Formats, since: Version) -> Rule {
     let full_2x = [formats(&[CL_R, CL_RG, CL_RGBA], &types_2x), bgra].concat();
 
     let given = conditions(list, images());
-    let given_with_option: Vec<_> = given.iter().cloned().chain(embedded_option(list)).collect();
+    let mut given_with_option = given.clone();
+    given_with_option.extend(embedded_option(list));
     let rule = error(id, MINIMUM_LIST)
         .when(FULL.since(since).before(V2_0), &given[..], offers(list, &full))
         .when(FULL.only_2x(), &given[..], offers(list, &full_2x))
@@ -127,13 +137,13 @@ fn read_or_write(id: String, list: Formats, since: Version) -> Rule {
 }
 
 /// The embedded profile requires no format for reading and writing in one kernel.
-fn read_and_write(id: String, list: Formats) -> Rule {
+fn read_and_write(id: String, list: FormatList) -> Rule {
     let given = conditions(list, something(&CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS));
     let required = formats(&[CL_R, CL_RGBA], COMMON_TYPES);
     error(id, MINIMUM_LIST).when(FULL.since(V2_0), given, offers(list, &required))
 }
 
-fn offers_depth(list: Formats) -> Fact {
+fn offers_depth(list: FormatList) -> Fact {
     offers(list, &formats(&[CL_DEPTH], &[CL_UNORM_INT16, CL_FLOAT]))
 }
 
@@ -152,7 +162,8 @@ fn srgb() -> Rule {
     error("formats-srgb", MINIMUM_LIST).each_when(FULL.only_2x(), &[images()], demands)
 }
 
-/// The suite looks only at the formats that can be written.
+/// A device without the extension must not offer depth formats. The suite looks only at
+/// the formats that can be written.
 fn no_depth() -> Rule {
     let demand = not(offers_depth(&CL_IMAGE2D_FORMATS_READ_ONLY));
     error("no-depth-images-formats", REQUIRED_EXTENSIONS)

@@ -1,6 +1,6 @@
-//! Image limits.
+//! Rules for the limits on the sizes and numbers of images.
 
-use super::*;
+use super::prelude::*;
 
 const FROM_BUFFER: &str = "cl_khr_image2d_from_buffer";
 
@@ -45,9 +45,10 @@ pub fn rules() -> Vec<Rule> {
     ]
 }
 
-/// The suite has the figures of 1.2 for every version, and passes over a device that says 0.
+/// The suite applies the figures of 1.2 to every version, and skips a device that answers 0.
 fn write_arguments() -> Rule {
-    let (key, given) = (&CL_DEVICE_MAX_WRITE_IMAGE_ARGS, &[images()]);
+    let key = &CL_DEVICE_MAX_WRITE_IMAGE_ARGS;
+    let given = &[images()];
     error("min-write-image-args", DEVICE_QUERIES)
         .tier(key, given, FULL.before(V2_0), 8)
         .suite_accepts([nothing(key)])
@@ -67,6 +68,7 @@ fn read_write_arguments() -> Rule {
         .tier(key, &[something(key)], FULL.since(V3_0), 64)
 }
 
+/// The minimum for the width or the height of a 2D image.
 fn side_2d(id: &str, key: &'static Key<u64>) -> Rule {
     let given = &[images()];
     error(id, DEVICE_QUERIES)
@@ -79,13 +81,15 @@ fn side_2d(id: &str, key: &'static Key<u64>) -> Rule {
         .when(FULL.before(V1_1), [images()], at_least(key, 4096))
 }
 
-/// An embedded device before 2.0 may have no 3D images, and the suite allows that to any.
+/// The minimum for one side of a 3D image. An embedded device before 2.0 may have no 3D images,
+/// and the suite allows that in later embedded devices too.
 fn side_3d(id: &str, key: &'static Key<u64>) -> Rule {
     minimum(id, key, &[images()], &[(FULL, 2048), (EMBEDDED.since(V2_0), 2048)])
         .suite_accepts([nothing(key)])
 }
 
-/// The suite only tests that it is 0 just when a device of 3.0 lacks the extension.
+/// An alignment of images that are made from buffers is a power of 2. The suite tests less: that on
+/// a device of 3.0 it is 0 without the extension, and not 0 with it.
 fn alignment(id: &str, key: &'static Key<u64>) -> Rule {
     warning(id, DEVICE_QUERIES)
         .when(STANDARD.only_2x(), [images()], power_of_two(key))
@@ -97,8 +101,8 @@ fn alignment(id: &str, key: &'static Key<u64>) -> Rule {
         .when(SINCE_3_0, [not(extension(FROM_BUFFER))], nothing(key))
 }
 
-/// The specifications before 3.0 leave these values open. The suite tests the sizes, and holds the
-/// read-write arguments to the image formats.
+/// A device without images must answer 0 for their limits, though only from 3.0 on. The suite tests
+/// the sizes, and compares the read-write arguments with the image formats, so those are errors.
 fn no_images_limits() -> Rule {
     let given = &[not(images())];
     let zero = |key: &'static Key<u64>| nothing(key);

@@ -1,6 +1,6 @@
-//! Minimum limits, and the capabilities that every device has.
+//! Rules for minimum limits, and for the capabilities that every device must have.
 
-use super::*;
+use super::prelude::*;
 use crate::model::value::constants::{CL_EXEC_KERNEL, CL_QUEUE_PROFILING_ENABLE};
 
 const BY_AFFINITY: &str = "CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN";
@@ -15,13 +15,10 @@ pub fn rules() -> Vec<Rule> {
             &[(STANDARD, 3)],
         ),
         error("min-work-item-sizes", DEVICE_QUERIES)
-            .always(STANDARD, relation(&CL_DEVICE_MAX_WORK_ITEM_SIZES, NoZeros)),
+            .always(STANDARD, meets(&CL_DEVICE_MAX_WORK_ITEM_SIZES, NoZeros)),
         error("work-item-sizes-count", DEVICE_QUERIES).always(
             ALL,
-            relation(
-                &CL_DEVICE_MAX_WORK_ITEM_SIZES,
-                CountedBy(&CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS),
-            ),
+            meets(&CL_DEVICE_MAX_WORK_ITEM_SIZES, CountedBy(&CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS)),
         ),
         minimum("min-work-group-size", &CL_DEVICE_MAX_WORK_GROUP_SIZE, &[], &[(STANDARD, 1)]),
         error("address-bits", DEVICE_QUERIES)
@@ -100,7 +97,7 @@ pub fn rules() -> Vec<Rule> {
             .always(ALL.since(V2_1).before(V3_0), something(&CL_PLATFORM_HOST_TIMER_RESOLUTION)),
         warning("partition-max-sub-devices", DEVICE_QUERIES).always(
             ALL.since(V1_2),
-            relation(&CL_DEVICE_PARTITION_MAX_SUB_DEVICES, AtMost(&CL_DEVICE_MAX_COMPUTE_UNITS)),
+            meets(&CL_DEVICE_PARTITION_MAX_SUB_DEVICES, AtMost(&CL_DEVICE_MAX_COMPUTE_UNITS)),
         ),
         warning("partition-affinity-domains", DEVICE_QUERIES).together(
             ALL.since(V1_2),
@@ -114,19 +111,20 @@ pub fn rules() -> Vec<Rule> {
 fn allocation_size() -> Rule {
     let key = &CL_DEVICE_MAX_MEM_ALLOC_SIZE;
     error("min-mem-alloc-size", DEVICE_QUERIES)
-        .always(FULL, relation(key, AllocationFloor(32 * MIB)))
+        .always(FULL, meets(key, AllocationFloor(32 * MIB)))
         .suite_accepts([at_least(key, 128 * MIB)])
-        .always(EMBEDDED.since(V2_0), relation(key, AllocationFloor(32 * MIB)))
+        .always(EMBEDDED.since(V2_0), meets(key, AllocationFloor(32 * MIB)))
         .suite_accepts([at_least(key, MIB)])
         .citing(EMBEDDED_1_2)
-        .always(EMBEDDED.before(V2_0), relation(key, AllocationFloor(MIB)))
+        .always(EMBEDDED.before(V2_0), meets(key, AllocationFloor(MIB)))
         .suite_accepts([at_least(key, MIB)])
 }
 
-/// The size of the largest type: `long16`, or `int16` without 64-bit integers. OpenCL 1.0 has no
-/// minimum.
+/// An alignment is at least the size of the largest type, which is `long16`, or `int16` without
+/// 64-bit integers. OpenCL 1.0 has no minimum.
 fn alignment(rule: Rule, key: &'static Key<u64>, units_per_byte: u64) -> Rule {
-    let (long16, int16) = (at_least(key, 128 * units_per_byte), at_least(key, 64 * units_per_byte));
+    let long16 = at_least(key, 128 * units_per_byte);
+    let int16 = at_least(key, 64 * units_per_byte);
     rule.always(FULL.since(V1_1), long16.clone())
         .when(EMBEDDED.since(V1_1), [extension("cles_khr_int64")], long16)
         .when(EMBEDDED.since(V1_1), [not(extension("cles_khr_int64"))], int16)

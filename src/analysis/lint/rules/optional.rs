@@ -1,6 +1,6 @@
-//! Features that OpenCL 2.x requires, and that a later device has in full or not at all.
+//! Rules for the features that OpenCL 2.x requires, and that a later device has in full or not at all.
 
-use super::*;
+use super::prelude::*;
 use crate::model::value::constants::{
     CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT, CL_DEVICE_QUEUE_SUPPORTED, CL_DEVICE_SVM_ATOMICS,
     CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, CL_DEVICE_SVM_FINE_GRAIN_BUFFER,
@@ -129,8 +129,8 @@ fn global_variables() -> Vec<Rule> {
 }
 
 fn sub_groups() -> Vec<Rule> {
-    let (count, progress) =
-        (&CL_DEVICE_MAX_NUM_SUB_GROUPS, &CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS);
+    let count = &CL_DEVICE_MAX_NUM_SUB_GROUPS;
+    let progress = &CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS;
     vec![
         warning("min-sub-groups", DEVICE_QUERIES)
             .tier(count, &[], STANDARD.since(V2_1).before(V3_0), 1)
@@ -159,7 +159,7 @@ fn svm() -> Vec<Rule> {
     vec![
         warning("svm-required", DEVICE_QUERIES)
             .always(STANDARD.only_2x(), has(svm, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER)),
-        // Whoever has SVM has clSVMAlloc, whose default is a coarse-grained buffer.
+        // A device with any SVM has clSVMAlloc, whose default is a coarse-grained buffer.
         warning("svm-needs-coarse-grain", OPTIONAL_IN_3_0).when(
             SINCE_3_0,
             [something(svm)],
@@ -169,7 +169,7 @@ fn svm() -> Vec<Rule> {
         warning("svm-atomics-need-fine-grain", DEVICE_QUERIES).when(
             STANDARD.since(V2_0),
             [has(svm, CL_DEVICE_SVM_ATOMICS)],
-            has_either(svm, &[CL_DEVICE_SVM_FINE_GRAIN_BUFFER, CL_DEVICE_SVM_FINE_GRAIN_SYSTEM]),
+            has_either(svm, [CL_DEVICE_SVM_FINE_GRAIN_BUFFER, CL_DEVICE_SVM_FINE_GRAIN_SYSTEM]),
         ),
     ]
 }
@@ -177,7 +177,7 @@ fn svm() -> Vec<Rule> {
 fn intermediate_languages() -> Vec<Rule> {
     let spirv = |minor: u32| lists(&CL_DEVICE_IL_VERSION, &format!("SPIR-V_1.{minor}"));
     vec![
-        // Before 3.1, the suite passes over a version that the device does not list.
+        // Before 3.1, the suite skips a version that the device does not list.
         warning("spirv-required", DEVICE_QUERIES)
             .always(STANDARD.since(V2_1).before(V2_2), spirv(0))
             .each_when(STANDARD.since(V2_2).before(V3_0), &[], (0..=2).map(spirv))

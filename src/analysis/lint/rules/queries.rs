@@ -1,7 +1,7 @@
-//! A promised query fails, or its answer has the wrong size.
+//! Rules against a promised query that fails, or whose answer has the wrong size.
 
-use super::*;
-use crate::analysis::lint::promises::Breach;
+use super::prelude::*;
+use crate::analysis::lint::breach::Breach;
 
 const INFO_FUNCTIONS: &str = "OpenCL API, Querying Platform Info and Querying Devices";
 

@@ -1,6 +1,7 @@
-//! The forms of version, profile and list strings, and their agreement with the numeric forms.
+//! Rules for the form of version, profile and list strings, and for their agreement with the
+//! numeric queries.
 
-use super::*;
+use super::prelude::*;
 use crate::model::value::constants::CL_DEVICE_QUEUE_SUPPORTED;
 
 const PROFILES: &[&str] = &[FULL_PROFILE, EMBEDDED_PROFILE];
@@ -13,12 +14,12 @@ pub fn rules() -> Vec<Rule> {
 fn platform() -> Vec<Rule> {
     vec![
         error("platform-version-format", PLATFORM_QUERIES)
-            .always(ALL, relation(&CL_PLATFORM_VERSION, Banner("OpenCL "))),
+            .always(ALL, meets(&CL_PLATFORM_VERSION, Banner("OpenCL "))),
         // The driver may be newer than these rules.
         warning("platform-version-known", PLATFORM_QUERIES)
-            .always(ALL, relation(&CL_PLATFORM_VERSION, PublishedVersion)),
+            .always(ALL, meets(&CL_PLATFORM_VERSION, PublishedVersion)),
         error("platform-numeric-version", PLATFORM_QUERIES)
-            .always(ALL, relation(&CL_PLATFORM_NUMERIC_VERSION, NumberOf(&CL_PLATFORM_VERSION))),
+            .always(ALL, meets(&CL_PLATFORM_NUMERIC_VERSION, NumberOf(&CL_PLATFORM_VERSION))),
         error("platform-profile", PLATFORM_QUERIES)
             .always(ALL, one_of(&CL_PLATFORM_PROFILE, PROFILES)),
     ]
@@ -27,13 +28,13 @@ fn platform() -> Vec<Rule> {
 fn device() -> Vec<Rule> {
     vec![
         error("device-version-format", DEVICE_QUERIES)
-            .always(ALL, relation(&CL_DEVICE_VERSION, Banner("OpenCL "))),
+            .always(ALL, meets(&CL_DEVICE_VERSION, Banner("OpenCL "))),
         warning("device-version-known", DEVICE_QUERIES)
-            .always(ALL, relation(&CL_DEVICE_VERSION, PublishedVersion)),
+            .always(ALL, meets(&CL_DEVICE_VERSION, PublishedVersion)),
         error("device-numeric-version", DEVICE_QUERIES)
-            .always(ALL, relation(&CL_DEVICE_NUMERIC_VERSION, NumberOf(&CL_DEVICE_VERSION))),
+            .always(ALL, meets(&CL_DEVICE_NUMERIC_VERSION, NumberOf(&CL_DEVICE_VERSION))),
         warning("device-version-within-platform", MIXED_VERSIONS)
-            .always(ALL, relation(&CL_DEVICE_VERSION, NoNewerThan(&CL_PLATFORM_VERSION))),
+            .always(ALL, meets(&CL_DEVICE_VERSION, NoNewerThan(&CL_PLATFORM_VERSION))),
         error("device-profile", DEVICE_QUERIES).always(ALL, one_of(&CL_DEVICE_PROFILE, PROFILES)),
         warning("device-profile-within-platform", PLATFORM_QUERIES).when(
             ALL,
@@ -43,18 +44,17 @@ fn device() -> Vec<Rule> {
         error("device-type", DEVICE_QUERIES).always(ALL, something(&CL_DEVICE_TYPE)),
         // Combinations were allowed until a late revision of 3.0.
         warning("device-type-single", DEVICE_QUERIES)
-            .always(ALL.since(V3_0), relation(&CL_DEVICE_TYPE, SingleType)),
+            .always(ALL.since(V3_0), meets(&CL_DEVICE_TYPE, SingleType)),
     ]
 }
 
 fn opencl_c() -> Vec<Rule> {
-    let (compiling, standard) = (ALL.with_compiler(), STANDARD.with_compiler());
-    let listed = |version| lists_version(&CL_DEVICE_OPENCL_C_ALL_VERSIONS, OPENCL_C, version);
+    let compiling = ALL.with_compiler();
+    let standard = STANDARD.with_compiler();
+    let listed = |version| meets(&CL_DEVICE_OPENCL_C_ALL_VERSIONS, ListsVersion(OPENCL_C, version));
     vec![
-        error("c-version-format", DEVICE_QUERIES).always(
-            compiling.since(V1_1),
-            relation(&CL_DEVICE_OPENCL_C_VERSION, Banner("OpenCL C ")),
-        ),
+        error("c-version-format", DEVICE_QUERIES)
+            .always(compiling.since(V1_1), meets(&CL_DEVICE_OPENCL_C_VERSION, Banner("OpenCL C "))),
         error("c-version-minimum", DEVICE_QUERIES)
             .always(standard.since(V1_1).before(V1_2), states(&CL_DEVICE_OPENCL_C_VERSION, V1_1))
             .always(standard.since(V1_2).before(V2_0), states(&CL_DEVICE_OPENCL_C_VERSION, V1_2))
@@ -62,7 +62,7 @@ fn opencl_c() -> Vec<Rule> {
             .always(standard.since(V3_0), states(&CL_DEVICE_OPENCL_C_VERSION, V1_2)),
         warning("c-version-within-platform", "OpenCL API, Backwards Compatibility").always(
             compiling,
-            relation(&CL_DEVICE_OPENCL_C_VERSION, NoNewerThan(&CL_PLATFORM_VERSION)),
+            meets(&CL_DEVICE_OPENCL_C_VERSION, NoNewerThan(&CL_PLATFORM_VERSION)),
         ),
         error("c-version-needs-features", DEVICE_QUERIES).each_when(
             standard.since(V3_0),
@@ -78,25 +78,21 @@ fn opencl_c() -> Vec<Rule> {
         error("c-numeric-version", DEVICE_QUERIES).when(
             compiling,
             [extension("cl_khr_extended_versioning")],
-            relation(
-                &CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR,
-                NumberOf(&CL_DEVICE_OPENCL_C_VERSION),
-            ),
+            meets(&CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR, NumberOf(&CL_DEVICE_OPENCL_C_VERSION)),
         ),
         error("c-version-listed", DEVICE_QUERIES).always(
             compiling.since(V3_0),
-            relation(&CL_DEVICE_OPENCL_C_VERSION, ListedIn(&CL_DEVICE_OPENCL_C_ALL_VERSIONS)),
+            meets(&CL_DEVICE_OPENCL_C_VERSION, ListedIn(&CL_DEVICE_OPENCL_C_ALL_VERSIONS)),
         ),
-        error("c-versions-name", DEVICE_QUERIES).always(
-            ALL.since(V3_0),
-            relation(&CL_DEVICE_OPENCL_C_ALL_VERSIONS, AllNamed(OPENCL_C)),
-        ),
+        error("c-versions-name", DEVICE_QUERIES)
+            .always(ALL.since(V3_0), meets(&CL_DEVICE_OPENCL_C_ALL_VERSIONS, AllNamed(OPENCL_C))),
         error("c-versions-required", DEVICE_QUERIES)
             .each_when(standard.since(V3_0), &[], [V1_0, V1_1, V1_2, V3_0].map(listed))
             .always(standard.since(V3_1), listed(V3_1)),
     ]
 }
 
+/// The lists that a driver gives twice: with a version for each name, and as one string.
 fn lists_in_two_forms() -> Vec<Rule> {
     let pairs: [(&str, &str, &Property, &Property); 4] = [
         (
@@ -119,15 +115,13 @@ fn lists_in_two_forms() -> Vec<Rule> {
         ),
         ("ils", DEVICE_QUERIES, &CL_DEVICE_ILS_WITH_VERSION, &CL_DEVICE_IL_VERSION),
     ];
-    let rules = pairs.into_iter().flat_map(|(name, place, versioned, plain)| {
-        [
-            error(format!("{name}-agree"), place)
-                .always(ALL, relation(versioned, SameNamesAs(plain))),
-            error(format!("{name}-unique"), place).always(ALL, relation(versioned, NoRepeats)),
-        ]
-    });
+    let mut rules = Vec::new();
+    for (name, place, versioned, plain) in pairs {
+        let agree = meets(versioned, SameNamesAs(plain));
+        rules.push(error(format!("{name}-agree"), place).always(ALL, agree));
+        rules.push(error(format!("{name}-unique"), place).always(ALL, meets(versioned, NoRepeats)));
+    }
+    let il_names = meets(&CL_DEVICE_IL_VERSION, IlNames);
+    rules.push(error("il-version-format", DEVICE_QUERIES).always(ALL, il_names));
     rules
-        .chain([error("il-version-format", DEVICE_QUERIES)
-            .always(ALL, relation(&CL_DEVICE_IL_VERSION, IlNames))])
-        .collect()
 }
