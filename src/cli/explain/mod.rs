@@ -1,4 +1,4 @@
-//! `clinfo explain`.
+//! `clinfo explain`: finds the topics that match what was typed, and prints or lists them.
 
 mod topic;
 
@@ -8,7 +8,7 @@ use crate::format::screen::{Screen, Tone};
 use crate::model::text::{count, did_you_mean, escape};
 use anyhow::{Result, bail};
 use std::io::{self, Write};
-pub use topic::Topic;
+pub use topic::{ExplainTopic, ExplainTopic as Topic};
 
 const HELP: &str = "\
 Examples:
@@ -40,53 +40,60 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
     // A label has spaces in it, and people leave out the quotes.
-    let (typed, screen) = (arguments.words.join(" "), arguments.color.screen());
-    let named: Vec<_> = Topic::all().filter(|topic| topic.is_named(&typed)).collect();
-    let partly: Vec<_> = Topic::all().filter(|topic| topic.has_in_name(&typed)).collect();
-    match (&named[..], &partly[..]) {
-        ([], []) => {
-            let hint = did_you_mean(&typed, Topic::all().map(Topic::short_name));
-            bail!("no property, lint rule or doctor finding is named '{typed}'{hint}");
+    let typed = arguments.words.join(" ");
+    let screen = arguments.color.screen();
+    let mut topics: Vec<_> = ExplainTopic::all().filter(|topic| topic.is_named(&typed)).collect();
+    if topics.is_empty() {
+        topics = ExplainTopic::all().filter(|topic| topic.has_in_name(&typed)).collect();
+        if topics.len() > 1 {
+            list(out, &typed, &topics, screen)?;
+            return Ok(Status::Done);
         }
-        ([], [only]) => explain(out, *only, screen)?,
-        ([], _) => list(out, &typed, &partly, screen)?,
-        _ => {
-            for (index, topic) in named.iter().enumerate() {
-                if index > 0 {
-                    writeln!(out)?;
-                }
-                explain(out, *topic, screen)?;
-            }
+    }
+    if topics.is_empty() {
+        let hint = did_you_mean(&typed, ExplainTopic::all().map(ExplainTopic::short_name));
+        bail!("no property, lint rule or doctor finding is named '{typed}'{hint}");
+    }
+    for (index, topic) in topics.into_iter().enumerate() {
+        if index > 0 {
+            writeln!(out)?;
         }
+        explain(out, topic, screen)?;
     }
     Ok(Status::Done)
 }
 
-fn explain(out: &mut dyn Write, topic: Topic, screen: Screen) -> io::Result<()> {
-    screen.wrap(
-        out,
-        "",
-        2,
-        &format!("{} ({})", screen.paint(Tone::Heading, topic.name()), topic.kind()),
-    )?;
-    topic.sentences().iter().try_for_each(|sentence| screen.wrap(out, "  ", 2, sentence))?;
-    let facts = topic.facts();
-    if !facts.is_empty() {
-        writeln!(out)?;
+/// Writes all that is known of one topic.
+fn explain(out: &mut dyn Write, topic: ExplainTopic, screen: Screen) -> io::Result<()> {
+    let name = screen.paint(Tone::Heading, topic.name());
+    screen.wrap(out, "", 2, &format!("{name} ({})", topic.kind()))?;
+    for sentence in topic.sentences() {
+        screen.wrap(out, "  ", 2, &sentence)?;
     }
-    for (label, text) in facts {
-        let prefix = format!("  {label:10}");
-        screen.wrap(out, &prefix, prefix.len() + 2, &text)?;
+    if let ExplainTopic::Property(property) = topic {
+        writeln!(out)?;
+        for (label, text) in topic::details(property) {
+            let prefix = format!("  {label:10}");
+            screen.wrap(out, &prefix, prefix.len() + 2, &text)?;
+        }
     }
     Ok(())
 }
 
-fn list(out: &mut dyn Write, typed: &str, topics: &[Topic], screen: Screen) -> io::Result<()> {
+/// Writes the names of the topics, under a heading for each kind.
+fn list(
+    out: &mut dyn Write,
+    typed: &str,
+    topics: &[ExplainTopic],
+    screen: Screen,
+) -> io::Result<()> {
     let heading = format!("{} have '{}' in them:", count(topics.len(), "name"), escape(typed));
     screen.wrap(out, "", 2, &heading)?;
-    for group in topics.chunk_by(|one, other| one.kind() == other.kind()) {
+    for group in topics.chunk_by(|topic, next| topic.kind() == next.kind()) {
         writeln!(out, "{}", screen.paint(Tone::Heading, &format!("{}:", group[0].kind())))?;
-        group.iter().try_for_each(|topic| writeln!(out, "  {}", topic.name()))?;
+        for topic in group {
+            writeln!(out, "  {}", topic.name())?;
+        }
     }
     Ok(())
 }

@@ -5,111 +5,141 @@ use crate::analysis::requirement::names;
 use crate::doctor::FindingKind;
 use crate::model::catalog::{self, Layout, Owner, Property, Source, When, normalise};
 
+/// A property, a rule of lint by its id, or a finding of doctor.
 #[derive(Clone, Copy)]
-pub enum Topic {
+pub enum ExplainTopic {
     Property(&'static Property),
     Rule(&'static str),
     Finding(FindingKind),
 }
 
-/// Spaces, `-` and `_` are all the same, and so are upper and lower case.
-fn spell(name: &str) -> String {
+/// The form in which names are compared. Spaces, `-` and `_` are all the same, and so are upper and
+/// lower case.
+fn comparable(name: &str) -> String {
     normalise(name.trim()).replace(' ', "-")
 }
 
-impl Topic {
-    pub fn all() -> impl Iterator<Item = Topic> {
-        let findings = FindingKind::ALL.iter().copied().map(Topic::Finding);
-        catalog::all().map(Topic::Property).chain(lint::rule_ids().map(Topic::Rule)).chain(findings)
+impl ExplainTopic {
+    pub fn all() -> impl Iterator<Item = ExplainTopic> {
+        let findings = FindingKind::ALL.iter().copied().map(ExplainTopic::Finding);
+        catalog::all()
+            .map(ExplainTopic::Property)
+            .chain(lint::rule_ids().map(ExplainTopic::Rule))
+            .chain(findings)
     }
 
     pub fn name(self) -> &'static str {
         match self {
-            Topic::Property(property) => property.name,
-            Topic::Rule(id) => id,
-            Topic::Finding(kind) => kind.id(),
+            ExplainTopic::Property(property) => property.name,
+            ExplainTopic::Rule(id) => id,
+            ExplainTopic::Finding(kind) => kind.id(),
         }
     }
 
+    /// The name that completions and hints offer.
     pub fn short_name(self) -> String {
         match self {
-            Topic::Property(property) => catalog::short_name(property),
+            ExplainTopic::Property(property) => catalog::short_name(property),
             _ => self.name().into(),
         }
     }
 
     pub fn kind(self) -> &'static str {
         match self {
-            Topic::Property(property) => match property.owner {
+            ExplainTopic::Property(property) => match property.owner {
                 Owner::Platform => "platform property",
                 Owner::Device => "device property",
                 Owner::Loader => "loader property",
             },
-            Topic::Rule(_) => "lint rule",
-            Topic::Finding(_) => "doctor finding",
+            ExplainTopic::Rule(_) => "lint rule",
+            ExplainTopic::Finding(_) => "doctor finding",
         }
     }
 
+    /// Whether what was typed is one of its names, in full.
     pub fn is_named(self, typed: &str) -> bool {
-        let Topic::Property(property) = self else { return spell(typed) == self.name() };
-        // Such a label as `SVM` or `Global` means something only under its heading.
-        let label = label(property).filter(|label| label.contains(' '));
-        let given = property.names().chain(label).map(String::from);
-        let mut all = given.chain(names::of_property(property)).chain(id(property));
-        all.any(|name| spell(&name) == spell(typed))
+        let typed = comparable(typed);
+        let ExplainTopic::Property(property) = self else { return typed == self.name() };
+        let mut own_names = names::of_property(property);
+        own_names.extend(property.names().map(String::from));
+        own_names.extend(id(property));
+        // A label of one word, such as `SVM` or `Global`, means something only under its heading.
+        if let Some(label) = label(property).filter(|label| label.contains(' ')) {
+            own_names.push(label.into());
+        }
+        own_names.iter().any(|name| comparable(name) == typed)
     }
 
+    /// Whether what was typed is a part of its name or of its label.
     pub fn has_in_name(self, typed: &str) -> bool {
-        let label = if let Topic::Property(property) = self { label(property) } else { None };
-        [self.name()].into_iter().chain(label).any(|name| spell(name).contains(&spell(typed)))
+        let typed = comparable(typed);
+        let has_typed = |name: &str| comparable(name).contains(&typed);
+        match self {
+            ExplainTopic::Property(property) => {
+                has_typed(property.name) || label(property).is_some_and(has_typed)
+            }
+            _ => has_typed(self.name()),
+        }
     }
 
+    /// What it means.
     pub fn sentences(self) -> Vec<String> {
         match self {
-            Topic::Property(property) => vec![property.meaning().into()],
-            Topic::Rule(id) => lint::describe_rule(id).unwrap_or_default(),
-            Topic::Finding(kind) => vec![kind.explanation().into()],
+            ExplainTopic::Property(property) => vec![property.meaning().into()],
+            ExplainTopic::Rule(id) => lint::describe_rule(id).unwrap_or_default(),
+            ExplainTopic::Finding(kind) => vec![kind.explanation().into()],
         }
     }
+}
 
-    /// Each line's label, which is empty if the line goes on from the one before, and its text.
-    pub fn facts(self) -> Vec<(&'static str, String)> {
-        let Topic::Property(property) = self else { return Vec::new() };
-        let list = |names: Vec<String>| (!names.is_empty()).then(|| names.join(", "));
-        let facts = [
-            ("Also", property.alias.map(Into::into)),
-            ("Label", label(property).map(Into::into)),
-            ("Id", id(property)),
-            ("Type", Some(property.kind.description().into())),
-            ("Unit", line_of(property).unit.name().map(Into::into)),
-            ("Needs", Some(needs(property))),
-            ("In check", list(names::of_property(property))),
-            ("Values", list(names::of_values(property))),
-        ];
-        let minimums =
-            lint::minimums(property).into_iter().enumerate().map(|(index, (rule, least))| {
-                (if index == 0 { "Minimum" } else { "" }, format!("{least} [{rule}]"))
-            });
-        facts.into_iter().filter_map(|(label, text)| Some((label, text?))).chain(minimums).collect()
+/// The table below a property's meaning, as the label and the text of each line. The label is empty
+/// if the line goes on from the one before.
+pub fn details(property: &'static Property) -> Vec<(&'static str, String)> {
+    let mut lines = vec![
+        ("Also", property.alias.unwrap_or_default().into()),
+        ("Label", label(property).unwrap_or_default().into()),
+        ("Id", id(property).unwrap_or_default()),
+        ("Type", property.kind.description().into()),
+        ("Unit", printing_row(property).unit.name().unwrap_or_default().into()),
+        ("Needs", needs(property)),
+        ("In check", names::of_property(property).join(", ")),
+        ("Values", names::of_values(property).join(", ")),
+    ];
+    lines.retain(|(_, text)| !text.is_empty());
+    for (index, (rule, least)) in lint::minimums(property).into_iter().enumerate() {
+        let label = if index == 0 { "Minimum" } else { "" };
+        lines.push((label, format!("{least} [{rule}]")));
+    }
+    lines
+}
+
+/// The label of the property's line in the human report, if it has a line.
+fn label(property: &'static Property) -> Option<&'static str> {
+    let row = printing_row(property);
+    match row.layout {
+        Layout::Hidden | Layout::FormatTable => None,
+        _ => Some(row.label.trim()),
     }
 }
 
-fn label(property: &'static Property) -> Option<&'static str> {
-    let row = line_of(property);
-    (!matches!(row.layout, Layout::Hidden | Layout::FormatTable)).then(|| row.label.trim())
+/// The catalog's row that has the label and the unit of the property's line. That is another row
+/// if several properties share the line.
+fn printing_row(property: &'static Property) -> &'static Property {
+    for row in property.owner.properties() {
+        if matches!(row.layout, Layout::Joined(parts, _) if parts.contains(&property)) {
+            return row;
+        }
+    }
+    property
 }
 
-/// The row that has the label and the unit of a line that several properties share.
-fn line_of(property: &'static Property) -> &'static Property {
-    let joins = |row: &&Property| matches!(row.layout, Layout::Joined(parts, _) if parts.contains(&property));
-    property.owner.properties().find(joins).unwrap_or(property)
-}
-
+/// The number of the query, if it is one of an info function.
 fn id(property: &Property) -> Option<String> {
     let Source::Info(id) = property.source else { return None };
     Some(format!("0x{id:04X}"))
 }
 
+/// What it takes for a report to have the property.
 fn needs(property: &Property) -> String {
     match (property.source, property.when) {
         (Source::Measured, _) => "a measurement by `clinfo bench`".into(),
