@@ -1,4 +1,4 @@
-//! `clinfo check`.
+//! `clinfo check`: sorts its arguments into requirements and reports, and prints the verdict.
 
 use super::hosts::Hosts;
 use super::options::{ColorArgs, DeviceArgs, LoadArgs, TimeoutArgs};
@@ -93,24 +93,29 @@ pub struct Arguments {
     timeout: TimeoutArgs,
 }
 
-/// The text of an argument that is meant as a requirement, and `None` for a report's file. What is
-/// a valid requirement is never taken for a file.
+/// The text of an argument that is meant as a requirement, and `None` for a report's file. A valid
+/// requirement is never taken for a file.
 fn as_requirement(word: &Path) -> Result<Option<&str>> {
-    let Some(text) = word.to_str().filter(|_| !input::is_stdin(word)) else { return Ok(None) };
-    if word.symlink_metadata().is_ok() {
+    if input::is_stdin(word) {
+        return Ok(None);
+    }
+    let Some(text) = word.to_str() else { return Ok(None) };
+    let file_exists = word.symlink_metadata().is_ok();
+    if file_exists {
         let Err(error) = parse::one(text) else { return Ok(Some(text)) };
         ensure!(!parse::is_known_word(text), "{error} (for the file of that name, write ./{text})");
         return Ok(None);
     }
-    // Only a requirement's value can have a dot or a slash.
+    // In a requirement, only the value after an operator can have a dot or a slash.
     let is_missing_file = !parse::has_operator(text) && text.contains(['.', '/', '\\']);
-    Ok((!is_missing_file).then_some(text))
+    Ok(if is_missing_file { None } else { Some(text) })
 }
 
 impl Arguments {
-    /// The requirements, and the paths of the reports.
-    fn sort_out(&self) -> Result<(Vec<Requirement>, Vec<PathBuf>)> {
-        let (mut texts, mut paths) = (Vec::new(), self.load.load.clone());
+    /// Sorts the arguments into the requirements and the paths of the reports.
+    fn requirements_and_paths(&self) -> Result<(Vec<Requirement>, Vec<PathBuf>)> {
+        let mut texts = Vec::new();
+        let mut paths = self.load.load.clone();
         for word in self.words.iter().map(Path::new) {
             match as_requirement(word)? {
                 Some(text) => texts.push(text),
@@ -119,19 +124,19 @@ impl Arguments {
         }
         let from_stdin = self.files.iter().chain(&paths).filter(|path| input::is_stdin(path));
         ensure!(from_stdin.count() < 2, "standard input can be read only once");
-        let mut all = parse::arguments(&texts)?;
+        let mut requirements = parse::arguments(&texts)?;
         for path in &self.files {
             let read = input::read(path, 1, "requirements").and_then(|bytes| parse::lines(&bytes));
-            all.extend(read.with_context(|| input::name(path))?);
+            requirements.extend(read.with_context(|| input::name(path))?);
         }
-        if all.is_empty() {
+        if requirements.is_empty() {
             // A file that lost its content must not pass any device.
             if let Some(path) = self.files.first() {
                 bail!("{}: has no requirement", input::name(path));
             }
-            all.push(parse::one("available")?);
+            requirements.push(parse::one("available")?);
         }
-        Ok((all, paths))
+        Ok((requirements, paths))
     }
 
     /// Judges the saved report, or this machine if there is none.
@@ -147,10 +152,10 @@ impl Arguments {
                 (host, source::saved(path, check.devices, self.load.show_unread)?)
             }
             None => {
-                if let Some(cause) =
-                    check.requirements.iter().find_map(Requirement::needs_saved_report)
-                {
-                    bail!(cause);
+                for requirement in check.requirements {
+                    if let Some(cause) = requirement.needs_saved_report() {
+                        bail!(cause);
+                    }
                 }
                 (None, source::live(&check.plan(), &self.timeout.probe(self.json || self.quiet))?)
             }
@@ -160,30 +165,37 @@ impl Arguments {
         if verdict.may_be_overcounted {
             warn(OVERCOUNTED);
         }
-        match (self.quiet, self.json) {
-            (true, _) => {}
-            (_, true) => json::write(out, &verdict)?,
-            _ => verdict.write(out, 0, self.color.screen())?,
+        if !self.quiet {
+            if self.json {
+                json::write(out, &verdict)?;
+            } else {
+                verdict.write(out, 0, self.color.screen())?;
+            }
         }
         Ok(if verdict.met { Status::Done } else { source::unless_incomplete(&report, Status::No) })
     }
 
+    /// Judges each saved report, and names the hosts that fail.
     fn many_hosts(&self, check: &Check, paths: &[PathBuf], out: &mut dyn Write) -> Result<Status> {
-        let (hosts, plan) = (Hosts::find(paths, self.load.show_unread)?, check.plan());
+        let hosts = Hosts::find(paths, self.load.show_unread)?;
+        let plan = check.plan();
         let wanted = |property: &Property| plan.wants(property);
         let named: HashSet<_> = paths.iter().collect();
-        let screen = (!self.json).then(|| self.color.screen());
+        let screen = if self.json { None } else { Some(self.color.screen()) };
         let mut verdicts = HostVerdicts::new(check.requirements, screen);
-        let (mut status, mut may_be_overcounted) = (Status::Done, false);
+        let mut status = Status::Done;
+        let mut may_be_overcounted = false;
         for host in hosts.read(&wanted, |name, report| check.judge(Some(name), &report)) {
-            let of_file = if host.is_blank { Status::No } else { host.warn() };
+            let file_status = if host.is_blank { Status::No } else { host.warn() };
             let verdict = host.report.as_ref().ok();
             may_be_overcounted |= verdict.is_some_and(|verdict| verdict.may_be_overcounted);
             if !verdict.is_some_and(|verdict| verdict.met) {
-                // In a directory, a report that is broken is one more way for a host to fail.
-                let is_named = named.contains(&host.path);
-                status =
-                    status.worst(Status::No).worst(if is_named { of_file } else { Status::No });
+                status = status.worst(Status::No);
+                // A broken report in a directory is just one more way for a host to fail. One that
+                // the user named is an error.
+                if named.contains(&host.path) {
+                    status = status.worst(file_status);
+                }
             }
             verdicts.add(host.name, host.report)?;
         }
@@ -206,8 +218,10 @@ const OVERCOUNTED: &str = "a device has no PCI address or UUID, so one card may 
     twice; add platform~NAME to count those of one platform";
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
-    let (requirements, paths) = arguments.sort_out()?;
-    requirements.iter().flat_map(Requirement::warnings).for_each(warn);
+    let (requirements, paths) = arguments.requirements_and_paths()?;
+    for warning in requirements.iter().flat_map(Requirement::warnings) {
+        warn(warning);
+    }
     let check = Check {
         requirements: &requirements,
         typos: PossibleTypos::of(&requirements),

@@ -1,20 +1,21 @@
 //! What a name in a requirement or a column reads from a device.
 
-use crate::model::catalog;
-use crate::model::catalog::{Entry, Owner, Properties, Property, When, key, normalise, twin};
+use crate::model::catalog::{self, Entry, Owner, Properties, Property, When, key, normalise, twin};
 use crate::model::plan::Plan;
 use crate::model::report::{Device, DeviceRef, Scope};
 use crate::model::value::Value;
 use std::borrow::Cow;
 
+/// A property of a device or of its platform, or the device's PCI address.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Attribute {
     Property(&'static Property),
-    /// From whichever extension the device gives it by.
+    /// Several extensions give the address. This reads whichever the device has.
     PciAddress,
 }
 
-/// The headings of the inventory, which people type back.
+/// More names for attributes. They are the headings of `inventory`, which people copy into
+/// requirements.
 pub static ALIASES: [(&str, Attribute); 9] = [
     ("pci-address", Attribute::PciAddress),
     ("pci", Attribute::PciAddress),
@@ -27,19 +28,27 @@ pub static ALIASES: [(&str, Attribute); 9] = [
     ("memory", Attribute::Property(&key::CL_DEVICE_GLOBAL_MEM_SIZE.property)),
 ];
 
-fn is_on_request(property: &Property) -> bool {
+/// Whether nothing promises the property, so that it is asked for only with `-a` or by name.
+pub fn is_on_request(property: &Property) -> bool {
     matches!(property.when, When::Never)
 }
 
-/// One property that is asked on request widens the whole plan. What the others then answer
-/// without a promise must not count, or a result would depend on what else was named.
-fn is_unpromised(property: &Property, properties: &dyn Properties) -> bool {
-    let inputs = || property.when.inputs(property.owner);
-    !(property.is_expected(properties) || is_on_request(property))
-        && inputs().iter().all(|input| properties.value(input).is_some())
+/// The entry of a property, unless the report shows that no ordinary run would have asked for it.
+///
+/// Naming one property that is asked on request makes the run ask for all. The extra answers must
+/// not count, or a requirement's result would depend on what else was named.
+fn promised_entry<'a>(property: &Property, properties: &'a dyn Properties) -> Option<&'a Entry> {
+    let entry = properties.entry(property)?;
+    if property.is_expected(properties) || is_on_request(property) {
+        return Some(entry);
+    }
+    let inputs = property.when.inputs(property.owner);
+    let is_ruled_out = inputs.iter().all(|input| properties.value(input).is_some());
+    if is_ruled_out { None } else { Some(entry) }
 }
 
 impl Attribute {
+    /// Finds it by a name in any case. The error suggests names that are near.
     pub fn find(typed: &str) -> Result<Attribute, String> {
         let name = normalise(typed);
         match ALIASES.iter().find(|(alias, _)| *alias == name) {
@@ -48,7 +57,7 @@ impl Attribute {
         }
     }
 
-    /// The row that gives the field its type and unit.
+    /// The catalog's row that gives it its type and unit.
     pub fn property(self) -> &'static Property {
         match self {
             Attribute::Property(property) => property,
@@ -63,37 +72,47 @@ impl Attribute {
         }
     }
 
+    /// Makes a run ask for what this reads.
     pub fn add_to(self, plan: &mut Plan) {
         let Attribute::Property(property) = self else {
-            return Device::pci_inputs().into_iter().for_each(|source| plan.add(source));
+            for input in Device::pci_inputs() {
+                plan.add(input);
+            }
+            return;
         };
         plan.add(property);
-        twin(property).into_iter().for_each(|twin| plan.add(twin));
+        if let Some(other_name) = twin(property) {
+            plan.add(other_name);
+        }
         if is_on_request(property) && !property.is_measured() {
             plan.scope = Scope::Answered;
         }
     }
 
-    pub fn properties<'a>(self, at: DeviceRef<'a>) -> &'a dyn Properties {
+    /// The properties that have it: those of the device, or of its platform.
+    pub fn properties<'a>(self, device: DeviceRef<'a>) -> &'a dyn Properties {
         match self.property().owner {
-            Owner::Platform => &at.platform.properties,
-            _ => &at.device.properties,
+            Owner::Platform => &device.platform.properties,
+            _ => device.properties(),
         }
     }
 
-    /// All that the report shows of it.
-    pub fn entry<'a>(self, at: DeviceRef<'a>) -> Option<Cow<'a, Entry>> {
+    /// All that the report shows of it, which may be only a part of the value.
+    pub fn entry<'a>(self, device: DeviceRef<'a>) -> Option<Cow<'a, Entry>> {
         let Attribute::Property(property) = self else {
-            let answer = Ok(Value::Pci(at.pci_address()?));
+            let answer = Ok(Value::Pci(device.pci_address()?));
             return Some(Cow::Owned(Entry { answer, gap: None }));
         };
-        let properties = self.properties(at);
-        let read =
-            |one: &Property| properties.entry(one).filter(|_| !is_unpromised(one, properties));
-        read(property).or_else(|| read(twin(property)?)).map(Cow::Borrowed)
+        let properties = self.properties(device);
+        let entry = match promised_entry(property, properties) {
+            Some(entry) => entry,
+            None => promised_entry(twin(property)?, properties)?,
+        };
+        Some(Cow::Borrowed(entry))
     }
 }
 
+/// Whether the report shows only a part of the value.
 pub fn is_partial(entry: &Entry) -> bool {
     entry.gap.is_some() || entry.answer.as_ref().is_ok_and(Value::lacks_capabilities)
 }

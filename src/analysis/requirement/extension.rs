@@ -1,11 +1,11 @@
-//! Extensions and OpenCL C features. Anyone may name a new one, so no list of them is complete:
-//! the standard names serve only to catch misspellings.
+//! Recognises the names of extensions and OpenCL C features. Anyone may name a new one, so no list
+//! of them is complete, and the standard names serve only to catch misspellings.
 
 use crate::model::catalog::{self, Property, key, normalise, short_name};
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-/// After `cl_khr_`.
+/// Khronos's extensions, without their `cl_khr_`.
 const EXTENSIONS: &str = "\
     3d_image_writes async_work_group_copy_fence byte_addressable_store command_buffer \
     command_buffer_multi_device command_buffer_mutable_dispatch create_command_queue \
@@ -26,7 +26,7 @@ const EXTENSIONS: &str = "\
     subgroup_shuffle_relative subgroups suggested_local_work_size terminate_context \
     throttle_hints unified_svm work_group_uniform_arithmetic";
 
-/// After `__opencl_c_`.
+/// OpenCL C's features, without their `__opencl_c_`.
 const FEATURES: &str = "\
     3d_image_writes atomic_order_acq_rel atomic_order_seq_cst atomic_scope_all_devices \
     atomic_scope_device device_enqueue fp16 fp64 generic_address_space images int64 \
@@ -34,6 +34,7 @@ const FEATURES: &str = "\
     kernel_clock_scope_device kernel_clock_scope_sub_group kernel_clock_scope_work_group pipes \
     program_scope_global_variables read_write_images subgroups work_group_collective_functions";
 
+/// The full names of those extensions and features.
 pub fn standard_names() -> &'static [String] {
     static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
         let extensions = EXTENSIONS.split(' ').map(|name| format!("cl_khr_{name}"));
@@ -57,55 +58,82 @@ pub fn list_of(name: &str) -> Option<&'static Property> {
     }
 }
 
-/// As `list_of`, unless it is a property or nearly one: `cl_image_suport` has the form of an
-/// extension too.
+/// Like `list_of`, but `None` for a property's name or a misspelling of one. `cl_image_suport` has
+/// the form of an extension too.
 pub fn list_unless_property(name: &str) -> Option<&'static Property> {
-    static PROPERTIES: LazyLock<Vec<String>> = LazyLock::new(|| {
-        let spellings = |one: &Property| [one.name.into(), format!("cl-{}", short_name(one))];
-        let aliases =
-            catalog::all().filter_map(|one| one.alias).map(|one| one.replace("DEVICE_", ""));
-        catalog::all().flat_map(spellings).chain(aliases).collect()
+    static PROPERTY_NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
+        let mut names = Vec::new();
+        for property in catalog::all() {
+            names.push(property.name.into());
+            names.push(format!("cl-{}", short_name(property)));
+            if let Some(alias) = property.alias {
+                names.push(alias.replace("DEVICE_", ""));
+            }
+        }
+        names
     });
-    list_of(name).filter(|_| is_standard(name) || nearest(name, &PROPERTIES).is_empty())
+    let list = list_of(name)?;
+    let is_property = !is_standard(name) && !nearest(name, &PROPERTY_NAMES).is_empty();
+    if is_property { None } else { Some(list) }
 }
 
 fn is_standard(name: &str) -> bool {
     standard_names().contains(&normalise(name).replace('-', "_"))
 }
 
-/// The candidates that `name` is a slip of the hand away from, unless it is a standard name.
+/// The candidates of which `name` may be a misspelling. A standard name is never one.
 pub fn misspelt(name: &str, candidates: &[String]) -> Vec<String> {
-    let mut near = if is_standard(name) { Vec::new() } else { nearest(name, candidates) };
-    near.retain(|one| normalise(one) != normalise(name));
+    if is_standard(name) {
+        return Vec::new();
+    }
+    let mut near = nearest(name, candidates);
+    near.retain(|candidate| normalise(candidate) != normalise(name));
     near
 }
 
 /// The candidates with the fewest edits between them and `name`, if those are at most two.
 fn nearest(name: &str, candidates: &[String]) -> Vec<String> {
-    let within = |edits| {
-        let near =
-            candidates.iter().filter(|one| is_within(name.as_bytes(), one.as_bytes(), edits));
-        near.cloned().collect::<BTreeSet<_>>()
-    };
-    (0..=2).map(within).find(|near| !near.is_empty()).into_iter().flatten().collect()
+    for edits in 0..=2 {
+        let is_near = |candidate: &&String| is_within(name.as_bytes(), candidate.as_bytes(), edits);
+        let near: BTreeSet<_> = candidates.iter().filter(is_near).collect();
+        if !near.is_empty() {
+            return near.into_iter().cloned().collect();
+        }
+    }
+    Vec::new()
 }
 
 /// Whether so many letters added, dropped, replaced or swapped make one name the other. A file may
-/// have thousands of names, and computing each whole distance would take seconds.
-fn is_within(one: &[u8], other: &[u8], edits: usize) -> bool {
-    let same =
-        |a: &u8, b: &u8| a.eq_ignore_ascii_case(b) || matches!([a, b], [b'-', b'_'] | [b'_', b'-']);
-    if one.len().abs_diff(other.len()) > edits {
+/// have thousands of names, and computing each whole edit distance would take seconds.
+fn is_within(left: &[u8], right: &[u8], edits: usize) -> bool {
+    if left.len().abs_diff(right.len()) > edits {
         return false;
     }
-    let shared = one.iter().zip(other).take_while(|(a, b)| same(a, b)).count();
-    let (one, other) = (&one[shared..], &other[shared..]);
-    if one.is_empty() || other.is_empty() {
+    let shared = left.iter().zip(right).take_while(|&(&a, &b)| is_same_letter(a, b)).count();
+    let (left, right) = (&left[shared..], &right[shared..]);
+    if left.is_empty() || right.is_empty() {
         return true;
     }
-    let is_swap = matches!((one, other), ([a, b, ..], [c, d, ..]) if same(a, d) && same(b, c));
-    let mut skips = [(1, 1), (1, 0), (0, 1)].into_iter().chain(is_swap.then_some((2, 2)));
-    edits > 0 && skips.any(|(a, b)| is_within(&one[a..], &other[b..], edits - 1))
+    if edits == 0 {
+        return false;
+    }
+    // The first letters differ, so one edit goes there: a replacement, a drop, an addition or a swap.
+    let is_rest_within = |skip_left: usize, skip_right: usize| {
+        is_within(&left[skip_left..], &right[skip_right..], edits - 1)
+    };
+    let is_swap = match (left, right) {
+        (&[a, b, ..], &[c, d, ..]) => is_same_letter(a, d) && is_same_letter(b, c),
+        _ => false,
+    };
+    is_rest_within(1, 1)
+        || is_rest_within(1, 0)
+        || is_rest_within(0, 1)
+        || (is_swap && is_rest_within(2, 2))
+}
+
+/// Case does not matter, and `-` is the same as `_`.
+fn is_same_letter(a: u8, b: u8) -> bool {
+    a.eq_ignore_ascii_case(&b) || matches!([a, b], [b'-', b'_'] | [b'_', b'-'])
 }
 
 #[cfg(test)]

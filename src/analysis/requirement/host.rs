@@ -1,4 +1,4 @@
-//! Requirements on the name of a saved report's host.
+//! Requirements on the name of a saved report's host, such as `host=gpu[01-16]`.
 
 use super::operator::Operator;
 #[cfg(feature = "cli")]
@@ -11,15 +11,16 @@ fn expand(_: &str) -> Result<Vec<String>, String> {
     Ok(Vec::new())
 }
 
+/// A test of a host's name. The name is no property of a device, and is never shown only in part.
 #[derive(Clone)]
 pub struct HostCondition {
-    wanted: Wanted,
+    pattern: HostPattern,
     is_negated: bool,
 }
 
-/// In lower case.
+/// The names that match, in lower case.
 #[derive(Clone)]
-enum Wanted {
+enum HostPattern {
     OneOf(HashSet<String>),
     Fragment(String),
 }
@@ -28,20 +29,24 @@ impl HostCondition {
     pub fn parse(operator: Operator, text: &str) -> Result<HostCondition, String> {
         let (operator, is_negated) = operator.without_negation();
         let text = text.to_lowercase();
-        let wanted = match operator {
-            Operator::Contains => Wanted::Fragment(text),
-            // A file's name may have a space or a comma, which would part a list.
-            Operator::Equal => Wanted::OneOf(expand(&text)?.into_iter().chain([text]).collect()),
+        let pattern = match operator {
+            Operator::Contains => HostPattern::Fragment(text),
+            Operator::Equal => {
+                let mut names = HashSet::from_iter(expand(&text)?);
+                // The whole text is a name too, since a file's name may have a space or a comma.
+                names.insert(text);
+                HostPattern::OneOf(names)
+            }
             _ => return Err("a host has no order; for a range, write host=gpu[01-16]".into()),
         };
-        Ok(HostCondition { wanted, is_negated })
+        Ok(HostCondition { pattern, is_negated })
     }
 
     pub fn holds(&self, host: &str) -> bool {
         let host = host.to_lowercase();
-        let is_found = match &self.wanted {
-            Wanted::OneOf(names) => names.contains(&host),
-            Wanted::Fragment(part) => host.contains(part),
+        let is_found = match &self.pattern {
+            HostPattern::OneOf(names) => names.contains(&host),
+            HostPattern::Fragment(part) => host.contains(part),
         };
         is_found != self.is_negated
     }

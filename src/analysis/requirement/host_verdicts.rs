@@ -18,10 +18,11 @@ pub struct HostVerdicts {
     requirements: Vec<String>,
     /// The names of the hosts that fail.
     failing: Vec<String>,
-    hosts: Vec<Host>,
+    /// Filled only for JSON.
+    hosts: Vec<HostEntry>,
     #[serde(skip)]
     total: usize,
-    /// The failing hosts, under the text that says how they fail.
+    /// The failing hosts, grouped by the text that says how they fail. It is filled only for text.
     #[serde(skip)]
     ways_to_fail: IndexMap<Vec<u8>, Vec<String>>,
     /// `None` for JSON.
@@ -29,16 +30,17 @@ pub struct HostVerdicts {
     screen: Option<Screen>,
 }
 
+/// One member of the JSON's `hosts`.
 #[derive(Serialize)]
-struct Host {
+struct HostEntry {
     host: String,
     #[serde(flatten)]
-    outcome: Outcome,
+    result: HostResult,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Outcome {
+enum HostResult {
     Judged(Verdict),
     Unreadable { met: bool, error: String },
 }
@@ -57,16 +59,20 @@ impl HostVerdicts {
         }
     }
 
+    /// Adds a host's verdict, or the error that kept its report from being read.
     pub fn add(&mut self, host: String, verdict: Result<Verdict, Error>) -> io::Result<()> {
         let is_met = verdict.as_ref().is_ok_and(|verdict| verdict.met);
         self.total += 1;
         self.met &= is_met;
-        self.failing.extend((!is_met).then(|| host.clone()));
+        if !is_met {
+            self.failing.push(host.clone());
+        }
         let Some(screen) = self.screen else {
-            let unreadable =
-                |error: Error| Outcome::Unreadable { met: false, error: error.to_string() };
-            self.hosts
-                .push(Host { host, outcome: verdict.map_or_else(unreadable, Outcome::Judged) });
+            let result = match verdict {
+                Ok(verdict) => HostResult::Judged(verdict),
+                Err(error) => HostResult::Unreadable { met: false, error: error.to_string() },
+            };
+            self.hosts.push(HostEntry { host, result });
             return Ok(());
         };
         let mut text = Vec::new();
@@ -93,10 +99,14 @@ impl HostVerdicts {
             screen.wrap(out, "", 0, &screen.paint(Tone::Heading, &format!("{}:", names(hosts))))?;
             out.write_all(text)?;
         }
-        let (passing, total) = (self.total - self.failing.len(), count(self.total, "host"));
+        let passing = self.total - self.failing.len();
+        let total = count(self.total, "host");
         let tone = if self.met { Tone::Good } else { Tone::Bad };
         let summary = format!("The requirements are met on {passing} of {total}.");
         screen.wrap(out, "", 0, &screen.paint(tone, &summary))?;
-        if self.met { Ok(()) } else { screen.wrap(out, "Failing: ", 2, &names(&self.failing)) }
+        if !self.met {
+            screen.wrap(out, "Failing: ", 2, &names(&self.failing))?;
+        }
+        Ok(())
     }
 }

@@ -1,8 +1,14 @@
 //! Requirements on a device, for `check` and `inventory --where`.
+//!
+//! `parse` turns text such as `memory>=8GiB or name~h100` into a [`Requirement`]. Each side of its
+//! `or` is a `condition`: the `attribute` to read, and what is `expected` of its value. Conditions
+//! are tested on a `subject`, which is one device. `verdict` is the answer of `check` for a report,
+//! with the `reason` for each requirement that is not met.
 
 mod attribute;
 pub mod cards;
 mod condition;
+mod expected;
 mod extension;
 mod host;
 #[cfg(feature = "cli")]
@@ -19,14 +25,14 @@ mod term;
 mod typos;
 #[cfg(feature = "cli")]
 pub mod verdict;
+mod words;
 
 pub use attribute::{Attribute, is_partial};
-pub use subject::Subject;
+pub use subject::{CheckSubject, CheckSubject as Subject};
 pub use typos::PossibleTypos;
 
 use crate::model::catalog::Predicate;
 use crate::model::report::DeviceRef;
-use crate::model::{Error, Result};
 use condition::Condition;
 use host::HostCondition;
 use std::fmt;
@@ -49,29 +55,16 @@ use std::fmt;
 #[derive(Clone)]
 pub struct Requirement {
     text: String,
-    /// One of them must hold. There is at least one.
+    /// The parts between each `or`, of which one must hold. There is at least one part.
     alternatives: Vec<Alternative>,
-    /// Where it is valid, but may not mean what its author thinks.
+    /// The ways in which it may not mean what its author thinks, although it is valid.
     warnings: Vec<String>,
 }
 
 #[derive(Clone)]
 enum Alternative {
-    Device(Attribute, Condition),
+    Device(Condition),
     Host(HostCondition),
-}
-
-impl Alternative {
-    fn test(&self, subject: &mut Subject) -> Option<bool> {
-        match self {
-            Alternative::Device(attribute, condition) => {
-                let entry = attribute.entry(subject.at)?;
-                let value = entry.answer.as_ref().ok()?;
-                condition.test(attribute.property(), value, entry.gap, &mut subject.index)
-            }
-            Alternative::Host(condition) => Some(condition.holds(subject.host?)),
-        }
-    }
 }
 
 impl Requirement {
@@ -85,24 +78,32 @@ impl Requirement {
     /// failed, or the answer lies in a part of it that a text report does not show. A device alone
     /// has no `host`, so that is unknown too.
     pub fn test(&self, device: DeviceRef) -> Option<bool> {
-        self.test_subject(&mut Subject::alone(device))
+        self.test_subject(&mut CheckSubject::alone(device))
     }
 
-    pub(crate) fn test_subject(&self, subject: &mut Subject) -> Option<bool> {
-        Predicate::any(self.alternatives.iter().map(|one| one.test(subject)))
+    pub(crate) fn test_subject(&self, subject: &mut CheckSubject) -> Option<bool> {
+        Predicate::any(self.alternatives.iter().map(|alternative| match alternative {
+            Alternative::Device(condition) => condition.test(subject),
+            Alternative::Host(condition) => Some(condition.holds(subject.host?)),
+        }))
     }
 
     /// Whether the device may meet it, since its report leaves out what would tell.
-    pub(crate) fn is_not_shown(&self, subject: &mut Subject) -> bool {
-        self.alternatives.iter().any(|one| reason::is_not_shown(one, subject))
+    pub(crate) fn is_not_shown(&self, subject: &mut CheckSubject) -> bool {
+        self.device_conditions().any(|condition| condition.is_not_shown(subject))
+    }
+
+    /// The alternatives that are about the device, and not about its host.
+    fn device_conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.alternatives.iter().filter_map(|alternative| match alternative {
+            Alternative::Device(condition) => Some(condition),
+            Alternative::Host(_) => None,
+        })
     }
 
     /// What it reads of a device.
     pub(crate) fn attributes(&self) -> impl Iterator<Item = Attribute> {
-        self.alternatives.iter().filter_map(|one| match one {
-            Alternative::Device(attribute, _) => Some(*attribute),
-            Alternative::Host(_) => None,
-        })
+        self.device_conditions().map(|condition| condition.attribute)
     }
 
     pub(crate) fn warnings(&self) -> &[String] {
@@ -111,7 +112,8 @@ impl Requirement {
 
     /// Why this machine's drivers cannot answer it, if they cannot.
     pub(crate) fn needs_saved_report(&self) -> Option<String> {
-        let cause = if self.alternatives.iter().any(|one| matches!(one, Alternative::Host(_))) {
+        let names_host = self.alternatives.iter().any(|part| matches!(part, Alternative::Host(_)));
+        let cause = if names_host {
             "only saved reports have a host: it is the name of the file"
         } else if self.attributes().all(|attribute| attribute.property().is_measured()) {
             "an ordinary report has no measurements; \
@@ -120,14 +122,6 @@ impl Requirement {
             return None;
         };
         Some(format!("'{self}': {cause}"))
-    }
-}
-
-impl std::str::FromStr for Requirement {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Requirement> {
-        parse::one(text)
     }
 }
 

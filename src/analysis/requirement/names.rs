@@ -10,22 +10,26 @@ pub fn of_property(property: &'static Property) -> Vec<String> {
     if property.owner == Owner::Loader {
         return Vec::new();
     }
-    let aliases = ALIASES.iter().filter(|(_, attribute)| attribute.property() == property);
-    let in_registry = property.alias.map(|alias| normalise(alias).replacen("cl-device-", "", 1));
-    let others = aliases.map(|(alias, _)| alias.to_string()).chain(in_registry);
-    // `platform` alone is the platform's name, and not CL_DEVICE_PLATFORM.
     let short = short_name(property);
+    // `platform` alone is the platform's name, and not CL_DEVICE_PLATFORM.
     let is_taken = ALIASES.iter().any(|(alias, _)| *alias == short);
-    std::iter::once(if is_taken { format!("device-{short}") } else { short })
-        .chain(others)
-        .collect()
+    let mut names = vec![if is_taken { format!("device-{short}") } else { short }];
+    for (alias, attribute) in ALIASES {
+        if attribute.property() == property {
+            names.push(alias.into());
+        }
+    }
+    if let Some(in_registry) = property.alias {
+        names.push(normalise(in_registry).replacen("cl-device-", "", 1));
+    }
+    names
 }
 
 /// What may follow `=`, if the values have names.
 pub fn of_values(property: &Property) -> Vec<String> {
     match property.kind.vocabulary() {
         Some(vocabulary) => {
-            vocabulary.terms.iter().map(|one| term::short_name(one, vocabulary)).collect()
+            vocabulary.terms.iter().map(|value| term::short_name(value, vocabulary)).collect()
         }
         None if property.kind == Kind::Bool => vec!["true".into(), "false".into()],
         None => Vec::new(),

@@ -1,40 +1,56 @@
 //! Reads what follows a requirement's operator, by the type of its property.
 
-use super::condition::{Condition, Wanted};
+use super::attribute::Attribute;
+use super::condition::Condition;
+use super::expected::Expected;
 use super::operator::Operator;
 use super::release::{self, Release};
 use super::{quantity, term};
 use crate::model::catalog::{Predicate, Property, Unit, normalise};
 use crate::model::value::Spelling::Symbol;
 use crate::model::value::vocabulary::{CHANNEL_ORDER, CHANNEL_TYPE};
-use crate::model::value::{ImageFormat, Kind, PciAddress};
+use crate::model::value::{ImageFormat, Kind, PciAddress, Term};
 
-pub fn parse(property: &Property, operator: Operator, text: &str) -> Result<Condition, String> {
+/// The condition that the attribute has this operator and the value in `text`.
+pub fn parse(attribute: Attribute, operator: Operator, text: &str) -> Result<Condition, String> {
+    let property = attribute.property();
     let (operator, is_negated) = operator.without_negation();
-    let set = |is_set: bool| {
-        Ok(Condition {
-            wanted: Wanted::Predicate(Predicate::Set),
-            is_negated: is_negated == is_set,
-        })
+    let is_bit_field = matches!(property.kind, Kind::Flags(_) | Kind::Bools(_));
+    let names_no_bit = text.eq_ignore_ascii_case("none") || quantity::integer(text) == Some(0);
+    let wants_set = if property.kind == Kind::Bool {
+        boolean(operator, text)?
+    } else if is_bit_field && operator == Operator::Equal && names_no_bit {
+        false
+    } else {
+        let expected = expected_value(property, operator, text)?;
+        return Ok(Condition { attribute, expected, is_negated });
     };
-    let is_no_bit = text.eq_ignore_ascii_case("none") || quantity::integer(text) == Some(0);
-    let wanted = match property.kind {
-        Kind::Bool => return set(boolean(operator, text)?),
-        Kind::Flags(_) | Kind::Bools(_) if operator == Operator::Equal && is_no_bit => {
-            return set(false);
-        }
-        kind if kind.is_number() => numbers(property.unit, operator, text)?,
-        Kind::Uints | Kind::Sizes => numbers(property.unit, operator, text)?,
-        _ if operator == Operator::Contains => Wanted::Fragment(text.to_lowercase()),
-        Kind::Version => Wanted::Release(operator, Release::typed(text)?),
-        Kind::NamedVersions if operator.orders() || Release::typed(text).is_ok() => {
-            Wanted::Release(operator, Release::typed(text)?)
-        }
-        _ if release::is_stated_by(property) => version_text(property, operator, text)?,
-        _ if operator.orders() => return Err("it has no order; use =, !=, ~ or !~".into()),
-        kind => unordered(kind, text)?,
-    };
-    Ok(Condition { wanted, is_negated })
+    // `=false` and `=none` are the negation of being set, and `!=` negates that again.
+    let is_negated = if wants_set { is_negated } else { !is_negated };
+    Ok(Condition { attribute, expected: Expected::Predicate(Predicate::Set), is_negated })
+}
+
+/// The operator is never `!=` or `!~`, here and below.
+fn expected_value(property: &Property, operator: Operator, text: &str) -> Result<Expected, String> {
+    let kind = property.kind;
+    if kind.is_number() || matches!(kind, Kind::Uints | Kind::Sizes) {
+        return numbers(property.unit, operator, text);
+    }
+    if operator == Operator::Contains {
+        return Ok(Expected::Fragment(text.to_lowercase()));
+    }
+    // In a list of names with versions, `=` takes either a name or a version.
+    let means_version = operator.is_ordering() || Release::parse(text).is_ok();
+    if kind == Kind::Version || (kind == Kind::NamedVersions && means_version) {
+        return Ok(Expected::Release(operator, Release::parse(text)?));
+    }
+    if release::is_stated_by(property) {
+        return version_text(property, operator, text);
+    }
+    if operator.is_ordering() {
+        return Err("it has no order; use =, !=, ~ or !~".into());
+    }
+    unordered(kind, text)
 }
 
 fn boolean(operator: Operator, text: &str) -> Result<bool, String> {
@@ -48,55 +64,62 @@ fn boolean(operator: Operator, text: &str) -> Result<bool, String> {
     }
 }
 
-fn numbers(unit: Unit, operator: Operator, text: &str) -> Result<Wanted, String> {
-    let number = |text: &str| quantity::parse(text.trim(), unit);
+/// One number, or one for each dimension, as in `64x64x1`.
+fn numbers(unit: Unit, operator: Operator, text: &str) -> Result<Expected, String> {
     if operator == Operator::Contains {
-        Err("it is a number; use = != < <= > or >=".into())
-    } else if unit == Unit::Dimensions && text.contains('x') && quantity::integer(text).is_none() {
-        Ok(Wanted::Dimensions(operator, text.split('x').map(number).collect::<Result<_, _>>()?))
-    } else {
-        Ok(Wanted::Number(operator, number(text)?))
+        return Err("it is a number; use = != < <= > or >=".into());
     }
+    // The x of `0x40` separates nothing.
+    if unit == Unit::Dimensions && text.contains('x') && quantity::integer(text).is_none() {
+        let mut sizes = Vec::new();
+        for size in text.split('x') {
+            sizes.push(quantity::parse(size.trim(), unit)?);
+        }
+        return Ok(Expected::Dimensions(operator, sizes));
+    }
+    Ok(Expected::Number(operator, quantity::parse(text.trim(), unit)?))
 }
 
 /// A version, or the whole string as a report shows it.
-fn version_text(property: &Property, operator: Operator, text: &str) -> Result<Wanted, String> {
-    match Release::typed(text) {
-        Ok(release) => Ok(Wanted::Release(operator, release)),
-        Err(_) if !operator.orders() && Release::stated_in(property, text).is_some() => {
-            Ok(Wanted::Text(text.to_lowercase()))
+fn version_text(property: &Property, operator: Operator, text: &str) -> Result<Expected, String> {
+    match Release::parse(text) {
+        Ok(release) => Ok(Expected::Release(operator, release)),
+        Err(_) if !operator.is_ordering() && Release::stated_in(property, text).is_some() => {
+            Ok(Expected::Text(text.to_lowercase()))
         }
         Err(error) => Err(error),
     }
 }
 
 /// The right side of `=`, for the types that have no order.
-fn unordered(kind: Kind, text: &str) -> Result<Wanted, String> {
-    let member = |symbol: String| Wanted::Predicate(Predicate::Member(symbol.into()));
-    Ok(match (kind, kind.vocabulary()) {
-        (Kind::Flags(_) | Kind::Bools(_), _) if quantity::integer(text).is_some() => {
-            Wanted::Predicate(Predicate::Bits(quantity::parse(text, Unit::Hex)?))
-        }
-        (_, Some(vocabulary)) => member(term::find(text, vocabulary)?.1.into()),
-        (Kind::ImageFormats, _) => member(image_format(text)?.name(Symbol)),
-        (Kind::Pci | Kind::Topology, _) => Wanted::Pci(pci_address(text)?),
-        (Kind::Uuid, _) => Wanted::Text(uuid(text)?),
-        (Kind::Words, _) if text.contains([' ', ',', ';']) => {
+fn unordered(kind: Kind, text: &str) -> Result<Expected, String> {
+    let member = |symbol: String| Expected::Predicate(Predicate::Member(symbol.into()));
+    if let (Kind::Flags(_) | Kind::Bools(_), Some(bits)) = (kind, quantity::integer(text)) {
+        return Ok(Expected::Predicate(Predicate::Bits(bits)));
+    }
+    if let Some(vocabulary) = kind.vocabulary() {
+        let &Term(_, symbol, _) = term::find(text, vocabulary)?;
+        return Ok(member(symbol.into()));
+    }
+    Ok(match kind {
+        Kind::ImageFormats => member(image_format(text)?.name(Symbol)),
+        Kind::Pci | Kind::Topology => Expected::Pci(pci_address(text)?),
+        Kind::Uuid => Expected::Text(uuid(text)?),
+        Kind::Words if text.contains([' ', ',', ';']) => {
             return Err("give each member a requirement of its own".into());
         }
-        (Kind::Text | Kind::Handle | Kind::Luid, _) => Wanted::Text(text.to_lowercase()),
-        _ => Wanted::Listed(text.into()),
+        Kind::Text | Kind::Handle | Kind::Luid => Expected::Text(text.to_lowercase()),
+        _ => Expected::Listed(text.into()),
     })
 }
 
 fn image_format(text: &str) -> Result<ImageFormat, String> {
-    let (order, data_type) = text
-        .split_once('/')
-        .ok_or_else(|| format!("expected an image format such as rgba/float, not '{text}'"))?;
-    Ok(ImageFormat {
-        order: term::find(order, &CHANNEL_ORDER)?.0,
-        data_type: term::find(data_type, &CHANNEL_TYPE)?.0,
-    })
+    let Some((order, data_type)) = text.split_once('/') else {
+        return Err(format!("expected an image format such as rgba/float, not '{text}'"));
+    };
+    let &Term(order, ..) = term::find(order, &CHANNEL_ORDER)?;
+    let &Term(data_type, ..) = term::find(data_type, &CHANNEL_TYPE)?;
+    Ok(ImageFormat { order, data_type })
 }
 
 fn pci_address(text: &str) -> Result<PciAddress, String> {

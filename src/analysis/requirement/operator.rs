@@ -1,32 +1,36 @@
-//! The eight operators.
+//! The operators that compare a property with a value.
 
 use std::cmp::Ordering;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, strum::EnumString)]
 pub enum Operator {
+    #[strum(serialize = "=")]
     Equal,
+    #[strum(serialize = "!=")]
     NotEqual,
+    #[strum(serialize = "<")]
     Less,
+    #[strum(serialize = "<=")]
     AtMost,
+    #[strum(serialize = ">")]
     Greater,
+    #[strum(serialize = ">=")]
     AtLeast,
+    #[strum(serialize = "~")]
     Contains,
+    #[strum(serialize = "!~")]
     Lacks,
 }
 
 impl Operator {
+    /// The characters of the operators, and of the mistakes for which `parse` has a hint.
     pub const CHARACTERS: [char; 8] = ['=', '!', '<', '>', '~', '≥', '≤', '≠'];
 
     pub fn parse(text: &str) -> Result<Operator, String> {
-        let meant = match text {
-            "=" => return Ok(Operator::Equal),
-            "!=" => return Ok(Operator::NotEqual),
-            "<" => return Ok(Operator::Less),
-            "<=" => return Ok(Operator::AtMost),
-            ">" => return Ok(Operator::Greater),
-            ">=" => return Ok(Operator::AtLeast),
-            "~" => return Ok(Operator::Contains),
-            "!~" => return Ok(Operator::Lacks),
+        if let Ok(operator) = text.parse() {
+            return Ok(operator);
+        }
+        let hint = match text {
             "==" => "did you mean =?",
             "=>" | "≥" => "did you mean >=?",
             "=<" | "≤" => "did you mean <=?",
@@ -35,7 +39,7 @@ impl Operator {
             "~!" | "!=~" | "!~=" => "did you mean !~?",
             _ => "the operators are = != < <= > >= ~ !~",
         };
-        Err(format!("{text} is not an operator; {meant}"))
+        Err(format!("{text} is not an operator; {hint}"))
     }
 
     /// `=` for `!=` and `~` for `!~`, and whether it was one of those two.
@@ -47,11 +51,12 @@ impl Operator {
         }
     }
 
-    pub fn orders(self) -> bool {
+    /// Whether it is one of `<`, `<=`, `>` and `>=`.
+    pub fn is_ordering(self) -> bool {
         matches!(self, Operator::Less | Operator::AtMost | Operator::Greater | Operator::AtLeast)
     }
 
-    /// Whether it holds for an actual value that stands so to the wanted one.
+    /// Whether it holds, given the result of comparing the actual value with the wanted one.
     pub fn accepts(self, actual: Ordering) -> bool {
         match self {
             Operator::Equal | Operator::Contains => actual.is_eq(),

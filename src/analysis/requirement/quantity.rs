@@ -1,10 +1,11 @@
-//! Numbers as people type them, in the unit of a property.
+//! Reads numbers as people type them, such as `8GiB`, into the unit of a property.
 
 use crate::model::catalog::{Property, Unit, key};
 use crate::model::text::did_you_mean;
 
 const SIZE_UNITS: [&str; 9] = ["KiB", "MiB", "GiB", "TiB", "kB", "MB", "GB", "TB", "B"];
 
+/// A whole number without a unit, in decimal or after `0x`.
 pub fn integer(text: &str) -> Option<u64> {
     match text.to_ascii_lowercase().strip_prefix("0x") {
         Some(digits) => u64::from_str_radix(digits, 16).ok(),
@@ -17,8 +18,9 @@ pub fn parse(text: &str, unit: Unit) -> Result<u64, String> {
     if let Some(number) = integer(text) {
         return Ok(number);
     }
-    let digits = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
-    let (figure, suffix) = (&text[..digits], text[digits..].trim());
+    let figure_end = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
+    let figure = &text[..figure_end];
+    let suffix = text[figure_end..].trim();
     let whole = || figure.parse().map_err(|_| format!("expected a whole number, not '{text}'"));
     let such_as = |example| format!("expected a figure such as {example}, not '{text}'");
     match unit {
@@ -27,7 +29,7 @@ pub fn parse(text: &str, unit: Unit) -> Result<u64, String> {
         {
             whole()
         }
-        // The human report says "bytes" of one number of pixels, and so may a requirement.
+        // The human report labels one count of pixels as bytes, so a requirement may do so too.
         Unit::Bytes | Unit::FewBytes | Unit::PixelsLabelledBytes => bytes(text, suffix),
         Unit::BytesPerSecond => bandwidth(text),
         Unit::Flops => {
@@ -52,19 +54,22 @@ pub fn parse(text: &str, unit: Unit) -> Result<u64, String> {
     }
 }
 
+/// A size such as `8GiB`, whose unit is `suffix`.
 fn bytes(text: &str, suffix: &str) -> Result<u64, String> {
-    // The report spells the unit out.
+    // People copy "bytes" from the report, but the parser knows only "B".
     let size = text.strip_suffix("bytes").map_or(text, str::trim_end);
-    size.parse::<bytesize::ByteSize>().map(|size| size.as_u64()).map_err(|_| {
-        let hint = did_you_mean(suffix, SIZE_UNITS.into_iter().map(Into::into));
-        if text.starts_with(|c: char| c.is_ascii_digit()) && suffix.starts_with(char::is_alphabetic)
-        {
-            let choices = || format!("; the units are {}", SIZE_UNITS.join(", "));
-            format!("'{suffix}' is not a unit{}", if hint.is_empty() { choices() } else { hint })
-        } else {
-            format!("expected a size such as 8GiB or 1.5GB, not '{text}'")
-        }
-    })
+    if let Ok(size) = size.parse::<bytesize::ByteSize>() {
+        return Ok(size.as_u64());
+    }
+    let has_figure = text.starts_with(|c: char| c.is_ascii_digit());
+    if !has_figure || !suffix.starts_with(char::is_alphabetic) {
+        return Err(format!("expected a size such as 8GiB or 1.5GB, not '{text}'"));
+    }
+    let mut hint = did_you_mean(suffix, SIZE_UNITS.into_iter().map(Into::into));
+    if hint.is_empty() {
+        hint = format!("; the units are {}", SIZE_UNITS.join(", "));
+    }
+    Err(format!("'{suffix}' is not a unit{hint}"))
 }
 
 fn is_one_of(suffix: &str, spellings: &[&str]) -> bool {
@@ -72,12 +77,16 @@ fn is_one_of(suffix: &str, spellings: &[&str]) -> bool {
 }
 
 fn scaled(figure: &str, factor: f64) -> Option<u64> {
-    figure.parse().ok().map(|figure: f64| (figure * factor).round() as u64)
+    let figure: f64 = figure.parse().ok()?;
+    Some((figure * factor).round() as u64)
 }
 
+/// Bytes a second, such as `25GB/s`.
 fn bandwidth(text: &str) -> Result<u64, String> {
     let size = text.strip_suffix("/s").or(text.strip_suffix("/S")).unwrap_or(text);
-    if size.ends_with('b') && size.contains(char::is_uppercase) || size.ends_with("bps") {
+    // `Gb` is gigabits, but `gb` is from someone who types everything in lower case.
+    let has_small_b = size.ends_with('b') && size.contains(char::is_uppercase);
+    if has_small_b || size.ends_with("bps") {
         return Err(format!("'{text}' reads as bits; give bytes a second, such as 25GB/s"));
     }
     let bytes = size.parse::<bytesize::ByteSize>().map(|size| size.as_u64());
@@ -88,10 +97,11 @@ fn bandwidth(text: &str) -> Result<u64, String> {
 fn rate(figure: &str, suffix: &str, symbols: &[&str]) -> Option<u64> {
     let suffix = suffix.to_lowercase();
     let prefix = symbols.iter().find_map(|symbol| suffix.strip_suffix(symbol))?;
-    let power = ["", "k", "m", "g", "t", "p"].iter().position(|one| *one == prefix)?;
+    let power = ["", "k", "m", "g", "t", "p"].iter().position(|known| *known == prefix)?;
     scaled(figure, 1000_f64.powi(power as i32))
 }
 
+/// In nanoseconds.
 fn duration(figure: &str, suffix: &str) -> Option<u64> {
     match suffix.to_lowercase().as_str() {
         // The micro sign and the Greek letter look the same.
@@ -105,18 +115,15 @@ fn duration(figure: &str, suffix: &str) -> Option<u64> {
 /// What a number without a unit counts, and a unit that was more likely meant, if the number is
 /// too small for any device.
 pub fn forgotten_unit(property: &Property, number: u64) -> Option<(&'static str, &'static str)> {
-    let is_among = |keys: &[&Property]| keys.contains(&property);
+    let is_among = |keys: [&Property; 2]| keys.contains(&property);
+    // These two sizes can truly be less than 1 KiB.
+    if is_among([&key::CL_DEVICE_MAX_PARAMETER_SIZE, &key::CL_DEVICE_PIPE_MAX_PACKET_SIZE]) {
+        return None;
+    }
+    let is_global_memory =
+        is_among([&key::CL_DEVICE_GLOBAL_MEM_SIZE, &key::CL_DEVICE_MAX_MEM_ALLOC_SIZE]);
     let (limit, counted, meant) = match property.unit {
-        _ if is_among(&[&key::CL_DEVICE_GLOBAL_MEM_SIZE, &key::CL_DEVICE_MAX_MEM_ALLOC_SIZE]) => {
-            (1_000_000, "bytes", if number < 512 { "GiB" } else { "MiB" })
-        }
-        _ if is_among(&[
-            &key::CL_DEVICE_MAX_PARAMETER_SIZE,
-            &key::CL_DEVICE_PIPE_MAX_PACKET_SIZE,
-        ]) =>
-        {
-            return None;
-        }
+        _ if is_global_memory => (1_000_000, "bytes", if number < 512 { "GiB" } else { "MiB" }),
         Unit::Bytes => (1024, "bytes", "KiB"),
         Unit::BytesPerSecond => (1_000_000, "bytes a second", "GB/s"),
         Unit::Flops => (1_000_000, "operations a second", "TFLOPS"),
@@ -125,7 +132,7 @@ pub fn forgotten_unit(property: &Property, number: u64) -> Option<(&'static str,
         Unit::Nanoseconds if property.is_measured() => (200, "nanoseconds", "us"),
         _ => return None,
     };
-    (number < limit).then_some((counted, meant))
+    if number < limit { Some((counted, meant)) } else { None }
 }
 
 #[cfg(test)]

@@ -4,12 +4,13 @@ use super::operator::Operator;
 use crate::model::catalog::{Property, key};
 use crate::model::value::Version;
 
+/// The parts of a version, such as 550, 54 and 15. OpenCL's own [`Version`] cannot hold a driver's.
 #[derive(Clone, PartialEq)]
 pub struct Release(Vec<u64>);
 
 const SEPARATORS: [char; 2] = ['.', '-'];
 
-/// Its text is of the form `OpenCL 3.0 ...`.
+/// Whether the property's text is of the form `OpenCL 3.0 ...`.
 fn is_banner(property: &Property) -> bool {
     [&*key::CL_DEVICE_VERSION, &*key::CL_PLATFORM_VERSION, &*key::CL_DEVICE_OPENCL_C_VERSION]
         .contains(&property)
@@ -23,11 +24,13 @@ pub fn is_stated_by(property: &Property) -> bool {
 }
 
 impl Release {
-    /// A text that is nothing but a version: `3`, `550.54.15`, `v2022-04-19`.
-    pub fn typed(text: &str) -> Result<Release, String> {
-        let parts = text.strip_prefix(['v', 'V']).unwrap_or(text).split(SEPARATORS);
-        let parts = parts.map(str::parse).collect::<Result<_, _>>();
-        parts.map(Release).map_err(|_| format!("expected a version such as 3.0, not '{text}'"))
+    /// Reads a text that is nothing but a version: `3`, `550.54.15`, `v2022-04-19`.
+    pub fn parse(text: &str) -> Result<Release, String> {
+        let number = text.strip_prefix(['v', 'V']).unwrap_or(text);
+        match number.split(SEPARATORS).map(str::parse).collect() {
+            Ok(parts) => Ok(Release(parts)),
+            Err(_) => Err(format!("expected a version such as 3.0, not '{text}'")),
+        }
     }
 
     /// The first version in a text such as `OpenCL 3.0 CUDA` or `3635.0 (HSA1.1,LC)`.
@@ -35,16 +38,16 @@ impl Release {
         if is_banner(property) && Version::of_banner(text).is_none() {
             return None;
         }
-        let rest = &text[text.find(|c: char| c.is_ascii_digit())?..];
-        let number =
-            rest.split(|c: char| !c.is_ascii_digit() && !SEPARATORS.contains(&c)).next()?;
+        let start = text.find(|c: char| c.is_ascii_digit())?;
+        let ends_number = |c: char| !c.is_ascii_digit() && !SEPARATORS.contains(&c);
+        let number = text[start..].split(ends_number).next()?;
         let parts: Vec<u64> =
             number.split(SEPARATORS).map_while(|part| part.parse().ok()).collect();
-        (!parts.is_empty()).then_some(Release(parts))
+        if parts.is_empty() { None } else { Some(Release(parts)) }
     }
 
     /// Compares as many parts as `wanted` has, so that 550 stands for every 550.x.
-    pub fn stands(&self, operator: Operator, wanted: &Release) -> bool {
+    pub fn satisfies(&self, operator: Operator, wanted: &Release) -> bool {
         let parts = self.0.iter().chain(std::iter::repeat(&0)).take(wanted.0.len());
         operator.accepts(parts.cmp(&wanted.0))
     }

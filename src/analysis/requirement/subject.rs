@@ -1,43 +1,76 @@
-//! The device that requirements are tried on.
+//! The device that requirements are tested on, with what is known of its report.
 
+use super::attribute::{Attribute, is_on_request};
 use crate::format::{human, raw};
-use crate::model::catalog::{Property, normalise};
+use crate::model::catalog::{Properties, Property, normalise};
 use crate::model::report::{DeviceRef, Provenance, Report};
 use crate::model::value::{Value, Version};
 use std::collections::HashMap;
 
-pub struct Subject<'a> {
+/// One device. Keep it for all the requirements, since it remembers the lists that they search.
+pub struct CheckSubject<'a> {
+    /// The device, with its platform and its place in the report.
     pub at: DeviceRef<'a>,
+    /// The name of a saved report's host.
     pub host: Option<&'a str>,
-    pub(super) provenance: Option<&'a Provenance>,
-    pub(super) index: Index,
+    provenance: Option<&'a Provenance>,
+    pub(super) cache: SearchCache,
 }
 
-impl<'a> Subject<'a> {
-    pub fn new(host: Option<&'a str>, report: &'a Report, at: DeviceRef<'a>) -> Subject<'a> {
-        Subject { host, provenance: Some(&report.provenance), ..Subject::alone(at) }
+impl<'a> CheckSubject<'a> {
+    pub fn new(host: Option<&'a str>, report: &'a Report, device: DeviceRef<'a>) -> Self {
+        CheckSubject { host, provenance: Some(&report.provenance), ..Self::alone(device) }
     }
 
-    pub(super) fn alone(at: DeviceRef<'a>) -> Subject<'a> {
-        Subject { at, host: None, provenance: None, index: Index::default() }
+    /// A device without its report, as the library's callers give it.
+    pub(super) fn alone(device: DeviceRef<'a>) -> Self {
+        CheckSubject { at: device, host: None, provenance: None, cache: SearchCache::default() }
+    }
+
+    /// For a value that the report lacks: why, if the device may have it all the same.
+    pub(super) fn why_left_out(&self, attribute: Attribute) -> Option<&'static str> {
+        let provenance = self.provenance?;
+        let property = attribute.property();
+        if property.is_measured() {
+            let has_others = self.at.properties().iter().any(|(other, _)| other.is_measured());
+            return Some(if has_others {
+                "not measured on this device"
+            } else {
+                "not measured; only a report of `clinfo bench --json` has measurements"
+            });
+        }
+        // Several extensions give a PCI address, so the lack of one does not rule it out.
+        let is_ruled_out = !is_on_request(property)
+            && attribute != Attribute::PciAddress
+            && property.when.test(attribute.properties(self.at)) == Some(false);
+        if is_ruled_out {
+            None
+        } else if provenance.from_text {
+            Some("not shown in the text")
+        } else if !provenance.asked.includes(property) {
+            Some("not shown; the report was saved with only some properties")
+        } else {
+            None
+        }
     }
 }
 
 /// Every name by which `=` finds a member of a list, normalised, with the member's version.
-pub type Names = HashMap<String, Option<Version>>;
+pub type MemberNames = HashMap<String, Option<Version>>;
 
-/// One device's values as they are searched, so that many requirements read a long list once.
+/// One device's values in the forms that are searched, so that many requirements read a long list
+/// only once. The maps' keys are the names of properties.
 #[derive(Default)]
-pub struct Index {
-    names: HashMap<&'static str, Names>,
+pub struct SearchCache {
+    names: HashMap<&'static str, MemberNames>,
     spellings: HashMap<&'static str, Vec<String>>,
     lengths: HashMap<&'static str, usize>,
 }
 
-impl Index {
-    pub fn names(&mut self, property: &Property, value: &Value) -> &Names {
+impl SearchCache {
+    pub fn names(&mut self, property: &Property, value: &Value) -> &MemberNames {
         self.names.entry(property.name).or_insert_with(|| {
-            let mut names = Names::new();
+            let mut names = MemberNames::new();
             for member in property.members(value).unwrap_or_default() {
                 let short = member.group.as_ref().unwrap_or(&member.name);
                 names.entry(normalise(short)).or_insert(member.version);
@@ -49,15 +82,16 @@ impl Index {
 
     /// The number of a list's members.
     pub fn length(&mut self, property: &Property, value: &Value) -> usize {
-        let count = || property.members(value).map_or(0, |members| members.len());
+        let count = || property.members(value).unwrap_or_default().len();
         *self.lengths.entry(property.name).or_insert_with(count)
     }
 
     /// What the human and the raw report show, in lower case. `~` searches both.
     pub fn spellings(&mut self, property: &Property, value: &Value) -> &[String] {
         self.spellings.entry(property.name).or_insert_with(|| {
-            let lines = human::lines(property, value).into_iter();
-            lines.chain([raw::value(property, value)]).map(|line| line.to_lowercase()).collect()
+            let mut lines = human::lines(property, value);
+            lines.push(raw::value(property, value));
+            lines.iter().map(|line| line.to_lowercase()).collect()
         })
     }
 }

@@ -1,4 +1,4 @@
-//! The members of flags and enums, by the names that people type.
+//! Finds the members of bit fields and enums by the names that people type.
 
 use crate::model::catalog::normalise;
 use crate::model::text::{did_you_mean, suggest};
@@ -6,36 +6,56 @@ use crate::model::value::{Term, Vocabulary};
 
 const VENDOR_SUFFIXES: [&str; 6] = ["-khr", "-ext", "-intel", "-arm", "-img", "-amd"];
 
-/// The symbol without what it shares with all the others: `gpu`, `denorm`, `dma-buf`.
-pub fn short_name(term: &Term, vocabulary: &Vocabulary) -> String {
-    let others = || vocabulary.terms.iter().filter(|other| other.1 != "CL_NONE");
-    let ends = term.1.match_indices('_').map(|(at, _)| at + 1);
-    let shared = ends.take_while(|&end| others().all(|other| other.1.starts_with(&term.1[..end])));
-    let name = normalise(&term.1[shared.last().unwrap_or(0)..]);
+/// The symbol without the words that all the others start with too, and without a vendor's suffix:
+/// `gpu`, `denorm`, `dma-buf`.
+pub fn short_name(&Term(_, symbol, _): &Term, vocabulary: &Vocabulary) -> String {
+    let mut shared_length = 0;
+    for (underscore, _) in symbol.match_indices('_') {
+        let prefix = &symbol[..=underscore];
+        let has_prefix =
+            |&Term(_, other, _): &Term| other == "CL_NONE" || other.starts_with(prefix);
+        if !vocabulary.terms.iter().all(has_prefix) {
+            break;
+        }
+        shared_length = prefix.len();
+    }
+    let name = normalise(&symbol[shared_length..]);
     VENDOR_SUFFIXES.iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(&name).into()
 }
 
-/// By its symbol, its short name, its words in the human report, or words that only it has.
+/// Finds a term by its symbol, its short name or its words in the human report, or else by words
+/// that only its symbol has.
 pub fn find(typed: &str, vocabulary: &'static Vocabulary) -> Result<&'static Term, String> {
-    let spell = |name: &str| normalise(name).replace(' ', "-");
-    let wanted = spell(typed);
+    let wanted = hyphenate(typed);
+    let terms = vocabulary.terms;
     let short = |term: &Term| short_name(term, vocabulary);
-    let terms = || vocabulary.terms.iter();
-    let named = terms().find(|term| [spell(term.1), short(term)].contains(&wanted));
-    if let Some(term) = named.or_else(|| terms().find(|term| spell(term.2) == wanted)) {
+    for term @ Term(_, symbol, _) in terms {
+        if hyphenate(symbol) == wanted || short(term) == wanted {
+            return Ok(term);
+        }
+    }
+    if let Some(term) = terms.iter().find(|Term(_, _, human)| hyphenate(human) == wanted) {
         return Ok(term);
     }
+
+    // The hyphens at both ends make only whole words match.
     let words = format!("-{wanted}-");
-    let partial: Vec<_> =
-        terms().filter(|term| format!("-{}-", spell(term.1)).contains(&words)).collect();
-    let hint = match partial[..] {
-        [term] => return Ok(term),
-        [_, _] | [_, _, _] => suggest(partial.into_iter().map(short).collect()),
-        _ => did_you_mean(&wanted, terms().map(short)),
+    let has_words =
+        |Term(_, symbol, _): &&Term| format!("-{}-", hyphenate(symbol)).contains(&words);
+    let partial: Vec<_> = terms.iter().filter(has_words).collect();
+    let mut hint = match partial.len() {
+        1 => return Ok(partial[0]),
+        2 | 3 => suggest(partial.into_iter().map(short).collect()),
+        _ => did_you_mean(&wanted, terms.iter().map(short)),
     };
-    let choices = || format!("; give one of {}", terms().map(short).collect::<Vec<_>>().join(", "));
-    Err(format!(
-        "'{typed}' is not among its values{}",
-        if hint.is_empty() { choices() } else { hint }
-    ))
+    if hint.is_empty() {
+        let choices: Vec<_> = terms.iter().map(short).collect();
+        hint = format!("; give one of {}", choices.join(", "));
+    }
+    Err(format!("'{typed}' is not among its values{hint}"))
+}
+
+/// In lower case, with `-` for `_` and for a space.
+fn hyphenate(name: &str) -> String {
+    normalise(name).replace(' ', "-")
 }

@@ -1,48 +1,62 @@
-//! Extensions whose names are nearly standard ones. Each is a misspelling, unless a device lists
-//! it and so proves it newer than we are.
+//! Catches misspelt extensions in requirements. A name that is nearly a standard one is taken for a
+//! misspelling, unless some device lists it, which shows that it is just newer than our list.
 
-use super::condition::{Condition, Wanted};
-use super::{Alternative, Attribute, Requirement, Subject, extension};
+use super::attribute::Attribute;
+use super::expected::Expected;
+use super::subject::CheckSubject;
+use super::{Requirement, extension};
 use crate::model::catalog::normalise;
 use crate::model::text::suggest;
 use crate::model::{Error, ErrorKind, Result};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+/// The doubtful names in some requirements. Let it `see` every device, and then call
+/// `reject_unconfirmed`.
 pub struct PossibleTypos<'a>(Vec<PossibleTypo<'a>>);
 
 struct PossibleTypo<'a> {
     attribute: Attribute,
     typed: &'a str,
+    /// The standard names that it is near to.
     meant: Vec<String>,
-    /// Atomic, since several threads read reports.
+    /// A device lists it. This is atomic because several threads read reports.
     is_confirmed: AtomicBool,
 }
 
 impl<'a> PossibleTypos<'a> {
     pub fn of(requirements: impl IntoIterator<Item = &'a Requirement>) -> PossibleTypos<'a> {
-        let typo = |alternative: &'a Alternative| {
-            let Alternative::Device(attribute, Condition { wanted, .. }) = alternative else {
-                return None;
+        let mut typos = Vec::new();
+        for condition in requirements.into_iter().flat_map(Requirement::device_conditions) {
+            let (Expected::Listed(typed) | Expected::Revision(typed, ..)) = &condition.expected
+            else {
+                continue;
             };
-            let (Wanted::Listed(typed) | Wanted::Revision(typed, ..)) = wanted else { return None };
             let meant = extension::misspelt(typed, extension::standard_names());
-            let (attribute, is_confirmed) = (*attribute, AtomicBool::new(false));
-            (!meant.is_empty()).then_some(PossibleTypo { attribute, typed, meant, is_confirmed })
-        };
-        let alternatives = requirements.into_iter().flat_map(|one| &one.alternatives);
-        PossibleTypos(alternatives.filter_map(typo).collect())
+            if !meant.is_empty() {
+                let is_confirmed = AtomicBool::new(false);
+                typos.push(PossibleTypo {
+                    attribute: condition.attribute,
+                    typed,
+                    meant,
+                    is_confirmed,
+                });
+            }
+        }
+        PossibleTypos(typos)
     }
 
     fn unconfirmed(&self) -> impl Iterator<Item = &PossibleTypo<'a>> {
         self.0.iter().filter(|typo| !typo.is_confirmed.load(Relaxed))
     }
 
-    pub fn see(&self, subject: &mut Subject) {
-        for PossibleTypo { attribute, typed, is_confirmed, .. } in self.unconfirmed() {
-            let entry = attribute.entry(subject.at);
-            if let Some(Ok(value)) = entry.as_ref().map(|entry| &entry.answer) {
-                let names = subject.index.names(attribute.property(), value);
-                is_confirmed.fetch_or(names.contains_key(&normalise(typed)), Relaxed);
+    /// Confirms the names that this device lists.
+    pub fn see(&self, subject: &mut CheckSubject) {
+        for typo in self.unconfirmed() {
+            let Some(entry) = typo.attribute.entry(subject.at) else { continue };
+            let Ok(list) = &entry.answer else { continue };
+            let names = subject.cache.names(typo.attribute.property(), list);
+            if names.contains_key(&normalise(typo.typed)) {
+                typo.is_confirmed.store(true, Relaxed);
             }
         }
     }
@@ -51,6 +65,7 @@ impl<'a> PossibleTypos<'a> {
         self.unconfirmed().next().is_none()
     }
 
+    /// Fails with the first name that no device has listed.
     pub fn reject_unconfirmed(&self) -> Result<()> {
         let Some(PossibleTypo { typed, meant, .. }) = self.unconfirmed().next() else {
             return Ok(());

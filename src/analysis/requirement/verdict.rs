@@ -1,7 +1,11 @@
 //! The answer of `check` for one report. The fields of [`Verdict`] are its JSON.
 
+use super::attribute::Attribute;
 use super::cards::{self, Cards};
-use super::{Alternative, PossibleTypos, Requirement, Subject, reason};
+use super::condition::Condition;
+use super::subject::CheckSubject;
+use super::typos::PossibleTypos;
+use super::{Alternative, Requirement, reason};
 use crate::format::json;
 use crate::format::screen::{Screen, Tone};
 use crate::model::catalog::key;
@@ -14,9 +18,11 @@ use std::io::{self, Write};
 /// How many devices must meet the requirements.
 #[derive(Clone, Copy)]
 pub struct Quorum {
+    /// `--min-devices`.
     pub devices: usize,
-    /// A card that two platforms list counts once.
+    /// `--min-cards`. A card that two platforms list counts once.
     pub cards: Option<usize>,
+    /// `--all`.
     pub all: bool,
 }
 
@@ -24,6 +30,7 @@ pub struct Quorum {
 pub struct Check<'a> {
     pub requirements: &'a [Requirement],
     pub typos: PossibleTypos<'a>,
+    /// The devices that `-d` names. If there is none, all are judged.
     pub devices: &'a [DeviceId],
     pub quorum: Quorum,
     /// The reports come from files, so advice about this machine would be wrong.
@@ -32,14 +39,16 @@ pub struct Check<'a> {
     pub with_values: bool,
 }
 
+/// Whether one report meets the requirements, and how each of its devices fares.
 #[derive(Serialize)]
 pub struct Verdict {
     pub met: bool,
+    /// The number of devices that meet every requirement.
     matching: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     matching_cards: Option<usize>,
     requirements: Vec<String>,
-    devices: Vec<Judged>,
+    devices: Vec<DeviceVerdict>,
     problems: Vec<Problem>,
     /// Why the answer is no.
     #[serde(skip)]
@@ -50,7 +59,7 @@ pub struct Verdict {
 }
 
 #[derive(Serialize)]
-struct Judged {
+struct DeviceVerdict {
     id: String,
     name: String,
     platform_name: String,
@@ -58,6 +67,7 @@ struct Judged {
     unmet: Vec<Unmet>,
 }
 
+/// A requirement that a device does not meet.
 #[derive(Serialize)]
 struct Unmet {
     requirement: String,
@@ -70,17 +80,20 @@ struct Unmet {
     not_shown: bool,
 }
 
-impl Judged {
+impl DeviceVerdict {
+    /// It fails only on requirements whose answer the report does not show.
     fn may_meet_them(&self) -> bool {
         !self.met && self.unmet.iter().all(|unmet| unmet.not_shown)
     }
 }
 
 impl Check<'_> {
+    /// What a live run must ask the drivers.
     pub fn plan(&self) -> Plan {
         let mut plan = Plan::names();
-        let attributes = self.requirements.iter().flat_map(Requirement::attributes);
-        attributes.for_each(|attribute| attribute.add_to(&mut plan));
+        for attribute in self.requirements.iter().flat_map(Requirement::attributes) {
+            attribute.add_to(&mut plan);
+        }
         if self.quorum.cards.is_some() {
             Cards::add_to(&mut plan);
             plan.add(&key::CL_DEVICE_VENDOR_ID);
@@ -90,28 +103,37 @@ impl Check<'_> {
     }
 
     pub fn judge(&self, host: Option<&str>, report: &Report) -> Verdict {
-        let selected: Vec<_> = report.selected(self.devices).collect();
-        let subjects = selected.iter().map(|&at| Subject::new(host, report, at));
-        let devices: Vec<_> = subjects.map(|subject| self.judge_device(subject)).collect();
-        let matching =
-            || selected.iter().zip(&devices).filter(|(_, one)| one.met).map(|(at, _)| *at);
-        let cards = self.quorum.cards.map(|_| Cards::of(report).count(matching().map(|at| at.id)));
-        let shortfall = self.shortfall(report, &devices, cards);
+        let mut devices = Vec::new();
+        let mut matching = Vec::new();
+        for device in report.selected(self.devices) {
+            let verdict = self.judge_device(CheckSubject::new(host, report, device));
+            if verdict.met {
+                matching.push(device);
+            }
+            devices.push(verdict);
+        }
+        let mut matching_cards = None;
+        if self.quorum.cards.is_some() {
+            matching_cards = Some(Cards::of(report).count(matching.iter().map(|device| device.id)));
+        }
+        let shortfall = self.shortfall(report, &devices, matching_cards.unwrap_or(0));
+        let met = shortfall.is_none();
+        let needs_several_cards = self.quorum.cards.is_some_and(|least| least > 1);
         Verdict {
-            met: shortfall.is_none(),
-            matching: matching().count(),
-            matching_cards: cards,
+            met,
+            matching: matching.len(),
+            matching_cards,
             requirements: self.requirements.iter().map(Requirement::to_string).collect(),
-            problems: report.problems.clone(),
-            may_be_overcounted: shortfall.is_none()
-                && self.quorum.cards.is_some_and(|least| least > 1)
-                && cards::may_be_overcounted(matching()),
-            shortfall,
             devices,
+            problems: report.problems.clone(),
+            shortfall,
+            may_be_overcounted: met
+                && needs_several_cards
+                && cards::may_be_overcounted(matching.into_iter()),
         }
     }
 
-    fn judge_device(&self, mut subject: Subject) -> Judged {
+    fn judge_device(&self, mut subject: CheckSubject) -> DeviceVerdict {
         self.typos.see(&mut subject);
         let mut unmet = Vec::new();
         for requirement in self.requirements {
@@ -119,7 +141,7 @@ impl Check<'_> {
                 unmet.push(self.explain(requirement, &mut subject));
             }
         }
-        Judged {
+        DeviceVerdict {
             id: subject.at.id.to_string(),
             name: subject.at.device.name().into(),
             platform_name: subject.at.platform.name().into(),
@@ -128,15 +150,12 @@ impl Check<'_> {
         }
     }
 
-    fn explain(&self, requirement: &Requirement, subject: &mut Subject) -> Unmet {
+    /// The JSON has room for one property, so of several alternatives it gives the first.
+    fn explain(&self, requirement: &Requirement, subject: &mut CheckSubject) -> Unmet {
         let (property, actual) = match &requirement.alternatives[0] {
             Alternative::Host(_) => ("host", subject.host.map(Into::into)),
-            Alternative::Device(attribute, _) => {
-                let entry = attribute.entry(subject.at);
-                let whole = entry.as_ref().filter(|entry| self.with_values && entry.gap.is_none());
-                let value = whole.and_then(|entry| entry.answer.as_ref().ok());
-                let property = attribute.property();
-                (property.name, value.map(|value| json::value(property, value)))
+            Alternative::Device(Condition { attribute, .. }) => {
+                (attribute.property().name, self.actual_value(*attribute, subject))
             }
         };
         Unmet {
@@ -148,75 +167,100 @@ impl Check<'_> {
         }
     }
 
-    /// `None` if the answer is yes.
+    /// The whole value, if the report has it and the output will show it.
+    fn actual_value(
+        &self,
+        attribute: Attribute,
+        subject: &CheckSubject,
+    ) -> Option<serde_json::Value> {
+        let entry = attribute.entry(subject.at)?;
+        if !self.with_values || entry.gap.is_some() {
+            return None;
+        }
+        Some(json::value(attribute.property(), entry.answer.as_ref().ok()?))
+    }
+
+    /// The sentence that says why the answer is no, or `None` if it is yes.
     fn shortfall(
         &self,
         report: &Report,
-        devices: &[Judged],
-        cards: Option<usize>,
+        devices: &[DeviceVerdict],
+        cards: usize,
     ) -> Option<String> {
-        let matching = devices.iter().filter(|device| device.met).count();
-        // A list that has every device that `-d` names lacks none that matters.
-        let has_the_named =
+        // A text that is cut short does not matter if it has every device that `-d` names.
+        let has_named_devices =
             !self.devices.is_empty() && self.devices.iter().all(|&id| report.has_device(id));
-        let is_cut = report.may_lack_devices() && !has_the_named;
-        let is_open = is_cut || devices.iter().any(Judged::may_meet_them);
-        let are = if is_open { "are shown to be" } else { "are" };
+        let is_cut = report.may_lack_devices() && !has_named_devices;
+        if devices.is_empty() {
+            return Some(self.why_no_device(report, is_cut).into());
+        }
+        let more_may_match = is_cut || devices.iter().any(DeviceVerdict::may_meet_them);
+        let matching = devices.iter().filter(|device| device.met).count();
+        if matching == 0 {
+            let meets = if more_may_match { "is shown to meet" } else { "meets" };
+            return Some(format!("No device {meets} the requirements."));
+        }
+
+        let least_cards = self.quorum.cards.unwrap_or(0);
+        let ending = if matching < self.quorum.devices {
+            format!("and {} must meet them", self.quorum.devices)
+        } else if cards < least_cards {
+            format!("on {}, and {least_cards} cards must meet them", count(cards, "card"))
+        } else if self.quorum.all && matching < devices.len() {
+            "and all must meet them".into()
+        } else if self.quorum.all && !report.problems.is_empty() {
+            "but a driver failed, so there may be others".into()
+        } else if self.quorum.all && is_cut {
+            "but the text is cut short, so there may be others".into()
+        } else {
+            return None;
+        };
+        let are = if more_may_match { "are shown to be" } else { "are" };
         let total = count(devices.len(), "device");
-        let found = format!("The requirements {are} met by {matching} of {total}");
-        let (cards, least_cards) = cards.zip(self.quorum.cards).unwrap_or_default();
-        Some(match (devices.len(), matching) {
-            (0, _) if !self.is_saved => {
-                "No OpenCL device was found; `clinfo doctor` can say why.".into()
-            }
-            (0, _) if report.devices().next().is_some() => {
-                "The report has no device that -d names.".into()
-            }
-            (0, _) if is_cut => "The text shows no OpenCL device, but it is cut short.".into(),
-            (0, _) => "The report has no OpenCL device.".into(),
-            (_, 0) if is_open => "No device is shown to meet the requirements.".into(),
-            (_, 0) => "No device meets the requirements.".into(),
-            _ if matching < self.quorum.devices => {
-                format!("{found}, and {} must meet them.", self.quorum.devices)
-            }
-            _ if cards < least_cards => {
-                let cards = count(cards, "card");
-                format!("{found}, on {cards}, and {least_cards} cards must meet them.")
-            }
-            _ if !self.quorum.all => return None,
-            _ if matching < devices.len() => format!("{found}, and all must meet them."),
-            _ if !report.problems.is_empty() => {
-                format!("{found}, but a driver failed, so there may be others.")
-            }
-            _ if is_cut => format!("{found}, but the text is cut short, so there may be others."),
-            _ => return None,
-        })
+        Some(format!("The requirements {are} met by {matching} of {total}, {ending}."))
+    }
+
+    fn why_no_device(&self, report: &Report, is_cut: bool) -> &'static str {
+        if !self.is_saved {
+            "No OpenCL device was found; `clinfo doctor` can say why."
+        } else if report.devices().next().is_some() {
+            "The report has no device that -d names."
+        } else if is_cut {
+            "The text shows no OpenCL device, but it is cut short."
+        } else {
+            "The report has no OpenCL device."
+        }
     }
 }
 
 impl Verdict {
-    /// A yes lists only the matching devices, so that a script can take the first.
+    /// Writes it as text, `margin` columns from the left. A yes lists only the matching devices, so
+    /// that a script can take the first.
     pub fn write(&self, out: &mut dyn Write, margin: usize, screen: Screen) -> io::Result<()> {
-        let indent = |more: usize| " ".repeat(margin + more);
-        for device in self.devices.iter().filter(|device| device.met || !self.met) {
-            let (name, platform) = (escape(device.name.trim()), escape(&device.platform_name));
-            let id = format!("{}{}  ", indent(0), device.id);
-            screen.wrap(out, &id, margin + 7, &format!("{name} ({platform})"))?;
+        let indent = " ".repeat(margin);
+        let detail_indent = " ".repeat(margin + 5);
+        let wrap_indent = margin + 7;
+        for device in &self.devices {
+            if self.met && !device.met {
+                continue;
+            }
+            let names =
+                format!("{} ({})", escape(device.name.trim()), escape(&device.platform_name));
+            screen.wrap(out, &format!("{indent}{}  ", device.id), wrap_indent, &names)?;
             if device.met && !self.met {
-                writeln!(
-                    out,
-                    "{}{}",
-                    indent(5),
-                    screen.paint(Tone::Good, "meets every requirement")
-                )?;
+                let note = screen.paint(Tone::Good, "meets every requirement");
+                writeln!(out, "{detail_indent}{note}")?;
             }
             for unmet in &device.unmet {
                 let tone = if unmet.not_shown { Tone::Warning } else { Tone::Bad };
                 let requirement = screen.paint(tone, &escape(&unmet.requirement));
                 let line = format!("{requirement}: {}", escape(&unmet.reason));
-                screen.wrap(out, &indent(5), margin + 7, &line)?;
+                screen.wrap(out, &detail_indent, wrap_indent, &line)?;
             }
         }
-        self.shortfall.iter().try_for_each(|line| screen.wrap(out, &indent(0), margin, line))
+        if let Some(shortfall) = &self.shortfall {
+            screen.wrap(out, &indent, margin, shortfall)?;
+        }
+        Ok(())
     }
 }

@@ -5,8 +5,8 @@ use super::{Key, Owner, Predicate, Properties, Property, key, short_name};
 use crate::model::value::{Flags, Kind, Spelling, Version};
 use std::fmt;
 
-/// A condition on a platform or device. It is a constant's way to write [`Predicate`]s on the
-/// properties of either, joined with "and" and "or".
+/// A condition on a platform or device. It joins [`Predicate`]s with "and" and "or", in a form that
+/// can be written as a constant.
 #[derive(Clone, Copy)]
 pub enum When {
     Always,
@@ -97,19 +97,18 @@ impl fmt::Display for When {
                 Kind::Flags(vocabulary) => f.write_str(&vocabulary.name(bits, Spelling::Symbol)),
                 _ => f.write_str(&short_name(key)),
             },
-            When::All(parts) => f.write_str(&join(parts, " and ")),
-            When::Any(parts) => f.write_str(&join(parts, " or ")),
+            When::All(parts) => f.write_str(&join(self, parts, " and ")),
+            When::Any(parts) => f.write_str(&join(self, parts, " or ")),
         }
     }
 }
 
-/// A part that is itself joined with the other word goes in parentheses.
-fn join(parts: &[When], word: &str) -> String {
+/// Joins the parts of `whole`. An "or" within an "and" goes in parentheses, and so does the reverse.
+fn join(whole: &When, parts: &[When], word: &str) -> String {
     let mut texts = Vec::new();
     for part in parts {
-        texts.push(match part {
-            When::Any(_) if word == " and " => format!("({part})"),
-            When::All(_) if word == " or " => format!("({part})"),
+        texts.push(match (whole, part) {
+            (When::All(_), When::Any(_)) | (When::Any(_), When::All(_)) => format!("({part})"),
             _ => part.to_string(),
         });
     }
