@@ -1,7 +1,7 @@
-//! One thing that is wrong, or worth knowing.
+//! One thing that is wrong or worth knowing, as the user gets it. These types know nothing of the
+//! facts or the rules.
 
-use super::facts::{Change, Driver};
-use super::kinds::Kind;
+use super::facts::Change;
 use serde::Serialize;
 
 /// The worst first.
@@ -13,20 +13,11 @@ pub enum Severity {
     Note,
 }
 
-/// What a finding is to the missing device. Among findings of one severity, this is their order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
-    Cause,
-    /// It may follow from a cause, as a crash may from a missing library.
-    Symptom,
-    /// Mending it would not bring the device.
-    Aside,
-    Summary,
-}
-
+/// A fault with its evidence and its fixes. Its JSON is this structure.
 #[derive(Serialize)]
 pub struct Finding {
-    pub id: Kind,
+    /// The id of its cause. Scripts rely on these.
+    pub id: &'static str,
     pub severity: Severity,
     pub summary: String,
     /// The evidence fits this cause, but does not prove it.
@@ -34,13 +25,9 @@ pub struct Finding {
     pub evidence: Vec<String>,
     /// Alternatives, the best first.
     pub fixes: Vec<Fix>,
-    #[serde(skip)]
-    pub role: Role,
-    /// The libraries whose failure it is, or explains.
-    #[serde(skip)]
-    pub drivers: Vec<String>,
 }
 
+/// One way to mend a fault.
 #[derive(Default, PartialEq, Serialize)]
 pub struct Fix {
     pub advice: String,
@@ -77,6 +64,7 @@ impl Fix {
         Fix { advice: advice.into(), commands: commands.into(), ..Fix::default() }
     }
 
+    /// A fix that has no commands.
     pub fn advice(advice: impl Into<String>) -> Fix {
         Fix::new(advice, [])
     }
@@ -87,60 +75,5 @@ impl Fix {
 
     pub fn only_if_proven(self) -> Fix {
         Fix { needs_proof: true, ..self }
-    }
-}
-
-impl Finding {
-    pub fn new(id: Kind, severity: Severity, summary: impl Into<String>) -> Finding {
-        let (summary, role) = (summary.into(), Role::Cause);
-        Finding {
-            id,
-            severity,
-            summary,
-            guess: false,
-            evidence: vec![],
-            fixes: vec![],
-            role,
-            drivers: vec![],
-        }
-    }
-
-    pub fn role(self, role: Role) -> Finding {
-        Finding { role, ..self }
-    }
-
-    pub fn about<'a>(mut self, drivers: impl IntoIterator<Item = &'a Driver>) -> Finding {
-        self.drivers.extend(drivers.into_iter().map(|driver| driver.trial.library.clone()));
-        self
-    }
-
-    pub fn guess_if(self, guess: bool) -> Finding {
-        Finding { guess, ..self }
-    }
-
-    pub fn because(self, evidence: impl Into<String>) -> Finding {
-        self.because_all([evidence.into()])
-    }
-
-    pub fn because_all(mut self, evidence: impl IntoIterator<Item = String>) -> Finding {
-        for line in evidence {
-            if !self.evidence.contains(&line) {
-                self.evidence.push(line);
-            }
-        }
-        self
-    }
-
-    pub fn advise(self, advice: impl Into<String>) -> Finding {
-        self.fix(Fix::advice(advice))
-    }
-
-    pub fn fix(self, fix: Fix) -> Finding {
-        self.fixes([fix])
-    }
-
-    pub fn fixes(mut self, fixes: impl IntoIterator<Item = Fix>) -> Finding {
-        self.fixes.extend(fixes);
-        self
     }
 }

@@ -1,24 +1,29 @@
 //! Says why a device is missing.
 //!
-//! Only `gather` and `host` look at the machine. The rules are pure functions of a `Case`: those in
-//! `rules` hold everywhere, those in `unix` wherever a loader reads `.icd` files, and those in
-//! `linux` on Linux. `system` chooses among them. A rule may attach a `Change` to a fix; the change
-//! is tried in a worker, and the rules run again with its outcome among the facts.
+//! `examine` gathers a `Case`, and only `gather`, `host` and `windows` look at the machine for it.
+//! The rest is a pure function of that case. Each of the `causes` reads the `evidence` and makes
+//! claims, with fixes in the words of `remedies`. `rank` turns the claims into findings, and
+//! `output` prints them.
+//!
+//! A fix may carry a `Change`. `examine` tries the change in a worker, and the causes then run
+//! again with its outcome among the facts.
 
+mod causes;
+mod claim;
+mod evidence;
+mod examine;
 mod facts;
 mod finding;
 mod gather;
 mod host;
-mod kinds;
 mod knowledge;
-mod linux;
 mod output;
-mod rules;
+mod rank;
+mod remedies;
 mod system;
-mod unix;
 mod windows;
 
+pub use causes::Cause as FindingKind;
 pub use host::sysroot::Sysroot;
-pub use kinds::Kind as FindingKind;
 pub use output::{Diagnosis, load, save, write_markdown, write_text};
 pub use system::Case;

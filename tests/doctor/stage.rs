@@ -252,6 +252,10 @@ impl Stage {
                 "$1$$SYSTEM/$4.so",
             ),
             (&group, "$1 $$GID"),
+            // All tests set this, for the real Clover.
+            (r"  LP_CL=1\n", ""),
+            // Without OCL_ICD_VENDORS, the loader finds the real PoCL and Mesa.
+            (r"it brings .*(pthread-|cpu-|llvmpipe).*", "it brings $$REAL_DEVICES"),
         ];
         for (pattern, replacement) in patterns {
             text = Regex::new(pattern).unwrap().replace_all(&text, replacement).into_owned();

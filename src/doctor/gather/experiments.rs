@@ -2,10 +2,10 @@
 
 use super::environment;
 use super::listing::{self, full_plan, short_plan};
+use crate::doctor::evidence::drivers::is_wanted;
 use crate::doctor::facts::{
     Change, Device, DriverStatus, Experiment, Facts, Listing, TEMPORARY_DIRECTORY,
 };
-use crate::doctor::rules::importance::is_wanted;
 use crate::model::Result;
 use crate::model::plan::Plan;
 use crate::model::report::ProblemKind;

@@ -1,12 +1,12 @@
 //! All that `doctor` shows. Its JSON is this structure.
 
+use crate::doctor::evidence::variables::{Removed, cure_of_driver};
 use crate::doctor::facts::{Device, Driver, DriverStatus, Facts, Mapped};
 use crate::doctor::finding::{Finding, Severity};
-use crate::doctor::kinds::Kind;
 use crate::doctor::knowledge::variables::{DIRECTORIES, GENERAL};
 use crate::doctor::knowledge::vendor::Vendor;
-use crate::doctor::rules::variables::cure_of_driver;
 use crate::doctor::system::{Case, System};
+use crate::doctor::{causes, rank};
 use crate::model::report::ProblemKind;
 use crate::model::text::count;
 use serde::Serialize;
@@ -72,19 +72,17 @@ impl Diagnosis {
     pub fn of(case: &Case) -> Diagnosis {
         let facts = &case.facts;
         let redact = |text: &mut String| *text = facts.privacy.show(text);
-        let mut findings = case.findings();
+        let mut findings = rank::findings(facts, causes::claims(case));
         for Finding { summary, evidence, fixes, .. } in &mut findings {
             evidence.iter_mut().chain([summary]).for_each(redact);
             for fix in fixes {
-                fix.outcome
-                    .iter_mut()
-                    .chain(&mut fix.lasting)
-                    .chain([&mut fix.advice])
-                    .for_each(redact);
+                redact(&mut fix.advice);
+                fix.outcome.iter_mut().chain(&mut fix.lasting).for_each(redact);
             }
         }
         let mut environment = facts.variables.clone();
-        environment.retain(|name, _| !GENERAL.iter().chain(&DIRECTORIES).any(|it| it == name));
+        environment
+            .retain(|name, _| !GENERAL.iter().chain(&DIRECTORIES).any(|general| general == name));
         environment.values_mut().for_each(redact);
         Diagnosis {
             format: FORMAT,
@@ -126,7 +124,8 @@ fn device_row(facts: &Facts, device: &Device) -> DeviceRow {
 }
 
 fn driver_row(facts: &Facts, driver: &Driver) -> DriverRow {
-    let mut devices: Vec<_> = facts.devices_of(driver).map(|it| device_row(facts, it)).collect();
+    let mut devices: Vec<_> =
+        facts.devices_of(driver).map(|device| device_row(facts, device)).collect();
     let status = facts.status(driver);
     if matches!(status, DriverStatus::MalformedIcdFile(_) | DriverStatus::Duplicate(_)) {
         devices.clear();
@@ -155,7 +154,7 @@ fn driver_row(facts: &Facts, driver: &Driver) -> DriverRow {
             ("clash", format!("has {alone} alone, but {} beside the others", devices.len()))
         }
     };
-    if cure_of_driver(facts, driver).is_some_and(|removal| removal.kind == Kind::LayerFault) {
+    if cure_of_driver(facts, driver).is_some_and(|removal| removal.removed == Removed::Layer) {
         detail = "works without the layer".into();
     }
     DriverRow {
@@ -167,12 +166,16 @@ fn driver_row(facts: &Facts, driver: &Driver) -> DriverRow {
     }
 }
 
+/// Why a driver that loads has no device, as far as the machine's GPUs tell.
 fn idleness(facts: &Facts, driver: &Driver) -> &'static str {
-    let runtime = driver.runtime().filter(|runtime| runtime.needs_gpu() && facts.are_gpus_known);
-    match runtime.filter(|&runtime| !facts.gpus.iter().any(|gpu| gpu.is_served_by(runtime))) {
-        Some(it) if it.vendor().is_some() || facts.gpus.is_empty() => "has no hardware here",
-        Some(_) => "does not drive this machine's GPU",
-        None => "loads, but offers no device",
+    let Some(runtime) = driver.runtime() else { return "loads, but offers no device" };
+    let has_its_gpu = facts.gpus.iter().any(|gpu| gpu.is_served_by(runtime));
+    if !runtime.needs_gpu() || !facts.are_gpus_known || has_its_gpu {
+        "loads, but offers no device"
+    } else if runtime.vendor().is_some() || facts.gpus.is_empty() {
+        "has no hardware here"
+    } else {
+        "does not drive this machine's GPU"
     }
 }
 

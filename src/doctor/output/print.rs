@@ -54,7 +54,10 @@ pub fn write_markdown(
 
 fn totals(findings: &[Finding]) -> String {
     let total = |severity: Severity| {
-        count(findings.iter().filter(|it| it.severity == severity).count(), severity.word())
+        count(
+            findings.iter().filter(|finding| finding.severity == severity).count(),
+            severity.word(),
+        )
     };
     Severity::ALL.map(total).join(", ")
 }
@@ -79,35 +82,41 @@ impl Page<'_> {
             Severity::Warning => Tone::Warning,
             Severity::Note => Tone::Note,
         };
-        let label = self.screen.paint(tone, &format!("{}[{}]", severity.word(), id.id()));
+        let label = self.screen.paint(tone, &format!("{}[{id}]", severity.word()));
         writeln!(self.out)?;
         let doubt = if *guess { " (a guess)" } else { "" };
         self.prose(&format!("{label}: "), 2, &format!("{summary}{doubt}"))?;
-        for line in evidence.iter().map(|line| escape(line)) {
-            let folded = self
-                .screen
-                .width
-                .map(|width| fold(&line, [4, 6].map(|it| width.saturating_sub(it))));
-            for (index, part) in folded.unwrap_or_else(|| vec![line.into()]).iter().enumerate() {
-                writeln!(self.out, "  | {}{part}", if index == 0 { "" } else { "  " })?;
-            }
+        for line in evidence {
+            self.evidence(&escape(line))?;
         }
         fixes.iter().enumerate().try_for_each(|(index, fix)| self.fix(index == 0, fix))
     }
 
+    fn evidence(&mut self, line: &str) -> io::Result<()> {
+        let Some(width) = self.screen.width else { return writeln!(self.out, "  | {line}") };
+        let room = [4, 6].map(|indent| width.saturating_sub(indent));
+        for (index, part) in fold(line, room).iter().enumerate() {
+            writeln!(self.out, "  | {}{part}", if index == 0 { "" } else { "  " })?;
+        }
+        Ok(())
+    }
+
     fn fix(&mut self, is_first: bool, fix: &Fix) -> io::Result<()> {
-        let mark =
-            if fix.tried { self.screen.paint(Tone::Good, "(tried) ") } else { String::new() };
-        self.prose(
-            &format!("  {} {mark}", if is_first { "fix:" } else { " or:" }),
-            7,
-            &fix.advice,
-        )?;
+        let mut prefix = String::from(if is_first { "  fix: " } else { "   or: " });
+        if fix.tried {
+            prefix += &self.screen.paint(Tone::Good, "(tried) ");
+        }
+        self.prose(&prefix, 7, &fix.advice)?;
         for command in &fix.commands {
             self.command(&escape(command))?;
         }
-        let outcome = fix.outcome.iter().map(|outcome| format!("In a trial, {outcome}"));
-        outcome.chain(fix.lasting.clone()).try_for_each(|line| self.prose("       ", 7, &line))
+        if let Some(outcome) = &fix.outcome {
+            self.prose("       ", 7, &format!("In a trial, {outcome}"))?;
+        }
+        if let Some(lasting) = &fix.lasting {
+            self.prose("       ", 7, lasting)?;
+        }
+        Ok(())
     }
 
     fn command(&mut self, text: &str) -> io::Result<()> {
@@ -141,11 +150,14 @@ fn driver(row: &DriverRow) -> Vec<(usize, String)> {
 fn gpu(row: &GpuRow) -> Vec<(usize, String)> {
     let mut heading = row.name.clone();
     heading.extend(row.kernel_driver.iter().map(|name| format!(", kernel driver {name}")));
-    let remark = match row.devices.is_empty() {
-        true if row.display_only => Some("not a compute device that we know of"),
-        true => Some("no OpenCL device"),
-        false => row.guess.then_some("(a guess: matched by vendor, not by PCI address)"),
-    };
-    let devices = row.devices.iter().map(device);
-    [(2, heading)].into_iter().chain(devices).chain(remark.map(|it| (4, it.into()))).collect()
+    let mut lines = vec![(2, heading)];
+    lines.extend(row.devices.iter().map(device));
+    if row.display_only {
+        lines.push((4, "not a compute device that we know of".into()));
+    } else if row.devices.is_empty() {
+        lines.push((4, "no OpenCL device".into()));
+    } else if row.guess {
+        lines.push((4, "(a guess: matched by vendor, not by PCI address)".into()));
+    }
+    lines
 }

@@ -1,6 +1,6 @@
 //! Collects the facts about Windows.
 
-use super::Host;
+use super::WindowsHost;
 use super::dll::SearchPath;
 use crate::doctor::facts::{Driver, Facts, Gpu, Loader, Search, Source};
 use crate::doctor::gather::{Registered, Trials};
@@ -28,8 +28,8 @@ pub fn find_drivers(setup: &Setup, trials: &Trials) -> Result<Registered> {
     Ok(Registered { loader, drivers, ..Registered::default() })
 }
 
-impl Host {
-    pub fn read(setup: Setup, facts: &mut Facts) -> Host {
+impl WindowsHost {
+    pub fn read(setup: Setup, facts: &mut Facts) -> WindowsHost {
         let search = SearchPath::new(&setup.system_directory);
         let loaders: Vec<_> =
             search.find("OpenCL.dll").iter().map(|file| file.display().to_string()).collect();
@@ -38,7 +38,7 @@ impl Host {
         let defects = loaders.iter().chain(registered).filter_map(examine).collect();
         facts.gpus = setup.adapters.iter().map(gpu).collect();
         facts.are_gpus_known = true;
-        let host = Host { setup, loaders, defects };
+        let host = WindowsHost { setup, loaders, defects };
         // A report from drivers that had to be loaded directly does not name the loader.
         let has_loader = facts.listing.problems.iter().all(|it| it.kind != ProblemKind::NoLoader);
         if facts.loader.path.is_none() && has_loader {

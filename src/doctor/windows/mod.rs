@@ -1,46 +1,44 @@
-//! Windows, where the Khronos loader finds drivers through the registry and the display adapters.
-//! Only `gather` and `dll` look at the machine.
+//! The facts about Windows, where the Khronos loader finds drivers through the registry and the
+//! display adapters.
 
-mod adapters;
 mod dll;
 mod gather;
-mod loader;
-mod powershell;
-mod registrations;
 
+pub use dll::Defect;
 pub use gather::find_drivers;
-pub use powershell::PowerShell;
 
-use super::finding::Finding;
-use crate::probe::windows_setup::Setup;
-use dll::Defect;
+use crate::probe::windows_setup::{Adapter, Registration, Setup, Source};
 use serde::{Deserialize, Serialize};
 
+/// The facts that only Windows has.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Host {
+pub struct WindowsHost {
     /// Its adapters are in the order of `Facts::gpus`.
-    setup: Setup,
+    pub setup: Setup,
     /// Every `OpenCL.dll` on the search path, in its order.
-    loaders: Vec<String>,
+    pub loaders: Vec<String>,
     /// What is wrong with the files of loaders and registered drivers.
     defects: Vec<(String, Defect)>,
 }
 
-impl Host {
+impl WindowsHost {
     pub fn description(&self) -> String {
         if self.setup.is_elevated { "Windows, elevated" } else { "Windows" }.into()
     }
 
-    fn defect_of(&self, library: &str) -> Option<&Defect> {
+    pub fn defect_of(&self, library: &str) -> Option<&Defect> {
         self.defects.iter().find(|(name, _)| name == library).map(|(_, defect)| defect)
     }
-}
 
-pub fn findings(shell: PowerShell) -> Vec<Finding> {
-    let mut all = loader::findings(shell);
-    let of_drivers = registrations::findings(shell);
-    all.extend(adapters::findings(shell, &of_drivers));
-    all.extend(of_drivers);
-    all
+    /// Whether the path is that of the loader in System32.
+    pub fn is_systems_loader(&self, path: &str) -> bool {
+        path.eq_ignore_ascii_case(&format!(r"{}\OpenCL.dll", self.setup.system_directory))
+    }
+
+    /// The entry in which the adapter's graphics driver names its OpenCL driver.
+    pub fn registration_by(&self, adapter: &Adapter) -> Option<&Registration> {
+        let source = Source::Adapter(adapter.name.clone());
+        self.setup.registrations.iter().find(|entry| entry.source == source)
+    }
 }

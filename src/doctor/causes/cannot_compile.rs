@@ -1,0 +1,65 @@
+//! A device is listed, and its driver returns an error on the way to a kernel.
+
+use super::common::messages;
+use super::{Cause, Detector};
+use crate::doctor::claim::{Claim, Cost};
+use crate::doctor::evidence::observed::device_label;
+use crate::doctor::evidence::{observed, variables};
+use crate::doctor::facts::{Device, Driver, Facts};
+use crate::doctor::knowledge::runtime::Runtime;
+use crate::doctor::system::Case;
+
+pub const CAUSE: Cause = Cause {
+    id: "cannot-compile",
+    explanation: "A device cannot create a context or build a trivial kernel. The finding quotes \
+        the build log.",
+    detectors: &[Detector::Device(find)],
+};
+
+fn find(case: &Case, device: &Device) -> Option<Claim> {
+    let (facts, error) = (&case.facts, device.build_error.as_ref()?);
+    if device.is_unavailable || variables::is_device_cured(facts, device) {
+        return None;
+    }
+    let driver = facts.driver_of(device);
+    // Clover often fails on a GPU that another driver serves. Without a log, it may just be busy.
+    let may_be_harmless = has_stand_in(facts, device) || device.build_log.is_empty();
+    let cost = if may_be_harmless { Cost::Uncertain } else { Cost::Failure };
+    let summary = format!("{} cannot build a trivial kernel", device_label(device));
+    let mut claim = Claim::symptom(cost, summary);
+    claim.add_evidence(format!("The attempt ended with {error}"));
+    claim.extend_evidence(device.build_log.iter().map(|line| format!("Build log: {line}")));
+    claim.add_advice(advice(device, driver, error));
+    let mut words = Vec::from_iter(&device.build_log);
+    if let Some(driver) = driver {
+        claim.add_driver(driver);
+        claim.extend_evidence(observed::seen(&driver.trial));
+        words.extend(messages::words_of(&driver.trial));
+    }
+    messages::explain(&mut claim, &words);
+    Some(claim)
+}
+
+/// Whether another driver has a usable device of the same kind.
+fn has_stand_in(facts: &Facts, device: &Device) -> bool {
+    let driver_name = |device| facts.driver_of(device).map(|driver| &driver.name);
+    facts.listing.devices().any(|other| {
+        other.is_usable()
+            && other.gpu_vendor() == device.gpu_vendor()
+            && driver_name(other) != driver_name(device)
+    })
+}
+
+fn advice(device: &Device, driver: Option<&Driver>, error: &str) -> &'static str {
+    let is_compilers =
+        error.contains("CL_BUILD_PROGRAM_FAILURE") || error.contains("CL_COMPILER_NOT_AVAILABLE");
+    if !device.build_log.is_empty() {
+        "Install what the build log asks for, or update the driver"
+    } else if is_compilers {
+        "Its compiler fails without a log: install the runtime and its compiler again, in builds that match"
+    } else if driver.and_then(Driver::runtime) == Some(Runtime::Nvidia) {
+        "See with `nvidia-smi -q` whether another program holds the GPU or its memory, and whether its compute mode is exclusive or prohibited"
+    } else {
+        "See whether another program holds the device or its memory"
+    }
+}

@@ -1,0 +1,112 @@
+//! A library that does not load, be it a driver or one that a driver loads later.
+
+use crate::doctor::causes::vendors_variable_unusable;
+use crate::doctor::claim::{Claim, Cost};
+use crate::doctor::evidence::absence::Absence;
+use crate::doctor::evidence::drivers::is_wanted;
+use crate::doctor::evidence::variables::Removed;
+use crate::doctor::evidence::{observed, variables};
+use crate::doctor::facts::{Driver, DriverStatus, Facts, FailedLoad, Source, Trial};
+use crate::doctor::knowledge::libraries::{part_of, stem};
+use crate::doctor::remedies::{Shell, parent, registration};
+use crate::doctor::system::Case;
+
+/// Makes the claim about a library. It gets the name of the driver that needs it, or is it.
+type Describe = fn(Shell, &str, &FailedLoad) -> Option<Claim>;
+
+/// The status of a driver of a loader that reads `.icd` files. `None` for other loaders, and if the
+/// fault lies in a variable and not with the driver.
+pub fn own_status<'a>(case: &'a Case, driver: &'a Driver) -> Option<DriverStatus<'a>> {
+    let facts = Shell::of(case)?.facts;
+    let search = facts.loader.search.as_ref()?;
+    // ocl-icd takes a bad OCL_ICD_VENDORS for a library or a file, which then fails.
+    let is_in_filenames = driver.source == Source::Variable("OCL_ICD_FILENAMES".into());
+    if search.is_ocl_icd && !is_in_filenames && vendors_variable_unusable::flaw(facts).is_some() {
+        return None;
+    }
+    let status = facts.status(driver);
+    if matches!(status, DriverStatus::MalformedIcdFile(_) | DriverStatus::Duplicate(_)) {
+        return Some(status);
+    }
+    // That another loader takes the driver does not clear it. But a directory with a loader, such
+    // as conda's, may also have the library that keeps the driver from loading.
+    let is_cured = variables::cure_of_driver(facts, driver).is_some_and(|removal| {
+        removal.removed != Removed::LoaderDirectory || driver.trial.opened.failure.is_some()
+    });
+    if is_cured { None } else { Some(status) }
+}
+
+/// The claim about a registered driver that does not load, if `describe` makes one of it.
+pub fn of_driver(
+    case: &Case,
+    driver: &Driver,
+    describe: &dyn Fn(Shell, &str, &FailedLoad) -> Option<Claim>,
+) -> Option<Claim> {
+    let DriverStatus::Unloadable(error) = own_status(case, driver)? else { return None };
+    let (facts, library) = (&case.facts, &driver.trial.library);
+    let shell = Shell::new(facts);
+    // Without a failure of its own, it fails only when all of its symbols are resolved at once.
+    let eager =
+        FailedLoad { library: library.clone(), error: error.into(), ..FailedLoad::default() };
+    let load = driver.trial.opened.failure.as_ref().unwrap_or(&eager);
+    let mut claim = describe(shell, library, load)?;
+    claim.cost = Cost::of_driver(facts, driver);
+    claim.evidence.splice(0..0, [format!("{} names it", driver.source), error.into()]);
+    let removal = registration::remove_if_needless(shell, driver);
+    if is_wanted(facts, driver.runtime()) || load.nearby.is_some() {
+        claim.fixes.extend(removal);
+    } else {
+        claim.add_evidence("We see no GPU here that needs this driver");
+        claim.fixes.splice(0..0, removal);
+    }
+    Some(claim)
+}
+
+/// The claim about a library that a running driver failed to load, and evidently needs.
+pub fn needed_later(absence: &Absence, describe: Describe) -> Option<Claim> {
+    // A driver that offers a sibling has all that it needs.
+    if absence.has_working_sibling() {
+        return None;
+    }
+    let mut loads = absence.failed_loads().into_iter();
+    let (trial, load) = loads.find(|(trial, load)| is_needed(absence.facts, trial, load))?;
+    loaded_later(absence, trial, load, describe)
+}
+
+/// The claim about the last library that a running driver failed to load. Drivers also look for
+/// libraries that they can do without, so it is a guess.
+pub fn missed_last(absence: &Absence, describe: Describe) -> Option<Claim> {
+    if absence.has_working_sibling() {
+        return None;
+    }
+    let (trial, load) = absence.failed_loads().pop()?;
+    let mut claim = loaded_later(absence, trial, load, describe)?;
+    claim.guess = true;
+    claim.extend_evidence(observed::seen(trial));
+    Some(claim)
+}
+
+fn loaded_later(
+    absence: &Absence,
+    trial: &Trial,
+    load: &FailedLoad,
+    describe: Describe,
+) -> Option<Claim> {
+    let mut claim = describe(Shell::new(absence.facts), &trial.library, load)?;
+    claim.evidence.insert(0, observed::describe_load(trial, load));
+    claim.extend_evidence(observed::printed(trial));
+    Some(claim)
+}
+
+/// Whether the driver is known to need the library, gives up over it, or works once it is found.
+fn is_needed(facts: &Facts, trial: &Trial, load: &FailedLoad) -> bool {
+    let names_it = |line: &String| line.contains(stem(&load.library));
+    let mut build_logs = facts.listing.devices().flat_map(|device| &device.build_log);
+    let helps_on_path = |file: &String| {
+        facts.helps(&variables::prepend(facts, "LD_LIBRARY_PATH", parent(file))) == Some(true)
+    };
+    part_of(&load.library).is_some()
+        || observed::complaints(trial).last().is_some_and(names_it)
+        || build_logs.any(names_it)
+        || load.nearby.as_ref().is_some_and(helps_on_path)
+}

@@ -1,0 +1,8 @@
+//! Parts of claims that several causes make alike.
+
+pub mod experiment;
+pub mod fault;
+pub mod library;
+pub mod messages;
+pub mod stray;
+pub mod windows;

@@ -1,0 +1,58 @@
+//! Drivers that the loader never hears of.
+
+use crate::doctor::claim::{Claim, Cost, Relevance};
+use crate::doctor::evidence::drivers::has_runtime;
+use crate::doctor::evidence::observed::device_names;
+use crate::doctor::facts::{Device, Facts, Stray, Trial};
+
+/// The strays that are not also registered under another name.
+pub fn unregistered(facts: &Facts) -> impl Iterator<Item = &Stray> {
+    facts.strays.iter().filter(|stray| {
+        let file = &stray.trial.file;
+        file.is_none() || facts.drivers.iter().all(|driver| driver.trial.file != *file)
+    })
+}
+
+/// What the driver offers alone, and applications do not see.
+fn lost_devices<'a>(facts: &'a Facts, trial: &'a Trial) -> impl Iterator<Item = &'a Device> {
+    let is_listed = |device: &Device| facts.listing.devices().any(|seen| seen.name == device.name);
+    trial.alone.devices().filter(move |device| !is_listed(device))
+}
+
+/// Whether the driver has a device that applications lack, or is the runtime of a GPU that has none.
+pub fn is_missed(facts: &Facts, trial: &Trial) -> bool {
+    if lost_devices(facts, trial).next().is_some() {
+        return true;
+    }
+    let Some(runtime) = trial.runtime() else { return false };
+    let Some(vendor) = runtime.vendor() else { return false };
+    !has_runtime(facts, runtime)
+        && !facts.has_gpu_device_of(vendor)
+        && facts.gpus.iter().any(|gpu| gpu.vendor == vendor)
+}
+
+/// The claim about these strays, with no evidence or fixes yet.
+pub fn claim(facts: &Facts, summary: String, strays: &[&Stray]) -> Claim {
+    let lost = strays.iter().flat_map(|stray| lost_devices(facts, &stray.trial));
+    let costs_gpu =
+        lost.filter_map(Device::gpu_vendor).any(|vendor| !facts.has_gpu_device_of(vendor));
+    let mut claim = Claim::new(if costs_gpu { Cost::Failure } else { Cost::Uncertain }, summary);
+    let is_for_cpu =
+        |stray: &&Stray| stray.trial.runtime().is_some_and(|runtime| !runtime.needs_gpu());
+    if strays.iter().all(is_for_cpu) && !facts.missing_gpus().is_empty() {
+        claim.relevance = Relevance::Aside;
+    }
+    claim
+}
+
+/// What the driver does by itself, as evidence.
+pub fn tried_alone(stray: &Stray) -> String {
+    let Trial { library, alone, opened, .. } = &stray.trial;
+    if let Some(failure) = &opened.failure {
+        format!("Tried alone, {library} does not load: {}", failure.error)
+    } else if alone.devices().next().is_none() {
+        format!("Tried alone, {library} offers no device")
+    } else {
+        format!("Tried alone, {library} offers {}", device_names(alone.devices()))
+    }
+}

@@ -1,0 +1,72 @@
+//! One device is listed twice. That is normal under two different runtimes, but not otherwise.
+
+use super::{Cause, Detector};
+use crate::doctor::claim::{Claim, Cost};
+use crate::doctor::evidence::observed::device_label;
+use crate::doctor::facts::{Device, Platform};
+use crate::doctor::knowledge::vendor::Vendor;
+use crate::doctor::remedies::{self, PowerShell, Remedies};
+use crate::doctor::system::Case;
+
+pub const CAUSE: Cause = Cause {
+    id: "duplicate-device",
+    explanation: "Two copies of one runtime offer the same device, or OpenCLOn12 repeats a GPU. A \
+        program that takes all devices uses it twice.",
+    detectors: &[Detector::Machine(opencl_on_12), Detector::Several(two_copies)],
+};
+
+fn two_copies(case: &Case) -> Vec<Claim> {
+    let platforms = &case.facts.listing.platforms;
+    let mut claims = Vec::new();
+    for (index, platform) in platforms.iter().enumerate() {
+        for device in &platform.devices {
+            let namesakes =
+                platforms[..index].iter().filter(|earlier| earlier.name == platform.name);
+            let mut earlier = namesakes.flat_map(|namesake| &namesake.devices);
+            claims.extend(earlier.find_map(|first| of_pair(case, platform, first, device)));
+        }
+    }
+    claims
+}
+
+fn of_pair(case: &Case, platform: &Platform, first: &Device, second: &Device) -> Option<Claim> {
+    let facts = &case.facts;
+    let (first_driver, second_driver) = (facts.driver_of(first)?, facts.driver_of(second)?);
+    let is_identified = first.pci_address.is_some() || first.identity.is_some();
+    let is_same = first.pci_address == second.pci_address && first.identity == second.identity;
+    // One library that is registered twice is a cause of its own.
+    if !is_identified || !is_same || first_driver.trial.file == second_driver.trial.file {
+        return None;
+    }
+    let summary = format!("Two copies of {} offer the same device", platform.name);
+    let mut claim = Claim::aside(Cost::Nuisance, summary);
+    for (device, driver) in [(first, first_driver), (second, second_driver)] {
+        claim.add_evidence(format!("{} comes from {}", device_label(device), driver.source));
+    }
+    claim.add_fix(remedies::of(case).set_aside(second_driver));
+    Some(claim)
+}
+
+/// Microsoft's layer over Direct3D 12 offers every GPU again, and some programs then use it twice.
+fn opencl_on_12(case: &Case) -> Option<Claim> {
+    let (shell, facts) = (PowerShell::of(case)?, &case.facts);
+    let (layers, others): (Vec<_>, Vec<_>) =
+        facts.listing.platforms.iter().partition(|platform| platform.name == "OpenCLOn12");
+    let native_of = |copy: &Device| {
+        let vendor = copy.gpu_vendor().filter(|vendor| *vendor != Vendor::Other)?;
+        let mut natives = others.iter().flat_map(|platform| &platform.devices);
+        natives.find(|native| native.is_usable() && native.gpu_vendor() == Some(vendor))
+    };
+    let copies = layers.iter().flat_map(|platform| &platform.devices);
+    let pairs: Vec<_> = copies.filter_map(|copy| Some((copy, native_of(copy)?))).collect();
+    let (first_copy, _) = pairs.first()?;
+    let summary = "OpenCLOn12 offers a GPU that its maker's driver offers too";
+    let mut claim = Claim::aside(Cost::Nuisance, summary);
+    claim.fixes.extend(facts.driver_of(first_copy).map(|driver| shell.set_aside(driver)));
+    for (copy, native) in &pairs {
+        claim.guess |= copy.name != native.name;
+        let copy = device_label(copy);
+        claim.add_evidence(format!("{copy} repeats device {} ({})", native.id, native.name));
+    }
+    Some(claim)
+}

@@ -1,0 +1,73 @@
+//! A driver has an `.icd` file, and the loader does not get to it.
+
+use super::common::stray;
+use super::{Cause, Detector, vendors_variable_unusable};
+use crate::doctor::claim::{Claim, Cost};
+use crate::doctor::facts::{Change, Facts, Search, Source};
+use crate::doctor::remedies::{Remedies, Shell, parent, registration};
+use crate::doctor::system::Case;
+
+pub const CAUSE: Cause = Cause {
+    id: "icd-file-not-read",
+    explanation: "A driver is registered in a directory that this loader does not read, or may \
+        not. conda's loader has a directory of its own.",
+    detectors: &[Detector::Machine(closed_directory), Detector::Machine(other_directory)],
+};
+
+fn closed_directory(case: &Case) -> Option<Claim> {
+    let (shell, search) = (Shell::of(case)?, case.facts.loader.search.as_ref()?);
+    let (directory, error) = (search.directory_in_use.as_ref()?, search.directory_error.as_ref()?);
+    let mut claim = Claim::new(Cost::Failure, format!("The loader cannot read {directory}"));
+    claim.add_evidence(error.to_string());
+    let own = shell.quote(directory);
+    let above = shell.quote(parent(directory.trim_end_matches('/')));
+    claim.add_fix(shell.on_file("Let everyone read it", directory, |sudo| {
+        vec![format!("{sudo}chmod a+x {above}"), format!("{sudo}chmod a+rx {own}")]
+    }));
+    Some(claim)
+}
+
+fn other_directory(case: &Case) -> Option<Claim> {
+    let (shell, facts) = (Shell::of(case)?, &case.facts);
+    let search = facts.loader.search.as_ref()?;
+    if search.directory_error.is_some() || vendors_variable_unusable::flaw(facts).is_some() {
+        return None;
+    }
+    let (mut strays, mut files) = (Vec::new(), Vec::new());
+    for stray in stray::unregistered(facts).filter(|stray| stray::is_missed(facts, &stray.trial)) {
+        if let Some(Source::File(file)) = &stray.source {
+            strays.push(stray);
+            files.push(file.as_str());
+        }
+    }
+    let directory = parent(files.first()?);
+    let summary = format!("This loader does not read {}", files.join(" or "));
+    let mut claim = stray::claim(facts, summary, &strays);
+    match confining_variable(facts, search) {
+        Some((name, value)) => {
+            // The user may well have meant to choose.
+            claim.cost = Cost::Uncertain;
+            claim.add_evidence(format!("{name} confines it to {value}"));
+        }
+        None => claim.add_evidence(format!("It reads only {}", search.default_directory)),
+    }
+    claim.extend_evidence(strays.iter().copied().map(stray::tried_alone));
+    claim.fixes = registration::register(shell, search, &strays);
+    let change = Change::set("OCL_ICD_VENDORS", &format!("{directory}/"));
+    let point_there = shell.change("Point it at that directory", change);
+    // That drops the drivers that the loader reads now, so it is first only if they offer nothing.
+    let place = if facts.listing.devices().next().is_some() { claim.fixes.len() } else { 0 };
+    claim.fixes.insert(place, point_there);
+    Some(claim)
+}
+
+/// The variable that tells the loader where to look, and its value.
+fn confining_variable<'a>(facts: &'a Facts, search: &Search) -> Option<(&'static str, &'a str)> {
+    let names: &[&'static str] = if search.is_ocl_icd {
+        &["OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"]
+    } else {
+        &["OCL_ICD_VENDORS"]
+    };
+    let mut settings = names.iter().filter_map(|name| Some((*name, facts.variable(name)?)));
+    settings.find(|(_, value)| !value.is_empty())
+}

@@ -1,0 +1,84 @@
+//! The loader gets no name, or a wrong one, from an `.icd` file.
+
+use super::common::library;
+use super::{Cause, Detector};
+use crate::doctor::claim::{Claim, Cost, Relevance};
+use crate::doctor::facts::{Driver, DriverStatus, Facts, Skipped, Source};
+use crate::doctor::finding::Fix;
+use crate::doctor::remedies::{Shell, registration};
+use crate::doctor::system::Case;
+
+pub const CAUSE: Cause = Cause {
+    id: "icd-file-spoiled",
+    explanation: "An `.icd` file has CRLF, a byte-order mark or stray text, or is empty, \
+        unreadable or misnamed. It must hold the library's name and nothing else. An empty one \
+        hangs NVIDIA's loader.",
+    detectors: &[Detector::Driver(find)],
+};
+
+/// A file that is no text may be long.
+const QUOTED_CHARACTERS: usize = 300;
+
+fn find(case: &Case, driver: &Driver) -> Option<Claim> {
+    let DriverStatus::MalformedIcdFile(defect) = library::own_status(case, driver)? else {
+        return None;
+    };
+    let (facts, shell) = (&case.facts, Shell::new(&case.facts));
+    let mut claim =
+        Claim::new(Cost::of_driver(facts, driver), format!("{} {defect}", driver.source));
+    match (&driver.skipped, &driver.source) {
+        (Some(Skipped::Empty), _) if stops_loader(facts) => {
+            claim.cost = Cost::Failure;
+            claim.add_evidence("This loader never returns from clGetPlatformIDs with such a file");
+            claim.add_fix(registration::unregister(shell, "Set it aside", driver));
+        }
+        (Some(Skipped::Empty), _) => {
+            // Nothing says that an empty file ever stood for a device.
+            claim.cost = Cost::Uncertain;
+            claim.relevance = Relevance::Symptom;
+            add_wrong_name(&mut claim, shell, driver);
+        }
+        (Some(Skipped::Unreadable(error)), Source::File(file)) if error.contains("denied") => {
+            claim.add_evidence(error);
+            let chmod = |sudo: &str| vec![format!("{sudo}chmod a+r {}", shell.quote(file))];
+            claim.add_fix(shell.on_file("Let everyone read it", file, chmod));
+        }
+        (Some(Skipped::Unreadable(error)), _) => {
+            claim.add_evidence(error);
+            claim.add_fix(
+                shell.in_system("Install the driver's package again, to restore the file"),
+            );
+            claim.fixes.extend(registration::remove_if_needless(shell, driver));
+        }
+        (Some(Skipped::Misnamed), Source::File(file)) => {
+            claim.add_evidence("Loaders read only files named *.icd");
+            claim.add_fix(rename(shell, driver, file));
+        }
+        _ => add_wrong_name(&mut claim, shell, driver),
+    }
+    Some(claim)
+}
+
+fn stops_loader(facts: &Facts) -> bool {
+    facts.listing.problems.iter().any(|problem| facts.is_due_to_empty_file(problem))
+}
+
+fn rename(shell: Shell, driver: &Driver, file: &str) -> Fix {
+    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+    let fix = shell.move_file("Rename it", file, &format!("{stem}.icd"));
+    fix.trying(registration::with_drivers(shell.facts, None, &[&driver.trial.library]))
+}
+
+/// The evidence and the fixes for a file whose text is not the library's name.
+fn add_wrong_name(claim: &mut Claim, shell: Shell, driver: &Driver) {
+    let name: String = driver.name.chars().take(QUOTED_CHARACTERS).collect();
+    let name = name.replace('\u{feff}', "<BOM>");
+    claim.add_evidence(format!("The loader looks for a library named \"{name}\""));
+    let meant = &driver.trial.library;
+    if meant.is_empty() {
+        claim.add_fix(shell.in_system("Write the library's name in it, as one line of plain text"));
+        claim.add_fix(registration::unregister(shell, "Set it aside", driver));
+    } else if let Some(search) = &shell.facts.loader.search {
+        claim.fixes = registration::correct(shell, search, "Leave only the name", driver, meant);
+    }
+}

@@ -1,0 +1,165 @@
+//! Runs the detectors of all causes on a case.
+
+use super::{Cause, Detector, Step, cause_unknown, gpu_unsupported, no_device_access};
+use crate::doctor::claim::{Claim, Cost};
+use crate::doctor::evidence::absence::Absence;
+use crate::doctor::evidence::variables;
+use crate::doctor::facts::{Facts, Gpu};
+use crate::doctor::host::Host;
+use crate::doctor::knowledge::runtime::Runtime;
+use crate::doctor::rank::PlacedClaim;
+use crate::doctor::system::Case;
+
+/// These steps prove a cause.
+const SURE: [Step; 3] = [Step::Setting, Step::KnownFault, Step::Refusal];
+/// These are less sure, and give way to a setting that was seen to help.
+const LIKELY: [Step; 6] =
+    [Step::Versions, Step::OwnWords, Step::Sign, Step::FailedOpen, Step::Precedent, Step::Unknown];
+
+/// All that the causes find, in the order of `Cause::ALL`.
+pub fn claims(case: &Case) -> Vec<PlacedClaim<'_>> {
+    let mut all = Vec::new();
+    for cause in Cause::ALL {
+        for detector in cause.detectors {
+            for claim in run(detector, case) {
+                all.push((Claim { id: cause.id, ..claim }, None));
+            }
+        }
+    }
+    if let Some(host) = case.linux() {
+        for absence in absences(&case.facts, host) {
+            for claim in explain(&absence) {
+                all.push((claim, Some(absence.clone())));
+            }
+        }
+    }
+    all.sort_by_key(|(claim, _)| Cause::ALL.iter().position(|cause| cause.id == claim.id));
+    all
+}
+
+fn run(detector: &Detector, case: &Case) -> Vec<Claim> {
+    let facts = &case.facts;
+    match detector {
+        Detector::Machine(find) => Vec::from_iter(find(case)),
+        Detector::Driver(find) => {
+            facts.drivers.iter().filter_map(|driver| find(case, driver)).collect()
+        }
+        Detector::Device(find) => {
+            facts.listing.devices().filter_map(|device| find(case, device)).collect()
+        }
+        Detector::Several(find) => find(case),
+        Detector::Absence(..) => Vec::new(),
+    }
+}
+
+/// Each GPU without a device, and each other driver that lacks a usable one.
+fn absences<'a>(facts: &'a Facts, host: &'a Host) -> Vec<Absence<'a>> {
+    let mut gpus = facts.missing_gpus();
+    gpus.sort_by_key(|gpu| gpu.is_integrated());
+    let mut all: Vec<_> = gpus.into_iter().map(|gpu| Absence::of_gpu(facts, host, gpu)).collect();
+    for driver in &facts.drivers {
+        if !all.iter().any(|absence| absence.concerns(driver)) {
+            all.extend(Absence::of_driver(facts, host, driver));
+        }
+    }
+    all
+}
+
+/// The first claim that any cause makes in these steps.
+fn first(steps: &[Step], absence: &Absence) -> Option<Claim> {
+    for step in steps {
+        for cause in Cause::ALL {
+            for detector in cause.detectors {
+                let Detector::Absence(own_step, find) = detector else { continue };
+                if own_step != step {
+                    continue;
+                }
+                let Some(mut claim) = find(absence) else { continue };
+                claim.id = cause.id;
+                // The claims of these two steps do not say why the drivers fail.
+                if ![Step::Unknown, Step::OtherRuntime].contains(step) {
+                    absence.drivers.iter().for_each(|driver| claim.add_driver(driver));
+                }
+                return Some(claim);
+            }
+        }
+    }
+    None
+}
+
+fn explain(absence: &Absence) -> Vec<Claim> {
+    let Some(gpu) = absence.gpu else { return Vec::from_iter(explain_drivers(absence)) };
+    let mut claims = explain_gpu(absence, gpu);
+    for claim in &mut claims {
+        claim.evidence.insert(0, gpu.absence());
+    }
+    claims
+}
+
+/// Looks from the kernel upwards.
+fn explain_gpu(absence: &Absence, gpu: &Gpu) -> Vec<Claim> {
+    let facts = absence.facts;
+    if let Some(obstacle) = first(&[Step::Obstacle], absence) {
+        let is_closed_node = obstacle.id == no_device_access::CAUSE.id;
+        let mut claims = vec![obstacle];
+        if is_closed_node {
+            claims.extend(first(&[Step::BehindClosedNode], absence));
+        }
+        return claims;
+    }
+    // Without a loader that reads registrations, nothing can be said of the runtimes.
+    if facts.loader.search.is_none() {
+        return Vec::new();
+    }
+    let other_runtime = first(&[Step::OtherRuntime], absence);
+    let removals = variables::removals(facts);
+    let is_cured =
+        removals.iter().any(|removal| variables::brings_gpu(facts, &removal.change, gpu));
+    if is_cured && other_runtime.is_none() {
+        return Vec::new();
+    }
+    let own = first(&[Step::NoRuntime], absence).or_else(|| explain_drivers(absence));
+    match (own, other_runtime) {
+        (Some(own), Some(other_runtime)) => combine(absence, own, other_runtime),
+        (own, other_runtime) => own.into_iter().chain(other_runtime).collect(),
+    }
+}
+
+/// For a GPU whose own drivers fail, and that rusticl could offer instead.
+fn combine(absence: &Absence, own: Claim, mut rusticl: Claim) -> Vec<Claim> {
+    if own.id == gpu_unsupported::CAUSE.id {
+        // Its fixes have rusticl already.
+        return vec![own];
+    }
+    if own.id == cause_unknown::CAUSE.id {
+        if absence.driver(Runtime::Rusticl).is_some() {
+            return vec![rusticl];
+        }
+    } else if rusticl.cost == Cost::Uncertain {
+        // Mending the GPU's own driver is the better way.
+        rusticl.cost = Cost::Nuisance;
+    }
+    vec![own, rusticl]
+}
+
+/// Why drivers that load offer no usable device.
+fn explain_drivers(absence: &Absence) -> Option<Claim> {
+    let facts = absence.facts;
+    if absence.drivers.is_empty() {
+        return None;
+    }
+    if absence.drivers.iter().any(|driver| variables::cure_of_driver(facts, driver).is_some()) {
+        // The variable is a finding of its own, unless a cause says why that variable does harm.
+        return first(&[Step::Setting], absence);
+    }
+    if let Some(claim) = first(&SURE, absence) {
+        return Some(claim);
+    }
+    if variables::workarounds(facts)
+        .iter()
+        .any(|workaround| absence.is_mended_by(&workaround.change))
+    {
+        return None;
+    }
+    first(&LIKELY, absence)
+}

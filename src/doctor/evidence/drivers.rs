@@ -1,0 +1,69 @@
+//! What a driver means to the GPUs of this machine.
+
+use crate::doctor::facts::{Device, Driver, Facts, Gpu, Trial};
+use crate::doctor::knowledge::runtime::Runtime;
+
+/// The trials of the registered drivers, and then of those that the loader never hears of.
+pub fn all_trials(facts: &Facts) -> impl Iterator<Item = &Trial> {
+    let registered = facts.drivers.iter().map(|driver| &driver.trial);
+    registered.chain(facts.strays.iter().map(|stray| &stray.trial))
+}
+
+/// Whether a driver of this runtime is registered.
+pub fn has_runtime(facts: &Facts, runtime: Runtime) -> bool {
+    facts.drivers_of(runtime).next().is_some()
+}
+
+/// Whether there is something here for the runtime to drive that nothing drives. We cannot tell
+/// for a runtime that we do not know.
+pub fn is_wanted(facts: &Facts, runtime: Option<Runtime>) -> bool {
+    let Some(runtime) = runtime else { return true };
+    !runtime.needs_gpu()
+        || !facts.are_gpus_known
+        || facts.missing_gpus().iter().any(|gpu| gpu.is_served_by(runtime))
+}
+
+/// Whether its maker's runtime is here, which shows that somebody means to compute on the GPU.
+pub fn has_makers_runtime(facts: &Facts, gpu: &Gpu) -> bool {
+    let registered = facts.drivers.iter().map(Driver::runtime);
+    let unregistered = facts.strays.iter().map(|stray| stray.trial.runtime());
+    registered.chain(unregistered).flatten().any(|runtime| runtime.vendor() == Some(gpu.vendor))
+}
+
+/// Whether setting the driver aside would leave one of this machine's GPUs without any.
+pub fn is_only_driver_of_a_gpu(facts: &Facts, driver: &Driver) -> bool {
+    if !facts.are_gpus_known {
+        return driver.runtime().and_then(Runtime::vendor).is_some();
+    }
+    let serves = |gpu: &Gpu| match driver.runtime() {
+        Some(runtime) => gpu.is_served_by(runtime),
+        None => driver.trial.alone.devices().all(|device| device.gpu_vendor() == Some(gpu.vendor)),
+    };
+    let is_stand_in = |device: &&Device| {
+        let other = facts.driver_of(device);
+        device.is_usable() && other.is_some_and(|other| other.trial.file != driver.trial.file)
+    };
+    facts
+        .mapping()
+        .iter()
+        .any(|mapped| serves(mapped.gpu) && !mapped.devices.iter().any(is_stand_in))
+}
+
+/// Whether no other library is registered.
+pub fn is_only_driver(facts: &Facts, driver: &Driver) -> bool {
+    facts.drivers.iter().all(|other| other.trial.file == driver.trial.file)
+}
+
+/// Whether a sandbox has the driver's library, if only under another path.
+pub fn is_in_reach(driver: &Driver) -> bool {
+    let failure = driver.trial.opened.failure.as_ref();
+    driver.trial.file.is_some() || failure.is_some_and(|failure| failure.nearby.is_some())
+}
+
+/// Whether we run in a Flatpak or a snap that has no runtime that could drive the GPU.
+pub fn sandbox_lacks_runtime(facts: &Facts, gpu: &Gpu) -> bool {
+    let registered = facts.drivers.iter().filter(|driver| is_in_reach(driver)).map(Driver::runtime);
+    let mut runtimes = registered.chain(facts.strays.iter().map(|stray| stray.trial.runtime()));
+    facts.place.is_sandbox()
+        && !runtimes.any(|runtime| runtime.is_none_or(|runtime| gpu.is_served_by(runtime)))
+}

@@ -1,0 +1,153 @@
+//! What a driver said and did under watch, and the same as lines of evidence.
+
+use crate::doctor::facts::{Device, Failed, FailedLoad, Trial};
+use crate::doctor::knowledge::libraries;
+use crate::doctor::knowledge::messages::{COMPLAINTS, HARMLESS};
+use crate::model::text::count;
+
+/// The most lines of each kind that a finding quotes.
+const QUOTED: usize = 6;
+
+/// Such as `2 x H200, PoCL CPU`.
+pub fn device_names<'a>(devices: impl Iterator<Item = &'a Device>) -> String {
+    let mut counted: Vec<(&str, usize)> = Vec::new();
+    for device in devices {
+        match counted.iter_mut().find(|(name, _)| *name == device.name) {
+            Some((_, number)) => *number += 1,
+            None => counted.push((&device.name, 1)),
+        }
+    }
+    let name = |&(name, number)| {
+        if number == 1 { String::from(name) } else { format!("{number} x {name}") }
+    };
+    counted.iter().map(name).collect::<Vec<_>>().join(", ")
+}
+
+/// Such as `Device 0:1 (H200)`.
+pub fn device_label(device: &Device) -> String {
+    format!("Device {} ({})", device.id, device.name)
+}
+
+/// All that the driver printed.
+pub fn output(trial: &Trial) -> &[String] {
+    trial.watch.as_ref().map_or(&[], |watch| &watch.output)
+}
+
+/// Whether the line has one of the words, which are in lower case.
+pub fn mentions(line: &str, words: &[&str]) -> bool {
+    let line = line.to_lowercase();
+    words.iter().any(|word| line.contains(word))
+}
+
+/// The lines in which the driver seems to say that something is wrong.
+pub fn complaints(trial: &Trial) -> impl Iterator<Item = &String> {
+    let is_harmless = move |line: &str| {
+        mentions(line, &HARMLESS)
+            || optional_loads(trial).any(|load| line.contains(libraries::stem(&load.library)))
+    };
+    let words: Vec<_> = COMPLAINTS.split('|').collect();
+    output(trial).iter().filter(move |line| mentions(line, &words) && !is_harmless(line))
+}
+
+/// Whether the driver complains of this file.
+pub fn complains_of(trial: &Trial, path: &str) -> bool {
+    complaints(trial).any(|line| line.contains(libraries::stem(path)))
+}
+
+/// Whether it complained, or missed a library.
+pub fn has_failure(trial: &Trial) -> bool {
+    complaints(trial).next().is_some() || failed_loads(trial).next().is_some()
+}
+
+/// The libraries that it failed to load, but for those that drivers miss on healthy machines too.
+pub fn failed_loads(trial: &Trial) -> impl Iterator<Item = &FailedLoad> {
+    let all = trial.watch.iter().flat_map(|watch| &watch.failed_loads);
+    all.filter(|load| !libraries::is_optional(&load.library))
+}
+
+fn optional_loads(trial: &Trial) -> impl Iterator<Item = &FailedLoad> {
+    let all = trial.watch.iter().flat_map(|watch| &watch.failed_loads);
+    all.filter(|load| libraries::is_optional(&load.library))
+}
+
+pub fn failed_calls(trial: &Trial) -> impl DoubleEndedIterator<Item = &Failed> {
+    trial.watch.iter().flat_map(|watch| &watch.failed_calls)
+}
+
+/// The library in which it crashed, if that is not its own.
+pub fn crashed_in(trial: &Trial) -> Option<&String> {
+    trial.watch.as_ref()?.crashed_in.as_ref()
+}
+
+/// All that it printed if that is little, and otherwise its complaints or its last lines.
+pub fn quotable_output(trial: &Trial) -> Vec<&String> {
+    let all = output(trial);
+    let complaints: Vec<_> = complaints(trial).take(QUOTED).collect();
+    if all.len() > QUOTED && !complaints.is_empty() {
+        return complaints;
+    }
+    all[all.len().saturating_sub(QUOTED)..].iter().collect()
+}
+
+/// The driver's own words, as evidence.
+pub fn printed(trial: &Trial) -> Vec<String> {
+    let quote = |line| format!("{} printed: {line}", trial.file_name());
+    quotable_output(trial).into_iter().map(quote).collect()
+}
+
+pub fn describe_load(trial: &Trial, load: &FailedLoad) -> String {
+    let error = load.error.strip_prefix(&format!("{}: ", load.library)).unwrap_or(&load.error);
+    format!("{} could not load {}: {error}", trial.file_name(), load.library)
+}
+
+pub fn describe_call(trial: &Trial, Failed { call, path, error }: &Failed) -> String {
+    let what = match call.as_str() {
+        "ioctl" => format!("had a request to {path} refused"),
+        "mmap" => "could not map memory".into(),
+        "stat" => format!("could not find {path}"),
+        verb => format!("could not {verb} {path}"),
+    };
+    format!("{} {what}: {error}", trial.file_name())
+}
+
+/// All that was seen of a driver, as evidence.
+pub fn seen(trial: &Trial) -> Vec<String> {
+    let mut lines = printed(trial);
+    if let Some(library) = crashed_in(trial) {
+        lines.push(format!("{} ended inside {library}", trial.file_name()));
+    }
+    lines.extend(failed_loads(trial).take(QUOTED).map(|load| describe_load(trial, load)));
+    // The last failures are those after which it gave up.
+    let last: Vec<_> = failed_calls(trial).rev().take(QUOTED).collect();
+    lines.extend(last.into_iter().rev().map(|call| describe_call(trial, call)));
+    lines
+}
+
+/// As `seen`, with what the driver offers, what went well, and what could not be seen.
+pub fn full_account(trial: &Trial) -> Vec<String> {
+    let name = trial.file_name();
+    let offer = match trial.alone.platforms.len() {
+        0 => "no platform".into(),
+        _ => count(trial.device_count(), "device"),
+    };
+    let mut lines = vec![format!("{name} loads, and offers {offer}")];
+    lines.extend(seen(trial));
+    let Some(watch) = &trial.watch else { return lines };
+    let optional: Vec<_> = optional_loads(trial).map(|load| load.library.as_str()).collect();
+    if !optional.is_empty() {
+        let optional = optional.join(", ");
+        lines.push(format!(
+            "{name} could not load {optional}, which drivers can usually do without"
+        ));
+    }
+    if !watch.opened_nodes.is_empty() {
+        lines.push(format!("{name} opened {}", watch.opened_nodes.join(", ")));
+    }
+    if watch.output.is_empty() {
+        lines.push(format!("{name} printed nothing, even with logging switched on"));
+    }
+    if !watch.is_traced {
+        lines.push("This system does not let us see its system calls".into());
+    }
+    lines
+}

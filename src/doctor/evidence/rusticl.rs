@@ -1,0 +1,84 @@
+//! Which of Mesa's drivers rusticl has, and which of them `RUSTICL_ENABLE` switches on.
+
+use super::absence::Absence;
+use super::drivers::has_runtime;
+use crate::doctor::facts::{Change, Facts, Gpu};
+use crate::doctor::knowledge::packages::{Distribution, RUSTICL_SINCE};
+use crate::doctor::knowledge::runtime::Runtime;
+
+pub const VARIABLE: &str = "RUSTICL_ENABLE";
+
+/// The entries of the variable. One may choose among a driver's devices, as `iris:1` does.
+pub fn entries(facts: &Facts) -> Vec<&str> {
+    match facts.variable(VARIABLE) {
+        None | Some("") => Vec::new(),
+        Some(value) => value.split(',').collect(),
+    }
+}
+
+/// The driver that an entry names.
+pub fn driver_in(entry: &str) -> &str {
+    entry.split_once(':').map_or(entry, |(driver, _)| driver)
+}
+
+pub fn is_enabled(facts: &Facts, name: &str) -> bool {
+    let mut enabled = entries(facts).into_iter().map(driver_in);
+    enabled.any(|enabled| enabled == name || (enabled, name) == ("msm", "freedreno"))
+}
+
+/// Says so, as evidence, if the installed rusticl is older than its support for this driver.
+pub fn describe_lack(absence: &Absence, name: &str) -> Option<String> {
+    let (facts, place) = (absence.facts, &absence.facts.place);
+    let (_, since) = RUSTICL_SINCE.iter().find(|(driver, _)| *driver == name)?;
+    let (major, minor) = match absence.host.software.package(&["mesa-opencl-icd", "opencl-mesa"]) {
+        Some((_, installed)) => installed,
+        None if (place.distribution, place.release) == (Distribution::Debian, Some((12, 0))) => {
+            (22, 3)
+        }
+        None => return None,
+    };
+    let is_seen_to_work = facts.helps(&enable(facts, name)) == Some(true);
+    if !has_runtime(facts, Runtime::Rusticl) || (major, minor) >= *since || is_seen_to_work {
+        return None;
+    }
+    let (first_major, first_minor) = since;
+    Some(format!(
+        "The rusticl of Mesa {major}.{minor} lacks {name}, which came in {first_major}.{first_minor}"
+    ))
+}
+
+/// The drivers behind the devices that rusticl offers now.
+fn drivers_in_use(facts: &Facts) -> Vec<&'static str> {
+    let mapping = facts.mapping();
+    let mut names = Vec::new();
+    for device in facts.drivers_of(Runtime::Rusticl).flat_map(|driver| facts.devices_of(driver)) {
+        let mut owners =
+            mapping.iter().filter(|mapped| mapped.devices.iter().any(|own| own.id == device.id));
+        match owners.find_map(|mapped| mapped.gpu.mesa_driver()) {
+            Some(name) => names.push(name),
+            None if !device.is_gpu => names.push("llvmpipe"),
+            None => {}
+        }
+    }
+    names
+}
+
+/// The setting that adds this driver, and keeps what is enabled now.
+pub fn enable(facts: &Facts, name: &str) -> Change {
+    let mut names = entries(facts);
+    // Setting the variable replaces the drivers that the build enables by default.
+    let mut wanted = if names.is_empty() { drivers_in_use(facts) } else { Vec::new() };
+    // A number chooses a device of the driver before it, and means nothing at the start.
+    if names.iter().all(|name| name.parse::<u32>().is_ok()) {
+        names.clear();
+    }
+    // One setting serves all the GPUs that lack a device.
+    let of_missing = facts.missing_gpus().into_iter().filter_map(Gpu::mesa_driver);
+    wanted.extend(of_missing.filter(|name| !is_enabled(facts, name)));
+    for name in wanted.into_iter().chain([name]) {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    Change::set(VARIABLE, &names.join(","))
+}
