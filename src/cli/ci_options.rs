@@ -4,7 +4,7 @@ use super::output_file::{FileKind, OutputFile, is_same_file};
 use super::status::Status;
 use super::terminal;
 use crate::format::input;
-use crate::format::junit::{self, Case, Outcome, Suite};
+use crate::format::junit::{self, TestCase, TestOutcome, TestSuite};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueHint;
 use std::path::PathBuf;
@@ -37,9 +37,9 @@ pub struct AllowEntry<T> {
 pub struct CiReport {
     strict: bool,
     junit: Option<OutputFile>,
-    suites: Vec<Suite>,
+    suites: Vec<TestSuite>,
     /// The warnings that are about the run as a whole.
-    warnings: Vec<Case>,
+    warnings: Vec<TestCase>,
 }
 
 impl CiArgs {
@@ -98,7 +98,7 @@ where
 
 impl CiReport {
     /// They are made only if a JUnit file was asked for.
-    pub fn add(&mut self, suites: impl FnOnce() -> Vec<Suite>) {
+    pub fn add(&mut self, suites: impl FnOnce() -> Vec<TestSuite>) {
         if self.junit.is_some() {
             self.suites.extend(suites());
         }
@@ -107,8 +107,8 @@ impl CiReport {
     /// Tells stderr, and under `--strict` fails the run.
     pub fn warn(&mut self, name: &str, message: String) {
         terminal::warn(&message);
-        let outcome = if self.strict { Outcome::Failed } else { Outcome::Passed };
-        self.warnings.push(Case::new(name, outcome, message));
+        let outcome = if self.strict { TestOutcome::Failed } else { TestOutcome::Passed };
+        self.warnings.push(TestCase::new(name, outcome, message));
     }
 
     pub fn warn_of_unused<T>(&mut self, AllowEntry { text, origin, .. }: &AllowEntry<T>) {
@@ -118,7 +118,7 @@ impl CiReport {
     pub fn finish(mut self, command: &str, status: Status) -> Result<Status> {
         let fails = self.strict && !self.warnings.is_empty();
         if let Some(file) = self.junit {
-            self.suites.push(Suite { name: "warnings".into(), cases: self.warnings });
+            self.suites.push(TestSuite { name: "warnings".into(), cases: self.warnings });
             let mut xml = Vec::new();
             junit::write(&mut xml, command, &self.suites)?;
             file.write(&xml)?;

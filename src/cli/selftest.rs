@@ -5,10 +5,10 @@ use super::options::{ColorArgs, DeviceArgs, TimeoutArgs};
 use super::status::Status;
 use super::{source, terminal};
 use crate::format;
-use crate::format::junit::{Case, Outcome, Suite};
+use crate::format::junit::{TestCase, TestOutcome, TestSuite};
 use crate::model::plan::Plan;
-use crate::selftest::print::{self, Counts};
-use crate::selftest::{self, Allowance, CheckId, Tested};
+use crate::selftest::print::{self, CheckCounts};
+use crate::selftest::{self, AllowedFailure, CheckId, TestedDevice};
 use std::io::Write;
 use std::sync::Arc;
 
@@ -62,7 +62,7 @@ pub struct Arguments {
 
     /// Accept the failure of a check, or with CHECK:MACRO that of one macro; may be repeated
     #[arg(long, value_name = "CHECK", value_delimiter = ',')]
-    allow: Vec<Allowance>,
+    allow: Vec<AllowedFailure>,
 
     #[command(flatten)]
     ci: CiArgs,
@@ -75,7 +75,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> {
-    let entries = arguments.ci.allow_entries::<Allowance>(&[])?;
+    let entries = arguments.ci.allow_entries::<AllowedFailure>(&[])?;
     let mut allow = arguments.allow;
     allow.extend(entries.iter().map(|entry| entry.value.clone()));
     let mut ci = arguments.ci.start(&[])?;
@@ -87,7 +87,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> 
     let probe = probe.kernels(Arc::new(move |claims| selftest::launches(claims, &only)));
     let report = source::live(&plan, &probe)?;
     let judge = |at| selftest::judge(at, &arguments.only, &allow);
-    let tested: Vec<Tested> = report.selected(&plan.devices).map(judge).collect();
+    let tested: Vec<TestedDevice> = report.selected(&plan.devices).map(judge).collect();
     match arguments.json {
         true => format::json::write(out, &print::json(&tested, &report.problems))?,
         false => print::human(out, arguments.color.screen(), &tested)?,
@@ -95,10 +95,10 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> 
     // The warnings follow the results.
     out.flush()?;
 
-    let Counts { passed, failed, allowed, .. } = Counts::of(&tested);
+    let CheckCounts { passed, failed, allowed, .. } = CheckCounts::of(&tested);
     let mut problems = report.problems.clone();
     problems.retain(|problem| !tested.iter().any(|one| one.allows(problem)));
-    let mut of_run: Vec<_> = Case::of_problems(&problems).collect();
+    let mut of_run: Vec<_> = TestCase::of_problems(&problems).collect();
     let obstacles: Vec<_> = tested
         .iter()
         .filter_map(|one| Some((one.at.id, selftest::obstacle(one.at.properties())?)))
@@ -114,7 +114,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> 
             false => NO_CLAIM,
         };
         terminal::warn(message);
-        of_run.push(Case::new("anything-tested", Outcome::Failed, message));
+        of_run.push(TestCase::new("anything-tested", TestOutcome::Failed, message));
     }
     let checks = || tested.iter().flat_map(|tested| &tested.checks);
     for entry in entries.iter().filter(|_| has_tested && problems.is_empty()) {
@@ -122,7 +122,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> 
             ci.warn_of_unused(entry);
         }
     }
-    let of_run = Suite { name: "run".into(), cases: of_run };
+    let of_run = TestSuite { name: "run".into(), cases: of_run };
     ci.add(|| tested.iter().map(print::junit).chain([of_run]).collect());
 
     let status = match failed {

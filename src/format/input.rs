@@ -19,14 +19,14 @@ pub fn name(path: &Path) -> String {
 
 /// The greatest size of one kind of input.
 #[derive(Clone, Copy)]
-pub struct Limit {
+pub struct SizeLimit {
     pub mebibytes: u64,
     pub what: &'static str,
 }
 
-impl Limit {
+impl SizeLimit {
     pub fn check(self, size: u64) -> Result<()> {
-        let Limit { mebibytes, what } = self;
+        let SizeLimit { mebibytes, what } = self;
         if size > mebibytes << 20 {
             let message = format!("larger than {mebibytes} MiB, the limit for {what}");
             return Err(Error::new(ErrorKind::TooLarge, message));
@@ -46,7 +46,7 @@ impl Limit {
 
 /// The whole file, if it is no larger than the limit for `what` it holds.
 pub fn read(path: &Path, mebibytes: u64, what: &'static str) -> Result<Vec<u8>> {
-    let limit = Limit { mebibytes, what };
+    let limit = SizeLimit { mebibytes, what };
     if is_stdin(path) {
         return limit.read(std::io::stdin(), 0);
     }

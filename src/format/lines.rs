@@ -9,13 +9,13 @@ const LABEL_WIDTH: usize = 48;
 /// Follows a value of which a text report showed only a part.
 pub const ELLIPSIS: &str = " ...";
 
-pub struct Lines<'a> {
+pub struct LineWriter<'a> {
     pub out: &'a mut dyn Write,
     /// In raw output, the padded `[SUFFIX/N]`.
     pub tag: String,
 }
 
-impl Lines<'_> {
+impl LineWriter<'_> {
     pub fn at_margin(&mut self, label: &str, value: &str) -> io::Result<()> {
         writeln!(self.out, "{}{:LABEL_WIDTH$}  {}", self.tag, escape(label), escape(value))
     }

@@ -1,6 +1,6 @@
 //! `--list`: the names of platforms and devices.
 
-use super::lines::Lines;
+use super::lines::LineWriter;
 use super::{Format, View, raw};
 use crate::model::catalog::{Properties, Property, key};
 use crate::model::report::{Platform, Report};
@@ -12,7 +12,7 @@ fn name(properties: &dyn Properties, property: &Property) -> String {
 }
 
 pub fn write(out: &mut dyn Write, report: &Report, view: &View) -> io::Result<()> {
-    let mut lines = Lines { out, tag: String::new() };
+    let mut lines = LineWriter { out, tag: String::new() };
     // With `--prop`, the platforms' and the loader's properties surround the list.
     let filtered = !view.patterns.is_empty();
     for (_, platform) in view.platforms(report).filter(|_| filtered) {

@@ -7,7 +7,7 @@ use crate::model::{Error, ErrorKind, Result};
 use flate2::read::MultiGzDecoder;
 use std::path::Path;
 
-const LIMIT: input::Limit = input::Limit { mebibytes: 64, what: "a saved report" };
+const LIMIT: input::SizeLimit = input::SizeLimit { mebibytes: 64, what: "a saved report" };
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 const FORMS: &str = "we read the output of clinfo, plain or with --json, --raw or -l, and that \
     of AMD's clinfo, also in gzip";

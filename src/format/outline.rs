@@ -1,6 +1,6 @@
 //! The order of sections, headings and blank lines, which the human and raw reports share.
 
-use super::lines::Lines;
+use super::lines::LineWriter;
 use super::raw::foreign;
 use super::{Format, View, human, json, list, raw};
 use crate::model::catalog::{Properties, key};
@@ -8,8 +8,8 @@ use crate::model::report::{Device, Platform, Report};
 use crate::model::value::Failure;
 use std::io::{self, Write};
 
-struct Outline<'a> {
-    lines: Lines<'a>,
+struct ReportWriter<'a> {
+    lines: LineWriter<'a>,
     report: &'a Report,
     view: &'a View,
     tags: raw::Tags,
@@ -25,14 +25,14 @@ pub fn write_report(out: &mut dyn Write, report: &Report, view: &View) -> io::Re
 }
 
 fn write(out: &mut dyn Write, report: &Report, view: &View) -> io::Result<()> {
-    let lines = Lines { out, tag: String::new() };
+    let lines = LineWriter { out, tag: String::new() };
     let tags = raw::Tags::new(report, view);
-    Outline { lines, report, view, tags, human: view.format == Format::Human }.write()
+    ReportWriter { lines, report, view, tags, human: view.format == Format::Human }.write()
 }
 
-impl Outline<'_> {
+impl ReportWriter<'_> {
     fn write(&mut self) -> io::Result<()> {
-        let Outline { report, view, .. } = *self;
+        let ReportWriter { report, view, .. } = *self;
         self.count(
             ["Number of platforms", "#PLATFORMS"],
             Ok(report.listed_platforms().len()),

@@ -1,12 +1,12 @@
 //! The trials whose results are exact integers.
 
-use super::{Failed, Trial, UNWRITTEN};
+use super::{Evidence, TestKernel, UNWRITTEN};
 use crate::model::catalog::{Properties, When, key};
 use crate::model::launch::Launch;
 use crate::model::value::{Version, number};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Integer {
+pub enum IntegerKernel {
     Compute,
     Atomics32,
     Atomics64,
@@ -71,22 +71,25 @@ fn input(index: u64) -> u64 {
     (index + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
-impl Integer {
+impl IntegerKernel {
     fn is_atomic(self) -> bool {
-        matches!(self, Integer::Atomics32 | Integer::Atomics64)
+        matches!(self, IntegerKernel::Atomics32 | IntegerKernel::Atomics64)
     }
 
     fn encode(self, values: impl Iterator<Item = u64>) -> Vec<u8> {
         let bytes = |value: u64| match self {
-            Integer::Atomics64 => value.to_ne_bytes().to_vec(),
-            Integer::ImageRead => (value as u32).to_le_bytes().to_vec(),
+            IntegerKernel::Atomics64 => value.to_ne_bytes().to_vec(),
+            IntegerKernel::ImageRead => (value as u32).to_le_bytes().to_vec(),
             _ => (value as u32).to_ne_bytes().to_vec(),
         };
         values.flat_map(bytes).collect()
     }
 
     fn decode(self, bytes: &[u8]) -> Vec<u64> {
-        bytes.chunks_exact(if self == Integer::Atomics64 { 8 } else { 4 }).map(number).collect()
+        bytes
+            .chunks_exact(if self == IntegerKernel::Atomics64 { 8 } else { 4 })
+            .map(number)
+            .collect()
     }
 
     /// Each output, with what it stands for.
@@ -95,14 +98,14 @@ impl Integer {
             (0..ITEMS).map(|i| (format!("work-item {i}"), value(i))).collect()
         };
         match self {
-            Integer::Compute => each(&|i| input(i).wrapping_mul(3).wrapping_add(i)),
-            Integer::ImageRead => each(&input),
-            Integer::LocalMemory => {
+            IntegerKernel::Compute => each(&|i| input(i).wrapping_mul(3).wrapping_add(i)),
+            IntegerKernel::ImageRead => each(&input),
+            IntegerKernel::LocalMemory => {
                 let size =
                     results.last().copied().filter(|size| size.is_power_of_two() && *size <= ITEMS);
                 each(&|i| input(i ^ (size.unwrap_or(ITEMS) - 1)))
             }
-            Integer::Atomics32 | Integer::Atomics64 => {
+            IntegerKernel::Atomics32 | IntegerKernel::Atomics64 => {
                 let total = input(0).wrapping_mul(ATOMIC_ITEMS);
                 let outputs = [
                     ("add", total),
@@ -120,42 +123,42 @@ impl Integer {
     }
 }
 
-impl Trial for Integer {
+impl TestKernel for IntegerKernel {
     fn name(&self) -> String {
         ["compute", "atomics-32", "atomics-64", "local-memory", "image-read"][*self as usize].into()
     }
 
     fn is_claimed(&self, claims: &dyn Properties) -> bool {
         match self {
-            Integer::Compute => true,
-            Integer::Atomics32 => {
+            IntegerKernel::Compute => true,
+            IntegerKernel::Atomics32 => {
                 // The embedded profile does not require them.
                 let core = claims.opencl_version() >= Version::V1_1
                     && claims.get(&key::CL_DEVICE_PROFILE) == Some("FULL_PROFILE");
                 core || claims.has_extension("cl_khr_global_int32_base_atomics")
             }
-            Integer::Atomics64 => claims.has_extension("cl_khr_int64_base_atomics"),
-            Integer::LocalMemory => When::Set(&key::CL_DEVICE_LOCAL_MEM_TYPE).holds(claims),
-            Integer::ImageRead => claims.get(&key::CL_DEVICE_IMAGE_SUPPORT) == Some(&true),
+            IntegerKernel::Atomics64 => claims.has_extension("cl_khr_int64_base_atomics"),
+            IntegerKernel::LocalMemory => When::Set(&key::CL_DEVICE_LOCAL_MEM_TYPE).holds(claims),
+            IntegerKernel::ImageRead => claims.get(&key::CL_DEVICE_IMAGE_SUPPORT) == Some(&true),
         }
     }
 
     fn launch(&self, _: &dyn Properties) -> Launch {
         let source = match self {
-            Integer::Compute => COMPUTE.into(),
-            Integer::Atomics32 => [ATOMICS_32, ATOMICS].concat(),
-            Integer::Atomics64 => [ATOMICS_64, ATOMICS].concat(),
-            Integer::LocalMemory => LOCAL_MEMORY.into(),
-            Integer::ImageRead => IMAGE_READ.into(),
+            IntegerKernel::Compute => COMPUTE.into(),
+            IntegerKernel::Atomics32 => [ATOMICS_32, ATOMICS].concat(),
+            IntegerKernel::Atomics64 => [ATOMICS_64, ATOMICS].concat(),
+            IntegerKernel::LocalMemory => LOCAL_MEMORY.into(),
+            IntegerKernel::ImageRead => IMAGE_READ.into(),
         };
-        let grouped = *self == Integer::LocalMemory;
+        let grouped = *self == IntegerKernel::LocalMemory;
         let outputs = self.expected(&[]).len() + usize::from(grouped);
         let initial = if self.is_atomic() { 0 } else { u64::from_ne_bytes([UNWRITTEN; 8]) };
         Launch {
             name: self.name(),
             source,
             input: self.encode((0..ITEMS).map(input)),
-            image_side: (*self == Integer::ImageRead).then_some(IMAGE_SIDE),
+            image_side: (*self == IntegerKernel::ImageRead).then_some(IMAGE_SIDE),
             output: self.encode(std::iter::repeat_n(initial, outputs)),
             items: if self.is_atomic() { ATOMIC_ITEMS } else { ITEMS } as usize,
             grouped,
@@ -167,9 +170,9 @@ impl Trial for Integer {
         vec![(self.name(), true)]
     }
 
-    fn judge(&self, _: usize, _: &dyn Properties, output: &[u8]) -> Result<Vec<String>, Failed> {
+    fn judge(&self, _: usize, _: &dyn Properties, output: &[u8]) -> Result<Vec<String>, Evidence> {
         let results = self.decode(output);
-        let mask = if *self == Integer::Atomics64 { u64::MAX } else { u32::MAX.into() };
+        let mask = if *self == IntegerKernel::Atomics64 { u64::MAX } else { u32::MAX.into() };
         let expected = self.expected(&results);
         let wrong: Vec<_> = expected
             .iter()

@@ -1,13 +1,13 @@
 //! Holds the compiler to the report: its macros must name what the device lists.
 
-use super::{Failed, Trial, UNWRITTEN};
+use super::{Evidence, TestKernel, UNWRITTEN};
 use crate::analysis::lint::FEATURES_OF_3_0;
 use crate::model::catalog::{Properties, key};
 use crate::model::launch::Launch;
 use crate::model::value::{Version, number};
 use std::collections::BTreeSet;
 
-pub struct Macros;
+pub struct MacroKernel;
 
 const EXTENSIONS: &str = "extension-macros";
 const FEATURES: &str = "feature-macros";
@@ -107,7 +107,7 @@ fn language_option(claims: &dyn Properties) -> &'static str {
     }
 }
 
-impl Trial for Macros {
+impl TestKernel for MacroKernel {
     fn name(&self) -> String {
         "macros".into()
     }
@@ -148,7 +148,7 @@ impl Trial for Macros {
         check: usize,
         claims: &dyn Properties,
         output: &[u8],
-    ) -> Result<Vec<String>, Failed> {
+    ) -> Result<Vec<String>, Evidence> {
         let results =
             macros(claims).into_iter().zip(output.chunks_exact(size_of::<u32>()).map(number));
         let results: Vec<_> = results.filter(|(one, _)| one.check == CHECKS[check]).collect();
@@ -166,7 +166,7 @@ impl Trial for Macros {
             false => format!("{} is defined, and not claimed", one.name),
         });
         let macros = wrong.iter().map(|(one, _)| one.name.clone()).collect();
-        Err(Failed { details: [summary].into_iter().chain(lines).collect(), macros })
+        Err(Evidence { details: [summary].into_iter().chain(lines).collect(), macros })
     }
 }
 
@@ -198,12 +198,14 @@ mod tests {
     fn only_an_extension_of_the_language_needs_a_macro() {
         let device = device("1.2", "cl_khr_icd cl_khr_fp64 cl_khr_fp16 cl_x_y", None);
         assert!(
-            Macros.judge(0, &device, &output(&device, &["cl_khr_fp16", "cl_khr_fp64"])).is_ok()
+            MacroKernel
+                .judge(0, &device, &output(&device, &["cl_khr_fp16", "cl_khr_fp64"]))
+                .is_ok()
         );
-        let failed = Macros.judge(0, &device, &output(&device, &["cl_khr_fp16"])).unwrap_err();
+        let failed = MacroKernel.judge(0, &device, &output(&device, &["cl_khr_fp16"])).unwrap_err();
         assert_eq!(failed.macros, ["cl_khr_fp64"]);
-        assert_eq!(Macros.checks(&device)[1], (FEATURES.into(), false));
-        assert_eq!(Macros.launch(&device).options, "-w");
+        assert_eq!(MacroKernel.checks(&device)[1], (FEATURES.into(), false));
+        assert_eq!(MacroKernel.launch(&device).options, "-w");
     }
 
     #[test]
@@ -211,20 +213,20 @@ mod tests {
         let device = device("3.0", "", Some(&["__opencl_c_images", "__opencl_c_of_a_vendor"]));
         let defined = output(&device, &["__opencl_c_images", "__opencl_c_pipes"]);
         assert_eq!(
-            Macros.judge(1, &device, &defined).unwrap_err().details[1..],
+            MacroKernel.judge(1, &device, &defined).unwrap_err().details[1..],
             [
                 "__opencl_c_of_a_vendor is claimed, and not defined",
                 "__opencl_c_pipes is defined, and not claimed"
             ]
         );
-        assert_eq!(Macros.launch(&device).options, "-w -cl-std=CL3.0");
+        assert_eq!(MacroKernel.launch(&device).options, "-w -cl-std=CL3.0");
     }
 
     #[test]
     fn a_driver_cannot_write_our_source_or_pass_by_running_nothing() {
         let device = device("3.0", "", Some(&["x\n#include \"y\"", "1x", ""]));
-        let launch = Macros.launch(&device);
+        let launch = MacroKernel.launch(&device);
         assert!(!launch.source.contains("include") && !launch.source.contains("1x"));
-        assert!(Macros.judge(1, &device, &launch.output).is_err());
+        assert!(MacroKernel.judge(1, &device, &launch.output).is_err());
     }
 }

@@ -10,14 +10,14 @@ mod macros;
 pub mod print;
 mod selection;
 
-pub use selection::{Allowance, CheckId};
+pub use selection::{AllowedFailure, CheckId};
 
 use crate::model::catalog::{DeviceProperties, Properties, Property, key};
 use crate::model::launch::{Launch, TrialFailure};
 use crate::model::report::{DeviceRef, Problem};
-use arithmetic::Arithmetic;
-use integer::Integer;
-use macros::Macros;
+use arithmetic::FloatKernel;
+use integer::IntegerKernel;
+use macros::MacroKernel;
 use serde::Serialize;
 
 /// Fills output that a kernel must overwrite. In no precision is it a NaN or a likely result.
@@ -25,7 +25,7 @@ const UNWRITTEN: u8 = 0xA5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Verdict {
+pub enum CheckVerdict {
     Passed,
     Failed,
     NotClaimed,
@@ -34,9 +34,9 @@ pub enum Verdict {
 }
 
 #[derive(Serialize)]
-pub struct Check {
+pub struct CheckResult {
     pub id: String,
-    pub verdict: Verdict,
+    pub verdict: CheckVerdict,
     /// How close a pass was, or the evidence of a failure.
     pub details: Vec<String>,
     /// It failed, and `--allow` accepts that.
@@ -50,42 +50,42 @@ pub struct Check {
     trial: String,
 }
 
-impl Check {
+impl CheckResult {
     pub fn fails(&self) -> bool {
-        self.verdict == Verdict::Failed && !self.allowed
+        self.verdict == CheckVerdict::Failed && !self.allowed
     }
 }
 
-pub struct Tested<'a> {
+pub struct TestedDevice<'a> {
     pub at: DeviceRef<'a>,
-    pub checks: Vec<Check>,
+    pub checks: Vec<CheckResult>,
 }
 
-impl Tested<'_> {
+impl TestedDevice<'_> {
     /// Whether it is a crash or hang in a kernel whose failures are all allowed.
     pub fn allows(&self, problem: &Problem) -> bool {
         let Some((device, trial)) = &problem.trial else { return false };
         let of_trial = || self.checks.iter().filter(|check| check.trial == *trial);
         *device == self.at.id
             && of_trial().any(|check| check.allowed)
-            && !of_trial().any(Check::fails)
+            && !of_trial().any(CheckResult::fails)
     }
 }
 
 /// The evidence against a device.
 #[derive(Debug)]
-struct Failed {
+struct Evidence {
     details: Vec<String>,
     macros: Vec<String>,
 }
 
-impl From<Vec<String>> for Failed {
-    fn from(details: Vec<String>) -> Failed {
-        Failed { details, macros: Vec::new() }
+impl From<Vec<String>> for Evidence {
+    fn from(details: Vec<String>) -> Evidence {
+        Evidence { details, macros: Vec::new() }
     }
 }
 
-trait Trial {
+trait TestKernel {
     fn name(&self) -> String;
     fn is_claimed(&self, claims: &dyn Properties) -> bool;
     fn launch(&self, claims: &dyn Properties) -> Launch;
@@ -97,18 +97,18 @@ trait Trial {
         check: usize,
         claims: &dyn Properties,
         output: &[u8],
-    ) -> Result<Vec<String>, Failed>;
+    ) -> Result<Vec<String>, Evidence>;
 }
 
-fn trials() -> Vec<&'static dyn Trial> {
-    let mut all: Vec<&dyn Trial> = vec![&Integer::Compute];
-    all.extend(Arithmetic::ALL.iter().map(|trial| trial as &dyn Trial));
+fn trials() -> Vec<&'static dyn TestKernel> {
+    let mut all: Vec<&dyn TestKernel> = vec![&IntegerKernel::Compute];
+    all.extend(FloatKernel::ALL.iter().map(|trial| trial as &dyn TestKernel));
     all.extend([
-        &Integer::Atomics32 as &dyn Trial,
-        &Integer::Atomics64,
-        &Integer::LocalMemory,
-        &Integer::ImageRead,
-        &Macros,
+        &IntegerKernel::Atomics32 as &dyn TestKernel,
+        &IntegerKernel::Atomics64,
+        &IntegerKernel::LocalMemory,
+        &IntegerKernel::ImageRead,
+        &MacroKernel,
     ]);
     all
 }
@@ -142,14 +142,14 @@ fn check_ids() -> impl Iterator<Item = String> {
 
 /// The kernels for those of the checks that a device claims.
 pub fn launches(claims: &DeviceProperties, only: &[CheckId]) -> Vec<Launch> {
-    let is_needed = |trial: &&dyn Trial| {
+    let is_needed = |trial: &&dyn TestKernel| {
         let is_wanted = |(id, claimed): &(String, bool)| *claimed && CheckId::is_among(id, only);
         can_run(*trial, claims) && trial.checks(claims).iter().any(is_wanted)
     };
     trials().into_iter().filter(is_needed).map(|trial| trial.launch(claims)).collect()
 }
 
-fn can_run(trial: &dyn Trial, claims: &DeviceProperties) -> bool {
+fn can_run(trial: &dyn TestKernel, claims: &DeviceProperties) -> bool {
     obstacle(claims).is_none() && trial.is_claimed(claims)
 }
 
@@ -166,38 +166,44 @@ pub fn obstacle(claims: &DeviceProperties) -> Option<&'static str> {
     }
 }
 
-pub fn judge<'a>(at: DeviceRef<'a>, only: &[CheckId], allow: &[Allowance]) -> Tested<'a> {
+pub fn judge<'a>(
+    at: DeviceRef<'a>,
+    only: &[CheckId],
+    allow: &[AllowedFailure],
+) -> TestedDevice<'a> {
     let claims = at.properties();
-    let mut checks: Vec<Check> = Vec::new();
+    let mut checks: Vec<CheckResult> = Vec::new();
     for trial in trials() {
-        let is_broken =
-            |check: &Check| check.id == Integer::Compute.name() && check.verdict == Verdict::Failed;
+        let is_broken = |check: &CheckResult| {
+            check.id == IntegerKernel::Compute.name() && check.verdict == CheckVerdict::Failed
+        };
         let cannot_compute = checks.first().is_some_and(is_broken);
         let mut has_shown_log = false;
         let all = trial.checks(claims).into_iter().enumerate();
         for (position, (id, claimed)) in all.filter(|(_, (id, _))| CheckId::is_among(id, only)) {
             let mut macros = Vec::new();
             let (verdict, details) = match at.device.trials.get(&trial.name()) {
-                _ if !(claimed && can_run(trial, claims)) => (Verdict::NotClaimed, Vec::new()),
-                _ if cannot_compute => (Verdict::Skipped, Vec::new()),
-                None => (Verdict::Failed, vec!["the kernel was never run".into()]),
+                _ if !(claimed && can_run(trial, claims)) => (CheckVerdict::NotClaimed, Vec::new()),
+                _ if cannot_compute => (CheckVerdict::Skipped, Vec::new()),
+                None => (CheckVerdict::Failed, vec!["the kernel was never run".into()]),
                 Some(Err(TrialFailure { cause, log })) => {
                     // The checks of one trial share a log.
                     let log =
                         if std::mem::replace(&mut has_shown_log, true) { &[] } else { &log[..] };
-                    (Verdict::Failed, [std::slice::from_ref(cause), log].concat())
+                    (CheckVerdict::Failed, [std::slice::from_ref(cause), log].concat())
                 }
                 Some(Ok(output)) => match trial.judge(position, claims, output) {
-                    Ok(details) => (Verdict::Passed, details),
+                    Ok(details) => (CheckVerdict::Passed, details),
                     Err(failed) => {
                         macros = failed.macros;
-                        (Verdict::Failed, failed.details)
+                        (CheckVerdict::Failed, failed.details)
                     }
                 },
             };
-            let check = Check { id, verdict, details, allowed: false, macros, trial: trial.name() };
-            checks.push(Check { allowed: Allowance::cover(allow, &check), ..check });
+            let check =
+                CheckResult { id, verdict, details, allowed: false, macros, trial: trial.name() };
+            checks.push(CheckResult { allowed: AllowedFailure::cover(allow, &check), ..check });
         }
     }
-    Tested { at, checks }
+    TestedDevice { at, checks }
 }

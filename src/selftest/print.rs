@@ -1,7 +1,7 @@
 //! The results of `selftest`: for people, as JSON and as JUnit.
 
-use super::{Check, Tested, Verdict};
-use crate::format::junit::{Case, Outcome, Suite};
+use super::{CheckResult, CheckVerdict, TestedDevice};
+use crate::format::junit::{TestCase, TestOutcome, TestSuite};
 use crate::format::screen::{Screen, Tone};
 use crate::model::report::Problem;
 use crate::model::text::{count, escape};
@@ -9,50 +9,50 @@ use serde_json::{Value as Json, json};
 use std::io::{self, Write};
 
 /// An allowed failure counts only as allowed.
-pub struct Counts {
+pub struct CheckCounts {
     pub passed: usize,
     pub failed: usize,
     pub allowed: usize,
     not_claimed: usize,
 }
 
-impl Counts {
-    pub fn of(all: &[Tested]) -> Counts {
+impl CheckCounts {
+    pub fn of(all: &[TestedDevice]) -> CheckCounts {
         let checks = || all.iter().flat_map(|tested| &tested.checks);
         let with = |verdict| checks().filter(|check| check.verdict == verdict).count();
-        Counts {
-            passed: with(Verdict::Passed),
+        CheckCounts {
+            passed: with(CheckVerdict::Passed),
             failed: checks().filter(|check| check.fails()).count(),
             allowed: checks().filter(|check| check.allowed).count(),
-            not_claimed: with(Verdict::NotClaimed),
+            not_claimed: with(CheckVerdict::NotClaimed),
         }
     }
 }
 
-fn title(Tested { at, .. }: &Tested) -> String {
+fn title(TestedDevice { at, .. }: &TestedDevice) -> String {
     format!("{} {} ({})", at.id, at.device.name(), at.platform.name())
 }
 
-fn word(check: &Check) -> (&'static str, Option<Tone>) {
+fn word(check: &CheckResult) -> (&'static str, Option<Tone>) {
     match check.verdict {
         _ if check.allowed => ("allowed", Some(Tone::Note)),
-        Verdict::Passed => ("passed", Some(Tone::Good)),
-        Verdict::Failed => ("FAILED", Some(Tone::Bad)),
-        Verdict::NotClaimed => ("not claimed", None),
-        Verdict::Skipped => ("skipped", Some(Tone::Warning)),
+        CheckVerdict::Passed => ("passed", Some(Tone::Good)),
+        CheckVerdict::Failed => ("FAILED", Some(Tone::Bad)),
+        CheckVerdict::NotClaimed => ("not claimed", None),
+        CheckVerdict::Skipped => ("skipped", Some(Tone::Warning)),
     }
 }
 
-pub fn human(out: &mut dyn Write, screen: Screen, all: &[Tested]) -> io::Result<()> {
+pub fn human(out: &mut dyn Write, screen: Screen, all: &[TestedDevice]) -> io::Result<()> {
     for tested in all {
         device(out, screen, tested, |_| true)?;
     }
-    let Counts { passed, failed, allowed, not_claimed } = Counts::of(all);
+    let CheckCounts { passed, failed, allowed, not_claimed } = CheckCounts::of(all);
     if failed > 0 {
         writeln!(out, "{}\n", screen.paint(Tone::Heading, "Failures:"))?;
     }
-    for tested in all.iter().filter(|tested| tested.checks.iter().any(Check::fails)) {
-        device(out, screen, tested, Check::fails)?;
+    for tested in all.iter().filter(|tested| tested.checks.iter().any(CheckResult::fails)) {
+        device(out, screen, tested, CheckResult::fails)?;
     }
     let devices = count(all.len(), "device");
     let allowed = if allowed > 0 { format!(", {allowed} allowed") } else { String::new() };
@@ -64,8 +64,8 @@ pub fn human(out: &mut dyn Write, screen: Screen, all: &[Tested]) -> io::Result<
 fn device(
     out: &mut dyn Write,
     screen: Screen,
-    tested: &Tested,
-    shows: fn(&Check) -> bool,
+    tested: &TestedDevice,
+    shows: fn(&CheckResult) -> bool,
 ) -> io::Result<()> {
     screen.wrap(out, "", 4, &escape(&title(tested)))?;
     for check in tested.checks.iter().filter(|check| shows(check)) {
@@ -83,8 +83,8 @@ fn device(
     writeln!(out)
 }
 
-pub fn json(all: &[Tested], problems: &[Problem]) -> Json {
-    let device = |Tested { at, checks }: &Tested| {
+pub fn json(all: &[TestedDevice], problems: &[Problem]) -> Json {
+    let device = |TestedDevice { at, checks }: &TestedDevice| {
         json!({
             "id": at.id.to_string(),
             "name": at.device.name(),
@@ -93,7 +93,7 @@ pub fn json(all: &[Tested], problems: &[Problem]) -> Json {
         })
     };
     let devices: Vec<_> = all.iter().map(device).collect();
-    let Counts { passed, failed, allowed, .. } = Counts::of(all);
+    let CheckCounts { passed, failed, allowed, .. } = CheckCounts::of(all);
     json!({
         "passed": passed,
         "failed": failed,
@@ -103,16 +103,16 @@ pub fn json(all: &[Tested], problems: &[Problem]) -> Json {
     })
 }
 
-pub fn junit(tested: &Tested) -> Suite {
-    let case = |check: &Check| {
+pub fn junit(tested: &TestedDevice) -> TestSuite {
+    let case = |check: &CheckResult| {
         let outcome = match check.verdict {
-            _ if check.fails() => Outcome::Failed,
-            Verdict::Passed => Outcome::Passed,
-            _ => Outcome::Skipped,
+            _ if check.fails() => TestOutcome::Failed,
+            CheckVerdict::Passed => TestOutcome::Passed,
+            _ => TestOutcome::Skipped,
         };
-        let reason = (outcome == Outcome::Skipped).then(|| word(check).0.into());
+        let reason = (outcome == TestOutcome::Skipped).then(|| word(check).0.into());
         let lines = reason.into_iter().chain(check.details.iter().cloned()).collect();
-        Case { name: check.id.clone(), outcome, lines }
+        TestCase { name: check.id.clone(), outcome, lines }
     };
-    Suite { name: title(tested), cases: tested.checks.iter().map(case).collect() }
+    TestSuite { name: title(tested), cases: tested.checks.iter().map(case).collect() }
 }

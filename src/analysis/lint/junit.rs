@@ -3,44 +3,44 @@
 use super::print::summary;
 use super::review::{Coverage, LintFinding, Review, Reviewed};
 use super::rule::Rule;
-use crate::format::junit::{Case, Outcome, Suite};
+use crate::format::junit::{TestCase, TestOutcome, TestSuite};
 
-pub fn suites(host: Option<&str>, review: &Review, strict: bool) -> Vec<Suite> {
-    let suite = |reviewed: &Reviewed| Suite {
+pub fn suites(host: Option<&str>, review: &Review, strict: bool) -> Vec<TestSuite> {
+    let suite = |reviewed: &Reviewed| TestSuite {
         name: name(host, &format!("{} {}", reviewed.place(), reviewed.name)),
         cases: reviewed.rules.iter().map(|rule| case(rule, reviewed, strict)).collect(),
     };
-    let mut of_report: Vec<_> = Case::of_problems(&review.problems).collect();
+    let mut of_report: Vec<_> = TestCase::of_problems(&review.problems).collect();
     if review.coverage != Coverage::Whole {
-        let outcome = if strict { Outcome::Failed } else { Outcome::Skipped };
-        of_report.push(Case::new("checked-in-full", outcome, summary(review)));
+        let outcome = if strict { TestOutcome::Failed } else { TestOutcome::Skipped };
+        of_report.push(TestCase::new("checked-in-full", outcome, summary(review)));
     }
-    let of_report = Suite { name: name(host, "report"), cases: of_report };
+    let of_report = TestSuite { name: name(host, "report"), cases: of_report };
     review.subjects.iter().map(suite).chain([of_report]).collect()
 }
 
-pub fn unreadable(host: &str, message: &str) -> Suite {
-    let cases = vec![Case::new("readable", Outcome::Error, message)];
-    Suite { name: name(Some(host), "report"), cases }
+pub fn unreadable(host: &str, message: &str) -> TestSuite {
+    let cases = vec![TestCase::new("readable", TestOutcome::Error, message)];
+    TestSuite { name: name(Some(host), "report"), cases }
 }
 
 fn name(host: Option<&str>, rest: &str) -> String {
     host.map_or_else(|| rest.into(), |host| format!("{host} {rest}"))
 }
 
-fn case(rule: &Rule, reviewed: &Reviewed, strict: bool) -> Case {
+fn case(rule: &Rule, reviewed: &Reviewed, strict: bool) -> TestCase {
     let mut findings: Vec<_> =
         reviewed.findings.iter().filter(|one| one.rule.id == rule.id).collect();
     // The worst comes first, and decides.
     findings.sort_by_key(|one| (one.allowed, std::cmp::Reverse(one.severity)));
     let outcome = match findings.first() {
-        Some(worst) if worst.fails(strict) => Outcome::Failed,
-        Some(worst) if worst.allowed => Outcome::Skipped,
-        _ => Outcome::Passed,
+        Some(worst) if worst.fails(strict) => TestOutcome::Failed,
+        Some(worst) if worst.allowed => TestOutcome::Skipped,
+        _ => TestOutcome::Passed,
     };
     let line = |finding: &LintFinding| match finding.allowed {
         true => format!("allowed: {}", finding.message()),
         false => format!("{}: {}", finding.severity, finding.message()),
     };
-    Case { name: rule.id.clone(), outcome, lines: findings.into_iter().map(line).collect() }
+    TestCase { name: rule.id.clone(), outcome, lines: findings.into_iter().map(line).collect() }
 }

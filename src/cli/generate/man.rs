@@ -15,10 +15,10 @@ const CLOSING: [&str; 4] = ["Exit status", "Environment", "Files", "Examples"];
 /// These commands never ask a driver.
 const WITHOUT_DRIVERS: [&str; 2] = ["explain", "fleet"];
 
-type Section = (String, Vec<String>);
+type HelpSection = (String, Vec<String>);
 
-fn sections(text: &str) -> Vec<Section> {
-    let mut sections: Vec<Section> = Vec::new();
+fn sections(text: &str) -> Vec<HelpSection> {
+    let mut sections: Vec<HelpSection> = Vec::new();
     let mut follows_blank = true;
     for line in text.lines() {
         match (line.strip_suffix(':'), sections.last_mut()) {
@@ -36,7 +36,7 @@ fn sections(text: &str) -> Vec<Section> {
     sections
 }
 
-fn lines_of<'a>(sections: &'a [Section], title: &str) -> impl Iterator<Item = &'a String> {
+fn lines_of<'a>(sections: &'a [HelpSection], title: &str) -> impl Iterator<Item = &'a String> {
     let title = title.to_owned();
     sections.iter().filter(move |section| section.0 == title).flat_map(|section| &section.1)
 }

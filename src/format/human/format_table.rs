@@ -1,6 +1,6 @@
 //! A device's image formats as one table: a row for each format, a column for each image type.
 
-use crate::format::lines::Lines;
+use crate::format::lines::LineWriter;
 use crate::model::catalog::{Properties, Property};
 use crate::model::value::{ImageFormat, Spelling, Typed};
 use std::collections::BTreeMap;
@@ -12,7 +12,11 @@ fn cells<'a>(texts: impl Iterator<Item = &'a str>) -> String {
     texts.map(|text| format!("{text:7}")).collect::<String>().trim_end().into()
 }
 
-pub fn write(lines: &mut Lines, properties: &dyn Properties, from_text: bool) -> io::Result<()> {
+pub fn write(
+    lines: &mut LineWriter,
+    properties: &dyn Properties,
+    from_text: bool,
+) -> io::Result<()> {
     let lists: Vec<_> =
         properties.iter().filter(|(property, _)| property.is_image_formats()).collect();
     if lists.is_empty() {

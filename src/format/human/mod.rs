@@ -6,7 +6,7 @@ mod value;
 
 pub use value::{lines, number, rate, size};
 
-use super::lines::{ELLIPSIS, Lines};
+use super::lines::{ELLIPSIS, LineWriter};
 use super::raw;
 use super::raw::foreign;
 use crate::model::catalog::{
@@ -17,7 +17,11 @@ use crate::model::value::{Answer, Failure, Flags, Spelling, Value, hex};
 use std::io::{self, Write};
 use value::yes_or_no;
 
-pub fn write(lines: &mut Lines, properties: &dyn Properties, report: &Report) -> io::Result<()> {
+pub fn write(
+    lines: &mut LineWriter,
+    properties: &dyn Properties,
+    report: &Report,
+) -> io::Result<()> {
     // An offline device, or one saved with `--prop`, has too little to say which features it lacks.
     let complete = [properties.owner().version(), properties.owner().extensions()]
         .iter()
@@ -62,7 +66,7 @@ fn origin(origin: Option<&Origin>, properties: &dyn Properties) -> String {
 }
 
 fn row(
-    lines: &mut Lines,
+    lines: &mut LineWriter,
     properties: &dyn Properties,
     property: &Property,
     answer: &Answer,
@@ -110,7 +114,7 @@ fn row(
 }
 
 fn plain(
-    lines: &mut Lines,
+    lines: &mut LineWriter,
     property: &Property,
     value: &Value,
     gap: Option<Gap>,

@@ -1,6 +1,6 @@
 //! The human report's section on applications that name no platform.
 
-use crate::format::lines::Lines;
+use crate::format::lines::LineWriter;
 use crate::format::raw;
 use crate::model::catalog::{Properties, Property, key};
 use crate::model::report::{CONTEXT_TYPES, DeviceId, Found, NullBehavior, Report};
@@ -32,7 +32,7 @@ fn without_devices(report: &Report) -> String {
     }
 }
 
-pub fn write(lines: &mut Lines, report: &Report, behavior: &NullBehavior) -> io::Result<()> {
+pub fn write(lines: &mut LineWriter, report: &Report, behavior: &NullBehavior) -> io::Result<()> {
     writeln!(lines.out, "NULL platform behavior")?;
     let name = match &behavior.name {
         Err(Failure::Refused(CL_INVALID_PLATFORM)) => NO_PLATFORM.into(),
@@ -69,7 +69,7 @@ pub fn write(lines: &mut Lines, report: &Report, behavior: &NullBehavior) -> io:
     Ok(())
 }
 
-fn from_type(lines: &mut Lines, report: &Report, name: &str, found: &Found) -> io::Result<()> {
+fn from_type(lines: &mut LineWriter, report: &Report, name: &str, found: &Found) -> io::Result<()> {
     let result = match found {
         Ok(devices) => format!("Success ({})", devices.len()),
         Err(Failure::Refused(CL_INVALID_PLATFORM)) => NO_PLATFORM.into(),

@@ -36,7 +36,7 @@ impl Child for () {
 }
 
 #[derive(serde::Deserialize)]
-struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+struct BorrowedKey<'a>(#[serde(borrow)] Cow<'a, str>);
 
 /// Removes a key, and returns its last value.
 fn take<T>(entries: &mut Vec<(Cow<str>, T)>, name: &str) -> Option<T> {
@@ -106,9 +106,9 @@ pub fn parse<'a, T: Deserialize<'a>>(raw: &'a RawValue) -> serde_json::Result<T>
     serde_json::from_str(raw.get())
 }
 
-struct Object<T>(PhantomData<T>);
+struct ParentVisitor<T>(PhantomData<T>);
 
-impl<'de, T: Child + Deserialize<'de>> Visitor<'de> for Object<T> {
+impl<'de, T: Child + Deserialize<'de>> Visitor<'de> for ParentVisitor<T> {
     type Value = Parent<'de, T>;
 
     fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -117,7 +117,7 @@ impl<'de, T: Child + Deserialize<'de>> Visitor<'de> for Object<T> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
         let mut object = Parent { lists: Vec::new(), rest: Entries(Vec::new()) };
-        while let Some(Key(key)) = map.next_key()? {
+        while let Some(BorrowedKey(key)) = map.next_key()? {
             if T::KEYS.contains(&&*key) {
                 object.lists.push((key, map.next_value()?));
             } else {
@@ -130,7 +130,7 @@ impl<'de, T: Child + Deserialize<'de>> Visitor<'de> for Object<T> {
 
 impl<'de, T: Child + Deserialize<'de>> Deserialize<'de> for Parent<'de, T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Object(PhantomData))
+        deserializer.deserialize_map(ParentVisitor(PhantomData))
     }
 }
 

@@ -13,7 +13,7 @@ use std::fmt::Display;
 /// Says which properties to decode. Skipping the others is most of `inventory`'s speed.
 pub type Wanted<'a> = &'a (dyn Fn(&Property) -> bool + Sync);
 
-struct Reader<'a> {
+struct ReportReader<'a> {
     wanted: Wanted<'a>,
     /// The original clinfo writes none.
     header: Option<Header>,
@@ -41,7 +41,7 @@ pub fn read(text: &str, wanted: Wanted) -> Result<Report> {
     };
     let lists = top.take_list("devices").unwrap_or_default();
     let mut top = top.rest;
-    let reader = Reader { wanted, header: top.take("clinfo").map(Header::read).transpose()? };
+    let reader = ReportReader { wanted, header: top.take("clinfo").map(Header::read).transpose()? };
     let platforms: Option<Vec<Entries>> = top.take("platforms").and_then(|raw| parse(raw).ok());
     let platforms = platforms.ok_or_else(|| not_a_report("it has no list of \"platforms\""))?;
     if platforms.len() + lists.iter().map(Parent::children).sum::<usize>() > MAX_PLACES {
@@ -107,7 +107,7 @@ fn explain(text: &str, error: &serde_json::Error) -> Error {
     }
 }
 
-impl Reader<'_> {
+impl ReportReader<'_> {
     fn gap(&self, pointer: impl Display) -> Option<Gap> {
         let gaps = &self.header.as_ref().filter(|header| !header.gaps.is_empty())?.gaps;
         gaps.get(&pointer.to_string()).copied()
@@ -176,9 +176,9 @@ impl Reader<'_> {
             }
             let order = || match &self.header {
                 Some(header) => {
-                    value::Order::Recorded(header.order.get(&format!("{pointer}/{key}")))
+                    value::ListOrder::Recorded(header.order.get(&format!("{pointer}/{key}")))
                 }
-                None => value::Order::AsWritten,
+                None => value::ListOrder::AsWritten,
             };
             let mut answer = match value::read(property.kind, raw, &order) {
                 Some(answer) => answer,

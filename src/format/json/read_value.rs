@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 /// The order of a list that is saved as an object.
-pub enum Order<'a> {
+pub enum ListOrder<'a> {
     AsWritten,
     /// See `Header::order`; `None` is the order of the names.
     Recorded(Option<&'a Vec<Whole>>),
@@ -24,7 +24,7 @@ struct Packed {
 }
 
 #[derive(Deserialize)]
-struct Family {
+struct SavedQueueFamily {
     count: Whole,
     #[serde(alias = "proprerties")]
     properties: Packed,
@@ -32,7 +32,7 @@ struct Family {
 }
 
 /// `None` if the JSON has not the shape of this kind.
-pub fn read<'a>(kind: Kind, raw: &RawValue, order: &dyn Fn() -> Order<'a>) -> Option<Answer> {
+pub fn read<'a>(kind: Kind, raw: &RawValue, order: &dyn Fn() -> ListOrder<'a>) -> Option<Answer> {
     if raw.get().starts_with('"') {
         let text: String = parse(raw).ok()?;
         return Failure::parse(&text).map(Err).or_else(|| from_text(kind, text).map(Ok));
@@ -61,7 +61,7 @@ pub fn read<'a>(kind: Kind, raw: &RawValue, order: &dyn Fn() -> Order<'a>) -> Op
             vocabulary,
         )?),
         Kind::QueueFamilies => {
-            Value::QueueFamilies(by_name(raw, order(), |name, family: Family| {
+            Value::QueueFamilies(by_name(raw, order(), |name, family: SavedQueueFamily| {
                 let properties = flags(family.properties, &QUEUE_PROPERTIES);
                 let capabilities =
                     family.capabilities.map(|packed| flags(packed, &QUEUE_FAMILY_CAPABILITIES));
@@ -121,7 +121,7 @@ fn choices<'a>(
 /// The entries of an object whose names may repeat, as keys or through `all`.
 fn by_name<'a, Fields: Deserialize<'a>, T>(
     raw: &'a RawValue,
-    order: Order,
+    order: ListOrder,
     entry: impl Fn(String, Fields) -> Option<T>,
 ) -> Option<Vec<T>> {
     let mut named = Vec::new();
@@ -129,7 +129,7 @@ fn by_name<'a, Fields: Deserialize<'a>, T>(
         let all = parse::<Entries>(raw).ok()?.take("all").map_or(Ok(vec![raw]), parse).ok()?;
         named.extend(all.into_iter().map(|raw| (name.to_string(), raw)));
     }
-    if let Order::Recorded(positions) = order {
+    if let ListOrder::Recorded(positions) = order {
         named.sort_by(|a, b| a.0.cmp(&b.0));
         // An edited list no longer fits its record, and stays in the order of its names.
         if let Some(positions) = positions.filter(|positions| positions.len() == named.len()) {

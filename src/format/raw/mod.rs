@@ -6,7 +6,7 @@ pub use value::{answer, foreign, value};
 pub(super) use value::{join, of};
 
 use super::View;
-use super::lines::Lines;
+use super::lines::LineWriter;
 use crate::model::catalog::Properties;
 use crate::model::report::Report;
 use crate::model::text::escape;
@@ -43,7 +43,7 @@ impl Tags {
     }
 }
 
-pub fn write(lines: &mut Lines, properties: &dyn Properties, view: &View) -> io::Result<()> {
+pub fn write(lines: &mut LineWriter, properties: &dyn Properties, view: &View) -> io::Result<()> {
     for (property, answer) in view.known(properties) {
         lines
             .indented(property.name, &value::marked(property, answer, properties.gap(property)))?;

@@ -4,7 +4,7 @@ use super::labels::Dialect;
 use super::outline::DeviceList;
 use super::pairing::{drop_repeated_names, pair, platform_properties};
 use super::repair;
-use super::run::Run;
+use super::run::TextRun;
 use crate::model::catalog::{Properties, key};
 use crate::model::report::{
     Device, DeviceId, MAX_PLACES, Platform, Problem, ProblemKind, Report, Scope,
@@ -12,8 +12,8 @@ use crate::model::report::{
 use crate::model::value::Failure;
 
 /// `None` if it has too many platforms and devices.
-pub fn report(run: Run) -> Option<Report> {
-    let Run { dialect, mut outline, mut provenance, has_elision, loss, .. } = run;
+pub fn report(run: TextRun) -> Option<Report> {
+    let TextRun { dialect, mut outline, mut provenance, has_elision, loss, .. } = run;
     let is_filtered = dialect == Dialect::Raw && outline.is_filtered();
     drop_repeated_names(&mut outline.sections);
     if !outline.has_count && !outline.has_ending && !is_filtered {

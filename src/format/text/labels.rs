@@ -74,7 +74,7 @@ struct Known {
 
 /// The labels of one dialect by their first word, the longest first.
 #[derive(Default)]
-struct Index {
+struct LabelIndex {
     by_word: HashMap<&'static str, Vec<Known>>,
     /// The rows that no whole report lacks.
     required: Vec<Row>,
@@ -114,7 +114,7 @@ pub fn has_column(text: &str) -> bool {
     text.contains("  ") || text.contains('\t')
 }
 
-impl Index {
+impl LabelIndex {
     fn add(&mut self, text: &'static str, label: Label, is_old: bool) {
         let text = text.trim_start();
         let group = self.by_word.entry(first_word(text)).or_default();
@@ -131,8 +131,8 @@ impl Index {
         }
     }
 
-    fn of(fixed: &[(&'static str, Label)], others: &[OtherLabel], are_old: bool) -> Index {
-        let mut index = Index::default();
+    fn of(fixed: &[(&'static str, Label)], others: &[OtherLabel], are_old: bool) -> LabelIndex {
+        let mut index = LabelIndex::default();
         fixed.iter().for_each(|&(text, label)| index.add(text, label, false));
         for &(text, property) in others {
             index.add(text, Label::Row(Row::of(property)), are_old);
@@ -140,7 +140,7 @@ impl Index {
         index
     }
 
-    fn human() -> Index {
+    fn human() -> LabelIndex {
         let fixed = [
             ("Number of platforms", Label::PlatformCount),
             ("Number of devices", Label::DeviceCount),
@@ -156,7 +156,7 @@ impl Index {
             ("Unknown bits", Label::UnknownBits),
             ("Image formats", Label::FormatTable),
         ];
-        let mut index = Index::of(&fixed, OLD_LABELS, true);
+        let mut index = LabelIndex::of(&fixed, OLD_LABELS, true);
         for row @ Row { property, .. } in Row::all() {
             index.add(property.label, Label::Row(row), false);
             for caption in property.heading.iter().chain(&property.footer) {
@@ -169,20 +169,20 @@ impl Index {
         index
     }
 
-    fn raw() -> Index {
+    fn raw() -> LabelIndex {
         let fixed = [
             ("#PLATFORMS", Label::PlatformCount),
             ("#DEVICES", Label::DeviceCount),
             ("#OFFDEVICES", Label::OfflineCount),
         ];
-        let mut index = Index::of(&fixed, OLD_KEYS, true);
+        let mut index = LabelIndex::of(&fixed, OLD_KEYS, true);
         for row in Row::all() {
             row.property.names().for_each(|name| index.add(name, Label::Row(row), false));
         }
         index
     }
 
-    fn amd() -> Index {
+    fn amd() -> LabelIndex {
         let fixed = [
             ("Number of platforms", Label::PlatformCount),
             ("Number of devices", Label::DeviceCount),
@@ -191,7 +191,7 @@ impl Index {
             ("Max work items[1]", Label::Dimension(1)),
             ("Max work items[2]", Label::Dimension(2)),
         ];
-        let mut index = Index::of(&fixed, AMD_LABELS, false);
+        let mut index = LabelIndex::of(&fixed, AMD_LABELS, false);
         for &(text, symbol) in AMD_CHECKLIST_LINES {
             index.add(text, Label::Bit(symbol), false);
         }
@@ -247,10 +247,10 @@ impl Label {
 }
 
 impl Dialect {
-    fn index(self) -> &'static Index {
-        static HUMAN: LazyLock<Index> = LazyLock::new(Index::human);
-        static RAW: LazyLock<Index> = LazyLock::new(Index::raw);
-        static AMD: LazyLock<Index> = LazyLock::new(Index::amd);
+    fn index(self) -> &'static LabelIndex {
+        static HUMAN: LazyLock<LabelIndex> = LazyLock::new(LabelIndex::human);
+        static RAW: LazyLock<LabelIndex> = LazyLock::new(LabelIndex::raw);
+        static AMD: LazyLock<LabelIndex> = LazyLock::new(LabelIndex::amd);
         match self {
             Dialect::Human => &HUMAN,
             Dialect::Raw | Dialect::List => &RAW,

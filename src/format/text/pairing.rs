@@ -1,14 +1,14 @@
 //! A platform appears twice: in a block with its properties, and in a section with its devices.
 
-use super::outline::Section;
+use super::outline::DeviceSection;
 use crate::model::catalog::{PlatformProperties, Properties, key};
 use crate::model::value::Value;
 use std::collections::{HashMap, HashSet};
 
-type Pair<'a> = (Option<PlatformProperties>, Option<Section<'a>>);
+type PlatformPair<'a> = (Option<PlatformProperties>, Option<DeviceSection<'a>>);
 
 /// `clinfo | grep Name` has the names of the NULL platform's section too, without its heading.
-pub fn drop_repeated_names(sections: &mut Vec<Section>) {
+pub fn drop_repeated_names(sections: &mut Vec<DeviceSection>) {
     let (mut platforms, mut devices) = (HashSet::new(), HashSet::new());
     sections.retain_mut(|section| {
         let claimed = section.online.claimed.clone().and_then(Result::ok).unwrap_or(0);
@@ -28,7 +28,7 @@ pub fn drop_repeated_names(sections: &mut Vec<Section>) {
 }
 
 /// Whether they are known to be of one platform, or of two.
-fn are_same(block: &PlatformProperties, section: &Section) -> Option<bool> {
+fn are_same(block: &PlatformProperties, section: &DeviceSection) -> Option<bool> {
     let names = block.name.value().zip(section.properties.name.value());
     let suffixes =
         block.icd_suffix_khr.value().zip(Some(section.suffix).filter(|one| !one.is_empty()));
@@ -38,9 +38,9 @@ fn are_same(block: &PlatformProperties, section: &Section) -> Option<bool> {
 /// Blocks and sections come in the same order, but a cut text has only some of each.
 pub fn pair(
     mut blocks: Vec<PlatformProperties>,
-    mut sections: Vec<Section<'_>>,
+    mut sections: Vec<DeviceSection<'_>>,
     has_start: bool,
-) -> Vec<Pair<'_>> {
+) -> Vec<PlatformPair<'_>> {
     if blocks.len() == sections.len()
         && blocks
             .iter()
@@ -92,7 +92,7 @@ pub fn pair(
 
 pub fn platform_properties(
     block: Option<PlatformProperties>,
-    section: &Section,
+    section: &DeviceSection,
 ) -> PlatformProperties {
     let mut properties = block.unwrap_or_default();
     let (name, suffix) = (&key::CL_PLATFORM_NAME, &key::CL_PLATFORM_ICD_SUFFIX_KHR);

@@ -6,7 +6,7 @@ use super::lines::{Line, Lines};
 use super::outline::{Between, Outline, Stop};
 use super::start::{self, Start};
 use super::statement::{Ending, Statement};
-use super::store::{Outcome, store};
+use super::store::{StoreOutcome, store};
 use super::wrap::Wrap;
 use super::{repair, value};
 use crate::format::json::Wanted;
@@ -14,7 +14,7 @@ use crate::model::catalog::{Owner, Properties, key};
 use crate::model::report::{Provenance, Writer};
 use crate::model::value::{Failure, Version};
 
-pub struct Run<'a> {
+pub struct TextRun<'a> {
     pub dialect: Dialect,
     pub outline: Outline<'a>,
     pub provenance: Provenance,
@@ -30,9 +30,9 @@ pub struct Run<'a> {
 }
 
 /// `None` if the report has too many platforms and devices.
-pub fn read<'a>(start: Start<'a>, wanted: Wanted<'a>) -> Option<Run<'a>> {
+pub fn read<'a>(start: Start<'a>, wanted: Wanted<'a>) -> Option<TextRun<'a>> {
     let writer = if start.dialect == Dialect::Amd { Writer::Amd } else { Writer::Unknown };
-    let mut run = Run {
+    let mut run = TextRun {
         dialect: start.dialect,
         outline: Outline::default(),
         provenance: Provenance { writer, from_text: true, ..Provenance::default() },
@@ -78,7 +78,7 @@ enum Taken {
     End,
 }
 
-impl<'a> Run<'a> {
+impl<'a> TextRun<'a> {
     fn offer(&mut self, line: Line<'a>, after: &Lines<'a>) -> Result<Taken, Stop> {
         if line.text.is_empty() {
             self.interval.has_blank |= self.interval.between == Between::Nothing && line.is_ended;
@@ -254,13 +254,13 @@ impl<'a> Run<'a> {
         };
         let outcome = match self.outline.target().filter(is_its) {
             Some(properties) if statement.is_wanted => store(&statement, properties),
-            Some(_) if statement.ending >= Ending::Early => Outcome::Cut,
-            _ => Outcome::Read,
+            Some(_) if statement.ending >= Ending::Early => StoreOutcome::Cut,
+            _ => StoreOutcome::Read,
         };
         match outcome {
-            Outcome::Read => {}
-            Outcome::Cut => self.provenance.is_cut_short = true,
-            Outcome::NotUnderstood => self.note_unread(&statement.first),
+            StoreOutcome::Read => {}
+            StoreOutcome::Cut => self.provenance.is_cut_short = true,
+            StoreOutcome::NotUnderstood => self.note_unread(&statement.first),
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::model::value::vocabulary::FP_CONFIG;
 use crate::model::value::{Failure, Flags, Kind, Value, Vocabulary};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Outcome {
+pub enum StoreOutcome {
     Read,
     /// The text has lost a part of the value.
     Cut,
@@ -20,11 +20,11 @@ pub enum Outcome {
 /// The original's raw report follows the first bits of the floating-point atomics with this.
 const GARBLED_BITS: &str = "CL_UNKNOWN_FP_ATOMIC";
 
-pub fn store(statement: &Statement, properties: &mut dyn Properties) -> Outcome {
+pub fn store(statement: &Statement, properties: &mut dyn Properties) -> StoreOutcome {
     let Some(property) = statement.property() else {
         let is_whole = statement.last_is_whole()
             && format_table::store(&statement.text, properties) == Some(true);
-        return if is_whole { Outcome::Read } else { Outcome::Cut };
+        return if is_whole { StoreOutcome::Read } else { StoreOutcome::Cut };
     };
     let layout = match (statement.dialect, property.layout) {
         (Dialect::Human, layout) | (Dialect::Amd, layout @ Layout::Checklist(_)) => layout,
@@ -32,7 +32,7 @@ pub fn store(statement: &Statement, properties: &mut dyn Properties) -> Outcome 
     };
     if let Some(failure) = Failure::parse(&statement.text) {
         store_failure(property, layout, &statement.text, failure, properties);
-        return Outcome::Read;
+        return StoreOutcome::Read;
     }
     // People point at the line that matters.
     let has_arrow = !statement.has_several_lines()
@@ -63,9 +63,9 @@ pub fn store(statement: &Statement, properties: &mut dyn Properties) -> Outcome 
         _ => shared_line(property, text, properties).map(|()| Ending::Whole),
     };
     match stored {
-        Some(Ending::Whole | Ending::Interrupted) => Outcome::Read,
-        None if ending == Ending::Whole => Outcome::NotUnderstood,
-        _ => Outcome::Cut,
+        Some(Ending::Whole | Ending::Interrupted) => StoreOutcome::Read,
+        None if ending == Ending::Whole => StoreOutcome::NotUnderstood,
+        _ => StoreOutcome::Cut,
     }
 }
 
@@ -129,7 +129,7 @@ fn checklist(
     vocabulary: &'static Vocabulary,
     statement: &Statement,
     properties: &mut dyn Properties,
-) -> Outcome {
+) -> StoreOutcome {
     let (mut bits, mut shown) = (0, 0);
     for &(label, text) in &statement.parts {
         if let Label::Bit(name) = label {
@@ -155,7 +155,7 @@ fn checklist(
         );
     }
     let is_heading = statement.text.is_empty() || statement.text.starts_with('(');
-    if is_heading || shown != 0 { Outcome::Read } else { Outcome::NotUnderstood }
+    if is_heading || shown != 0 { StoreOutcome::Read } else { StoreOutcome::NotUnderstood }
 }
 
 fn work_item_sizes(statement: &Statement, properties: &mut dyn Properties) -> Option<()> {

@@ -3,7 +3,7 @@
 mod operation;
 mod precision;
 
-use super::{Failed, Trial, UNWRITTEN};
+use super::{Evidence, TestKernel, UNWRITTEN};
 use crate::model::catalog::{Properties, key};
 use crate::model::launch::Launch;
 use crate::model::value::Version;
@@ -11,10 +11,10 @@ use crate::model::value::constants::{
     CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, CL_FP_DENORM, CL_FP_FMA, CL_FP_INF_NAN,
     CL_FP_ROUND_TO_NEAREST,
 };
-use operation::{Case, Operation, denormal_cases, infinity_and_nan_cases};
+use operation::{Calculation, Operation, denormal_cases, infinity_and_nan_cases};
 use precision::Precision;
 
-pub struct Arithmetic {
+pub struct FloatKernel {
     precision: Precision,
     part: Part,
 }
@@ -38,8 +38,8 @@ enum Claim {
 }
 
 /// A result that the device gave, and by how many ULPs it misses the host's.
-struct Measured {
-    case: Case,
+struct Deviation {
+    case: Calculation,
     device: f64,
     host: f64,
     ulps: f64,
@@ -57,7 +57,7 @@ impl Claim {
         }
     }
 
-    fn cases(self, precision: Precision) -> Vec<Case> {
+    fn cases(self, precision: Precision) -> Vec<Calculation> {
         match self {
             Claim::Denormals => denormal_cases(precision),
             Claim::InfinitiesAndNans => infinity_and_nan_cases(precision),
@@ -70,15 +70,15 @@ impl Claim {
     }
 }
 
-impl Arithmetic {
-    pub const ALL: [Arithmetic; 7] = [
-        Arithmetic { precision: Precision::Half, part: Part::Basics },
-        Arithmetic { precision: Precision::Half, part: Part::Library },
-        Arithmetic { precision: Precision::Single, part: Part::Basics },
-        Arithmetic { precision: Precision::Single, part: Part::RoundingOption },
-        Arithmetic { precision: Precision::Single, part: Part::Library },
-        Arithmetic { precision: Precision::Double, part: Part::Basics },
-        Arithmetic { precision: Precision::Double, part: Part::Library },
+impl FloatKernel {
+    pub const ALL: [FloatKernel; 7] = [
+        FloatKernel { precision: Precision::Half, part: Part::Basics },
+        FloatKernel { precision: Precision::Half, part: Part::Library },
+        FloatKernel { precision: Precision::Single, part: Part::Basics },
+        FloatKernel { precision: Precision::Single, part: Part::RoundingOption },
+        FloatKernel { precision: Precision::Single, part: Part::Library },
+        FloatKernel { precision: Precision::Double, part: Part::Basics },
+        FloatKernel { precision: Precision::Double, part: Part::Library },
     ];
 
     fn claims(&self) -> Vec<Claim> {
@@ -101,7 +101,13 @@ impl Arithmetic {
         claims.get(self.precision.config()).is_some_and(|config| config.contains(bit))
     }
 
-    fn measure(&self, claim: Claim, claims: &dyn Properties, case: Case, device: f64) -> Measured {
+    fn measure(
+        &self,
+        claim: Claim,
+        claims: &dyn Properties,
+        case: Calculation,
+        device: f64,
+    ) -> Deviation {
         let (precision, (operation, inputs)) = (self.precision, case);
         let embedded = claims.get(&key::CL_DEVICE_PROFILE) == Some("EMBEDDED_PROFILE");
         let mut allowed = match claim {
@@ -129,11 +135,11 @@ impl Arithmetic {
         } else {
             f64::INFINITY
         };
-        Measured { case, device, host, ulps, allowed }
+        Deviation { case, device, host, ulps, allowed }
     }
 
-    fn evidence(&self, worst: &Measured) -> Vec<String> {
-        let Measured { case: (operation, inputs), device, host, ulps, allowed } = *worst;
+    fn evidence(&self, worst: &Deviation) -> Vec<String> {
+        let Deviation { case: (operation, inputs), device, host, ulps, allowed } = *worst;
         let show = |value| self.precision.show(value);
         let inputs = inputs.map(show);
         let limit = if allowed == 0.0 {
@@ -154,7 +160,7 @@ impl Arithmetic {
     }
 }
 
-impl Trial for Arithmetic {
+impl TestKernel for FloatKernel {
     fn name(&self) -> String {
         format!(
             "{}-{}",
@@ -173,7 +179,7 @@ impl Trial for Arithmetic {
 
     fn launch(&self, _: &dyn Properties) -> Launch {
         let precision = self.precision;
-        let cases: Vec<Case> =
+        let cases: Vec<Calculation> =
             self.claims().iter().flat_map(|claim| claim.cases(precision)).collect();
         let used = Operation::ALL.into_iter().filter(|&one| cases.iter().any(|case| case.0 == one));
         let branches: Vec<_> = used
@@ -236,7 +242,7 @@ impl Trial for Arithmetic {
         check: usize,
         claims: &dyn Properties,
         output: &[u8],
-    ) -> Result<Vec<String>, Failed> {
+    ) -> Result<Vec<String>, Evidence> {
         let (precision, all) = (self.precision, self.claims());
         let before: usize = all[..check].iter().map(|claim| claim.cases(precision).len()).sum();
         let results =

@@ -17,7 +17,7 @@ pub enum Operation {
     Cos,
 }
 
-pub type Case = (Operation, [f64; 3]);
+pub type Calculation = (Operation, [f64; 3]);
 
 const CASES: usize = 64;
 
@@ -71,7 +71,7 @@ impl Operation {
     }
 
     /// Inputs whose results are normal numbers in every precision, since a device may flush others.
-    pub fn ordinary_cases(self, precision: Precision) -> Vec<Case> {
+    pub fn ordinary_cases(self, precision: Precision) -> Vec<Calculation> {
         let (first, second) = match self {
             Pow => ((0.25, 8.0), (-4.0, 4.0)),
             Exp => ((-9.0, 10.0), (0.0, 0.0)),
@@ -98,7 +98,7 @@ impl Operation {
 }
 
 /// Denormals as results and as inputs. Every result is exact.
-pub fn denormal_cases(precision: Precision) -> Vec<Case> {
+pub fn denormal_cases(precision: Precision) -> Vec<Calculation> {
     let (normal, tiny) = (precision.smallest_normal(), precision.ulp(0.0));
     vec![
         (Multiply, [normal, 0.5, 0.0]),
@@ -108,7 +108,7 @@ pub fn denormal_cases(precision: Precision) -> Vec<Case> {
     ]
 }
 
-pub fn infinity_and_nan_cases(precision: Precision) -> Vec<Case> {
+pub fn infinity_and_nan_cases(precision: Precision) -> Vec<Calculation> {
     const INFINITY: f64 = f64::INFINITY;
     vec![
         (Multiply, [precision.largest(), 2.0, 0.0]),

@@ -8,13 +8,17 @@ use crate::model::value::{Flags, Value};
 const IEEE: u64 = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA;
 
 /// The claimed checks that fail. `result` turns a correctly rounded result into the device's.
-fn failures(precision: Precision, bits: u64, result: impl Fn(Case, f64) -> f64) -> Vec<String> {
+fn failures(
+    precision: Precision,
+    bits: u64,
+    result: impl Fn(Calculation, f64) -> f64,
+) -> Vec<String> {
     let mut device = DeviceProperties::default();
     device.insert(&key::CL_DEVICE_VERSION, Ok(Value::Text("OpenCL 2.0 x".into())));
     device.insert(&key::CL_DEVICE_EXTENSIONS, Ok(Value::Text("cl_khr_fp16 cl_khr_fp64".into())));
     device.insert(precision.config(), Ok(Value::Flags(Flags { bits, vocabulary: &FP_CONFIG })));
     let mut failed = Vec::new();
-    let trials = Arithmetic::ALL.iter();
+    let trials = FloatKernel::ALL.iter();
     for trial in trials.filter(|trial| trial.precision == precision && trial.is_claimed(&device)) {
         let cases = trial.claims().into_iter().flat_map(|claim| claim.cases(precision));
         let results = cases.map(|case| result(case, precision.round(case.0.on_host(case.1))));
@@ -29,7 +33,7 @@ fn failures(precision: Precision, bits: u64, result: impl Fn(Case, f64) -> f64) 
 }
 
 /// Divides to the neighbour on the other side of the exact quotient, which is within one ULP.
-fn misrounding(precision: Precision) -> impl Fn(Case, f64) -> f64 {
+fn misrounding(precision: Precision) -> impl Fn(Calculation, f64) -> f64 {
     move |(operation, inputs), rounded| {
         let exact = operation.on_host(inputs);
         match operation == Operation::Divide && exact != rounded {

@@ -1,6 +1,6 @@
 //! The platforms' sections, and the devices in them.
 
-use super::{Between, NameIs, Outline, Stop, Target};
+use super::{Between, LineTarget, NameIs, Outline, Stop};
 use crate::format::text::labels::{Dialect, Label, Labelled, Place, Row};
 use crate::format::text::value;
 use crate::model::catalog::{PlatformProperties, key};
@@ -8,7 +8,7 @@ use crate::model::report::Device;
 use crate::model::value::Failure;
 use crate::model::value::error_codes::CL_DEVICE_NOT_FOUND;
 
-pub struct Shown {
+pub struct ShownDevice {
     /// Boxed, so that a long list grows cheaply.
     pub device: Box<Device>,
     /// Its index, where the text gives one.
@@ -21,14 +21,14 @@ pub struct Shown {
 pub struct DeviceList {
     /// What the text says of their number.
     pub claimed: Option<Result<usize, Failure>>,
-    pub shown: Vec<Shown>,
+    pub shown: Vec<ShownDevice>,
     /// A list's tree goes on after the last device.
     pub has_next: bool,
 }
 
 /// A platform's second appearance, with its devices.
 #[derive(Default)]
-pub struct Section<'a> {
+pub struct DeviceSection<'a> {
     /// No more than its name.
     pub properties: PlatformProperties,
     pub suffix: &'a str,
@@ -44,7 +44,7 @@ impl DeviceList {
     }
 }
 
-impl Section<'_> {
+impl DeviceSection<'_> {
     pub(super) fn list(&mut self) -> &mut DeviceList {
         self.offline.as_mut().unwrap_or(&mut self.online)
     }
@@ -60,10 +60,10 @@ fn claim(line: &Labelled) -> Option<Result<usize, Failure>> {
 
 impl<'a> Outline<'a> {
     fn begin_section(&mut self, place: Place<'a>) -> Result<(), Stop> {
-        self.sections.push(Section {
+        self.sections.push(DeviceSection {
             suffix: place.suffix,
             number: place.platform,
-            ..Section::default()
+            ..DeviceSection::default()
         });
         self.count_place()
     }
@@ -74,7 +74,7 @@ impl<'a> Outline<'a> {
         line: &Labelled<'a>,
         between: Between,
     ) -> Result<(), Stop> {
-        let is_named = matches!(self.target, Target::Name(..));
+        let is_named = matches!(self.target, LineTarget::Name(..));
         self.leave(dialect, NameIs::OfSection)?;
         let is_offline = line.label == Label::OfflineCount;
         if self.has_ending {
@@ -111,12 +111,12 @@ impl<'a> Outline<'a> {
         };
         let is_opening = row.property == opening;
         let place = place.unwrap_or_default();
-        let is_elsewhere = |section: &Section| {
+        let is_elsewhere = |section: &DeviceSection| {
             section.suffix != place.suffix && !section.suffix.is_empty()
                 || place.platform.is_some() && section.number != place.platform
         };
-        if self.target == Target::Device && !self.seen.has(row) && !is_opening {
-            let is_same = |section: &mut Section| {
+        if self.target == LineTarget::Device && !self.seen.has(row) && !is_opening {
+            let is_same = |section: &mut DeviceSection| {
                 !is_elsewhere(section)
                     && section.list().shown.last().is_some_and(|last| last.number == place.device)
             };
@@ -156,14 +156,14 @@ impl<'a> Outline<'a> {
         if let Some(section) = self.sections.last_mut() {
             section.online.has_next = place.has_next;
             let device = Box::new(Device::new(Default::default()));
-            section.list().shown.push(Shown {
+            section.list().shown.push(ShownDevice {
                 device,
                 number: place.device,
                 is_whole: false,
                 has_only_name: false,
             });
         }
-        self.target = Target::Device;
+        self.target = LineTarget::Device;
         self.count_place()
     }
 }

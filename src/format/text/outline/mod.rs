@@ -3,13 +3,13 @@
 mod devices;
 mod seen;
 
-pub use devices::{DeviceList, Section};
+pub use devices::{DeviceList, DeviceSection};
 
 use super::labels::{Dialect, Label, Labelled, Place, Row};
 use super::value;
 use crate::model::catalog::{LoaderProperties, Owner, PlatformProperties, Properties, key};
 use crate::model::report::MAX_PLACES;
-use seen::Seen;
+use seen::SeenRows;
 use std::collections::HashSet;
 
 /// What stands between a labelled line and the one before it.
@@ -30,7 +30,7 @@ pub enum Stop {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Target {
+enum LineTarget {
     #[default]
     Nothing,
     /// Only the next line tells whether a platform's name begins its block or its section.
@@ -53,15 +53,15 @@ pub struct Outline<'a> {
     pub has_count: bool,
     /// The platforms' own properties, which all come before the first device.
     pub blocks: Vec<PlatformProperties>,
-    pub sections: Vec<Section<'a>>,
+    pub sections: Vec<DeviceSection<'a>>,
     pub loader: Option<LoaderProperties>,
     /// The text goes on past the last device.
     pub has_ending: bool,
     has_headings: bool,
-    target: Target,
+    target: LineTarget,
     /// The section that a platform's name begins, unless it begins a block.
-    named: Section<'a>,
-    seen: Seen,
+    named: DeviceSection<'a>,
+    seen: SeenRows,
     block_names: HashSet<String>,
     places: usize,
 }
@@ -70,13 +70,13 @@ impl<'a> Outline<'a> {
     /// Where the last line's value belongs.
     pub fn target(&mut self) -> Option<&mut dyn Properties> {
         Some(match self.target {
-            Target::Nothing => return None,
-            Target::Name(..) => &mut self.named.properties,
-            Target::Block => self.blocks.last_mut()?,
-            Target::Device => {
+            LineTarget::Nothing => return None,
+            LineTarget::Name(..) => &mut self.named.properties,
+            LineTarget::Block => self.blocks.last_mut()?,
+            LineTarget::Device => {
                 &mut self.sections.last_mut()?.list().shown.last_mut()?.device.properties
             }
-            Target::Loader => self.loader.as_mut()?,
+            LineTarget::Loader => self.loader.as_mut()?,
         })
     }
 
@@ -123,14 +123,14 @@ impl<'a> Outline<'a> {
                 match row.property.owner {
                     Owner::Platform => self.platform_row(dialect, row, line.place, between)?,
                     Owner::Device => self.device_row(dialect, row, line.place, between)?,
-                    Owner::Loader if self.target == Target::Loader && self.seen.has(row) => {
+                    Owner::Loader if self.target == LineTarget::Loader && self.seen.has(row) => {
                         return Err(Stop::SecondRun);
                     }
-                    Owner::Loader if self.target == Target::Loader => {}
+                    Owner::Loader if self.target == LineTarget::Loader => {}
                     Owner::Loader => {
                         self.leave(dialect, NameIs::Either)?;
                         self.loader.get_or_insert_default();
-                        (self.target, self.has_ending) = (Target::Loader, true);
+                        (self.target, self.has_ending) = (LineTarget::Loader, true);
                     }
                 }
                 self.seen.add(row);
@@ -153,7 +153,7 @@ impl<'a> Outline<'a> {
     /// Is done with the target. `next` is what the next line makes of a platform's name.
     fn leave(&mut self, dialect: Dialect, next: NameIs) -> Result<(), Stop> {
         match std::mem::take(&mut self.target) {
-            Target::Device => {
+            LineTarget::Device => {
                 let last = self.sections.last_mut().and_then(|one| one.list().shown.last_mut());
                 if let Some(shown) = last {
                     shown.is_whole = self.seen.is_whole_device(dialect);
@@ -161,17 +161,17 @@ impl<'a> Outline<'a> {
                     self.seen.doubt_lists(dialect, &mut shown.device.properties);
                 }
             }
-            Target::Block => {
+            LineTarget::Block => {
                 if let Some(block) = self.blocks.last_mut() {
                     self.seen.doubt_lists(dialect, block);
                 }
             }
-            Target::Name(between, known) => {
+            LineTarget::Name(between, known) => {
                 self.place_name(between, if known == NameIs::Either { next } else { known })?;
-                if self.target == Target::Block && next == NameIs::OfBlock {
+                if self.target == LineTarget::Block && next == NameIs::OfBlock {
                     return Ok(());
                 }
-                self.target = Target::Nothing;
+                self.target = LineTarget::Nothing;
             }
             _ => {}
         }
@@ -218,7 +218,7 @@ impl<'a> Outline<'a> {
             return Err(Stop::SecondRun);
         }
         self.blocks.push(properties);
-        self.target = Target::Block;
+        self.target = LineTarget::Block;
         self.count_place()
     }
 
@@ -229,7 +229,7 @@ impl<'a> Outline<'a> {
         place: Option<Place<'a>>,
         between: Between,
     ) -> Result<(), Stop> {
-        let is_in_block = self.target == Target::Block && !self.seen.has(row);
+        let is_in_block = self.target == LineTarget::Block && !self.seen.has(row);
         // AMD's block has its name in the middle.
         let is_inner = is_in_block && dialect == Dialect::Amd && between != Between::Elision;
         if *row.property == *key::CL_PLATFORM_NAME && !is_inner {
@@ -240,11 +240,11 @@ impl<'a> Outline<'a> {
                 (None, _) => NameIs::Either,
             };
             let Place { suffix, platform: number, .. } = place.unwrap_or_default();
-            self.named = Section { suffix, number, ..Section::default() };
-            self.target = Target::Name(between, is);
+            self.named = DeviceSection { suffix, number, ..DeviceSection::default() };
+            self.target = LineTarget::Name(between, is);
         } else if !is_in_block {
             self.leave(dialect, NameIs::OfBlock)?;
-            if self.target != Target::Block {
+            if self.target != LineTarget::Block {
                 self.begin_block(PlatformProperties::default(), between)?;
             }
         }

@@ -6,12 +6,12 @@ use crate::model::value::Kind;
 use std::sync::LazyLock;
 
 #[derive(Default)]
-pub struct Seen {
+pub struct SeenRows {
     rows: Vec<bool>,
     count: usize,
 }
 
-impl Seen {
+impl SeenRows {
     pub fn has(&self, row: Row) -> bool {
         self.rows.get(row.number) == Some(&true)
     }
