@@ -1,6 +1,6 @@
 //! Mends a list of extensions that was broken in the middle of its names.
 
-use super::value::NOTHING;
+use super::tokens::NOTHING;
 use crate::model::catalog::{Property, key};
 use std::borrow::Cow;
 

@@ -262,24 +262,8 @@ impl Dialect {
         &self.index().required
     }
 
-    /// `text` has no space at either end.
-    pub fn split(self, text: &str) -> Option<Labelled<'_>> {
-        match self {
-            Dialect::Human | Dialect::Amd => self.label_and_value(text),
-            Dialect::List => super::places::listed(text),
-            Dialect::Raw => match super::places::tagged(text) {
-                Some((place, rest)) => {
-                    Some(Labelled { place: Some(place), ..self.label_and_value(rest)? })
-                }
-                // `-l --prop` puts a list among raw lines.
-                None => self.label_and_value(text).or_else(|| {
-                    super::places::listed(text).filter(|line| line.label.is(&key::CL_DEVICE_NAME))
-                }),
-            },
-        }
-    }
-
-    fn label_and_value(self, text: &str) -> Option<Labelled<'_>> {
+    /// Splits a line that has no tag.
+    pub fn label_and_value(self, text: &str) -> Option<Labelled<'_>> {
         let (&Known { label, is_old, .. }, mut rest) = self.index().find(text)?;
         if self == Dialect::Amd && !rest.is_empty() && label != Label::ListError {
             rest = rest.strip_prefix(':').or(rest.strip_prefix(" :"))?;

@@ -16,14 +16,14 @@ mod paste;
 mod places;
 mod repair;
 mod run;
-mod sure;
-
 mod start;
 mod statement;
 mod store;
+mod sure;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod tokens;
 mod value;
 mod wrap;
 

@@ -1,8 +1,27 @@
 //! The lines that say whose they are: raw ones with their tags, and those of a list.
 
-use super::labels::{Label, Labelled, Place, Row};
+use super::labels::{Dialect, Label, Labelled, Place, Row};
 use crate::model::catalog::key;
 use std::sync::LazyLock;
+
+impl Dialect {
+    /// `text` has no space at either end.
+    pub fn split(self, text: &str) -> Option<Labelled<'_>> {
+        match self {
+            Dialect::Human | Dialect::Amd => self.label_and_value(text),
+            Dialect::List => listed(text),
+            Dialect::Raw => match tagged(text) {
+                Some((place, rest)) => {
+                    Some(Labelled { place: Some(place), ..self.label_and_value(rest)? })
+                }
+                // `-l --prop` puts a list among raw lines.
+                None => self
+                    .label_and_value(text)
+                    .or_else(|| listed(text).filter(|line| line.label.is(&key::CL_DEVICE_NAME))),
+            },
+        }
+    }
+}
 
 /// Splits `[NV/0]  rest`. Offline devices count downwards, from `0`.
 pub fn tagged(text: &str) -> Option<(Place<'_>, &str)> {
@@ -16,7 +35,7 @@ pub fn tagged(text: &str) -> Option<(Place<'_>, &str)> {
 }
 
 /// Reads `Platform #0: name` and `+-- Device #0: name`, or the raw `0: name` and `0.0: name`.
-pub fn listed(text: &str) -> Option<Labelled<'_>> {
+fn listed(text: &str) -> Option<Labelled<'_>> {
     static NAMES: LazyLock<[Row; 2]> =
         LazyLock::new(|| [Row::of(&key::CL_PLATFORM_NAME), Row::of(&key::CL_DEVICE_NAME)]);
     let line =

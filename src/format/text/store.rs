@@ -4,7 +4,8 @@ use super::format_table;
 use super::labels::{Dialect, Label};
 use super::statement::{Ending, Statement, before_mark};
 use super::sure::{ends_clearly, whole_lines, whole_words};
-use super::value::{self, leading_number};
+use super::tokens::{NOTHING, leading_number};
+use super::value;
 use crate::model::catalog::{self, Entry, Gap, Layout, Properties, Property, Unit, key};
 use crate::model::value::vocabulary::FP_CONFIG;
 use crate::model::value::{Failure, Flags, Kind, Value, Vocabulary};
@@ -105,7 +106,7 @@ fn plain(
         return Some(ending);
     }
     let value = match (statement.dialect, property.unit) {
-        (Dialect::Human, Unit::BitRanges) if text == value::NOTHING => Value::Number(0),
+        (Dialect::Human, Unit::BitRanges) if text == NOTHING => Value::Number(0),
         (Dialect::Human, Unit::BitRanges) => Value::Number(value::bit_ranges(&text)?),
         _ => value::read(property, &text)?,
     };
@@ -203,7 +204,7 @@ fn shared_line(
 }
 
 fn nvidia_topology(text: &str, properties: &mut dyn Properties) -> Option<()> {
-    if text == value::NOTHING {
+    if text == NOTHING {
         return Some(());
     }
     let address = value::address(text).filter(|address| address.function < 8)?;

@@ -2,7 +2,8 @@
 
 use super::extensions;
 use super::statement::{Ending, is_member_name};
-use super::value::{self, versioned_line};
+use super::tokens::NOTHING;
+use super::value::versioned_line;
 use crate::model::catalog::{Property, Unit};
 use crate::model::value::Kind;
 use std::borrow::Cow;
@@ -23,7 +24,7 @@ pub fn whole_lines<'a>(
     text: &'a str,
     ending: Ending,
 ) -> (Cow<'a, str>, Ending) {
-    if text == value::NOTHING {
+    if text == NOTHING {
         return (text.into(), if ending == Ending::Interrupted { Ending::Whole } else { ending });
     }
     let mut lines: Vec<_> = text.lines().collect();

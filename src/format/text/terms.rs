@@ -1,6 +1,6 @@
 //! Bits and enum values from their names, in any spelling.
 
-use super::value::{NOTHING, leading_number};
+use super::tokens::{NOTHING, leading_number};
 use crate::model::catalog::other_labels::OTHER_TERMS;
 use crate::model::value::{Choices, Flags, Vocabulary};
 

@@ -1,13 +1,12 @@
 //! One value from its text: the inverse of the human and raw writers, and of AMD's.
 
 use super::terms;
+use super::tokens::{NOTHING, leading_number};
 use crate::model::catalog::{Property, Unit};
 use crate::model::value::vocabulary::{QUEUE_FAMILY_CAPABILITIES, QUEUE_PROPERTIES};
 use crate::model::value::{
     Choices, Failure, ImageFormat, Kind, NamedVersion, PciAddress, QueueFamily, Value, Version,
 };
-
-pub const NOTHING: &str = "(n/a)";
 
 /// A count as the text claims it, or the error in its place. `1 or more` claims nothing.
 pub fn count(text: &str) -> Option<Result<Option<usize>, Failure>> {
@@ -86,13 +85,6 @@ pub fn truth(text: &str) -> Option<bool> {
         "No" | "CL_FALSE" | "0" | "Big" | "Big-Endian" => Some(false),
         _ => None,
     }
-}
-
-/// The number that the text starts with, and the rest.
-pub fn leading_number(text: &str) -> Option<(u64, &str)> {
-    let (digits, radix) = text.strip_prefix("0x").map_or((text, 10), |digits| (digits, 16));
-    let end = digits.find(|c: char| !c.is_digit(radix)).unwrap_or(digits.len());
-    Some((u64::from_str_radix(&digits[..end], radix).ok()?, &digits[end..]))
 }
 
 /// Only its own unit may follow a number. `8 GB`, as someone retyped it, is not 8 bytes.
