@@ -98,7 +98,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> 
     let CheckCounts { passed, failed, allowed, .. } = CheckCounts::of(&tested);
     let mut problems = report.problems.clone();
     problems.retain(|problem| !tested.iter().any(|one| one.allows(problem)));
-    let mut of_run: Vec<_> = TestCase::of_problems(&problems).collect();
+    let mut of_run = TestCase::of_problems(&problems);
     let obstacles: Vec<_> = tested
         .iter()
         .filter_map(|one| Some((one.at.id, selftest::obstacle(one.at.properties())?)))

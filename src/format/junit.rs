@@ -1,17 +1,22 @@
 //! JUnit XML, which CI systems show.
+//!
+//! The strictest reader is Jenkins's xUnit plugin, which refuses a file that does not follow its
+//! `junit-10.xsd`. The quick-junit crate always writes an attribute that this schema lacks.
 
 use crate::model::report::Problem;
 use crate::model::text::escape;
-use quick_xml::events::{BytesDecl, BytesText, Event};
+use quick_xml::events::{BytesDecl, BytesStart, BytesText, Event};
 use quick_xml::{Reader, Writer};
 use std::io::{self, Write};
 
+/// A group of cases, such as those of one device.
 pub struct TestSuite {
     /// It is also the class name of its cases, by which CI systems tell them from others.
     pub name: String,
     pub cases: Vec<TestCase>,
 }
 
+/// One rule or check, and what came of it.
 pub struct TestCase {
     pub name: String,
     pub outcome: TestOutcome,
@@ -38,13 +43,15 @@ impl TestCase {
     }
 
     /// An error for each thing that made a report incomplete.
-    pub fn of_problems(problems: &[Problem]) -> impl Iterator<Item = TestCase> {
-        problems.iter().zip(1..).map(|(problem, number)| {
-            let mut case =
-                TestCase::new(format!("problem-{number}"), TestOutcome::Error, &problem.message);
+    pub fn of_problems(problems: &[Problem]) -> Vec<TestCase> {
+        let mut cases = Vec::new();
+        for (problem, number) in problems.iter().zip(1..) {
+            let name = format!("problem-{number}");
+            let mut case = TestCase::new(name, TestOutcome::Error, &problem.message);
             case.lines.extend_from_slice(&problem.output);
-            case
-        })
+            cases.push(case);
+        }
+        cases
     }
 }
 
@@ -63,62 +70,68 @@ pub fn is_junit(text: &str) -> bool {
     }
 }
 
+/// Writes a whole document. Suites without cases are left out.
 pub fn write(out: &mut dyn Write, name: &str, suites: &[TestSuite]) -> io::Result<()> {
-    let suites = || suites.iter().filter(|suite| !suite.cases.is_empty());
-    let mut xml = Writer::new_with_indent(&mut *out, b' ', 2);
+    let mut xml = Writer::new_with_indent(&mut *out as &mut dyn Write, b' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-    let totals = attributes(name, suites().flat_map(|suite| &suite.cases));
-    xml.create_element("testsuites")
-        .with_attributes(totals.iter().map(|(key, value)| (*key, value.as_str())))
-        .write_inner_content(|xml| suites().try_for_each(|suite| write_suite(xml, suite)))?;
+    let cases: Vec<&TestCase> = suites.iter().flat_map(|suite| &suite.cases).collect();
+    let root = with_totals("testsuites", name, &cases);
+    xml.write_event(Event::Start(root.borrow()))?;
+    for suite in suites {
+        if !suite.cases.is_empty() {
+            write_suite(&mut xml, suite)?;
+        }
+    }
+    xml.write_event(Event::End(root.to_end()))?;
     writeln!(out)
 }
 
-fn write_suite(xml: &mut Writer<impl Write>, suite: &TestSuite) -> io::Result<()> {
-    let totals = attributes(&suite.name, suite.cases.iter());
-    xml.create_element("testsuite")
-        .with_attributes(totals.iter().map(|(key, value)| (*key, value.as_str())))
-        .write_inner_content(|xml| {
-            suite.cases.iter().try_for_each(|case| write_case(xml, &suite.name, case))
-        })?;
-    Ok(())
+fn write_suite(xml: &mut Writer<&mut dyn Write>, suite: &TestSuite) -> io::Result<()> {
+    let cases: Vec<&TestCase> = suite.cases.iter().collect();
+    let mut element = with_totals("testsuite", &suite.name, &cases);
+    // The schema allows this count here, but not on `testsuites`.
+    element.push_attribute(("skipped", count(&cases, TestOutcome::Skipped).as_str()));
+    xml.write_event(Event::Start(element.borrow()))?;
+    for case in cases {
+        write_case(xml, &suite.name, case)?;
+    }
+    xml.write_event(Event::End(element.to_end()))
 }
 
-fn write_case(xml: &mut Writer<impl Write>, class: &str, case: &TestCase) -> io::Result<()> {
-    let element = xml
-        .create_element("testcase")
+fn write_case(xml: &mut Writer<&mut dyn Write>, class: &str, case: &TestCase) -> io::Result<()> {
+    let element = BytesStart::new("testcase")
         .with_attributes([("classname", &*legal(class)), ("name", &*legal(&case.name))]);
     let tag = match case.outcome {
-        TestOutcome::Passed if case.lines.is_empty() => return element.write_empty().map(drop),
+        TestOutcome::Passed if case.lines.is_empty() => {
+            return xml.write_event(Event::Empty(element));
+        }
         TestOutcome::Passed => "system-out",
         TestOutcome::Failed => "failure",
         TestOutcome::Error => "error",
         TestOutcome::Skipped => "skipped",
     };
-    let lines: Vec<_> = case.lines.iter().map(|line| legal(line)).collect();
-    let message = lines.first().filter(|_| case.outcome != TestOutcome::Passed);
-    element.write_inner_content(|xml| {
-        xml.create_element(tag)
-            .with_attributes(message.map(|message| ("message", message.as_str())))
-            .write_text_content(BytesText::new(&lines.join("\n")))
-            .map(drop)
-    })?;
-    Ok(())
+    xml.write_event(Event::Start(element.borrow()))?;
+    let lines: Vec<String> = case.lines.iter().map(|line| legal(line)).collect();
+    let mut details = xml.create_element(tag);
+    if case.outcome != TestOutcome::Passed && !lines.is_empty() {
+        details = details.with_attribute(("message", lines[0].as_str()));
+    }
+    details.write_text_content(BytesText::new(&lines.join("\n")))?;
+    xml.write_event(Event::End(element.to_end()))
 }
 
-fn attributes<'a>(
-    name: &str,
-    cases: impl Iterator<Item = &'a TestCase>,
-) -> [(&'static str, String); 5] {
-    let outcomes: Vec<_> = cases.map(|case| case.outcome).collect();
-    let count = |outcome| outcomes.iter().filter(|&&one| one == outcome).count().to_string();
-    [
-        ("name", legal(name)),
-        ("tests", outcomes.len().to_string()),
-        ("failures", count(TestOutcome::Failed)),
-        ("errors", count(TestOutcome::Error)),
-        ("skipped", count(TestOutcome::Skipped)),
-    ]
+/// An opening tag with the attributes that `testsuites` and `testsuite` share.
+fn with_totals(tag: &'static str, name: &str, cases: &[&TestCase]) -> BytesStart<'static> {
+    BytesStart::new(tag).with_attributes([
+        ("name", &*legal(name)),
+        ("tests", &*cases.len().to_string()),
+        ("failures", &*count(cases, TestOutcome::Failed)),
+        ("errors", &*count(cases, TestOutcome::Error)),
+    ])
+}
+
+fn count(cases: &[&TestCase], outcome: TestOutcome) -> String {
+    cases.iter().filter(|case| case.outcome == outcome).count().to_string()
 }
 
 /// XML has no way to write most control characters, nor the last two of the basic plane.
@@ -152,10 +165,7 @@ mod tests {
         };
         let (first, second) = ([TestOutcome::Passed, TestOutcome::Failed], [TestOutcome::Skipped]);
         let xml = document(&[suite(&first), suite(&[]), suite(&second)]);
-        assert!(
-            xml.contains(r#"name="all" tests="3" failures="1" errors="0" skipped="1""#),
-            "{xml}"
-        );
+        assert!(xml.contains(r#"name="all" tests="3" failures="1" errors="0">"#), "{xml}");
         assert_eq!(xml.matches("<testsuite ").count(), 2);
     }
 }

@@ -1,11 +1,28 @@
-//! Reads a JUnit file with a parser that is not ours.
+//! Reads a JUnit file with a parser that is not ours, and holds it to Jenkins xUnit's schema.
 
 use crate::support::{run, tools};
 use std::path::Path;
 use std::process::Command;
 
 const READER: &str = r#"
-import json, sys, junitparser
+import json, sys, junitparser, xml.etree.ElementTree
+
+# What junit-10.xsd says of the elements that we write: required attributes, other allowed
+# attributes, and allowed children. All of these attributes are plain strings there.
+SCHEMA = {
+    "testsuites": ("", "name tests failures errors", "testsuite"),
+    "testsuite": ("name tests failures errors", "skipped", "testcase"),
+    "testcase": ("name", "classname", "skipped error failure system-out"),
+    "skipped": ("", "type message", ""),
+    "error": ("", "type message", ""),
+    "failure": ("", "type message", ""),
+    "system-out": ("", "", ""),
+}
+for element in xml.etree.ElementTree.parse(sys.argv[1]).iter():
+    required, optional, children = (set(words.split()) for words in SCHEMA[element.tag])
+    assert required <= set(element.attrib) <= required | optional, (element.tag, element.attrib)
+    assert {child.tag for child in element} <= children, element.tag
+
 rows = []
 for suite in junitparser.JUnitXml.fromfile(sys.argv[1]):
     stated = (suite.tests, suite.failures, suite.errors, suite.skipped)
