@@ -40,15 +40,15 @@ pub fn exact(property: &Property, value: &Value) -> String {
     }
 }
 
-/// As the driver gave it, for a sentence: a string is in quotes, a number has no unit, and nothing
-/// is blank.
+/// As the driver gave it, for a sentence: a string is in quotes, a number has no unit, and an empty
+/// list is the word `empty`.
 pub fn literal(property: &Property, value: &Value) -> String {
     let text = match value {
         Value::Text(text) => format!("\"{text}\""),
         Value::Version(version) => version.to_string(),
         Value::Flags(flags) if flags.bits == 0 => "0".into(),
-        Value::NamedVersions(all) => {
-            raw::join(all, ", ", |one| format!("{} {}", one.name, one.version))
+        Value::NamedVersions(list) => {
+            raw::join(list, ", ", |named| format!("{} {}", named.name, named.version))
         }
         _ => raw::value(property, value),
     };

@@ -8,11 +8,12 @@ pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// Whether it is a symbolic link to nothing.
 pub fn is_dangling(path: &Path) -> bool {
     path.is_symlink() && path.try_exists().is_ok_and(|exists| !exists)
 }
 
-/// For messages.
+/// What a message calls the file.
 pub fn name(path: &Path) -> String {
     if is_stdin(path) { "standard input".into() } else { path.display().to_string() }
 }
@@ -25,6 +26,7 @@ pub struct SizeLimit {
 }
 
 impl SizeLimit {
+    /// Fails if `size` bytes are too many.
     pub fn check(self, size: u64) -> Result<()> {
         let SizeLimit { mebibytes, what } = self;
         if size > mebibytes << 20 {
@@ -40,7 +42,8 @@ impl SizeLimit {
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(size as usize + 1).map_err(std::io::Error::from)?;
         source.take((self.mebibytes << 20) + 1).read_to_end(&mut bytes)?;
-        self.check(bytes.len() as u64).map(|()| bytes)
+        self.check(bytes.len() as u64)?;
+        Ok(bytes)
     }
 }
 

@@ -9,6 +9,7 @@ const LABEL_WIDTH: usize = 48;
 /// Follows a value of which a text report showed only a part.
 pub const ELLIPSIS: &str = " ...";
 
+/// Writes a label and its value, with their control characters escaped.
 pub struct LineWriter<'a> {
     pub out: &'a mut dyn Write,
     /// In raw output, the padded `[SUFFIX/N]`.

@@ -5,19 +5,24 @@ use super::{input, text};
 use crate::model::report::Report;
 use crate::model::{Error, ErrorKind, Result};
 use flate2::read::MultiGzDecoder;
+use serde::de::IgnoredAny;
 use std::path::Path;
 
 const LIMIT: input::SizeLimit = input::SizeLimit { mebibytes: 64, what: "a saved report" };
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+/// The limit of serde_json.
+const MAX_JSON_DEPTH: usize = 128;
 const FORMS: &str = "we read the output of clinfo, plain or with --json, --raw or -l, and that \
     of AMD's clinfo, also in gzip";
 
 /// `-` is standard input. An error names the file.
 pub fn report(path: &Path, wanted: Wanted) -> Result<Report> {
-    let bytes = input::read(path, LIMIT.mebibytes, LIMIT.what);
-    bytes.and_then(|bytes| parse(&bytes, wanted)).map_err(|error| error.at(input::name(path)))
+    input::read(path, LIMIT.mebibytes, LIMIT.what)
+        .and_then(|bytes| parse(&bytes, wanted))
+        .map_err(|error| error.at(input::name(path)))
 }
 
+/// The bytes may be in gzip.
 pub fn parse(bytes: &[u8], wanted: Wanted) -> Result<Report> {
     LIMIT.check(bytes.len() as u64)?;
     if !bytes.starts_with(&GZIP_MAGIC) {
@@ -40,53 +45,57 @@ fn parse_plain(bytes: &[u8], wanted: Wanted) -> Result<Report> {
             "empty; save a report with `clinfo --json > FILE`",
         ));
     }
-    let as_json = match parse_json(&text, wanted) {
-        Some(Ok(report)) => return Ok(report),
-        Some(Err(error))
-            if matches!(error.kind(), ErrorKind::TooLarge | ErrorKind::NewerFormat) =>
-        {
+    let json_error = match parse_json(&text, wanted) {
+        Ok(Some(report)) => return Ok(report),
+        Ok(None) => None,
+        Err(error) if matches!(error.kind(), ErrorKind::TooLarge | ErrorKind::NewerFormat) => {
             return Err(error);
         }
-        other => other,
+        Err(error) => Some(error),
     };
-    // A human report may stand beside a piece of JSON.
-    let result = match text::read(&text, wanted) {
-        Err(error) if error.kind() == ErrorKind::NotAReport => as_json.unwrap_or(Err(error)),
-        as_text => as_text,
+    // A human report may stand beside a piece of JSON, so that error counts only if there is none.
+    let error = match text::read(&text, wanted) {
+        Err(error) if error.kind() == ErrorKind::NotAReport => json_error.unwrap_or(error),
+        result => return result,
     };
-    result.map_err(|error| match error.kind() {
-        ErrorKind::NotAReport => Error::new(error.kind(), format!("{error}; {FORMS}")),
-        _ => error,
-    })
+    if error.kind() == ErrorKind::NotAReport {
+        return Err(Error::new(error.kind(), format!("{error}; {FORMS}")));
+    }
+    Err(error)
 }
 
 /// `None` if the text is not JSON, and has no JSON report in it.
-fn parse_json(text: &str, wanted: Wanted) -> Option<Result<Report>> {
+fn parse_json(text: &str, wanted: Wanted) -> Result<Option<Report>> {
+    // Most files are JSON and nothing else. Only if that fails do we look for a report within.
     let start = text.trim_start();
-    let clean = start.starts_with('{').then(|| json::read(text, wanted));
-    if clean
-        .as_ref()
-        .is_some_and(|read| !matches!(read, Err(error) if error.kind() == ErrorKind::Damaged))
-    {
-        return clean;
+    let mut damage = None;
+    if start.starts_with('{') {
+        match json::read(text, wanted) {
+            Ok(report) => return Ok(Some(report)),
+            Err(error) if error.kind() == ErrorKind::Damaged => damage = Some(error),
+            Err(error) => return Err(error),
+        }
     }
-    if start.starts_with('[') && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() {
-        let is_deep =
-            start.bytes().filter(|byte| !byte.is_ascii_whitespace()).take(129).eq([b'['; 129]);
+    if start.starts_with('[') && serde_json::from_str::<IgnoredAny>(text).is_ok() {
+        let tokens = start.bytes().filter(|byte| !byte.is_ascii_whitespace());
+        let is_deep = tokens.take_while(|&byte| byte == b'[').count() > MAX_JSON_DEPTH;
         let cause = if is_deep { "it is nested too deeply" } else { "it is not an object" };
-        return Some(Err(json::not_a_report(cause)));
+        return Err(json::not_a_report(cause));
     }
     if !banners::has_report(text) {
-        // Only a report that a tool has sorted can be cut off before its platforms.
-        return clean.filter(|_| text.contains("\"CL_") || text.contains("\"clinfo\""));
+        // A report whose keys a tool has sorted can be cut off before its platforms.
+        return match damage {
+            Some(error) if text.contains("\"CL_") || text.contains("\"clinfo\"") => Err(error),
+            _ => Ok(None),
+        };
     }
-    let extracted = banners::extract(text)?;
-    Some(match json::read(&extracted.json, wanted) {
+    let Some(extracted) = banners::extract(text) else { return Ok(None) };
+    match json::read(&extracted.json, wanted) {
         Ok(mut report) => {
             report.provenance.has_second_run = extracted.has_second_run;
-            Ok(report)
+            Ok(Some(report))
         }
-        // The first attempt's line and column are those of the file.
-        Err(error) => clean.unwrap_or(Err(error)),
-    })
+        // The first attempt's error is the better one: its line and column are those of the file.
+        Err(error) => Err(damage.unwrap_or(error)),
+    }
 }

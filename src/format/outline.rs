@@ -4,18 +4,20 @@ use super::lines::LineWriter;
 use super::raw::foreign;
 use super::{Format, View, human, json, list, raw};
 use crate::model::catalog::{Properties, key};
-use crate::model::report::{Device, Platform, Report};
+use crate::model::report::{Platform, Report};
 use crate::model::value::Failure;
 use std::io::{self, Write};
 
+/// Writes one human or raw report.
 struct ReportWriter<'a> {
     lines: LineWriter<'a>,
     report: &'a Report,
     view: &'a View,
     tags: raw::Tags,
-    human: bool,
+    is_human: bool,
 }
 
+/// Writes the part of the report that the view shows, in its format.
 pub fn write_report(out: &mut dyn Write, report: &Report, view: &View) -> io::Result<()> {
     match view.format {
         Format::Json => json::write(out, &json::document(report, view)),
@@ -27,7 +29,7 @@ pub fn write_report(out: &mut dyn Write, report: &Report, view: &View) -> io::Re
 fn write(out: &mut dyn Write, report: &Report, view: &View) -> io::Result<()> {
     let lines = LineWriter { out, tag: String::new() };
     let tags = raw::Tags::new(report, view);
-    ReportWriter { lines, report, view, tags, human: view.format == Format::Human }.write()
+    ReportWriter { lines, report, view, tags, is_human: view.format == Format::Human }.write()
 }
 
 impl ReportWriter<'_> {
@@ -41,50 +43,56 @@ impl ReportWriter<'_> {
         if view.shows_platforms() {
             for (_, platform) in view.platforms(report) {
                 self.properties(&platform.properties)?;
-                self.gap()?;
+                self.blank_line()?;
             }
         }
         for (index, platform) in view.platforms(report) {
             self.platform_with_devices(index, platform)?;
         }
         self.lines.tag.clear();
-        if let Some(behavior) =
-            report.null_behavior.as_ref().filter(|_| self.human && view.is_whole())
-        {
-            human::null_behavior::write(&mut self.lines, report, behavior)?;
+        if let Some(behavior) = &report.null_behavior {
+            if self.is_human && view.is_whole() {
+                human::null_behavior::write(&mut self.lines, report, behavior)?;
+            }
         }
         if view.shows_loader() {
             self.loader()?;
         }
         self.lines.tag.clear();
-        for (key, value) in report.unknown.iter().filter(|_| view.is_whole()) {
-            self.lines.at_margin(key, &foreign(value))?;
+        if view.is_whole() {
+            for (key, value) in &report.unknown {
+                self.lines.at_margin(key, &foreign(value))?;
+            }
         }
         Ok(())
     }
 
-    fn gap(&mut self) -> io::Result<()> {
+    /// Only the whole report has blank lines.
+    fn blank_line(&mut self) -> io::Result<()> {
         if self.view.is_whole() { self.lines.blank() } else { Ok(()) }
     }
 
-    fn tag(&mut self, platform: usize, device: impl std::fmt::Display) {
-        if !self.human {
+    fn set_tag(&mut self, platform: usize, device: impl std::fmt::Display) {
+        if !self.is_human {
             self.lines.tag = self.tags.tag(platform, device);
         }
     }
 
-    /// A list that failed is shown in every view: the reader must not take it for an empty one.
+    /// Writes the size of a list under its human or raw label.
+    ///
+    /// A list that failed is shown also with `-d`: the reader must not take it for an empty one.
     fn count(
         &mut self,
         [human, raw]: [&str; 2],
         count: Result<usize, &Failure>,
         may_be_more: bool,
     ) -> io::Result<()> {
-        let label = if self.human { human } else { raw };
+        let label = if self.is_human { human } else { raw };
         match count {
-            Ok(count) if self.view.is_whole() => self
-                .lines
-                .at_margin(label, &format!("{count}{}", if may_be_more { " or more" } else { "" })),
+            Ok(count) if self.view.is_whole() => {
+                let more = if may_be_more { " or more" } else { "" };
+                self.lines.at_margin(label, &format!("{count}{more}"))
+            }
             Err(failure) if self.view.patterns.is_empty() => {
                 self.lines.at_margin(label, &failure.to_string())
             }
@@ -93,7 +101,7 @@ impl ReportWriter<'_> {
     }
 
     fn properties(&mut self, properties: &dyn Properties) -> io::Result<()> {
-        if self.human {
+        if self.is_human {
             human::write(&mut self.lines, properties, self.report)
         } else {
             raw::write(&mut self.lines, properties, self.view)
@@ -101,50 +109,41 @@ impl ReportWriter<'_> {
     }
 
     fn platform_with_devices(&mut self, index: usize, platform: &Platform) -> io::Result<()> {
-        self.tag(index, "*");
+        self.set_tag(index, "*");
         if self.view.patterns.is_empty() {
             let name = &key::CL_PLATFORM_NAME;
-            let text = raw::of(&platform.properties, name);
-            self.lines.indented(
-                if self.human { name.label } else { name.name },
-                &text.unwrap_or_default(),
-            )?;
+            let label = if self.is_human { name.label } else { name.name };
+            let text = raw::of(&platform.properties, name).unwrap_or_default();
+            self.lines.indented(label, &text)?;
         }
-        let size = |devices: &[Device]| devices.len();
-        self.count(
-            ["Number of devices", "#DEVICES"],
-            platform.devices.as_deref().map(size),
-            platform.may_lack_devices,
-        )?;
+        let count = platform.devices.as_ref().map(Vec::len);
+        self.count(["Number of devices", "#DEVICES"], count, platform.may_lack_devices)?;
         for (number, device) in self.view.devices(index, platform.online()) {
-            self.tag(index, number);
+            self.set_tag(index, number);
             self.properties(&device.properties)?;
-            if number + 1 < platform.online().len() || self.has_gap_after(index, number) {
-                self.gap()?;
+            if number + 1 < platform.online().len() || self.has_blank_line_after(index, number) {
+                self.blank_line()?;
             }
         }
         if let Some(offline) = &platform.offline {
-            self.gap()?;
-            // The misspelling is part of the interface.
-            self.count(
-                ["Number of offine devices (AMD)", "#OFFDEVICES"],
-                offline.as_deref().map(size),
-                false,
-            )?;
+            self.blank_line()?;
+            // The original clinfo has this misspelling, and scripts may match it.
+            let labels = ["Number of offine devices (AMD)", "#OFFDEVICES"];
+            self.count(labels, offline.as_ref().map(Vec::len), false)?;
             for (number, device) in self.view.devices(index, platform.offline()) {
-                self.tag(index, -(number as isize));
+                self.set_tag(index, -(number as isize));
                 self.properties(&device.properties)?;
-                if self.has_gap_after(index, number) {
-                    self.gap()?;
+                if self.has_blank_line_after(index, number) {
+                    self.blank_line()?;
                 }
             }
         }
-        self.gap()
+        self.blank_line()
     }
 
     /// The original clinfo spaces the devices of platform P by the device count of platform 2P.
     /// That doubles some blank lines, and byte-for-byte comparisons see them.
-    fn has_gap_after(&self, platform: usize, device: usize) -> bool {
+    fn has_blank_line_after(&self, platform: usize, device: usize) -> bool {
         let count = self.report.platforms.get(2 * platform).map_or(0, |other| other.online().len());
         count == 0 || device + 1 < count
     }
@@ -152,7 +151,7 @@ impl ReportWriter<'_> {
     fn loader(&mut self) -> io::Result<()> {
         let loader = &self.report.loader;
         if let Some(properties) = &loader.properties {
-            if self.human {
+            if self.is_human {
                 if self.report.null_behavior.is_some() || self.report.platforms.is_empty() {
                     self.lines.blank()?;
                 }
@@ -162,6 +161,6 @@ impl ReportWriter<'_> {
             }
             self.properties(properties)?;
         }
-        if self.human { human::version_notes(self.lines.out, self.report) } else { Ok(()) }
+        if self.is_human { human::version_notes(self.lines.out, self.report) } else { Ok(()) }
     }
 }

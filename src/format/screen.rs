@@ -8,6 +8,7 @@ use textwrap::wrap_algorithms::wrap_first_fit;
 
 pub use textwrap::core::display_width as width_of;
 
+/// The width and colours that output may use.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Screen {
     /// In columns. `None` is never wrapped or shortened.
@@ -15,6 +16,7 @@ pub struct Screen {
     pub color: bool,
 }
 
+/// What a piece of text means, which decides its colour.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tone {
     /// An error, a failure, or something removed.
@@ -29,8 +31,10 @@ pub enum Tone {
 impl Screen {
     /// `text` must be escaped already.
     pub fn paint(self, tone: Tone, text: &str) -> String {
+        if !self.color {
+            return text.into();
+        }
         let style = match tone {
-            _ if !self.color => Style::new(),
             Tone::Bad => AnsiColor::Red.on_default(),
             Tone::Warning => AnsiColor::Yellow.on_default(),
             Tone::Note => AnsiColor::Cyan.on_default(),
@@ -50,14 +54,12 @@ impl Screen {
         text: &str,
     ) -> io::Result<()> {
         let Some(width) = self.width else { return writeln!(out, "{prefix}{text}") };
-        for (index, line) in
-            fold(text, [width_of(prefix), indent].map(|used| width.saturating_sub(used)))
-                .iter()
-                .enumerate()
-        {
-            match index {
-                0 => writeln!(out, "{prefix}{line}")?,
-                _ => writeln!(out, "{:indent$}{line}", "")?,
+        let widths = [width.saturating_sub(width_of(prefix)), width.saturating_sub(indent)];
+        for (index, line) in fold(text, widths).iter().enumerate() {
+            if index == 0 {
+                writeln!(out, "{prefix}{line}")?;
+            } else {
+                writeln!(out, "{:indent$}{line}", "")?;
             }
         }
         Ok(())
@@ -77,24 +79,27 @@ pub fn fold(text: &str, widths: [usize; 2]) -> Vec<String> {
     }
     // An empty first piece lets a long word go to the second line.
     pieces.insert(0, Word::from(""));
-    let lines = wrap_first_fit(&pieces, &widths.map(|width| width as f64));
-    let joined = |line: &&[Word]| {
-        line.iter().flat_map(|word| [word.word, word.whitespace]).collect::<String>()
-    };
-    lines.iter().map(|line| joined(line).trim_end().into()).collect()
+    let mut lines = Vec::new();
+    for words in wrap_first_fit(&pieces, &widths.map(|width| width as f64)) {
+        let line: String = words.iter().flat_map(|word| [word.word, word.whitespace]).collect();
+        lines.push(line.trim_end().into());
+    }
+    lines
 }
 
 /// Splits after each run of spaces that is not between backticks.
 fn words(text: &str) -> Vec<Word<'_>> {
-    let (mut words, mut start, mut is_quoted) = (Vec::new(), 0, false);
-    for (at, c) in text.char_indices() {
-        if c != ' ' && !is_quoted && text[start..at].ends_with(' ') {
-            words.push(Word::from(&text[start..at]));
-            start = at;
+    let mut words = Vec::new();
+    let mut start = 0;
+    let mut is_quoted = false;
+    for (offset, c) in text.char_indices() {
+        if c != ' ' && !is_quoted && text[start..offset].ends_with(' ') {
+            words.push(Word::from(&text[start..offset]));
+            start = offset;
         }
         // A backtick that nothing closes is an ordinary character.
         if c == '`' {
-            is_quoted = !is_quoted && text[at + 1..].contains('`');
+            is_quoted = !is_quoted && text[offset + 1..].contains('`');
         }
     }
     words.push(Word::from(&text[start..]));
@@ -106,9 +111,11 @@ pub fn shorten(text: &str, width: usize) -> Cow<'_, str> {
     if width_of(text) <= width {
         return text.into();
     }
-    let word = Word::from(text);
-    let start = word.break_apart(width.saturating_sub(1)).next().filter(|_| width > 1);
-    format!("{}…", start.map_or("", |start| start.word)).into()
+    if width <= 1 {
+        return "…".into();
+    }
+    let start = Word::from(text).break_apart(width - 1).next().map_or("", |piece| piece.word);
+    format!("{start}…").into()
 }
 
 #[cfg(test)]

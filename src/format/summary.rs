@@ -63,60 +63,58 @@ pub fn write(
     Ok(())
 }
 
+/// `None` if the device gave no value, or an empty one.
 fn known(device: &DeviceProperties, property: &Property) -> Option<String> {
-    Some(brief(property, device.value(property)?)).filter(|text| !text.is_empty())
+    let text = brief(property, device.value(property)?);
+    if text.is_empty() { None } else { Some(text) }
 }
 
 /// AMD's devices are named for their architecture, and people know them by their board.
 fn title(device: DeviceRef) -> String {
-    let details =
-        [&*CL_DEVICE_BOARD_NAME_AMD, &CL_DEVICE_TYPE].map(|one| known(device.properties(), one));
-    let details: Vec<_> = details.into_iter().flatten().collect();
+    let board = known(device.properties(), &CL_DEVICE_BOARD_NAME_AMD);
+    let device_type = known(device.properties(), &CL_DEVICE_TYPE);
+    let details: Vec<String> = [board, device_type].into_iter().flatten().collect();
     let name = device.device.name().trim();
     if details.is_empty() { name.into() } else { format!("{name} ({})", details.join(", ")) }
 }
 
-fn lines(at: DeviceRef) -> [(&'static str, String); 6] {
-    let device = at.properties();
+/// The label and the text of each line below the title.
+fn lines(place: DeviceRef) -> [(&'static str, String); 6] {
+    let device = place.properties();
     let shown = |property: &Property| known(device, property).unwrap_or(UNKNOWN.into());
-    let with = |first: &Property, [before, after]: [&str; 2], second: &Property| {
-        let more = known(device, second).map(|text| format!("{before}{text}{after}"));
-        shown(first) + &more.unwrap_or_default()
-    };
-    let version = |version: Option<Version>| version.map_or(UNKNOWN.into(), Version::short);
-    let half = is_there(device, &CL_DEVICE_HALF_FP_CONFIG);
-    let double = is_there(device, &CL_DEVICE_DOUBLE_FP_CONFIG);
-    let images = device.image_support.value().copied();
+    let opencl = device.stated_version().map_or(UNKNOWN.into(), Version::short);
+    let opencl_c = newest_opencl_c(device).map_or(UNKNOWN.into(), Version::short);
+    let mut units = shown(&CL_DEVICE_MAX_COMPUTE_UNITS);
+    if let Some(clock) = known(device, &CL_DEVICE_MAX_CLOCK_FREQUENCY) {
+        units += &format!(" at {clock}");
+    }
+    let mut memory = shown(&CL_DEVICE_GLOBAL_MEM_SIZE);
+    if let Some(largest) = known(device, &CL_DEVICE_MAX_MEM_ALLOC_SIZE) {
+        memory += &format!(", up to {largest} in one buffer");
+    }
+    let half = yes_no_or_unknown(has_feature(device, &CL_DEVICE_HALF_FP_CONFIG));
+    let double = yes_no_or_unknown(has_feature(device, &CL_DEVICE_DOUBLE_FP_CONFIG));
+    let images = yes_no_or_unknown(device.image_support.value().copied());
     [
-        ("Driver", format!("{} ({})", shown(&CL_DRIVER_VERSION), at.platform.name().trim())),
-        (
-            "Versions",
-            format!(
-                "OpenCL {}, OpenCL C {}",
-                version(device.stated_version()),
-                version(newest_opencl_c(device))
-            ),
-        ),
-        ("Units", with(&CL_DEVICE_MAX_COMPUTE_UNITS, [" at ", ""], &CL_DEVICE_MAX_CLOCK_FREQUENCY)),
-        (
-            "Memory",
-            with(
-                &CL_DEVICE_GLOBAL_MEM_SIZE,
-                [", up to ", " in one buffer"],
-                &CL_DEVICE_MAX_MEM_ALLOC_SIZE,
-            ),
-        ),
-        ("Types", format!("fp16 {}, fp64 {}, images {}", word(half), word(double), word(images))),
+        ("Driver", format!("{} ({})", shown(&CL_DRIVER_VERSION), place.platform.name().trim())),
+        ("Versions", format!("OpenCL {opencl}, OpenCL C {opencl_c}")),
+        ("Units", units),
+        ("Memory", memory),
+        ("Types", format!("fp16 {half}, fp64 {double}, images {images}")),
         ("Features", format!("SVM {}, SPIR-V {}", svm(device), spir_v(device))),
     ]
 }
 
-fn word(answer: Option<bool>) -> &'static str {
-    answer.map_or(UNKNOWN, |is_so| if is_so { "yes" } else { "no" })
+fn yes_no_or_unknown(answer: Option<bool>) -> &'static str {
+    match answer {
+        Some(true) => "yes",
+        Some(false) => "no",
+        None => UNKNOWN,
+    }
 }
 
 /// A feature that no version or extension promises is absent. Otherwise its property tells.
-fn is_there(device: &DeviceProperties, property: &Property) -> Option<bool> {
+fn has_feature(device: &DeviceProperties, property: &Property) -> Option<bool> {
     match property.when.test(device) {
         Some(false) => Some(false),
         _ => Predicate::Set.test(property, device),
@@ -127,23 +125,29 @@ fn is_there(device: &DeviceProperties, property: &Property) -> Option<bool> {
 fn newest_opencl_c(device: &DeviceProperties) -> Option<Version> {
     let listed = device.opencl_c_all_versions.value().unwrap_or_default();
     let stated = device.opencl_c_version.value().and_then(Version::of_banner);
-    listed.iter().map(|one| one.version).chain(stated).max()
+    listed.iter().map(|named| named.version).chain(stated).max()
 }
 
+/// The finest level of shared virtual memory.
 fn svm(device: &DeviceProperties) -> &'static str {
     let levels = [
         (CL_DEVICE_SVM_FINE_GRAIN_SYSTEM, "fine-grained system"),
         (CL_DEVICE_SVM_FINE_GRAIN_BUFFER, "fine-grained buffers"),
         (CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, "coarse-grained buffers"),
     ];
-    let has = |bit| Predicate::Bits(bit).test(&CL_DEVICE_SVM_CAPABILITIES, device) == Some(true);
-    let best = levels.into_iter().find(|&(bit, _)| has(bit));
-    best.map_or_else(|| word(is_there(device, &CL_DEVICE_SVM_CAPABILITIES)), |(_, level)| level)
+    for (bit, level) in levels {
+        if Predicate::Bits(bit).test(&CL_DEVICE_SVM_CAPABILITIES, device) == Some(true) {
+            return level;
+        }
+    }
+    yes_no_or_unknown(has_feature(device, &CL_DEVICE_SVM_CAPABILITIES))
 }
 
+/// The newest version of SPIR-V.
 fn spir_v(device: &DeviceProperties) -> String {
     let Some(languages) = device.il_version.value() else {
-        return word(CL_DEVICE_IL_VERSION.when.test(device).filter(|promised| !promised)).into();
+        let is_absent = CL_DEVICE_IL_VERSION.when.test(device) == Some(false);
+        return if is_absent { "no" } else { UNKNOWN }.into();
     };
     let versions = Property::words(languages)
         .filter_map(|name| Version::leading(name.strip_prefix("SPIR-V_")?));

@@ -1,7 +1,7 @@
 //! The part of a report to show, and in which format.
 
 use crate::model::catalog;
-use crate::model::catalog::{Pattern, Properties, Property, key};
+use crate::model::catalog::{Owner, Pattern, Properties, Property, key};
 use crate::model::report::{Asked, Device, DeviceId, Platform, Report};
 use crate::model::value::Answer;
 
@@ -37,34 +37,33 @@ impl View {
     }
 
     pub fn shows(&self, property: &Property) -> bool {
+        let is_name = || *property == *key::CL_PLATFORM_NAME || *property == *key::CL_DEVICE_NAME;
         if self.patterns.is_empty() {
-            !self.list || [&*key::CL_PLATFORM_NAME, &*key::CL_DEVICE_NAME].contains(&property)
-        } else {
-            self.patterns.iter().any(|pattern| pattern.matches(property))
-                && (!self.list
-                    || property.owner != crate::model::catalog::Owner::Device
-                    || *property == *key::CL_DEVICE_NAME)
+            return !self.list || is_name();
         }
+        // Of a device, a list has only the name, whatever the patterns match.
+        if self.list && property.owner == Owner::Device && !is_name() {
+            return false;
+        }
+        self.patterns.iter().any(|pattern| pattern.matches(property))
     }
 
-    /// What was asked for, of all that it shows.
+    /// The properties that the report was asked for and this view shows.
     pub(super) fn asked(&self, report: &Report) -> Asked {
         let asked = &report.provenance.asked;
-        if self.list || !self.patterns.is_empty() {
-            Asked::only(
-                catalog::all().filter(|property| self.shows(property) && asked.includes(property)),
-            )
-        } else {
-            asked.clone()
+        if !self.list && self.patterns.is_empty() {
+            return asked.clone();
         }
+        let shown = catalog::all().filter(|property| self.shows(property));
+        Asked::only(shown.filter(|property| asked.includes(property)))
     }
 
-    /// With headings, counts and the sections that belong to no device.
+    /// Whether it has the headings, the counts and the sections that belong to no device.
     pub fn is_whole(&self) -> bool {
         !self.list && self.devices.is_empty() && self.patterns.is_empty()
     }
 
-    /// Their properties, that is. With `-d` a platform has only its name.
+    /// Whether it has the platforms' properties. With `-d` a platform has only its name.
     pub fn shows_platforms(&self) -> bool {
         self.devices.is_empty() || !self.patterns.is_empty()
     }
@@ -73,6 +72,7 @@ impl View {
         self.is_whole() || !self.patterns.is_empty()
     }
 
+    /// The answers to show, of the properties in the catalog.
     pub(super) fn known<'a>(
         &'a self,
         properties: &'a dyn Properties,
@@ -80,6 +80,7 @@ impl View {
         properties.iter().filter(|(property, _)| self.shows(property))
     }
 
+    /// The values to show that a saved report has and the catalog does not know.
     pub(super) fn unknown<'a>(
         &'a self,
         properties: &'a dyn Properties,
@@ -90,6 +91,7 @@ impl View {
         properties.unknown().iter().filter(move |(key, _)| !self.list && matches(key))
     }
 
+    /// The platforms to show, with their indices.
     pub(super) fn platforms<'a>(
         &'a self,
         report: &'a Report,
@@ -101,6 +103,7 @@ impl View {
         })
     }
 
+    /// The devices to show of one platform, with their indices.
     pub(super) fn devices<'a>(
         &'a self,
         platform: usize,

@@ -2,7 +2,7 @@
 
 use crate::format::lines::LineWriter;
 use crate::model::catalog::{Properties, Property};
-use crate::model::value::{ImageFormat, Spelling, Typed};
+use crate::model::value::{ImageFormat, Spelling, Value};
 use std::collections::BTreeMap;
 use std::io;
 
@@ -12,6 +12,7 @@ fn cells<'a>(texts: impl Iterator<Item = &'a str>) -> String {
     texts.map(|text| format!("{text:7}")).collect::<String>().trim_end().into()
 }
 
+/// Writes nothing if no list of formats was asked for.
 pub fn write(
     lines: &mut LineWriter,
     properties: &dyn Properties,
@@ -23,13 +24,15 @@ pub fn write(
         return Ok(());
     }
     let mut columns: Vec<&str> = Vec::new();
+    // For each format and image type, the letters of the legend.
     let mut rows: BTreeMap<ImageFormat, BTreeMap<&str, String>> = BTreeMap::new();
     for (property, answer) in &lists {
         let (image_type, access) = property.label.split_once(' ').unwrap_or_default();
         if !columns.contains(&image_type) {
             columns.push(image_type);
         }
-        for format in answer.as_ref().ok().and_then(<[ImageFormat]>::within).unwrap_or_default() {
+        let Ok(Value::ImageFormats(formats)) = answer else { continue };
+        for format in formats {
             rows.entry(*format).or_default().entry(image_type).or_default().push_str(access);
         }
     }

@@ -10,135 +10,183 @@ use super::lines::{ELLIPSIS, LineWriter};
 use super::raw;
 use super::raw::foreign;
 use crate::model::catalog::{
-    Caption, Gap, Key, Layout, Origin, Owner, Predicate, Properties, Property, Unit, key,
+    Gap, Key, Layout, Origin, Owner, Predicate, Properties, Property, Unit, key,
 };
 use crate::model::report::{Report, Scope};
 use crate::model::value::{Answer, Failure, Flags, Spelling, Value, hex};
 use std::io::{self, Write};
 use value::yes_or_no;
 
+/// Writes the lines of one platform, device or loader.
 pub fn write(
     lines: &mut LineWriter,
     properties: &dyn Properties,
     report: &Report,
 ) -> io::Result<()> {
     // An offline device, or one saved with `--prop`, has too little to say which features it lacks.
-    let complete = [properties.owner().version(), properties.owner().extensions()]
-        .iter()
-        .all(|property| properties.answer(property).is_some());
-    for property in properties.owner().properties() {
+    let owner = properties.owner();
+    let knows_features = properties.answer(owner.version()).is_some()
+        && properties.answer(owner.extensions()).is_some();
+    for property in owner.properties() {
         let answer = properties.entry(property).map(|entry| &entry.answer);
-        let applies = |caption: &Caption| match report.provenance.from_text {
-            true => answer.is_some(),
-            false => complete && (report.scope > Scope::Promised || caption.when.holds(properties)),
-        };
-        if let Some(heading) = property.heading.filter(applies) {
-            lines.indented(heading.label, &origin(heading.origin, properties))?;
-        }
-        // Precisions that a device lacks keep their line.
-        let always_named = complete
-            && matches!(property.layout, Layout::Checklist(_))
-            && property.origin.is_some_and(|o| o.first_only);
-        match answer {
-            None | Some(Err(Failure::Refused(_)) | Ok(Value::Flags(Flags { bits: 0, .. })))
-                if always_named && !property.when.holds(properties) =>
-            {
-                lines.indented(property.label, &origin(property.origin, properties))?;
+        if let Some(heading) = property.heading {
+            let applies = if report.provenance.from_text {
+                answer.is_some()
+            } else {
+                knows_features && (report.scope > Scope::Promised || heading.when.holds(properties))
+            };
+            if applies {
+                lines.indented(heading.label, &origin(heading.origin, properties))?;
             }
-            Some(answer) => row(lines, properties, property, answer)?,
-            None => {}
+        }
+        if knows_features && is_absent_precision(properties, property, answer) {
+            lines.indented(property.label, &origin(property.origin, properties))?;
+        } else if let Some(answer) = answer {
+            write_property(lines, properties, property, answer)?;
         }
     }
     format_table::write(lines, properties, report.provenance.from_text)?;
-    properties.unknown().iter().try_for_each(|(key, value)| lines.indented(key, &foreign(value)))
+    for (key, value) in properties.unknown() {
+        lines.indented(key, &foreign(value))?;
+    }
+    Ok(())
 }
 
+/// A floating-point precision that the device lacks keeps its line, without the checklist.
+fn is_absent_precision(
+    properties: &dyn Properties,
+    property: &Property,
+    answer: Option<&Answer>,
+) -> bool {
+    let is_precision = matches!(property.layout, Layout::Checklist(_))
+        && property.origin.is_some_and(|origin| origin.first_only);
+    let has_no_bits = matches!(
+        answer,
+        None | Some(Err(Failure::Refused(_)) | Ok(Value::Flags(Flags { bits: 0, .. })))
+    );
+    is_precision && has_no_bits && !property.when.holds(properties)
+}
+
+/// Where a feature comes from, as in `(core)` or `(cl_khr_fp64)`.
 fn origin(origin: Option<&Origin>, properties: &dyn Properties) -> String {
     let Some(origin) = origin else { return String::new() };
-    let holding =
-        origin.sources.iter().filter(|(when, _)| when.holds(properties)).map(|(_, name)| *name);
-    let names: Vec<_> = holding.take(if origin.first_only { 1 } else { usize::MAX }).collect();
-    if names.is_empty() && properties.answer(properties.owner().extensions()).is_none() {
-        // The extensions are not known, so neither is their absence.
-        return String::new();
+    let mut names = Vec::new();
+    for (when, name) in origin.sources {
+        if when.holds(properties) {
+            names.push(*name);
+            if origin.first_only {
+                break;
+            }
+        }
     }
-    format!("({})", if names.is_empty() { origin.otherwise.into() } else { names.join(", ") })
+    if !names.is_empty() {
+        format!("({})", names.join(", "))
+    } else if properties.answer(properties.owner().extensions()).is_some() {
+        format!("({})", origin.otherwise)
+    } else {
+        // The extensions are not known, so neither is their absence.
+        String::new()
+    }
 }
 
-fn row(
+fn write_property(
     lines: &mut LineWriter,
     properties: &dyn Properties,
     property: &Property,
     answer: &Answer,
 ) -> io::Result<()> {
-    let text = match (property.layout, answer) {
-        (Layout::Hidden | Layout::FormatTable, _) => return Ok(()),
-        (_, Err(failure)) => Err(failure),
-        (Layout::Checklist(always), Ok(Value::Flags(flags))) => {
-            lines.indented(property.label, &origin(property.origin, properties))?;
-            for (index, term) in flags.vocabulary.terms.iter().enumerate() {
-                let is_shown = Predicate::Bits(term.0).test(property, properties).is_some();
-                if index < always && is_shown || flags.contains(term.0) {
-                    lines.indented(
-                        &format!("  {}", term.name(Spelling::Human)),
-                        yes_or_no(flags.contains(term.0)),
-                    )?;
-                }
+    if matches!(property.layout, Layout::Hidden | Layout::FormatTable) {
+        return Ok(());
+    }
+    let value = match answer {
+        Ok(value) => value,
+        Err(failure) => return lines.indented(property.label, &failure.to_string()),
+    };
+    // Where a line joins several properties, the failure of any takes the place of them all.
+    let text = match property.layout {
+        Layout::Joined(parts, separator) => joined(properties, parts, separator, property.unit),
+        Layout::AddressBits => address_bits(properties, raw::value(property, value)),
+        Layout::VectorWidths(native) => vector_widths(properties, property, value, native),
+        Layout::NvidiaTopology => match properties.nvidia_topology() {
+            Some(address) => Ok(raw::value(property, &Value::Pci(address))),
+            None => match part(properties, &key::CL_DEVICE_PCI_SLOT_ID_NV) {
+                Ok(_) => return Ok(()),
+                Err(failure) => Err(failure),
+            },
+        },
+        layout => {
+            if let (Layout::Checklist(always_shown), Value::Flags(flags)) = (layout, value) {
+                return write_checklist(lines, properties, property, flags, always_shown);
             }
-            if flags.unknown_bits() != 0 {
-                lines.indented("  Unknown bits", &hex(flags.unknown_bits()))?;
-            }
-            let footer = property.footer.filter(|footer| footer.when.holds(properties));
-            return footer.map_or(Ok(()), |footer| lines.indented(footer.label, yes_or_no(true)));
-        }
-        (Layout::Line | Layout::Checklist(_), Ok(value)) => {
-            return plain(lines, property, value, properties.gap(property));
-        }
-        (Layout::Joined(parts, separator), Ok(_)) => {
-            joined(properties, parts, separator, property.unit)
-        }
-        (Layout::AddressBits, Ok(bits)) => address_bits(properties, raw::value(property, bits)),
-        (Layout::NvidiaTopology, Ok(_)) => {
-            let slot = part(properties, &key::CL_DEVICE_PCI_SLOT_ID_NV);
-            match properties.nvidia_topology() {
-                Some(address) => Ok(raw::value(property, &Value::Pci(address))),
-                None if slot.is_ok() => return Ok(()),
-                None => slot,
-            }
-        }
-        (Layout::VectorWidths(native), Ok(preferred)) => {
-            vector_widths(properties, property, preferred, native)
+            return write_value(lines, property, value, properties.gap(property));
         }
     };
     lines.indented(property.label, &text.unwrap_or_else(ToString::to_string))
 }
 
-fn plain(
+/// A line for each bit. The first `always_shown` bits get one even if they are not set.
+fn write_checklist(
+    lines: &mut LineWriter,
+    properties: &dyn Properties,
+    property: &Property,
+    flags: &Flags,
+    always_shown: usize,
+) -> io::Result<()> {
+    lines.indented(property.label, &origin(property.origin, properties))?;
+    for (index, term) in flags.vocabulary.terms.iter().enumerate() {
+        let is_set = flags.contains(term.0);
+        // A text report that was cut short may not show the bit.
+        let is_known = Predicate::Bits(term.0).test(property, properties).is_some();
+        if is_set || (index < always_shown && is_known) {
+            lines.indented(&format!("  {}", term.name(Spelling::Human)), yes_or_no(is_set))?;
+        }
+    }
+    if flags.unknown_bits() != 0 {
+        lines.indented("  Unknown bits", &hex(flags.unknown_bits()))?;
+    }
+    match property.footer {
+        Some(footer) if footer.when.holds(properties) => lines.indented(footer.label, "Yes"),
+        _ => Ok(()),
+    }
+}
+
+/// The label with the value's first line, and any others below that.
+fn write_value(
     lines: &mut LineWriter,
     property: &Property,
     value: &Value,
     gap: Option<Gap>,
 ) -> io::Result<()> {
     let mut texts = value::lines(property, value);
-    let is_one_line =
-        !matches!(value, Value::NamedVersions(_) | Value::FlagSets(_) | Value::QueueFamilies(_));
-    match (gap, texts.last_mut()) {
-        (None, _) => {}
-        (Some(_), Some(last)) if is_one_line => last.push_str(ELLIPSIS),
-        (Some(_), _) => texts.push(ELLIPSIS.trim().into()),
+    if gap.is_some() {
+        let has_line_per_member =
+            matches!(value, Value::NamedVersions(_) | Value::FlagSets(_) | Value::QueueFamilies(_));
+        match texts.last_mut() {
+            Some(last) if !has_line_per_member => last.push_str(ELLIPSIS),
+            _ => texts.push(ELLIPSIS.trim().into()),
+        }
     }
-    let lists_extensions =
-        [&*key::CL_DEVICE_EXTENSIONS, &*key::CL_DEVICE_EXTENSIONS_WITH_VERSION].contains(&property);
-    let nothing = if property.owner == Owner::Device && !lists_extensions { "(n/a)" } else { "" };
-    lines.indented(property.label, texts.first().map_or(nothing, |first| first))?;
-    texts.iter().skip(1).try_for_each(|text| lines.indented("", text))
+    let Some((first, rest)) = texts.split_first() else {
+        let lists_extensions = *property == *key::CL_DEVICE_EXTENSIONS
+            || *property == *key::CL_DEVICE_EXTENSIONS_WITH_VERSION;
+        let nothing =
+            if property.owner == Owner::Device && !lists_extensions { "(n/a)" } else { "" };
+        return lines.indented(property.label, nothing);
+    };
+    lines.indented(property.label, first)?;
+    for text in rest {
+        lines.indented("", text)?;
+    }
+    Ok(())
 }
 
 /// One of the values that share a line, as raw text.
 fn part<'a>(properties: &'a dyn Properties, property: &Property) -> Result<String, &'a Failure> {
-    properties
-        .answer(property)
-        .map_or(Ok("?".into()), |answer| Ok(raw::value(property, answer.as_ref()?)))
+    match properties.answer(property) {
+        Some(Ok(value)) => Ok(raw::value(property, value)),
+        Some(Err(failure)) => Err(failure),
+        None => Ok("?".into()),
+    }
 }
 
 fn joined<'a>(
@@ -147,18 +195,20 @@ fn joined<'a>(
     separator: &str,
     unit: Unit,
 ) -> Result<String, &'a Failure> {
-    let texts =
-        parts.iter().map(|property| part(properties, property)).collect::<Result<Vec<_>, _>>()?;
+    let mut texts = Vec::new();
+    for property in parts {
+        texts.push(part(properties, property)?);
+    }
     Ok(texts.join(separator) + unit.suffix())
 }
 
 fn address_bits(properties: &dyn Properties, bits: String) -> Result<String, &Failure> {
-    part(properties, &key::CL_DEVICE_ENDIAN_LITTLE)?;
-    Ok(match properties.get(&key::CL_DEVICE_ENDIAN_LITTLE) {
-        Some(true) => bits + ", Little-Endian",
-        Some(false) => bits + ", Big-Endian",
-        None => bits,
-    })
+    match properties.answer(&key::CL_DEVICE_ENDIAN_LITTLE) {
+        Some(Ok(Value::Bool(true))) => Ok(bits + ", Little-Endian"),
+        Some(Ok(Value::Bool(false))) => Ok(bits + ", Big-Endian"),
+        Some(Err(failure)) => Err(failure),
+        _ => Ok(bits),
+    }
 }
 
 fn vector_widths<'a>(
@@ -167,32 +217,33 @@ fn vector_widths<'a>(
     preferred: &Value,
     native: &Key<u64>,
 ) -> Result<String, &'a Failure> {
-    let note = property.origin.map(|_| format!(" {}", origin(property.origin, properties)));
     let preferred = raw::value(property, preferred);
-    Ok(format!("{preferred:>8} / {:<8}{}", part(properties, native)?, note.unwrap_or_default()))
+    let widths = format!("{preferred:>8} / {:<8}", part(properties, native)?);
+    if property.origin.is_none() {
+        return Ok(widths);
+    }
+    Ok(format!("{widths} {}", origin(property.origin, properties)))
 }
 
-/// Warns where the loader is older than it says, or than the platforms.
+/// Warns if the loader is newer than it says, or older than a platform.
 pub fn version_notes(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let Some(detected) = report.loader.detected_version else { return Ok(()) };
     let declared = report.loader.properties.as_ref().and_then(Properties::stated_version);
-    if let Some(declared) = declared.filter(|&declared| declared < detected) {
-        writeln!(
-            out,
-            "\tNOTE:\tyour OpenCL library declares to support OpenCL {},",
-            declared.short()
-        )?;
-        writeln!(out, "\t\tbut it seems to support up to OpenCL {} too.", detected.short())?;
+    let declared = declared.unwrap_or(detected);
+    if declared < detected {
+        let (declared, detected) = (declared.short(), detected.short());
+        writeln!(out, "\tNOTE:\tyour OpenCL library declares to support OpenCL {declared},")?;
+        writeln!(out, "\t\tbut it seems to support up to OpenCL {detected} too.")?;
     }
-    let supported = detected.max(declared.unwrap_or(detected));
-    let newest = report.platforms.iter().map(|platform| platform.properties.opencl_version()).max();
-    if let Some(newest) = newest.filter(|&newest| newest > supported).map(|newest| newest.short()) {
-        writeln!(out, "\tNOTE:\tyour OpenCL library only supports OpenCL {},", supported.short())?;
+    let supported = detected.max(declared);
+    let versions = report.platforms.iter().map(|platform| platform.properties.opencl_version());
+    let newest = versions.max().unwrap_or(supported);
+    if newest > supported {
+        let (supported, newest) = (supported.short(), newest.short());
+        writeln!(out, "\tNOTE:\tyour OpenCL library only supports OpenCL {supported},")?;
         writeln!(out, "\t\tbut some installed platforms support OpenCL {newest}.")?;
-        writeln!(
-            out,
-            "\t\tPrograms using {newest} features may crash\n\t\tor behave unexpectedly"
-        )?;
+        writeln!(out, "\t\tPrograms using {newest} features may crash")?;
+        writeln!(out, "\t\tor behave unexpectedly")?;
     }
     Ok(())
 }

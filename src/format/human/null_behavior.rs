@@ -2,7 +2,7 @@
 
 use crate::format::lines::LineWriter;
 use crate::format::raw;
-use crate::model::catalog::{Properties, Property, key};
+use crate::model::catalog::key;
 use crate::model::report::{CONTEXT_TYPES, DeviceId, Found, NullBehavior, Report};
 use crate::model::value::Failure;
 use crate::model::value::error_codes::*;
@@ -10,22 +10,24 @@ use std::io;
 
 const NO_PLATFORM: &str = "No platform";
 const NO_DEVICES: &str = "No devices found in platform";
+/// For a platform or device that the ordinary listing does not have.
+const UNLISTED: &str = "(unlisted)";
 
-fn shown(properties: Option<&impl Properties>, property: &Property) -> String {
-    properties.and_then(|properties| raw::of(properties, property)).unwrap_or("(unlisted)".into())
-}
-
+/// Names the platform of the first device that a call gave.
 fn success(report: &Report, devices: &[Option<DeviceId>]) -> String {
-    match devices.first().copied().flatten().filter(|id| id.platform < report.platforms.len()) {
-        Some(id) => format!("Success [{}]", raw::suffix(report, id.platform)),
-        None => "Success [(unlisted)]".into(),
+    match devices.first() {
+        Some(Some(id)) if id.platform < report.platforms.len() => {
+            format!("Success [{}]", raw::suffix(report, id.platform))
+        }
+        _ => format!("Success [{UNLISTED}]"),
     }
 }
 
 /// With no device to tell by, the default platform can only be guessed.
 fn without_devices(report: &Report) -> String {
     let listed = report.listed_platforms().iter();
-    match listed.filter(|platform| platform.online().is_empty()).collect::<Vec<_>>()[..] {
+    let empty: Vec<_> = listed.filter(|platform| platform.online().is_empty()).collect();
+    match empty[..] {
         [only] => format!("{NO_DEVICES} [{}?]", only.name()),
         [] => "<error: 0 devices, no matching platform!>".into(),
         _ => "<error: 0 devices, multiple matching platforms!>".into(),
@@ -50,16 +52,15 @@ pub fn write(lines: &mut LineWriter, report: &Report, behavior: &NullBehavior) -
     lines.indented("clGetDeviceIDs(NULL, CL_DEVICE_TYPE_ALL, ...)", &devices)?;
 
     let context = |found: &Option<Found>, otherwise: &str| match found {
-        Some(found) => {
-            found.as_ref().map_or_else(ToString::to_string, |devices| success(report, devices))
-        }
+        Some(Ok(devices)) => success(report, devices),
+        Some(Err(failure)) => failure.to_string(),
         None => otherwise.into(),
     };
     let default =
         context(&behavior.default_context, if no_devices { NO_DEVICES } else { NO_PLATFORM });
     lines.indented("clCreateContext(NULL, ...) [default]", &default)?;
-    if report.listed_platforms().len() > 1 || behavior.default_context.is_none() && !no_devices {
-        // The misspelling is part of the interface.
+    if report.listed_platforms().len() > 1 || (behavior.default_context.is_none() && !no_devices) {
+        // The original clinfo has this misspelling, and scripts may match it.
         let other = context(&behavior.other_context, "<error: no devices in non-default plaforms>");
         lines.indented("clCreateContext(NULL, ...) [other]", &other)?;
     }
@@ -69,6 +70,7 @@ pub fn write(lines: &mut LineWriter, report: &Report, behavior: &NullBehavior) -
     Ok(())
 }
 
+/// The result of `clCreateContextFromType` for one type, and the devices of that context.
 fn from_type(lines: &mut LineWriter, report: &Report, name: &str, found: &Found) -> io::Result<()> {
     let result = match found {
         Ok(devices) => format!("Success ({})", devices.len()),
@@ -84,16 +86,13 @@ fn from_type(lines: &mut LineWriter, report: &Report, name: &str, found: &Found)
     for (index, id) in found.iter().flatten().enumerate() {
         let platform = id.and_then(|id| report.platforms.get(id.platform));
         if index == 0 {
-            lines.indented(
-                "  Platform Name",
-                &shown(platform.map(|platform| &platform.properties), &key::CL_PLATFORM_NAME),
-            )?;
+            let name =
+                platform.and_then(|found| raw::of(&found.properties, &key::CL_PLATFORM_NAME));
+            lines.indented("  Platform Name", name.as_deref().unwrap_or(UNLISTED))?;
         }
-        let device = id.zip(platform).and_then(|(id, platform)| platform.online().get(id.device));
-        lines.indented(
-            "  Device Name",
-            &shown(device.map(|device| &device.properties), &key::CL_DEVICE_NAME),
-        )?;
+        let device = id.and_then(|id| platform?.online().get(id.device));
+        let name = device.and_then(|found| raw::of(&found.properties, &key::CL_DEVICE_NAME));
+        lines.indented("  Device Name", name.as_deref().unwrap_or(UNLISTED))?;
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use crate::format::raw::{self, join};
 use crate::model::catalog::{Property, Unit};
 use crate::model::value::Spelling::Human;
-use crate::model::value::{Flags, Kind, QueueFamily, Value, Version, hex};
+use crate::model::value::{Flags, Kind, NamedVersion, QueueFamily, Value, Version, hex};
 
 /// Wide enough for the longest name that a `cl_name_version` holds.
 const NAME_WIDTH: usize = 65;
@@ -17,31 +17,19 @@ pub fn lines(property: &Property, value: &Value) -> Vec<String> {
         }
         Value::Texts(texts) => texts.join(" "),
         Value::Bool(set) => yes_or_no(*set).into(),
-        Value::Number(one) => number(property.unit, *one),
-        Value::Numbers(all) => {
+        Value::Number(figure) => number(property.unit, *figure),
+        Value::Numbers(figures) => {
             let separator = match property.unit {
                 Unit::Dimensions => "x",
                 Unit::Kibibytes => " ",
                 _ => ", ",
             };
-            join(all, separator, |one| number(property.unit, *one))
+            join(figures, separator, |figure| number(property.unit, *figure))
         }
         Value::Version(version) => packed(*version, 0),
-        Value::NamedVersions(all) => {
-            return all
-                .iter()
-                .map(|one| format!("{:NAME_WIDTH$}{}", one.name, packed(one.version, 8)))
-                .collect();
-        }
+        Value::NamedVersions(list) => return list.iter().map(named_version).collect(),
         Value::Flags(set) => flags(set),
-        Value::FlagSets(sets) => {
-            let named = |set: &Flags| if set.bits == 0 { "(n/a)".into() } else { flags(set) };
-            return sets
-                .iter()
-                .enumerate()
-                .map(|(index, set)| format!("{index}: {}", named(set)))
-                .collect();
-        }
+        Value::FlagSets(sets) => return numbered_sets(sets),
         Value::Choices(choices) => choices.spelt(Human).join(", "),
         Value::ChoiceGroups(groups) => join(groups, ", ", |group| group.spelt(Human).join(" ")),
         Value::QueueFamilies(families) => return families.iter().flat_map(queue_family).collect(),
@@ -58,26 +46,38 @@ fn flags(flags: &Flags) -> String {
     flags.spelt(Human).join(", ")
 }
 
+fn numbered_sets(sets: &[Flags]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (index, set) in sets.iter().enumerate() {
+        let names = if set.bits == 0 { "(n/a)".into() } else { flags(set) };
+        lines.push(format!("{index}: {names}"));
+    }
+    lines
+}
+
+/// `0xc00000 (3.0.0)`, with the number padded to `width`.
 fn packed(version: Version, width: usize) -> String {
     format!("{:>width$} ({version})", hex(version.0.into()))
 }
 
+fn named_version(named: &NamedVersion) -> String {
+    format!("{:NAME_WIDTH$}{}", named.name, packed(named.version, 8))
+}
+
 fn queue_family(family: &QueueFamily) -> [String; 3] {
+    let capabilities = match &family.capabilities {
+        None => "(unknown)".into(),
+        Some(Flags { bits: 0, .. }) => "default (all)".into(),
+        Some(set) => flags(set),
+    };
     [
         format!("{:NAME_WIDTH$}({})", family.name, family.count),
         format!("{:>63}  {}", "Queue properties", flags(&family.properties)),
-        format!(
-            "{:>63}  {}",
-            "Capabilities",
-            match &family.capabilities {
-                None => "(unknown)".into(),
-                Some(Flags { bits: 0, .. }) => "default (all)".into(),
-                Some(some) => flags(some),
-            }
-        ),
+        format!("{:>63}  {capabilities}", "Capabilities"),
     ]
 }
 
+/// The number in full, with its unit or a form that is easier to read.
 pub fn number(unit: Unit, number: u64) -> String {
     match unit {
         Unit::Bytes if number > 1024 => format!("{number} ({})", size(number as f64)),
@@ -110,14 +110,16 @@ pub fn rate(unit: Unit, number: u64) -> Option<String> {
     Some(four_digits(number as f64 / 1000_f64.powi(power as i32)) + prefix + unit.rate_symbol()?)
 }
 
+/// Four significant digits of a number that is at least 1, without zeros after the point.
 fn four_digits(number: f64) -> String {
     let decimals = [1000.0, 100.0, 10.0].iter().filter(|&&limit| number < limit).count();
     let digits = format!("{number:.decimals$}");
     if decimals > 0 { digits.trim_end_matches('0').trim_end_matches('.').into() } else { digits }
 }
 
+/// The positions of the set bits, as in `0-3, 8`.
 fn bit_ranges(bits: u64) -> String {
-    let set: Vec<u32> = (0..64).filter(|bit| bits >> bit & 1 == 1).collect();
+    let set: Vec<u32> = (0..64).filter(|bit| (bits >> bit) & 1 == 1).collect();
     let runs: Vec<_> = set.chunk_by(|a, b| a + 1 == *b).collect();
     join(&runs, ", ", |run| match run {
         [first, .., last] => format!("{first}-{last}"),

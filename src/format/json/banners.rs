@@ -1,14 +1,17 @@
 //! Takes a JSON report out of the text around and within it.
 //!
 //! A driver that prints to standard output does so wherever the original clinfo has got to, which
-//! may be the middle of a line. What it prints runs to the end of that line.
+//! may be the middle of a line. What it prints runs to the end of that line. We call it a
+//! banner.
 
 use serde::de::IgnoredAny;
 
 const TOP_KEYS: [&str; 4] = ["\"platforms\"", "\"devices\"", "\"clinfo\"", "\"icd_loader\""];
 
+/// The first report of a text, without the banners.
 pub struct Extracted {
     pub json: String,
+    /// Another report follows it.
     pub has_second_run: bool,
 }
 
@@ -17,8 +20,8 @@ pub fn has_report(text: &str) -> bool {
 }
 
 fn position_of_key(text: &str, key: &str) -> Option<usize> {
-    let is_key = |at: &usize| text[at + key.len()..].trim_start().starts_with(':');
-    text.match_indices(key).map(|(at, _)| at).find(is_key)
+    let is_key = |start: &usize| text[start + key.len()..].trim_start().starts_with(':');
+    text.match_indices(key).map(|(start, _)| start).find(is_key)
 }
 
 /// `None` if no report begins in the text. What may be a damaged part of the report stays in it,
@@ -36,35 +39,48 @@ pub fn extract(text: &str) -> Option<Extracted> {
             json.push_str(&line[..kept]);
             return Some(Extracted { json, has_second_run: has_report(&rest[kept..]) });
         }
-        // A line end stays, so that an error has the right number of lines before it.
-        json.extend(if is_banner(dropped) { [&line[..kept], "\n"] } else { [line, ""] });
+        if is_banner(dropped) {
+            // The line end stays, so that an error has the right number of lines before it.
+            json.push_str(&line[..kept]);
+            json.push('\n');
+        } else {
+            json.push_str(line);
+        }
         rest = &rest[line.len()..];
     }
     Some(Extracted { json, has_second_run: false })
 }
 
+/// Text that has a key, or ends in a comma, is more likely a damaged part of the report.
 fn is_banner(text: &str) -> bool {
     let has_key = text.contains("\":") || text.contains("\" :");
     !text.is_empty() && !has_key && !text.trim_end().ends_with(',')
 }
 
-/// How many bytes at the start of the line are JSON, and whether the report ends there.
+/// How many bytes at the start of the line are JSON, and whether the report ends there. `depth`
+/// counts the open objects and arrays, from one line to the next.
 fn json_in(line: &str, depth: &mut i64) -> (usize, bool) {
     // A banner can begin as JSON does, as in `[1] ready` or `2 warnings`. So tokens count only once
-    // a token follows that no banner would have.
-    let (mut sure, mut sure_depth) = (0, *depth);
-    let (mut at, mut previous) = (0, b' ');
+    // a token follows that no banner would have. These two are the state after the last such token.
+    let (mut sure_end, mut sure_depth) = (0, *depth);
+    let mut end = 0;
+    let mut previous = b' ';
     loop {
-        at = line.len() - line[at..].trim_ascii_start().len();
-        let Some(&first) = line.as_bytes().get(at) else { return (at, false) };
-        let Some(length) = token_length(&line[at..]) else {
+        let start = line.len() - line[end..].trim_ascii_start().len();
+        let Some(&first) = line.as_bytes().get(start) else { return (start, false) };
+        let Some(length) = token_length(&line[start..]) else {
             *depth = sure_depth;
-            return (sure, false);
+            return (sure_end, false);
         };
-        at += length;
-        *depth += i64::from(matches!(first, b'{' | b'[')) - i64::from(matches!(first, b'}' | b']'));
-        let follows_sure = line[sure..at - length].trim_ascii_end().is_empty();
-        let next = line[at..].bytes().next().unwrap_or(b' ');
+        end = start + length;
+        match first {
+            b'{' | b'[' => *depth += 1,
+            b'}' | b']' => *depth -= 1,
+            _ => {}
+        }
+        let follows_sure = line[sure_end..start].trim_ascii_end().is_empty();
+        let rest = &line[end..];
+        let next = rest.bytes().next().unwrap_or(b' ');
         let is_sure = match first {
             b'"' | b'{' | b'}' => true,
             b',' | b']' => follows_sure,
@@ -72,29 +88,31 @@ fn json_in(line: &str, depth: &mut i64) -> (usize, bool) {
             b'[' => follows_sure && previous == b':',
             // A banner that begins with a digit would have become part of the number before it.
             _ if previous == b':' && (next.is_ascii_alphabetic() || next == b'[') => follows_sure,
-            _ => follows_sure && sure > 0 && line[at..].trim_ascii_start().starts_with([',', ']']),
+            _ => follows_sure && sure_end > 0 && rest.trim_ascii_start().starts_with([',', ']']),
         };
         if is_sure {
-            (sure, sure_depth) = (at, *depth);
+            (sure_end, sure_depth) = (end, *depth);
         }
         if *depth == 0 && first == b'}' {
-            return (at, true);
+            return (end, true);
         }
         previous = first;
     }
 }
 
+/// The length of the JSON token that the text starts with, if it starts with one.
 fn token_length(text: &str) -> Option<usize> {
     match text.bytes().next()? {
         b'{' | b'}' | b'[' | b']' | b',' | b':' => Some(1),
         b'0'..=b'9' | b'-' => {
             let number = text.split(|c| !"0123456789+-.eE".contains(c)).next()?;
-            Some(number.trim_end_matches(|c: char| !c.is_ascii_digit()).len())
-                .filter(|&length| length > 0)
+            let last_digit = number.rfind(|c: char| c.is_ascii_digit())?;
+            Some(last_digit + 1)
         }
         b'"' => {
             let mut strings = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
-            strings.next()?.ok().map(|_| strings.byte_offset())
+            strings.next()?.ok()?;
+            Some(strings.byte_offset())
         }
         _ => {
             ["true", "false", "null"].into_iter().find(|word| text.starts_with(word)).map(str::len)

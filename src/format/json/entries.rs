@@ -6,6 +6,7 @@ use serde_json::value::RawValue;
 use std::borrow::Cow;
 use std::marker::PhantomData;
 
+/// The members of an object, in the order of the file, with their values still as text.
 pub struct Entries<'a>(pub Vec<(Cow<'a, str>, &'a RawValue)>);
 
 /// An object in which some keys hold lists of `T`. They are read in the same pass as the rest:
@@ -15,8 +16,9 @@ pub struct Parent<'a, T> {
     pub rest: Entries<'a>,
 }
 
+/// What the lists of a `Parent` hold.
 pub trait Child {
-    /// The keys of a parent under which these stand.
+    /// The parent's keys whose values are such lists.
     const KEYS: &[&str];
 }
 
@@ -31,16 +33,19 @@ impl Child for DeviceLists<'_> {
     const KEYS: &'static [&'static str] = &["devices"];
 }
 
+/// For an object that has no such lists.
 impl Child for () {
     const KEYS: &'static [&'static str] = &[];
 }
 
+/// A key, borrowed from the text unless it has escapes. A bare `Cow` would always be copied.
 #[derive(serde::Deserialize)]
 struct BorrowedKey<'a>(#[serde(borrow)] Cow<'a, str>);
 
 /// Removes a key, and returns its last value.
 fn take<T>(entries: &mut Vec<(Cow<str>, T)>, name: &str) -> Option<T> {
-    let (_, last) = entries.remove(entries.iter().rposition(|(key, _)| key == name)?);
+    let position = entries.iter().rposition(|(key, _)| key == name)?;
+    let (_, last) = entries.remove(position);
     entries.retain(|(key, _)| key != name);
     Some(last)
 }
@@ -52,7 +57,7 @@ impl<'a> Entries<'a> {
 }
 
 impl<T> Parent<'_, T> {
-    pub fn children(&self) -> usize {
+    pub fn child_count(&self) -> usize {
         self.lists.iter().map(|(_, list)| list.len()).sum()
     }
 
@@ -65,6 +70,8 @@ pub fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Damaged, cause)
 }
 
+/// Parses the value of a key that we don't know, so that it can be written again.
+///
 /// The text is valid JSON by now, so only depth, or a number or escape out of range, can fail.
 pub fn foreign(key: &str, raw: &RawValue) -> Result<serde_json::Value> {
     let mut value: serde_json::Value = parse(raw).map_err(|error| {
@@ -94,11 +101,15 @@ impl From<usize> for Whole {
 impl<'de> Deserialize<'de> for Whole {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Whole, D::Error> {
         let text = <&RawValue>::deserialize(deserializer)?.get().trim_matches('"');
-        let is_whole =
-            |float: &f64| float.fract() == 0.0 && (0.0..=u64::MAX as f64).contains(float);
-        let rewritten = || text.parse().ok().filter(is_whole).map(|float| float as u64);
-        let number = text.parse().ok().or_else(rewritten);
-        number.map(Whole).ok_or_else(|| serde::de::Error::custom("not a whole number"))
+        if let Ok(number) = text.parse() {
+            return Ok(Whole(number));
+        }
+        match text.parse::<f64>() {
+            Ok(float) if float.fract() == 0.0 && (0.0..=u64::MAX as f64).contains(&float) => {
+                Ok(Whole(float as u64))
+            }
+            _ => Err(serde::de::Error::custom("not a whole number")),
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The `clinfo` key of a JSON report.
+//! The `clinfo` key of a JSON report, which holds all that the original's keys have no place for.
 
 use super::entries::{Entries, Whole, damaged, foreign, parse};
 use crate::model::catalog::{Gap, UnknownKeys};
@@ -13,6 +13,7 @@ use std::collections::BTreeMap;
 /// Goes up only when an older release would misread the file.
 const FORMAT: u64 = 1;
 
+/// A field that has its default is left out of the file.
 #[derive(Default, Serialize)]
 pub struct Header {
     format: u64,
@@ -55,6 +56,7 @@ pub enum AskedKeys {
     Keys(Vec<String>),
 }
 
+/// A platform of a report saved with `-d`, and the indices that it and its devices had.
 #[derive(Serialize, Deserialize)]
 pub struct Selected {
     pub platform: Whole,
@@ -97,7 +99,8 @@ impl Header {
         let version: String = field(fields, "version").unwrap_or_default();
         if format == 0 {
             return Err(damaged("the \"clinfo\" key has no format version"));
-        } else if format > FORMAT {
+        }
+        if format > FORMAT {
             let writer = if version.is_empty() {
                 "a later clinfo-rs"
             } else {
@@ -123,18 +126,15 @@ impl Header {
             selection: field(fields, "selection")?,
             order: field(fields, "order")?,
             gaps: field(fields, "gaps")?,
-            unknown: fields
-                .0
-                .iter()
-                .map(|(key, raw)| Ok((key.to_string(), foreign(key, raw)?)))
-                .collect::<Result<_>>()?,
+            unknown: unknown_keys(fields)?,
         })
     }
 
     /// `None` if it does not say, or says it in a later release's word.
     pub fn asked(&self) -> Option<Asked> {
         match self.asked.as_ref()? {
-            AskedKeys::Word(word) => (word == "all").then_some(Asked::All),
+            AskedKeys::Word(word) if word == "all" => Some(Asked::All),
+            AskedKeys::Word(_) => None,
             AskedKeys::Keys(keys) => Some(Asked::keys(keys.iter().map(String::as_str))),
         }
     }
@@ -142,18 +142,30 @@ impl Header {
 
 /// Takes a field out, or gives the default for one that is not there.
 fn field<T: DeserializeOwned + Default>(fields: &mut Entries, name: &str) -> Result<T> {
-    let parsed = fields.take(name).map_or_else(|| Ok(T::default()), parse);
-    parsed.map_err(|error| damaged(error).at(format_args!("\"{name}\" in the \"clinfo\" key")))
+    let Some(raw) = fields.take(name) else { return Ok(T::default()) };
+    parse(raw).map_err(|error| damaged(error).at(format_args!("\"{name}\" in the \"clinfo\" key")))
+}
+
+/// The fields that are left once ours have been taken out.
+fn unknown_keys(fields: &Entries) -> Result<UnknownKeys> {
+    let mut unknown = UnknownKeys::default();
+    for (key, raw) in &fields.0 {
+        unknown.insert(key.to_string(), foreign(key, raw)?);
+    }
+    Ok(unknown)
 }
 
 /// What `Header::order` holds for a value, unless its names are in order anyway.
 pub fn order_of(value: &Value) -> Option<Vec<Whole>> {
     let names: Vec<&str> = match value {
-        Value::NamedVersions(all) => all.iter().map(|one| one.name.as_str()).collect(),
-        Value::QueueFamilies(all) => all.iter().map(|one| one.name.as_str()).collect(),
+        Value::NamedVersions(list) => list.iter().map(|named| named.name.as_str()).collect(),
+        Value::QueueFamilies(list) => list.iter().map(|family| family.name.as_str()).collect(),
         _ => return None,
     };
     let mut positions: Vec<usize> = (0..names.len()).collect();
     positions.sort_by_key(|&position| names[position]);
-    (!positions.is_sorted()).then(|| positions.into_iter().map(Whole::from).collect())
+    if positions.is_sorted() {
+        return None;
+    }
+    Some(positions.into_iter().map(Whole::from).collect())
 }

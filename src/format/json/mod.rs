@@ -1,4 +1,8 @@
 //! The JSON report, which is also the form in which reports are saved.
+//!
+//! `write` and `read` handle the document, and `value` and `read_value` one property. Our reports
+//! are the original clinfo's with one more key, the `header`. `original` and `banners` repair what
+//! the original wrote, so that it can be read too.
 
 pub(super) mod banners;
 mod entries;

@@ -1,8 +1,9 @@
-//! The structure of a saved report.
+//! Reads a JSON report: its platforms, their lists of devices, and the loader.
 
 use super::entries::{DeviceLists, Entries, Parent, damaged, foreign, parse};
 use super::header::Header;
-use super::{original, read_value as value};
+use super::original;
+use super::read_value::{self, ListOrder};
 use crate::model::catalog::{Entry, Gap, Properties, Property};
 use crate::model::report::{Device, Loader, MAX_PLACES, Platform, Provenance, Report, Writer};
 use crate::model::value::{Failure, Version};
@@ -13,6 +14,7 @@ use std::fmt::Display;
 /// Says which properties to decode. Skipping the others is most of `inventory`'s speed.
 pub type Wanted<'a> = &'a (dyn Fn(&Property) -> bool + Sync);
 
+/// What reading any object of one report needs to know.
 struct ReportReader<'a> {
     wanted: Wanted<'a>,
     /// The original clinfo writes none.
@@ -30,6 +32,7 @@ fn too_large(limit: usize, what: &str) -> Error {
     )
 }
 
+/// The text must be JSON and nothing else.
 pub fn read(text: &str, wanted: Wanted) -> Result<Report> {
     let starts_a_value = |byte: &u8| matches!(byte, b',' | b'{' | b'[');
     if text.len() > MAX_VALUES && text.bytes().filter(starts_a_value).count() > MAX_VALUES {
@@ -37,14 +40,16 @@ pub fn read(text: &str, wanted: Wanted) -> Result<Report> {
     }
     let mut top: Parent<DeviceLists> = match serde_json::from_str(text) {
         Ok(top) => top,
-        Err(error) => return Err(explain(text, &error)),
+        Err(error) => return Err(explain(text, error)),
     };
     let lists = top.take_list("devices").unwrap_or_default();
     let mut top = top.rest;
-    let reader = ReportReader { wanted, header: top.take("clinfo").map(Header::read).transpose()? };
+    let header = top.take("clinfo").map(Header::read).transpose()?;
+    let reader = ReportReader { wanted, header };
     let platforms: Option<Vec<Entries>> = top.take("platforms").and_then(|raw| parse(raw).ok());
     let platforms = platforms.ok_or_else(|| not_a_report("it has no list of \"platforms\""))?;
-    if platforms.len() + lists.iter().map(Parent::children).sum::<usize>() > MAX_PLACES {
+    let device_count: usize = lists.iter().map(Parent::child_count).sum();
+    if platforms.len() + device_count > MAX_PLACES {
         return Err(too_large(MAX_PLACES, "platforms and devices"));
     }
     if lists.len() != platforms.len() {
@@ -57,10 +62,10 @@ pub fn read(text: &str, wanted: Wanted) -> Result<Report> {
 
     let mut report = Report::default();
     for (index, (platform, lists)) in platforms.into_iter().zip(lists).enumerate() {
-        let platform = reader.platform(index, platform, lists, &mut report);
-        report
-            .platforms
-            .push(platform.map_err(|error| error.at(format_args!("platform {index}")))?);
+        let platform = reader
+            .platform(index, platform, lists, &mut report)
+            .map_err(|error| error.at(format_args!("platform {index}")))?;
+        report.platforms.push(platform);
     }
     report.loader =
         reader.loader(top.take("icd_loader")).map_err(|error| error.at("icd_loader"))?;
@@ -96,23 +101,55 @@ pub fn not_a_report(cause: impl Display) -> Error {
     Error::new(ErrorKind::NotAReport, format!("JSON, but not a clinfo report: {cause}"))
 }
 
-/// Why the text has not the structure of a report.
-fn explain(text: &str, error: &serde_json::Error) -> Error {
-    match serde_json::from_str::<Entries>(text).map(|mut top| top.take("clinfo").map(Header::read))
-    {
-        Err(syntax) if syntax.is_eof() => damaged(format!("truncated: {syntax}")),
-        Err(syntax) => damaged(format!("not valid JSON: {syntax}")),
-        Ok(Some(Err(newer))) => newer,
-        Ok(_) => not_a_report(error),
+/// Says why the text could not be parsed as a report: it is not JSON, its format is a later one,
+/// or it has another structure.
+fn explain(text: &str, error: serde_json::Error) -> Error {
+    let mut top: Entries = match serde_json::from_str(text) {
+        Ok(top) => top,
+        Err(syntax) if syntax.is_eof() => return damaged(format!("truncated: {syntax}")),
+        Err(syntax) => return damaged(format!("not valid JSON: {syntax}")),
+    };
+    match top.take("clinfo").map(Header::read) {
+        Some(Err(header_error)) => header_error,
+        _ => not_a_report(&error),
     }
 }
 
 impl ReportReader<'_> {
+    /// What the header says is missing from the value at a JSON pointer.
     fn gap(&self, pointer: impl Display) -> Option<Gap> {
-        let gaps = &self.header.as_ref().filter(|header| !header.gaps.is_empty())?.gaps;
+        let gaps = &self.header.as_ref()?.gaps;
+        // This runs for every property, and few reports have gaps, so don't format the pointer.
+        if gaps.is_empty() {
+            return None;
+        }
         gaps.get(&pointer.to_string()).copied()
     }
 
+    /// Takes out a platform's `online` or `offline` list. `None` if there is no such list, and a
+    /// `Failure` if the driver could not list the devices.
+    fn devices(
+        &self,
+        platform: usize,
+        lists: &mut DeviceLists,
+        name: &str,
+        error_key: &str,
+    ) -> Result<Option<Result<Vec<Device>, Failure>>> {
+        let error = lists.rest.take(error_key).and_then(|raw| parse::<String>(raw).ok());
+        let Some(list) = lists.take_list(name) else { return Ok(None) };
+        if let Some(error) = error {
+            let failure = Failure::parse(&error).unwrap_or(Failure::Lost(error));
+            return Ok(Some(Err(failure)));
+        }
+        let mut devices = Vec::with_capacity(list.len());
+        for (number, entries) in list.into_iter().enumerate() {
+            let pointer = format!("/devices/{platform}/{name}/{number}");
+            devices.push(Device::new(self.properties(entries, &pointer)?));
+        }
+        Ok(Some(Ok(devices)))
+    }
+
+    /// Keys beside the lists that we don't know go into `report.unknown`.
     fn platform(
         &self,
         index: usize,
@@ -120,24 +157,12 @@ impl ReportReader<'_> {
         mut lists: DeviceLists,
         report: &mut Report,
     ) -> Result<Platform> {
-        let mut devices = |name: &str, error_key: &str| -> Result<Option<_>> {
-            let error = lists.rest.take(error_key).and_then(|raw| parse::<String>(raw).ok());
-            let Some(list) = lists.take_list(name) else { return Ok(None) };
-            if let Some(error) = error {
-                return Ok(Some(Err(Failure::parse(&error).unwrap_or(Failure::Lost(error)))));
-            }
-            let devices = list.into_iter().enumerate().map(|(number, device)| {
-                let properties =
-                    self.properties(device, &format!("/devices/{index}/{name}/{number}"))?;
-                Ok(Device::new(properties))
-            });
-            Ok(Some(Ok(devices.collect::<Result<_>>()?)))
-        };
         let platform = Platform {
             properties: self.properties(platform, &format!("/platforms/{index}"))?,
-            devices: devices("online", "error")?
+            devices: self
+                .devices(index, &mut lists, "online", "error")?
                 .ok_or_else(|| damaged("its entry in \"devices\" has no \"online\" list"))?,
-            offline: devices("offline", "offline_error")?,
+            offline: self.devices(index, &mut lists, "offline", "offline_error")?,
             library: None,
             may_lack_devices: self.gap(format_args!("/devices/{index}/online")).is_some(),
         };
@@ -148,20 +173,21 @@ impl ReportReader<'_> {
     }
 
     fn loader(&self, raw: Option<&RawValue>) -> Result<Loader> {
-        let mut entries = raw.map(parse::<Entries>).transpose().map_err(damaged)?;
-        let stated = entries
-            .as_mut()
-            .and_then(|entries| parse::<String>(entries.take("_detected_version")?).ok());
-        let detected = stated.or_else(|| self.header.as_ref()?.loader_version.clone());
-        Ok(Loader {
-            path: None,
-            properties: entries
-                .map(|entries| self.properties(entries, "/icd_loader"))
-                .transpose()?,
-            detected_version: detected.as_deref().and_then(Version::leading),
-        })
+        let mut version = self.header.as_ref().and_then(|header| header.loader_version.clone());
+        let mut properties = None;
+        if let Some(raw) = raw {
+            let mut entries: Entries = parse(raw).map_err(damaged)?;
+            if let Some(Ok(stated)) = entries.take("_detected_version").map(parse) {
+                version = Some(stated);
+            }
+            properties = Some(self.properties(entries, "/icd_loader")?);
+        }
+        let detected_version = version.as_deref().and_then(Version::leading);
+        Ok(Loader { path: None, properties, detected_version })
     }
 
+    /// Reads the object at a JSON pointer. A value of the wrong shape becomes a failure of that one
+    /// property, and keys that we don't know are kept.
     fn properties<P: Properties + Default>(&self, entries: Entries, pointer: &str) -> Result<P> {
         let mut properties = P::default();
         let owner = properties.owner();
@@ -175,12 +201,10 @@ impl ReportReader<'_> {
                 continue;
             }
             let order = || match &self.header {
-                Some(header) => {
-                    value::ListOrder::Recorded(header.order.get(&format!("{pointer}/{key}")))
-                }
-                None => value::ListOrder::AsWritten,
+                Some(header) => ListOrder::Recorded(header.order.get(&format!("{pointer}/{key}"))),
+                None => ListOrder::AsWritten,
             };
-            let mut answer = match value::read(property.kind, raw, &order) {
+            let mut answer = match read_value::read(property.kind, raw, &order) {
                 Some(answer) => answer,
                 None => Err(Failure::Malformed(format!("saved as {}", foreign(&key, raw)?))),
             };

@@ -11,6 +11,7 @@ use serde_json::value::RawValue;
 
 /// The order of a list that is saved as an object.
 pub enum ListOrder<'a> {
+    /// The original clinfo records no order, so that of the file is all there is.
     AsWritten,
     /// See `Header::order`; `None` is the order of the names.
     Recorded(Option<&'a Vec<Whole>>),
@@ -19,6 +20,7 @@ pub enum ListOrder<'a> {
 /// A version or a bit field. The names beside the number are only for people.
 #[derive(Deserialize)]
 struct Packed {
+    // The original clinfo writes this key with spaces in some places.
     #[serde(alias = " raw ")]
     raw: Whole,
 }
@@ -26,78 +28,96 @@ struct Packed {
 #[derive(Deserialize)]
 struct SavedQueueFamily {
     count: Whole,
+    // The misspelling is the original clinfo's.
     #[serde(alias = "proprerties")]
     properties: Packed,
     capabilities: Option<Packed>,
 }
 
-/// `None` if the JSON has not the shape of this kind.
+/// `None` if the JSON does not have the shape of this kind. Few kinds need `order`, and it is slow
+/// to look up, so it is a function.
 pub fn read<'a>(kind: Kind, raw: &RawValue, order: &dyn Fn() -> ListOrder<'a>) -> Option<Answer> {
     if raw.get().starts_with('"') {
         let text: String = parse(raw).ok()?;
-        return Failure::parse(&text).map(Err).or_else(|| from_text(kind, text).map(Ok));
+        if let Some(failure) = Failure::parse(&text) {
+            return Some(Err(failure));
+        }
+        return from_string(kind, text).map(Ok);
     }
-    Some(Ok(match kind {
+    let value = match kind {
         Kind::Bool => Value::Bool(parse(raw).ok()?),
         _ if kind.is_number() => Value::Number(parse::<Whole>(raw).ok()?.0),
         Kind::Uints | Kind::Sizes => {
-            Value::Numbers(parse::<Vec<Whole>>(raw).ok()?.iter().map(|one| one.0).collect())
+            let numbers: Vec<Whole> = parse(raw).ok()?;
+            Value::Numbers(numbers.iter().map(|number| number.0).collect())
         }
         Kind::TextPointers | Kind::Handles | Kind::SpirvCapabilities => {
             Value::Texts(parse(raw).ok()?)
         }
         Kind::Version => Value::Version(version(parse(raw).ok()?)?),
-        Kind::NamedVersions => Value::NamedVersions(by_name(raw, order(), |name, packed| {
-            Some(NamedVersion { name, version: version(packed)? })
-        })?),
+        Kind::NamedVersions => Value::NamedVersions(by_name(raw, order(), named_version)?),
         Kind::Flags(vocabulary) | Kind::Bools(vocabulary) => {
             Value::Flags(flags(parse(raw).ok()?, vocabulary))
         }
-        Kind::FlagSets(vocabulary) => Value::FlagSets(
-            parse::<Vec<_>>(raw).ok()?.into_iter().map(|set| flags(set, vocabulary)).collect(),
-        ),
-        Kind::Choices(vocabulary, _) => Value::Choices(choices(
-            parse::<Vec<String>>(raw).ok()?.iter().map(String::as_str),
-            vocabulary,
-        )?),
-        Kind::QueueFamilies => {
-            Value::QueueFamilies(by_name(raw, order(), |name, family: SavedQueueFamily| {
-                let properties = flags(family.properties, &QUEUE_PROPERTIES);
-                let capabilities =
-                    family.capabilities.map(|packed| flags(packed, &QUEUE_FAMILY_CAPABILITIES));
-                Some(QueueFamily { name, count: family.count.0, properties, capabilities })
-            })?)
+        Kind::FlagSets(vocabulary) => {
+            let sets: Vec<Packed> = parse(raw).ok()?;
+            Value::FlagSets(sets.into_iter().map(|set| flags(set, vocabulary)).collect())
         }
+        Kind::Choices(vocabulary, _) => {
+            let names: Vec<String> = parse(raw).ok()?;
+            Value::Choices(choices(names.iter().map(String::as_str), vocabulary)?)
+        }
+        Kind::QueueFamilies => Value::QueueFamilies(by_name(raw, order(), queue_family)?),
         Kind::ImageFormats => {
             let names: Vec<String> = parse(raw).ok()?;
-            Value::ImageFormats(
-                names.iter().map(|name| ImageFormat::parse(name)).collect::<Option<_>>()?,
-            )
+            let formats = names.iter().map(|name| ImageFormat::parse(name));
+            Value::ImageFormats(formats.collect::<Option<_>>()?)
         }
         _ => return None,
-    }))
+    };
+    Some(Ok(value))
 }
 
-fn from_text(kind: Kind, text: String) -> Option<Value> {
-    let address =
-        || text.strip_prefix(PciAddress::PREFIX).and_then(PciAddress::parse).map(Value::Pci);
+/// The kinds that are saved as a JSON string, and numbers that a tool has put in quotes.
+fn from_string(kind: Kind, text: String) -> Option<Value> {
     match kind {
         Kind::Text | Kind::Words | Kind::Handle | Kind::Uuid | Kind::Luid => {
             Some(Value::Text(text))
         }
         _ if kind.is_number() => text.parse().ok().map(Value::Number),
-        Kind::Pci => address(),
-        Kind::Topology => address().or(Some(Value::Text(text))),
+        Kind::Pci => pci_address(&text),
+        Kind::Topology => pci_address(&text).or(Some(Value::Text(text))),
         Kind::Choice(vocabulary) => {
             choices([text.as_str()].into_iter(), vocabulary).map(Value::Choices)
         }
         Kind::ChoiceGroups(vocabulary) => {
-            let groups =
-                text.split_terminator(" | ").map(|group| choices(group.split(' '), vocabulary));
-            groups.collect::<Option<_>>().map(Value::ChoiceGroups)
+            let mut groups = Vec::new();
+            for group in text.split_terminator(" | ") {
+                groups.push(choices(group.split(' '), vocabulary)?);
+            }
+            Some(Value::ChoiceGroups(groups))
         }
         _ => None,
     }
+}
+
+fn pci_address(text: &str) -> Option<Value> {
+    let address = text.strip_prefix(PciAddress::PREFIX)?;
+    PciAddress::parse(address).map(Value::Pci)
+}
+
+fn named_version(name: String, raw: &RawValue) -> Option<NamedVersion> {
+    Some(NamedVersion { name, version: version(parse(raw).ok()?)? })
+}
+
+fn queue_family(name: String, raw: &RawValue) -> Option<QueueFamily> {
+    let saved: SavedQueueFamily = parse(raw).ok()?;
+    Some(QueueFamily {
+        name,
+        count: saved.count.0,
+        properties: flags(saved.properties, &QUEUE_PROPERTIES),
+        capabilities: saved.capabilities.map(|packed| flags(packed, &QUEUE_FAMILY_CAPABILITIES)),
+    })
 }
 
 fn version(packed: Packed) -> Option<Version> {
@@ -112,22 +132,25 @@ fn choices<'a>(
     names: impl Iterator<Item = &'a str>,
     vocabulary: &'static Vocabulary,
 ) -> Option<Choices> {
-    Some(Choices {
-        values: names.map(|name| vocabulary.parse(name)).collect::<Option<_>>()?,
-        vocabulary,
-    })
+    let values = names.map(|name| vocabulary.parse(name)).collect::<Option<_>>()?;
+    Some(Choices { values, vocabulary })
 }
 
-/// The entries of an object whose names may repeat, as keys or through `all`.
-fn by_name<'a, Fields: Deserialize<'a>, T>(
-    raw: &'a RawValue,
+/// Reads a list that is saved as an object. A name may repeat, as a key or through `all`.
+fn by_name<T>(
+    raw: &RawValue,
     order: ListOrder,
-    entry: impl Fn(String, Fields) -> Option<T>,
+    read_entry: fn(String, &RawValue) -> Option<T>,
 ) -> Option<Vec<T>> {
     let mut named = Vec::new();
-    for (name, raw) in parse::<Entries>(raw).ok()?.0 {
-        let all = parse::<Entries>(raw).ok()?.take("all").map_or(Ok(vec![raw]), parse).ok()?;
-        named.extend(all.into_iter().map(|raw| (name.to_string(), raw)));
+    for (name, entry) in parse::<Entries>(raw).ok()?.0 {
+        let Some(all) = parse::<Entries>(entry).ok()?.take("all") else {
+            named.push((name.into_owned(), entry));
+            continue;
+        };
+        for repeated in parse::<Vec<&RawValue>>(all).ok()? {
+            named.push((name.to_string(), repeated));
+        }
     }
     if let ListOrder::Recorded(positions) = order {
         named.sort_by(|a, b| a.0.cmp(&b.0));
@@ -138,5 +161,5 @@ fn by_name<'a, Fields: Deserialize<'a>, T>(
             named = placed.into_iter().map(|(_, entry)| entry).collect();
         }
     }
-    named.into_iter().map(|(name, raw)| entry(name, parse(raw).ok()?)).collect()
+    named.into_iter().map(|(name, entry)| read_entry(name, entry)).collect()
 }

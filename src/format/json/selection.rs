@@ -2,50 +2,60 @@
 
 use super::entries::damaged;
 use super::header::Selected;
-use crate::model::Result;
 use crate::model::catalog::{DeviceProperties, PlatformProperties, Properties, key};
 use crate::model::report::{Device, DeviceId, MAX_PLACES, Platform, Report};
 use crate::model::value::Value;
+use crate::model::{Error, Result};
 
-fn must_fit(fits: bool, what: &str) -> Result<()> {
-    if fits { Ok(()) } else { Err(damaged(format!("\"selection\" does not fit the {what}"))) }
+fn misfit(what: &str) -> Error {
+    damaged(format!("\"selection\" does not fit the {what}"))
 }
 
+/// The platforms and devices that were left out become blank ones, and `report.only` lists the rest.
 pub fn restore(report: &mut Report, selection: Vec<Selected>) -> Result<()> {
-    let places = selection.iter().fold(0, |sum: usize, one| {
-        sum.saturating_add(one.platform.index()).saturating_add(one.device_count.index())
-    });
-    let fits = selection.len() == report.platforms.len()
-        && places <= MAX_PLACES
-        && selection.is_sorted_by(|a, b| a.platform.0 < b.platform.0);
-    must_fit(fits, "platforms")?;
-    for (selected, mut platform) in selection.into_iter().zip(std::mem::take(&mut report.platforms))
-    {
-        for (key, text) in [
-            (&key::CL_PLATFORM_NAME, selected.name),
-            (&key::CL_PLATFORM_ICD_SUFFIX_KHR, selected.suffix),
-        ] {
-            text.into_iter()
-                .for_each(|text| platform.properties.insert(key, Ok(Value::Text(text))));
-        }
-        if let Ok(saved) = &mut platform.devices {
-            let blank = || Device::new(DeviceProperties::default());
-            let mut all: Vec<_> =
-                std::iter::repeat_with(blank).take(selected.device_count.index()).collect();
-            must_fit(saved.len() == selected.devices.len(), "devices")?;
-            for (device, index) in
-                saved.drain(..).zip(selected.devices.iter().map(|index| index.index()))
-            {
-                must_fit(index < all.len(), "devices")?;
-                all[index] = device;
-                report.only.push(DeviceId { platform: selected.platform.index(), device: index });
+    // The numbers come from a file, so they are bounded before anything of that size is made.
+    let mut places: usize = 0;
+    for selected in &selection {
+        places = places.saturating_add(selected.platform.index());
+        places = places.saturating_add(selected.device_count.index());
+    }
+    let is_ascending = selection.is_sorted_by(|a, b| a.platform.0 < b.platform.0);
+    if selection.len() != report.platforms.len() || places > MAX_PLACES || !is_ascending {
+        return Err(misfit("platforms"));
+    }
+
+    let saved_platforms = std::mem::take(&mut report.platforms);
+    for (selected, mut platform) in selection.into_iter().zip(saved_platforms) {
+        let platform_index = selected.platform.index();
+        if let Ok(devices) = &mut platform.devices {
+            *devices = restore_devices(std::mem::take(devices), &selected)?;
+            for device in &selected.devices {
+                report.only.push(DeviceId { platform: platform_index, device: device.index() });
             }
-            *saved = all;
+        }
+        if let Some(name) = selected.name {
+            platform.properties.insert(&key::CL_PLATFORM_NAME, Ok(Value::Text(name)));
+        }
+        if let Some(suffix) = selected.suffix {
+            platform.properties.insert(&key::CL_PLATFORM_ICD_SUFFIX_KHR, Ok(Value::Text(suffix)));
         }
         let blank = || Platform::new(PlatformProperties::default());
-        report.platforms.resize_with(selected.platform.index(), blank);
+        report.platforms.resize_with(platform_index, blank);
         report.platforms.push(platform);
     }
     report.only.sort();
     Ok(())
+}
+
+fn restore_devices(saved: Vec<Device>, selected: &Selected) -> Result<Vec<Device>> {
+    if saved.len() != selected.devices.len() {
+        return Err(misfit("devices"));
+    }
+    let mut all = Vec::new();
+    all.resize_with(selected.device_count.index(), || Device::new(DeviceProperties::default()));
+    for (device, index) in saved.into_iter().zip(&selected.devices) {
+        let Some(slot) = all.get_mut(index.index()) else { return Err(misfit("devices")) };
+        *slot = device;
+    }
+    Ok(all)
 }

@@ -6,10 +6,12 @@ use crate::model::value::Spelling::Symbol;
 use crate::model::value::{Answer, Flags, Kind, QueueFamily, Value, Version};
 use serde_json::{Map, Value as Json, json};
 
+/// The value, or the text of its failure.
 pub fn answer(property: &Property, answer: &Answer) -> Json {
-    answer
-        .as_ref()
-        .map_or_else(|failure| failure.to_string().into(), |known| value(property, known))
+    match answer {
+        Ok(known) => value(property, known),
+        Err(failure) => failure.to_string().into(),
+    }
 }
 
 pub fn value(property: &Property, value: &Value) -> Json {
@@ -25,16 +27,16 @@ pub fn value(property: &Property, value: &Value) -> Json {
         Value::Bool(set) => (*set).into(),
         Value::Number(number) => (*number).into(),
         Value::Numbers(numbers) => numbers.clone().into(),
-        Value::Version(one) => version(*one),
-        Value::NamedVersions(all) => {
-            by_name(all.iter().map(|one| (one.name.as_str(), version(one.version))))
+        Value::Version(packed) => version(*packed),
+        Value::NamedVersions(list) => {
+            by_name(list.iter().map(|named| (named.name.as_str(), version(named.version))))
         }
         Value::Flags(set) => flags(set, set.vocabulary.json_key),
         Value::FlagSets(sets) => {
             sets.iter().map(|set| flags(set, set.vocabulary.json_key)).collect()
         }
         Value::QueueFamilies(families) => {
-            by_name(families.iter().map(|one| (one.name.as_str(), queue_family(one))))
+            by_name(families.iter().map(|family| (family.name.as_str(), queue_family(family))))
         }
         Value::ImageFormats(formats) => formats.iter().map(|format| format.name(Symbol)).collect(),
     }
@@ -56,7 +58,8 @@ fn queue_family(family: &QueueFamily) -> Json {
     })
 }
 
-/// A name that repeats stands once, with the fields of its last entry and every entry in `all`.
+/// A list as an object with a key for each name. JSON tools drop repeated keys, so a name that
+/// repeats gets one key, which holds the fields of its last entry and lists every entry in `all`.
 fn by_name<'a>(entries: impl Iterator<Item = (&'a str, Json)>) -> Json {
     let mut object = Map::new();
     for (name, mut entry) in entries {

@@ -4,88 +4,108 @@ use super::header::{Header, Selected, order_of};
 use super::value;
 use crate::format::View;
 use crate::model::catalog::{Gap, Properties};
-use crate::model::report::{Device, Report};
+use crate::model::report::{Platform, Report};
 use crate::model::text::is_control;
-use crate::model::value::Failure;
 use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 use std::io::{self, Write};
 
+/// The part of the report that the view shows.
 pub fn document(report: &Report, view: &View) -> Json {
     let mut header = Header::of(report, &view.asked(report));
     let (mut platforms, mut devices) = (Vec::new(), Vec::new());
-    for (place, (index, platform)) in view.platforms(report).enumerate() {
-        platforms.push(if view.shows_platforms() {
-            object(&platform.properties, view, &format!("/platforms/{place}"), &mut header)
+    // With `-d`, a platform's position in the file may differ from its index in the report.
+    for (position, (index, platform)) in view.platforms(report).enumerate() {
+        if view.shows_platforms() {
+            let pointer = format!("/platforms/{position}");
+            platforms.push(object(&platform.properties, view, &pointer, &mut header));
         } else {
-            json!({})
-        });
+            platforms.push(json!({}));
+        }
         if !view.devices.is_empty() {
-            header.selection.push(Selected {
-                platform: index.into(),
-                name: platform.properties.name.value().map(Into::into),
-                suffix: platform.properties.icd_suffix_khr.value().map(Into::into),
-                device_count: platform.online().len().into(),
-                devices: view
-                    .devices(index, platform.online())
-                    .map(|(number, _)| number.into())
-                    .collect(),
-            });
+            header.selection.push(selected(index, platform, view));
         }
-        let mut lists = Map::new();
-        let mut add = |name: &str, error_key: &str, list: &Result<Vec<Device>, Failure>| {
-            let shown = view.devices(index, list.as_deref().unwrap_or_default()).enumerate();
-            let objects = shown.map(|(number, (_, device))| {
-                object(
-                    &device.properties,
-                    view,
-                    &format!("/devices/{place}/{name}/{number}"),
-                    &mut header,
-                )
-            });
-            lists.insert(name.into(), objects.collect());
-            if let Err(failure) = list {
-                lists.insert(error_key.into(), failure.to_string().into());
-            }
-        };
-        add("online", "error", &platform.devices);
-        if let Some(offline) = &platform.offline {
-            add("offline", "offline_error", offline);
-        }
-        devices.push(lists);
-        if platform.may_lack_devices {
-            header.gaps.insert(format!("/devices/{place}/online"), Gap::Rest);
-        }
+        let pointer = format!("/devices/{position}");
+        devices.push(device_lists(index, platform, view, &pointer, &mut header));
     }
     if report.may_lack_platforms {
         header.gaps.insert("/platforms".into(), Gap::Rest);
     }
     let mut document = json!({ "platforms": platforms, "devices": devices });
-    if let Some(properties) = report.loader.properties.as_ref().filter(|_| view.shows_loader()) {
+    if !view.shows_loader() {
+        header.loader_version = None;
+    } else if let Some(properties) = &report.loader.properties {
         document["icd_loader"] = object(properties, view, "/icd_loader", &mut header);
         if let Some(version) = header.loader_version.take() {
             document["icd_loader"]["_detected_version"] = version.into();
         }
     }
-    for (key, value) in report.unknown.iter().filter(|_| view.is_whole()) {
-        match beside_device_lists(key).filter(|(place, _)| *place < report.platforms.len()) {
-            Some((place, key)) => document["devices"][place][key] = value.clone(),
-            None => document[key] = value.clone(),
+    if view.is_whole() {
+        for (key, value) in &report.unknown {
+            match split_device_lists_key(key) {
+                Some((platform, inner_key)) if platform < report.platforms.len() => {
+                    document["devices"][platform][inner_key] = value.clone();
+                }
+                _ => document[key] = value.clone(),
+            }
         }
     }
     header.null_platform &= view.devices.is_empty();
-    header.loader_version.take_if(|_| !view.shows_loader());
     document["clinfo"] = json!(header);
     document
 }
 
-/// A report holds an unknown key of `devices[0]` as `devices/0/key`.
-fn beside_device_lists(key: &str) -> Option<(usize, &str)> {
-    let (place, key) = key.strip_prefix("devices/")?.split_once('/')?;
-    let is_ours = ["online", "offline", "error", "offline_error"].contains(&key);
-    Some((place.parse().ok()?, key)).filter(|_| !is_ours)
+fn selected(index: usize, platform: &Platform, view: &View) -> Selected {
+    let devices = view.devices(index, platform.online());
+    Selected {
+        platform: index.into(),
+        name: platform.properties.name.value().map(Into::into),
+        suffix: platform.properties.icd_suffix_khr.value().map(Into::into),
+        device_count: platform.online().len().into(),
+        devices: devices.map(|(number, _)| number.into()).collect(),
+    }
 }
 
+/// A platform's entry in the top-level `devices`.
+fn device_lists(
+    index: usize,
+    platform: &Platform,
+    view: &View,
+    pointer: &str,
+    header: &mut Header,
+) -> Json {
+    let mut lists = Map::new();
+    for (name, error_key, list) in [
+        ("online", "error", Some(&platform.devices)),
+        ("offline", "offline_error", platform.offline.as_ref()),
+    ] {
+        let Some(list) = list else { continue };
+        let mut objects = Vec::new();
+        for (_, device) in view.devices(index, list.as_deref().unwrap_or_default()) {
+            let pointer = format!("{pointer}/{name}/{}", objects.len());
+            objects.push(object(&device.properties, view, &pointer, header));
+        }
+        lists.insert(name.into(), Json::Array(objects));
+        if let Err(failure) = list {
+            lists.insert(error_key.into(), failure.to_string().into());
+        }
+    }
+    if platform.may_lack_devices {
+        header.gaps.insert(format!("{pointer}/online"), Gap::Rest);
+    }
+    lists.into()
+}
+
+/// A report holds an unknown key of `devices[0]` as `devices/0/key`. This gives the `0` and `key`.
+fn split_device_lists_key(key: &str) -> Option<(usize, &str)> {
+    let (platform, key) = key.strip_prefix("devices/")?.split_once('/')?;
+    if ["online", "offline", "error", "offline_error"].contains(&key) {
+        return None;
+    }
+    Some((platform.parse().ok()?, key))
+}
+
+/// The properties as the object at a JSON pointer. Their order and gaps are noted in the header.
 fn object(properties: &dyn Properties, view: &View, pointer: &str, header: &mut Header) -> Json {
     let mut object = Map::new();
     for (property, answer) in view.known(properties) {
@@ -97,7 +117,9 @@ fn object(properties: &dyn Properties, view: &View, pointer: &str, header: &mut 
             header.gaps.insert(format!("{pointer}/{}", property.name), gap);
         }
     }
-    object.extend(view.unknown(properties).map(|(key, value)| (key.clone(), value.clone())));
+    for (key, value) in view.unknown(properties) {
+        object.insert(key.clone(), value.clone());
+    }
     object.into()
 }
 
@@ -142,9 +164,9 @@ impl serde_json::ser::Formatter for Spaced {
         text: &str,
     ) -> io::Result<()> {
         let mut start = 0;
-        for (at, c) in text.char_indices().filter(|&(_, c)| is_control(c)) {
-            write!(out, "{}\\u{:04x}", &text[start..at], u32::from(c))?;
-            start = at + c.len_utf8();
+        for (offset, c) in text.char_indices().filter(|&(_, c)| is_control(c)) {
+            write!(out, "{}\\u{:04x}", &text[start..offset], u32::from(c))?;
+            start = offset + c.len_utf8();
         }
         out.write_all(&text.as_bytes()[start..])
     }

@@ -14,14 +14,18 @@ use std::io;
 
 pub const LOADER_TAG: &str = "[OCLICD/*] ";
 
+/// Makes the `[SUFFIX/N]` that opens a line, at one width for the whole report.
 pub struct Tags {
     suffixes: Vec<String>,
     width: usize,
 }
 
+/// The platform's ICD suffix, or one made from its index.
 pub fn suffix(report: &Report, platform: usize) -> String {
-    let stated = report.platforms[platform].properties.icd_suffix_khr.value();
-    stated.map_or(format!("P{platform}"), Into::into)
+    match report.platforms[platform].properties.icd_suffix_khr.value() {
+        Some(stated) => stated.into(),
+        None => format!("P{platform}"),
+    }
 }
 
 impl Tags {
@@ -29,24 +33,30 @@ impl Tags {
         let suffixes: Vec<String> = (0..report.platforms.len())
             .map(|index| escape(&suffix(report, index)).into())
             .collect();
-        let longest = view.platforms(report).map(|(index, _)| suffixes[index].len()).max();
-        let most = view.platforms(report).map(|(_, platform)| platform.online().len()).max();
-        Tags { width: longest.unwrap_or(0) + most.unwrap_or(0).to_string().len() + 5, suffixes }
+        let (mut longest_suffix, mut most_devices) = (0, 0);
+        for (index, platform) in view.platforms(report) {
+            longest_suffix = longest_suffix.max(suffixes[index].len());
+            most_devices = most_devices.max(platform.online().len());
+        }
+        let width = longest_suffix + most_devices.to_string().len() + "[/]  ".len();
+        // `format!` panics on a greater width.
+        Tags { suffixes, width: width.min(u16::MAX.into()) }
     }
 
     pub fn tag(&self, platform: usize, device: impl std::fmt::Display) -> String {
-        format!(
-            "{:width$}",
-            format!("[{}/{device}]", self.suffixes[platform]),
-            width = self.width.min(u16::MAX.into())
-        )
+        let tag = format!("[{}/{device}]", self.suffixes[platform]);
+        format!("{tag:width$}", width = self.width)
     }
 }
 
+/// Writes the lines of one platform, device or loader.
 pub fn write(lines: &mut LineWriter, properties: &dyn Properties, view: &View) -> io::Result<()> {
     for (property, answer) in view.known(properties) {
-        lines
-            .indented(property.name, &value::marked(property, answer, properties.gap(property)))?;
+        let text = value::marked(property, answer, properties.gap(property));
+        lines.indented(property.name, &text)?;
     }
-    view.unknown(properties).try_for_each(|(key, value)| lines.indented(key, &foreign(value)))
+    for (key, value) in view.unknown(properties) {
+        lines.indented(key, &foreign(value))?;
+    }
+    Ok(())
 }

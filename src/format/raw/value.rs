@@ -3,10 +3,14 @@
 use crate::format::lines::ELLIPSIS;
 use crate::model::catalog::{Gap, Properties, Property, Unit};
 use crate::model::value::Spelling::Symbol;
-use crate::model::value::{Answer, Flags, Kind, PciAddress, Value, hex};
+use crate::model::value::{Answer, Flags, Kind, PciAddress, QueueFamily, Value, hex};
 
+/// The value, or the text of its failure.
 pub fn answer(property: &Property, answer: &Answer) -> String {
-    answer.as_ref().map_or_else(ToString::to_string, |known| value(property, known))
+    match answer {
+        Ok(known) => value(property, known),
+        Err(failure) => failure.to_string(),
+    }
 }
 
 /// `None` if the property was not asked for.
@@ -16,12 +20,14 @@ pub fn of(properties: &dyn Properties, property: &Property) -> Option<String> {
 
 /// With a mark after a value of which only a part is known.
 pub fn marked(property: &Property, known: &Answer, gap: Option<Gap>) -> String {
-    let mark = match (gap, known) {
-        (None, _) => "",
-        (Some(_), Ok(Value::Flags(flags))) if flags.bits != 0 => " | ...",
-        (Some(_), _) => ELLIPSIS,
-    };
-    answer(property, known) + mark
+    let text = answer(property, known);
+    if gap.is_none() {
+        return text;
+    }
+    match known {
+        Ok(Value::Flags(flags)) if flags.bits != 0 => text + " | ...",
+        _ => text + ELLIPSIS,
+    }
 }
 
 pub fn join<T>(items: &[T], separator: &str, text: impl Fn(&T) -> String) -> String {
@@ -30,6 +36,11 @@ pub fn join<T>(items: &[T], separator: &str, text: impl Fn(&T) -> String) -> Str
 
 fn flags(flags: &Flags) -> String {
     flags.names().join(" | ")
+}
+
+fn queue_family(family: &QueueFamily) -> String {
+    let capabilities = family.capabilities.as_ref().map_or("?".into(), flags);
+    format!("{}:{}:{}:{capabilities}", family.name, family.count, flags(&family.properties))
 }
 
 pub fn value(property: &Property, value: &Value) -> String {
@@ -45,8 +56,8 @@ pub fn value(property: &Property, value: &Value) -> String {
         Value::Number(number) => number.to_string(),
         Value::Numbers(numbers) => join(numbers, " ", u64::to_string),
         Value::Version(version) => hex(version.0.into()),
-        Value::NamedVersions(all) => {
-            join(all, " ", |one| format!("{}:{}", one.name, hex(one.version.0.into())))
+        Value::NamedVersions(list) => {
+            join(list, " ", |named| format!("{}:{}", named.name, hex(named.version.0.into())))
         }
         Value::Flags(set) => flags(set),
         Value::FlagSets(sets) => {
@@ -55,20 +66,15 @@ pub fn value(property: &Property, value: &Value) -> String {
         Value::Choices(choices) => choices.names().join(" | "),
         Value::ChoiceGroups(groups) => join(groups, " | ", |group| group.names().join(" ")),
         Value::Pci(address) => format!("{}{address}", PciAddress::PREFIX),
-        Value::QueueFamilies(families) => join(families, " ", |family| {
-            format!(
-                "{}:{}:{}:{}",
-                family.name,
-                family.count,
-                flags(&family.properties),
-                family.capabilities.as_ref().map_or("?".into(), flags)
-            )
-        }),
+        Value::QueueFamilies(families) => join(families, " ", queue_family),
         Value::ImageFormats(formats) => join(formats, " ", |format| format.name(Symbol)),
     }
 }
 
 /// A value that this release has no row for.
 pub fn foreign(value: &serde_json::Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), Into::into)
+    match value.as_str() {
+        Some(text) => text.into(),
+        None => value.to_string(),
+    }
 }
