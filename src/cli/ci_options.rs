@@ -28,6 +28,7 @@ pub struct CiArgs {
 /// A value in an allow file.
 pub struct AllowEntry<T> {
     pub value: T,
+    /// As it stands in the file.
     text: String,
     /// `FILE:LINE`.
     origin: String,
@@ -43,7 +44,7 @@ pub struct CiReport {
 }
 
 impl CiArgs {
-    /// `reports` are the other files that the command reads.
+    /// Reads the allow files. `reports` are the other files that the command reads.
     pub fn allow_entries<T>(&self, reports: &[PathBuf]) -> Result<Vec<AllowEntry<T>>>
     where
         T: FromStr<Err = String>,
@@ -84,8 +85,8 @@ where
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let mut entries = Vec::new();
     for (line, number) in text.lines().flat_map(|line| line.split('\r')).zip(1..) {
-        let values = line.split_once('#').map_or(line, |(before, _)| before).split(',');
-        for text in values.map(str::trim).filter(|text| !text.is_empty()) {
+        let (before_comment, _) = line.split_once('#').unwrap_or((line, ""));
+        for text in before_comment.split(',').map(str::trim).filter(|text| !text.is_empty()) {
             let origin = format!("{name}:{number}");
             let value = text.parse().map_err(|error| {
                 anyhow!("{origin}: '{}': {error}", crate::format::screen::shorten(text, 200))
@@ -97,7 +98,7 @@ where
 }
 
 impl CiReport {
-    /// They are made only if a JUnit file was asked for.
+    /// Adds suites to the JUnit file. They are made only if that was asked for.
     pub fn add(&mut self, suites: impl FnOnce() -> Vec<TestSuite>) {
         if self.junit.is_some() {
             self.suites.extend(suites());
@@ -115,6 +116,7 @@ impl CiReport {
         self.warn(&format!("unused {text}"), format!("{origin}: {text} no longer fires"));
     }
 
+    /// Writes the JUnit file, and gives the run's status with the warnings taken into account.
     pub fn finish(mut self, command: &str, status: Status) -> Result<Status> {
         let fails = self.strict && !self.warnings.is_empty();
         if let Some(file) = self.junit {

@@ -96,19 +96,17 @@ pub fn run_command_line() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-/// A first argument that is no file, and is nearly a subcommand, is taken as a slip of the hand.
+/// A plain word in first place that is neither a subcommand nor a file is probably a typo, and gets
+/// a better message than "no such file".
 fn parse() -> Result<Cli> {
     let arguments = wildcards::arguments();
     let first = arguments.get(1).and_then(|first| first.to_str()).unwrap_or("-");
-    if !first.starts_with('-')
-        && !first.contains(['/', '\\', '.'])
-        && first != "help"
-        && !Command::has_subcommand(first)
-        && Path::new(first).symlink_metadata().is_err()
-    {
-        let names = Cli::command();
-        let names = names.get_subcommands().filter(|command| !command.is_hide_set());
-        let names = names.map(|command| command.get_name().into()).chain(["help".into()]);
+    let is_plain_word = !first.starts_with('-') && !first.contains(['/', '\\', '.']);
+    let is_subcommand = first == "help" || Command::has_subcommand(first);
+    if is_plain_word && !is_subcommand && Path::new(first).symlink_metadata().is_err() {
+        let top = Cli::command();
+        let visible = top.get_subcommands().filter(|command| !command.is_hide_set());
+        let names = visible.map(|command| command.get_name().into()).chain(["help".into()]);
         bail!("'{first}' is neither a subcommand nor a file{}", did_you_mean(first, names));
     }
     Ok(Cli::parse_from(arguments))

@@ -42,7 +42,7 @@ pub struct ColorArgs {
 }
 
 impl ColorArgs {
-    /// Standard output.
+    /// The width and colours of standard output.
     pub fn screen(self) -> Screen {
         let width = terminal::stdout_width();
         // A console of Windows shows colour only once it is asked to.
@@ -61,13 +61,17 @@ impl ColorArgs {
     }
 }
 
+/// Parses an option's value that is a time.
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds from 0.001 to 1000000")
+    match text.parse() {
+        Ok(seconds) if (0.001..=1e6).contains(&seconds) => Ok(Duration::from_secs_f64(seconds)),
+        _ => Err("expected a number of seconds from 0.001 to 1000000"),
+    }
 }
 
 impl TimeoutArgs {
-    /// Programs that read JSON from a terminal expect nothing else on it.
+    /// A probe with this timeout. With `json` it shows no progress, since programs that read JSON
+    /// from a terminal expect nothing else on it.
     pub fn probe(self, json: bool) -> Probe {
         Probe::new()
             .without_waiting_for_teardown()

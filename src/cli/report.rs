@@ -13,7 +13,6 @@ use crate::model::report::{Platform, ProblemKind, Report, Scope};
 use crate::model::text::escape;
 use anyhow::{Result, bail};
 use clap::Args;
-use std::collections::BTreeSet;
 use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 
@@ -81,49 +80,57 @@ pub struct Arguments {
     color: ColorArgs,
 }
 
+/// As with the original clinfo, a link whose name contains "raw" prints the raw report.
 fn is_named_raw() -> bool {
     let program = std::env::args_os().next().map(PathBuf::from).unwrap_or_default();
     program.file_name().is_some_and(|name| name.to_string_lossy().contains("raw"))
 }
 
+fn matches_only_image_formats(pattern: &Pattern) -> bool {
+    catalog::all().filter(|property| pattern.matches(property)).all(Property::is_image_formats)
+}
+
 impl Arguments {
     fn view(&self) -> View {
-        let raw = self.raw || !self.patterns.is_empty() || !self.human && is_named_raw();
-        View {
-            format: if self.json {
-                Format::Json
-            } else if raw {
-                Format::Raw
-            } else {
-                Format::Human
-            },
-            list: self.list,
-            devices: BTreeSet::from_iter(self.selection.devices.iter().copied())
-                .into_iter()
-                .collect(),
-            patterns: self.patterns.iter().map(|typed| Pattern::new(typed)).collect(),
+        let format = if self.json {
+            Format::Json
+        } else if self.raw || !self.patterns.is_empty() || (!self.human && is_named_raw()) {
+            Format::Raw
+        } else {
+            Format::Human
+        };
+        let mut devices = self.selection.devices.clone();
+        devices.sort();
+        devices.dedup();
+        let patterns = self.patterns.iter().map(|typed| Pattern::new(typed)).collect();
+        View { format, list: self.list, devices, patterns }
+    }
+
+    /// Whether the drivers must be asked for a property that the view shows.
+    fn needs(&self, view: &View, property: &Property) -> bool {
+        match property.owner {
+            Owner::Loader => view.shows_loader(),
+            Owner::Platform => view.shows_platforms(),
+            // Asking for these creates a context, so they must be requested.
+            _ if property.is_image_formats() => {
+                let requests = |pattern: &Pattern| {
+                    pattern.matches(property) && matches_only_image_formats(pattern)
+                };
+                self.image_formats || view.patterns.iter().any(requests)
+            }
+            _ => true,
         }
     }
 
+    /// What to ask the drivers, which is no more than the output needs.
     fn plan(&self, view: &View) -> Plan {
         if self.summary {
             let mut plan = Plan::of(summary::inputs());
             plan.devices = view.devices.clone();
             return plan;
         }
-        // A pattern that matches nothing but image formats can only mean them.
-        let names_formats = |property: &Property| {
-            let only_formats = |pattern: &Pattern| {
-                catalog::all().all(|p| p.is_image_formats() || !pattern.matches(p))
-            };
-            view.patterns.iter().any(|pattern| pattern.matches(property) && only_formats(pattern))
-        };
-        let mut plan = Plan::of(catalog::all().filter(|property| {
-            view.shows(property)
-                && (property.owner != Owner::Loader || view.shows_loader())
-                && (property.owner != Owner::Platform || view.shows_platforms())
-                && (!property.is_image_formats() || self.image_formats || names_formats(property))
-        }));
+        let shown = catalog::all().filter(|property| view.shows(property));
+        let mut plan = Plan::of(shown.filter(|property| self.needs(view, property)));
         if view.patterns.is_empty() {
             plan.add(&key::CL_PLATFORM_NAME);
         }
@@ -137,10 +144,12 @@ impl Arguments {
         if self.offline {
             plan.add(&key::CL_PLATFORM_EXTENSIONS);
         }
-        plan.scope = match (self.all_props, self.always_all_props) {
-            (_, true) => Scope::Everything,
-            (true, _) => Scope::Answered,
-            _ => Scope::Promised,
+        plan.scope = if self.always_all_props {
+            Scope::Everything
+        } else if self.all_props {
+            Scope::Answered
+        } else {
+            Scope::Promised
         };
         plan.devices = view.devices.clone();
         plan.offline = self.offline;
@@ -180,7 +189,7 @@ impl Arguments {
     }
 }
 
-/// A saved report may know properties that we don't.
+/// Fails if a `--prop` matches nothing. A saved report may know properties that we don't.
 fn check_patterns(view: &View, saved: Option<&Report>) -> Result<()> {
     let platforms = saved.iter().flat_map(|report| &report.platforms);
     let all = platforms.flat_map(Platform::all_properties);
@@ -200,6 +209,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
     if paths.is_empty() { live(&arguments, out) } else { saved(&arguments, &paths, out) }
 }
 
+/// Prints this machine's report.
 fn live(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
     let view = arguments.view();
     check_patterns(&view, None)?;
@@ -212,7 +222,7 @@ fn live(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
     Ok(source::unless_incomplete(&report, Status::Done))
 }
 
-/// Of several reports, each stands under its host's name, or in JSON on a line of its own.
+/// Prints saved reports. Of several, each comes under its host's name, or in JSON on its own line.
 fn saved(arguments: &Arguments, paths: &[PathBuf], out: &mut dyn Write) -> Result<Status> {
     let hosts = Hosts::find(paths, arguments.load.show_unread)?;
     let mut status = Status::Done;

@@ -1,6 +1,6 @@
 //! `clinfo selftest`.
 
-use super::ci_options::CiArgs;
+use super::ci_options::{CiArgs, CiReport};
 use super::options::{ColorArgs, DeviceArgs, TimeoutArgs};
 use super::status::Status;
 use super::{source, terminal};
@@ -86,50 +86,59 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> 
     let probe = arguments.timeout.probe(arguments.json);
     let probe = probe.kernels(Arc::new(move |claims| selftest::launches(claims, &only)));
     let report = source::live(&plan, &probe)?;
-    let judge = |at| selftest::judge(at, &arguments.only, &allow);
-    let tested: Vec<TestedDevice> = report.selected(&plan.devices).map(judge).collect();
-    match arguments.json {
-        true => format::json::write(out, &print::json(&tested, &report.problems))?,
-        false => print::human(out, arguments.color.screen(), &tested)?,
+    let tested: Vec<TestedDevice> = report
+        .selected(&plan.devices)
+        .map(|device| selftest::judge(device, &arguments.only, &allow))
+        .collect();
+    if arguments.json {
+        format::json::write(out, &print::json(&tested, &report.problems))?;
+    } else {
+        print::human(out, arguments.color.screen(), &tested)?;
     }
     // The warnings follow the results.
     out.flush()?;
 
     let CheckCounts { passed, failed, allowed, .. } = CheckCounts::of(&tested);
     let mut problems = report.problems.clone();
-    problems.retain(|problem| !tested.iter().any(|one| one.allows(problem)));
-    let mut of_run = TestCase::of_problems(&problems);
-    let obstacles: Vec<_> = tested
-        .iter()
-        .filter_map(|one| Some((one.at.id, selftest::obstacle(one.at.properties())?)))
-        .collect();
+    problems.retain(|problem| !tested.iter().any(|device| device.allows(problem)));
+    let mut of_run = TestSuite { name: "run".into(), cases: TestCase::of_problems(&problems) };
     let has_tested = passed + failed + allowed > 0;
     if has_tested {
-        for (id, obstacle) in obstacles {
-            ci.warn(&format!("untested {id}"), format!("device {id} was not tested: {obstacle}"));
-        }
+        warn_of_untested_devices(&tested, &mut ci);
     } else {
-        let message = match obstacles.len() == tested.len() {
-            true => NO_DEVICE,
-            false => NO_CLAIM,
-        };
+        let can_run =
+            |device: &TestedDevice| selftest::obstacle(device.place.properties()).is_none();
+        let message = if tested.iter().any(can_run) { NO_CLAIM } else { NO_DEVICE };
         terminal::warn(message);
-        of_run.push(TestCase::new("anything-tested", TestOutcome::Failed, message));
+        of_run.cases.push(TestCase::new("anything-tested", TestOutcome::Failed, message));
     }
-    let checks = || tested.iter().flat_map(|tested| &tested.checks);
-    for entry in entries.iter().filter(|_| has_tested && problems.is_empty()) {
-        if entry.value.is_unused(checks()) {
-            ci.warn_of_unused(entry);
+    // After a crash, an entry may have had no chance to fire.
+    if has_tested && problems.is_empty() {
+        for entry in &entries {
+            if entry.value.is_unused(tested.iter().flat_map(|device| &device.checks)) {
+                ci.warn_of_unused(entry);
+            }
         }
     }
-    let of_run = TestSuite { name: "run".into(), cases: of_run };
     ci.add(|| tested.iter().map(print::junit).chain([of_run]).collect());
 
-    let status = match failed {
-        1.. => Status::No,
-        0 if !problems.is_empty() => Status::Incomplete,
-        0 if has_tested => Status::Done,
-        0 => Status::No,
+    let status = if failed > 0 {
+        Status::No
+    } else if !problems.is_empty() {
+        Status::Incomplete
+    } else if has_tested {
+        Status::Done
+    } else {
+        Status::No
     };
     ci.finish("clinfo selftest", status)
+}
+
+fn warn_of_untested_devices(tested: &[TestedDevice], ci: &mut CiReport) {
+    for device in tested {
+        if let Some(obstacle) = selftest::obstacle(device.place.properties()) {
+            let id = device.place.id;
+            ci.warn(&format!("untested {id}"), format!("device {id} was not tested: {obstacle}"));
+        }
+    }
 }

@@ -7,7 +7,7 @@ use crate::model::plan::Plan;
 use crate::model::report::{DeviceId, Problem, ProblemKind, Report};
 use crate::model::text::count;
 use crate::probe::Probe;
-use anyhow::{Result, bail};
+use anyhow::{Error, Result, anyhow};
 use std::path::Path;
 
 /// Asks this machine's drivers, and tells stderr what went wrong with them.
@@ -16,14 +16,19 @@ pub fn live(plan: &Plan, probe: &Probe) -> Result<Report> {
         problems: vec![Problem::new(ProblemKind::Other, error.to_string())],
         ..Report::default()
     });
-    report.problems.iter().for_each(|problem| warn(&problem.message));
+    for problem in &report.problems {
+        warn(&problem.message);
+    }
     for device in report.devices().filter(|device| !device.device.build_log.is_empty()) {
         warn(format_args!("device {} could not build a kernel. Its log:", device.id));
-        device.device.build_log.iter().for_each(|line| relay(line));
+        for line in &device.device.build_log {
+            relay(line);
+        }
     }
     if let Some(absent) = absent_device(&report, &plan.devices) {
         // The other platforms' devices were not listed, and they are the choices to offer.
-        return refuse(absent, &probe.quiet().run_plan(&Plan::default())?);
+        let all_devices = probe.quiet().run_plan(&Plan::default())?;
+        return Err(no_such_device(absent, &all_devices));
     }
     Ok(report)
 }
@@ -31,7 +36,9 @@ pub fn live(plan: &Plan, probe: &Probe) -> Result<Report> {
 /// Loads a whole saved report, and tells stderr what had gone wrong when it was made.
 pub fn saved(path: &Path, devices: &[DeviceId], show_unread: bool) -> Result<Report> {
     let report = load::report(path, &|_| true)?;
-    notes_on_text(path, &report, show_unread).iter().for_each(warn);
+    for note in notes_on_text(path, &report, show_unread) {
+        warn(note);
+    }
     for problem in &report.problems {
         warn(format_args!("{}: {}", input::name(path), problem.message));
     }
@@ -41,40 +48,50 @@ pub fn saved(path: &Path, devices: &[DeviceId], show_unread: bool) -> Result<Rep
 
 /// Fails, with the nearest choices, if `-d` names a device that a saved report does not have.
 pub fn require_devices(report: &Report, devices: &[DeviceId]) -> Result<()> {
-    absent_device(report, devices).map_or(Ok(()), |absent| refuse(absent, report))
+    match absent_device(report, devices) {
+        Some(absent) => Err(no_such_device(absent, report)),
+        None => Ok(()),
+    }
 }
 
 /// One line on what a text report lacks, if anything, and on request the lines that were not read.
 pub fn notes_on_text(path: &Path, report: &Report, show_unread: bool) -> Vec<String> {
     let (file, provenance) = (input::name(path), &report.provenance);
     let unread = &provenance.unread_lines;
-    let remarks: Vec<String> = [
-        provenance.is_cut_short.then(|| "the text is cut short, so the rest is unknown".into()),
-        provenance
-            .has_second_run
-            .then(|| "it holds a second run, and only the first was read".into()),
-        (!unread.is_empty()).then(|| {
-            let hint = if show_unread { "" } else { " (--show-unread lists them)" };
-            format!("{} not understood{hint}", count(unread.len(), "line"))
-        }),
-    ]
-    .into_iter()
-    .flatten()
-    .collect();
-    let summary = (!remarks.is_empty()).then(|| format!("{file}: {}", remarks.join("; ")));
-    let listed = unread.iter().filter(|_| show_unread);
-    summary
-        .into_iter()
-        .chain(listed.map(|(number, line)| format!("{file}:{number}: {line}")))
-        .collect()
+    let mut remarks = Vec::new();
+    if provenance.is_cut_short {
+        remarks.push("the text is cut short, so the rest is unknown".into());
+    }
+    if provenance.has_second_run {
+        remarks.push("it holds a second run, and only the first was read".into());
+    }
+    if !unread.is_empty() {
+        let hint = if show_unread { "" } else { " (--show-unread lists them)" };
+        remarks.push(format!("{} not understood{hint}", count(unread.len(), "line")));
+    }
+    let mut notes = Vec::new();
+    if !remarks.is_empty() {
+        notes.push(format!("{file}: {}", remarks.join("; ")));
+    }
+    if show_unread {
+        for (number, line) in unread {
+            notes.push(format!("{file}:{number}: {line}"));
+        }
+    }
+    notes
 }
 
-/// In an incomplete report, an absent device is not the user's mistake.
+/// The first of `devices` that the report lacks.
 fn absent_device(report: &Report, devices: &[DeviceId]) -> Option<DeviceId> {
-    devices.iter().copied().find(|&id| report.problems.is_empty() && !report.has_device(id))
+    // In an incomplete report, an absent device is not the user's mistake.
+    if !report.problems.is_empty() {
+        return None;
+    }
+    devices.iter().copied().find(|&id| !report.has_device(id))
 }
 
-fn refuse<T>(absent: DeviceId, report: &Report) -> Result<T> {
+/// The error offers the devices whose indices are nearest.
+fn no_such_device(absent: DeviceId, report: &Report) -> Error {
     let mut near: Vec<DeviceId> = report.devices().map(|device| device.id).collect();
     near.sort_by_key(|id| {
         (id.platform.abs_diff(absent.platform), id.device.abs_diff(absent.device))
@@ -82,10 +99,10 @@ fn refuse<T>(absent: DeviceId, report: &Report) -> Result<T> {
     near.truncate(8);
     near.sort();
     if near.is_empty() {
-        bail!("there is no device {absent}, nor any other");
+        return anyhow!("there is no device {absent}, nor any other");
     }
     let choices: Vec<_> = near.iter().map(ToString::to_string).collect();
-    bail!("there is no device {absent}; the nearest are {}", choices.join(", "))
+    anyhow!("there is no device {absent}; the nearest are {}", choices.join(", "))
 }
 
 /// `Incomplete` if a driver failed, else `status`.

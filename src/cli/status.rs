@@ -3,9 +3,11 @@
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Status {
     Done = 0,
+    /// The answer of a command is no, as when `diff` finds a difference.
     No = 1,
     /// Bad usage or an unreadable file. Every `Err` of a command ends so.
     Usage = 2,
+    /// There is no loader, or a driver crashed, hung or failed to list its devices.
     Incomplete = 3,
 }
 

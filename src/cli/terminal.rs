@@ -1,4 +1,4 @@
-//! Our stdout and stderr.
+//! Our stdout and stderr: the output, warnings, and the line of progress on a terminal.
 
 use crate::format::screen::Screen;
 use crate::model::text::escape;
@@ -8,11 +8,12 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::sync::Mutex;
 use std::time::Duration;
-use terminal_size::{Width, terminal_size_of};
+use terminal_size::{Height, Width, terminal_size_of};
 
 /// Standard output on which a closed pipe is no error, so that the exit status stays true.
 struct Stdout(io::Stdout);
 
+/// Turns a closed pipe into success, with the value `instead`.
 fn unless_closed<T>(result: io::Result<T>, instead: T) -> io::Result<T> {
     match result {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(instead),
@@ -31,23 +32,31 @@ impl Write for Stdout {
     }
 }
 
+/// Buffered, so it must be flushed.
 pub fn stdout() -> impl Write {
     BufWriter::with_capacity(1 << 16, Stdout(io::stdout()))
 }
 
-/// `None` unless the stream is a terminal. One that does not know its size is taken to have 80.
-fn columns(is_terminal: bool, size: Option<(Width, terminal_size::Height)>) -> Option<usize> {
-    is_terminal.then(|| size.map_or(80, |(Width(columns), _)| columns.into()))
+/// The columns and rows of a stream that is a terminal. One that does not know its size is taken
+/// to have 80 and 24.
+fn screen_size(is_terminal: bool, size: Option<(Width, Height)>) -> Option<(usize, usize)> {
+    if !is_terminal {
+        return None;
+    }
+    let (Width(columns), Height(rows)) = size.unwrap_or((Width(80), Height(24)));
+    Some((columns.into(), rows.into()))
 }
 
+/// `None` unless it is a terminal.
 pub fn stdout_width() -> Option<usize> {
-    columns(io::stdout().is_terminal(), terminal_size_of(io::stdout()))
+    let (columns, _) = screen_size(io::stdout().is_terminal(), terminal_size_of(io::stdout()))?;
+    Some(columns)
 }
 
-/// `None` unless it is a terminal. One that does not know its size is taken to have 24 rows.
+/// `None` unless it is a terminal.
 pub fn stdout_height() -> Option<usize> {
-    let rows = || terminal_size_of(io::stdout()).map_or(24, |(_, height)| height.0.into());
-    io::stdout().is_terminal().then(rows)
+    let (_, rows) = screen_size(io::stdout().is_terminal(), terminal_size_of(io::stdout()))?;
+    Some(rows)
 }
 
 fn write_to_stderr(bytes: &[u8]) {
@@ -67,10 +76,11 @@ pub fn relay(line: &str) {
 
 /// One message of ours on stderr. It is one line, unless a terminal is too narrow for that.
 pub fn warn(message: impl Display) {
-    let width = columns(io::stderr().is_terminal(), terminal_size_of(io::stderr()));
+    let size = screen_size(io::stderr().is_terminal(), terminal_size_of(io::stderr()));
+    let screen = Screen { width: size.map(|(columns, _)| columns), color: false };
     let mut lines = Vec::new();
     let message = escape_but_tabs(&message.to_string());
-    if (Screen { width, color: false }).wrap(&mut lines, "clinfo: ", 2, &message).is_ok() {
+    if screen.wrap(&mut lines, "clinfo: ", 2, &message).is_ok() {
         write_to_stderr(&lines);
     }
 }
@@ -92,15 +102,20 @@ static PROGRESS: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
 /// Shows only on a terminal.
 pub fn show_progress(message: impl FnOnce() -> String) {
-    if let (true, Ok(mut progress)) = (io::stderr().is_terminal(), PROGRESS.lock()) {
-        let style = || ProgressStyle::with_template("{wide_msg}").expect("the template is valid");
-        let bar = progress.get_or_insert_with(|| ProgressBar::new_spinner().with_style(style()));
-        bar.set_message(escape(&message()).into_owned());
+    if !io::stderr().is_terminal() {
+        return;
     }
+    let Ok(mut progress) = PROGRESS.lock() else { return };
+    let bar = progress.get_or_insert_with(|| {
+        let style = ProgressStyle::with_template("{wide_msg}").expect("the template is valid");
+        ProgressBar::new_spinner().with_style(style)
+    });
+    bar.set_message(escape(&message()).into_owned());
 }
 
 pub fn clear_progress() {
-    if let Some(bar) = PROGRESS.lock().ok().and_then(|mut progress| progress.take()) {
+    let Ok(mut progress) = PROGRESS.lock() else { return };
+    if let Some(bar) = progress.take() {
         bar.finish_and_clear();
     }
 }
@@ -117,13 +132,14 @@ impl Observer for ProbeProgress {
 
     fn waiting(&self, Wait { call, driver, elapsed, kernel }: &Wait) {
         const LONG: Duration = Duration::from_secs(3);
-        match kernel {
-            _ if !self.show_waiting => {}
-            _ if *elapsed >= LONG => show_progress(|| {
-                format!("clinfo: waiting {} s for {call} in {driver}", elapsed.as_secs())
-            }),
-            Some(name) => show_progress(|| format!("clinfo: running {name} on {driver}")),
-            None => {}
+        if !self.show_waiting {
+            return;
+        }
+        if *elapsed >= LONG {
+            let seconds = elapsed.as_secs();
+            show_progress(|| format!("clinfo: waiting {seconds} s for {call} in {driver}"));
+        } else if let Some(name) = kernel {
+            show_progress(|| format!("clinfo: running {name} on {driver}"));
         }
     }
 

@@ -5,12 +5,19 @@ use std::ffi::OsString;
 
 /// Our arguments, as a Unix shell would have passed them.
 pub fn arguments() -> Vec<OsString> {
-    let expand = |argument: OsString| {
-        let pattern = argument.to_str().filter(|_| !SHELL_EXPANDS_WILDCARDS);
-        let files = pattern.map(matching).unwrap_or_default();
-        if files.is_empty() { vec![argument] } else { files }
-    };
-    std::env::args_os().flat_map(expand).collect()
+    if SHELL_EXPANDS_WILDCARDS {
+        return std::env::args_os().collect();
+    }
+    let mut arguments = Vec::new();
+    for argument in std::env::args_os() {
+        let files = argument.to_str().map(matching).unwrap_or_default();
+        if files.is_empty() {
+            arguments.push(argument);
+        } else {
+            arguments.extend(files);
+        }
+    }
+    arguments
 }
 
 /// As in `dir`, only `*` and `?` are special, and also within quotes: no file's name has them, and
@@ -21,5 +28,6 @@ fn matching(pattern: &str) -> Vec<OsString> {
     }
     let options = glob::MatchOptions { case_sensitive: false, ..glob::MatchOptions::new() };
     let files = glob::glob_with(&pattern.replace('[', "[[]"), options);
-    files.into_iter().flatten().flatten().map(Into::into).collect()
+    let Ok(files) = files else { return Vec::new() };
+    files.filter_map(Result::ok).map(Into::into).collect()
 }

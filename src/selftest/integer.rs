@@ -1,14 +1,18 @@
-//! The trials whose results are exact integers.
+//! The kernels whose results are exact integers.
 
-use super::{Evidence, TestKernel, UNWRITTEN};
+use super::kernel::{CheckFailure, TestKernel, UNWRITTEN};
 use crate::model::catalog::{Properties, When, key};
 use crate::model::launch::Launch;
 use crate::model::value::{Version, number};
 
-#[derive(Clone, Copy, PartialEq)]
+/// Each decides one check, which has the kernel's name.
+#[derive(Clone, Copy, PartialEq, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub enum IntegerKernel {
     Compute,
+    #[strum(to_string = "atomics-32")]
     Atomics32,
+    #[strum(to_string = "atomics-64")]
     Atomics64,
     LocalMemory,
     ImageRead,
@@ -66,7 +70,7 @@ __kernel void trial(__global const WORD *in, __global WORD *out) {
     if (ATOMIC(cmpxchg)(out + 4, (WORD)0, in[0]) == 0) ATOMIC(inc)(out + 5);
 }";
 
-/// Distinct in every byte; the first is also what the atomics add.
+/// The input of one work-item, scrambled so that every byte matters. The atomics add `input(0)`.
 fn input(index: u64) -> u64 {
     (index + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
@@ -76,6 +80,7 @@ impl IntegerKernel {
         matches!(self, IntegerKernel::Atomics32 | IntegerKernel::Atomics64)
     }
 
+    /// The values as the kernel's words. A pixel's channels are in the same order on every host.
     fn encode(self, values: impl Iterator<Item = u64>) -> Vec<u8> {
         let bytes = |value: u64| match self {
             IntegerKernel::Atomics64 => value.to_ne_bytes().to_vec(),
@@ -92,7 +97,8 @@ impl IntegerKernel {
             .collect()
     }
 
-    /// Each output, with what it stands for.
+    /// What each output must be, and what it stands for. The driver chooses the size of a
+    /// work-group, so that is taken from the `results`.
     fn expected(self, results: &[u64]) -> Vec<(String, u64)> {
         let each = |value: &dyn Fn(u64) -> u64| {
             (0..ITEMS).map(|i| (format!("work-item {i}"), value(i))).collect()
@@ -101,9 +107,12 @@ impl IntegerKernel {
             IntegerKernel::Compute => each(&|i| input(i).wrapping_mul(3).wrapping_add(i)),
             IntegerKernel::ImageRead => each(&input),
             IntegerKernel::LocalMemory => {
-                let size =
-                    results.last().copied().filter(|size| size.is_power_of_two() && *size <= ITEMS);
-                each(&|i| input(i ^ (size.unwrap_or(ITEMS) - 1)))
+                let size = match results.last() {
+                    Some(&size) if size.is_power_of_two() && size <= ITEMS => size,
+                    _ => ITEMS,
+                };
+                // Each work-group reverses its inputs.
+                each(&|i| input(i ^ (size - 1)))
             }
             IntegerKernel::Atomics32 | IntegerKernel::Atomics64 => {
                 let total = input(0).wrapping_mul(ATOMIC_ITEMS);
@@ -125,7 +134,7 @@ impl IntegerKernel {
 
 impl TestKernel for IntegerKernel {
     fn name(&self) -> String {
-        ["compute", "atomics-32", "atomics-64", "local-memory", "image-read"][*self as usize].into()
+        self.to_string()
     }
 
     fn is_claimed(&self, claims: &dyn Properties) -> bool {
@@ -170,7 +179,12 @@ impl TestKernel for IntegerKernel {
         vec![(self.name(), true)]
     }
 
-    fn judge(&self, _: usize, _: &dyn Properties, output: &[u8]) -> Result<Vec<String>, Evidence> {
+    fn judge(
+        &self,
+        _: usize,
+        _: &dyn Properties,
+        output: &[u8],
+    ) -> Result<Vec<String>, CheckFailure> {
         let results = self.decode(output);
         let mask = if *self == IntegerKernel::Atomics64 { u64::MAX } else { u32::MAX.into() };
         let expected = self.expected(&results);
@@ -180,12 +194,11 @@ impl TestKernel for IntegerKernel {
             .filter(|((_, host), device)| host & mask != **device)
             .collect();
         let Some(((what, host), device)) = wrong.first() else { return Ok(Vec::new()) };
-        Err(vec![
+        Err(CheckFailure::new(vec![
             format!("{} of {} results are wrong. The first:", wrong.len(), expected.len()),
             format!("inputs  {what}"),
             format!("device  {device:#x}"),
             format!("host    {:#x}", host & mask),
-        ]
-        .into())
+        ]))
     }
 }

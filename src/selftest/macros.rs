@@ -1,12 +1,13 @@
 //! Holds the compiler to the report: its macros must name what the device lists.
 
-use super::{Evidence, TestKernel, UNWRITTEN};
+use super::kernel::{CheckFailure, TestKernel, UNWRITTEN};
 use crate::analysis::lint::FEATURES_OF_3_0;
 use crate::model::catalog::{Properties, key};
 use crate::model::launch::Launch;
 use crate::model::value::{Version, number};
 use std::collections::BTreeSet;
 
+/// Writes 1 for each macro that is defined, and 0 for each that is not.
 pub struct MacroKernel;
 
 const EXTENSIONS: &str = "extension-macros";
@@ -64,31 +65,34 @@ const LATER_FEATURES: &[&str] = &[
     "kernel_clock_scope_work_group",
 ];
 
+/// A macro to test. It must be defined if it is claimed, and otherwise not.
 struct Macro {
     name: String,
+    /// The id of the check that it belongs to.
     check: &'static str,
     is_claimed: bool,
 }
 
 /// In the order of the kernel's output.
 fn macros(claims: &dyn Properties) -> Vec<Macro> {
-    let extensions = LANGUAGE_EXTENSIONS.iter().filter(|name| claims.has_extension(name));
-    let extensions = extensions.map(|name| Macro {
-        name: name.to_string(),
-        check: EXTENSIONS,
-        is_claimed: true,
-    });
-    let Some(listed) = claims.get(&key::CL_DEVICE_OPENCL_C_FEATURES) else {
-        return extensions.collect();
-    };
+    let mut macros = Vec::new();
+    for &name in LANGUAGE_EXTENSIONS {
+        if claims.has_extension(name) {
+            macros.push(Macro { name: name.into(), check: EXTENSIONS, is_claimed: true });
+        }
+    }
+    let Some(listed) = claims.get(&key::CL_DEVICE_OPENCL_C_FEATURES) else { return macros };
     // The driver's text goes into our source, so it must be a name and no more.
-    let claimed: BTreeSet<_> =
-        listed.iter().map(|one| one.name.clone()).filter(|name| is_identifier(name)).collect();
-    let known = FEATURES_OF_3_0.iter().chain(LATER_FEATURES);
-    let names: BTreeSet<_> =
-        known.map(|name| format!("{FEATURE_PREFIX}{name}")).chain(claimed.clone()).collect();
-    let feature = |name| Macro { is_claimed: claimed.contains(&name), name, check: FEATURES };
-    extensions.chain(names.into_iter().map(feature)).collect()
+    let listed_names = listed.iter().map(|feature| feature.name.clone());
+    let claimed: BTreeSet<String> = listed_names.filter(|name| is_identifier(name)).collect();
+    let mut names = claimed.clone();
+    for name in FEATURES_OF_3_0.iter().chain(LATER_FEATURES) {
+        names.insert(format!("{FEATURE_PREFIX}{name}"));
+    }
+    for name in names {
+        macros.push(Macro { is_claimed: claimed.contains(&name), name, check: FEATURES });
+    }
+    macros
 }
 
 pub fn is_identifier(text: &str) -> bool {
@@ -118,18 +122,23 @@ impl TestKernel for MacroKernel {
 
     fn launch(&self, claims: &dyn Properties) -> Launch {
         let all = macros(claims);
+        let mut source = String::new();
         // Some compilers define an extension's macro only once it is enabled.
-        let extensions = all.iter().filter(|one| one.check == EXTENSIONS);
-        let pragmas =
-            extensions.map(|one| format!("#pragma OPENCL EXTENSION {} : enable\n", one.name));
-        let tests = all.iter().enumerate().map(|(index, Macro { name, .. })| {
-            format!("#ifdef {name}\nout[{index}] = 1;\n#else\nout[{index}] = 0;\n#endif\n")
-        });
-        let start = "__kernel void trial(__global const uint *in, __global uint *out) {\n".into();
+        for Macro { name, check, .. } in &all {
+            if *check == EXTENSIONS {
+                source += &format!("#pragma OPENCL EXTENSION {name} : enable\n");
+            }
+        }
+        source += "__kernel void trial(__global const uint *in, __global uint *out) {\n";
+        for (index, Macro { name, .. }) in all.iter().enumerate() {
+            source +=
+                &format!("#ifdef {name}\nout[{index}] = 1;\n#else\nout[{index}] = 0;\n#endif\n");
+        }
+        source += "}\n";
         Launch {
             name: self.name(),
-            source: pragmas.chain([start]).chain(tests).chain(["}\n".into()]).collect(),
-            // Others warn of a pragma that they do not need.
+            source,
+            // `-w` silences the compilers that warn of a pragma that they do not need.
             options: format!("-w {}", language_option(claims)).trim_end().into(),
             input: vec![0; size_of::<u32>()],
             output: vec![UNWRITTEN; all.len() * size_of::<u32>()],
@@ -140,7 +149,7 @@ impl TestKernel for MacroKernel {
 
     fn checks(&self, claims: &dyn Properties) -> Vec<(String, bool)> {
         let all = macros(claims);
-        CHECKS.map(|id| (id.into(), all.iter().any(|one| one.check == id))).into()
+        CHECKS.map(|id| (id.into(), all.iter().any(|tested| tested.check == id))).into()
     }
 
     fn judge(
@@ -148,25 +157,34 @@ impl TestKernel for MacroKernel {
         check: usize,
         claims: &dyn Properties,
         output: &[u8],
-    ) -> Result<Vec<String>, Evidence> {
-        let results =
-            macros(claims).into_iter().zip(output.chunks_exact(size_of::<u32>()).map(number));
-        let results: Vec<_> = results.filter(|(one, _)| one.check == CHECKS[check]).collect();
-        if results.iter().any(|&(_, result)| result > 1) {
-            return Err(vec!["the kernel did not write its results".into()].into());
+    ) -> Result<Vec<String>, CheckFailure> {
+        let results = output.chunks_exact(size_of::<u32>()).map(number);
+        let mut total = 0;
+        let mut wrong = CheckFailure::new(Vec::new());
+        for (tested, result) in macros(claims).into_iter().zip(results) {
+            if tested.check != CHECKS[check] {
+                continue;
+            }
+            if result > 1 {
+                return Err(CheckFailure::new(vec!["the kernel did not write its results".into()]));
+            }
+            total += 1;
+            let is_defined = result == 1;
+            if is_defined != tested.is_claimed {
+                let fault = if is_defined {
+                    "defined, and not claimed"
+                } else {
+                    "claimed, and not defined"
+                };
+                wrong.details.push(format!("{} is {fault}", tested.name));
+                wrong.macros.push(tested.name);
+            }
         }
-        let wrong: Vec<_> =
-            results.iter().filter(|(one, result)| one.is_claimed != (*result == 1)).collect();
-        if wrong.is_empty() {
+        if wrong.macros.is_empty() {
             return Ok(Vec::new());
         }
-        let summary = format!("{} of {} macros are wrong:", wrong.len(), results.len());
-        let lines = wrong.iter().map(|(one, _)| match one.is_claimed {
-            true => format!("{} is claimed, and not defined", one.name),
-            false => format!("{} is defined, and not claimed", one.name),
-        });
-        let macros = wrong.iter().map(|(one, _)| one.name.clone()).collect();
-        Err(Evidence { details: [summary].into_iter().chain(lines).collect(), macros })
+        wrong.details.insert(0, format!("{} of {total} macros are wrong:", wrong.macros.len()));
+        Err(wrong)
     }
 }
 

@@ -1,117 +1,26 @@
 //! Holds a device to its claims by running kernels on it.
 //!
-//! A trial is one kernel launch, and decides one or more checks. Launches are made here, in the
-//! main process, and their output is judged here too: a driver may have set its own process to
-//! flush denormals.
+//! The launches are prepared here, in the main process, and a worker runs them. Their output is
+//! judged here too, since a driver may have set the worker's process to flush denormals.
 
 mod arithmetic;
 mod integer;
+mod kernel;
+mod kernels;
 mod macros;
 pub mod print;
+mod results;
 mod selection;
 
+pub use results::TestedDevice;
 pub use selection::{AllowedFailure, CheckId};
 
-use crate::model::catalog::{DeviceProperties, Properties, Property, key};
-use crate::model::launch::{Launch, TrialFailure};
-use crate::model::report::{DeviceRef, Problem};
-use arithmetic::FloatKernel;
+use crate::model::catalog::{DeviceProperties, Property, key};
+use crate::model::launch::Launch;
+use crate::model::report::DeviceRef;
 use integer::IntegerKernel;
-use macros::MacroKernel;
-use serde::Serialize;
-
-/// Fills output that a kernel must overwrite. In no precision is it a NaN or a likely result.
-const UNWRITTEN: u8 = 0xA5;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum CheckVerdict {
-    Passed,
-    Failed,
-    NotClaimed,
-    /// The device does not compute at all, so the check would say nothing new.
-    Skipped,
-}
-
-#[derive(Serialize)]
-pub struct CheckResult {
-    pub id: String,
-    pub verdict: CheckVerdict,
-    /// How close a pass was, or the evidence of a failure.
-    pub details: Vec<String>,
-    /// It failed, and `--allow` accepts that.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub allowed: bool,
-    /// The macros that are wrong.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub macros: Vec<String>,
-    /// The name of its kernel.
-    #[serde(skip)]
-    trial: String,
-}
-
-impl CheckResult {
-    pub fn fails(&self) -> bool {
-        self.verdict == CheckVerdict::Failed && !self.allowed
-    }
-}
-
-pub struct TestedDevice<'a> {
-    pub at: DeviceRef<'a>,
-    pub checks: Vec<CheckResult>,
-}
-
-impl TestedDevice<'_> {
-    /// Whether it is a crash or hang in a kernel whose failures are all allowed.
-    pub fn allows(&self, problem: &Problem) -> bool {
-        let Some((device, trial)) = &problem.trial else { return false };
-        let of_trial = || self.checks.iter().filter(|check| check.trial == *trial);
-        *device == self.at.id
-            && of_trial().any(|check| check.allowed)
-            && !of_trial().any(CheckResult::fails)
-    }
-}
-
-/// The evidence against a device.
-#[derive(Debug)]
-struct Evidence {
-    details: Vec<String>,
-    macros: Vec<String>,
-}
-
-impl From<Vec<String>> for Evidence {
-    fn from(details: Vec<String>) -> Evidence {
-        Evidence { details, macros: Vec::new() }
-    }
-}
-
-trait TestKernel {
-    fn name(&self) -> String;
-    fn is_claimed(&self, claims: &dyn Properties) -> bool;
-    fn launch(&self, claims: &dyn Properties) -> Launch;
-    /// Each check that the trial decides, and whether the device claims what it checks.
-    fn checks(&self, claims: &dyn Properties) -> Vec<(String, bool)>;
-    /// Judges the check at this position in `checks`.
-    fn judge(
-        &self,
-        check: usize,
-        claims: &dyn Properties,
-        output: &[u8],
-    ) -> Result<Vec<String>, Evidence>;
-}
-
-fn trials() -> Vec<&'static dyn TestKernel> {
-    let mut all: Vec<&dyn TestKernel> = vec![&IntegerKernel::Compute];
-    all.extend(FloatKernel::ALL.iter().map(|trial| trial as &dyn TestKernel));
-    all.extend([
-        &IntegerKernel::Atomics32 as &dyn TestKernel,
-        &IntegerKernel::Atomics64,
-        &IntegerKernel::LocalMemory,
-        &IntegerKernel::ImageRead,
-        &MacroKernel,
-    ]);
-    all
-}
+use kernel::{CheckFailure, TestKernel};
+use results::{CheckResult, CheckVerdict};
 
 /// The properties in which a device makes the claims that we test.
 pub fn claims() -> [&'static Property; 15] {
@@ -135,22 +44,21 @@ pub fn claims() -> [&'static Property; 15] {
     ]
 }
 
-fn check_ids() -> impl Iterator<Item = String> {
-    let checks = trials().into_iter().flat_map(|trial| trial.checks(&DeviceProperties::default()));
-    checks.map(|(id, _)| id)
-}
-
 /// The kernels for those of the checks that a device claims.
 pub fn launches(claims: &DeviceProperties, only: &[CheckId]) -> Vec<Launch> {
-    let is_needed = |trial: &&dyn TestKernel| {
-        let is_wanted = |(id, claimed): &(String, bool)| *claimed && CheckId::is_among(id, only);
-        can_run(*trial, claims) && trial.checks(claims).iter().any(is_wanted)
-    };
-    trials().into_iter().filter(is_needed).map(|trial| trial.launch(claims)).collect()
+    let mut launches = Vec::new();
+    for kernel in kernels::all() {
+        let checks = kernel.checks(claims);
+        let is_needed = checks.iter().any(|(id, claimed)| *claimed && CheckId::is_among(id, only));
+        if is_needed && can_run(kernel, claims) {
+            launches.push(kernel.launch(claims));
+        }
+    }
+    launches
 }
 
-fn can_run(trial: &dyn TestKernel, claims: &DeviceProperties) -> bool {
-    obstacle(claims).is_none() && trial.is_claimed(claims)
+fn can_run(kernel: &dyn TestKernel, claims: &DeviceProperties) -> bool {
+    obstacle(claims).is_none() && kernel.is_claimed(claims)
 }
 
 /// Why a device cannot run our kernels. A query that failed is no reason.
@@ -166,44 +74,70 @@ pub fn obstacle(claims: &DeviceProperties) -> Option<&'static str> {
     }
 }
 
+/// Decides each check from what the kernels that `launches` gave have left in the report.
 pub fn judge<'a>(
-    at: DeviceRef<'a>,
+    place: DeviceRef<'a>,
     only: &[CheckId],
     allow: &[AllowedFailure],
 ) -> TestedDevice<'a> {
-    let claims = at.properties();
+    let claims = place.properties();
     let mut checks: Vec<CheckResult> = Vec::new();
-    for trial in trials() {
-        let is_broken = |check: &CheckResult| {
-            check.id == IntegerKernel::Compute.name() && check.verdict == CheckVerdict::Failed
-        };
-        let cannot_compute = checks.first().is_some_and(is_broken);
-        let mut has_shown_log = false;
-        let all = trial.checks(claims).into_iter().enumerate();
-        for (position, (id, claimed)) in all.filter(|(_, (id, _))| CheckId::is_among(id, only)) {
-            let mut macros = Vec::new();
-            let (verdict, details) = match at.device.trials.get(&trial.name()) {
-                _ if !(claimed && can_run(trial, claims)) => (CheckVerdict::NotClaimed, Vec::new()),
-                _ if cannot_compute => (CheckVerdict::Skipped, Vec::new()),
-                None => (CheckVerdict::Failed, vec!["the kernel was never run".into()]),
-                Some(Err(TrialFailure { cause, log })) => {
-                    // The checks of one trial share a log.
-                    let log =
-                        if std::mem::replace(&mut has_shown_log, true) { &[] } else { &log[..] };
-                    (CheckVerdict::Failed, [std::slice::from_ref(cause), log].concat())
-                }
-                Some(Ok(output)) => match trial.judge(position, claims, output) {
-                    Ok(details) => (CheckVerdict::Passed, details),
-                    Err(failed) => {
-                        macros = failed.macros;
-                        (CheckVerdict::Failed, failed.details)
-                    }
-                },
+    for kernel in kernels::all() {
+        let cannot_compute = checks.first().is_some_and(|first| {
+            first.id == IntegerKernel::Compute.name() && first.verdict == CheckVerdict::Failed
+        });
+        // The checks of one kernel share its log, so only the first shows it.
+        let mut show_log = true;
+        for (position, (id, claimed)) in kernel.checks(claims).into_iter().enumerate() {
+            if !CheckId::is_among(&id, only) {
+                continue;
+            }
+            let mut check = CheckResult {
+                id,
+                verdict: CheckVerdict::Passed,
+                details: Vec::new(),
+                allowed: false,
+                macros: Vec::new(),
+                kernel: kernel.name(),
             };
-            let check =
-                CheckResult { id, verdict, details, allowed: false, macros, trial: trial.name() };
-            checks.push(CheckResult { allowed: AllowedFailure::cover(allow, &check), ..check });
+            if !claimed || !can_run(kernel, claims) {
+                check.verdict = CheckVerdict::NotClaimed;
+            } else if cannot_compute {
+                check.verdict = CheckVerdict::Skipped;
+            } else {
+                match judge_check(kernel, position, place, show_log) {
+                    Ok(details) => check.details = details,
+                    Err(failure) => {
+                        check.verdict = CheckVerdict::Failed;
+                        check.details = failure.details;
+                        check.macros = failure.macros;
+                        check.allowed = AllowedFailure::cover(allow, &check);
+                    }
+                }
+                show_log = false;
+            }
+            checks.push(check);
         }
     }
-    TestedDevice { at, checks }
+    TestedDevice { place, checks }
+}
+
+/// A kernel that gave no output fails each of its checks.
+fn judge_check(
+    kernel: &dyn TestKernel,
+    position: usize,
+    place: DeviceRef,
+    show_log: bool,
+) -> Result<Vec<String>, CheckFailure> {
+    match place.device.trials.get(&kernel.name()) {
+        Some(Ok(output)) => kernel.judge(position, place.properties(), output),
+        Some(Err(failure)) => {
+            let mut details = vec![failure.cause.clone()];
+            if show_log {
+                details.extend_from_slice(&failure.log);
+            }
+            Err(CheckFailure::new(details))
+        }
+        None => Err(CheckFailure::new(vec!["the kernel was never run".into()])),
+    }
 }

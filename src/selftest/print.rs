@@ -1,6 +1,6 @@
 //! The results of `selftest`: for people, as JSON and as JUnit.
 
-use super::{CheckResult, CheckVerdict, TestedDevice};
+use super::results::{CheckResult, CheckVerdict, TestedDevice};
 use crate::format::junit::{TestCase, TestOutcome, TestSuite};
 use crate::format::screen::{Screen, Tone};
 use crate::model::report::Problem;
@@ -8,7 +8,7 @@ use crate::model::text::{count, escape};
 use serde_json::{Value as Json, json};
 use std::io::{self, Write};
 
-/// An allowed failure counts only as allowed.
+/// The totals over all devices. An allowed failure counts only as allowed.
 pub struct CheckCounts {
     pub passed: usize,
     pub failed: usize,
@@ -29,10 +29,12 @@ impl CheckCounts {
     }
 }
 
-fn title(TestedDevice { at, .. }: &TestedDevice) -> String {
-    format!("{} {} ({})", at.id, at.device.name(), at.platform.name())
+fn title(tested: &TestedDevice) -> String {
+    let place = tested.place;
+    format!("{} {} ({})", place.id, place.device.name(), place.platform.name())
 }
 
+/// The word for a check's result, and its colour.
 fn word(check: &CheckResult) -> (&'static str, Option<Tone>) {
     match check.verdict {
         _ if check.allowed => ("allowed", Some(Tone::Note)),
@@ -43,6 +45,7 @@ fn word(check: &CheckResult) -> (&'static str, Option<Tone>) {
     }
 }
 
+/// Every check of every device, then the failures once more, and then the totals.
 pub fn human(out: &mut dyn Write, screen: Screen, all: &[TestedDevice]) -> io::Result<()> {
     for tested in all {
         device(out, screen, tested, |_| true)?;
@@ -51,8 +54,10 @@ pub fn human(out: &mut dyn Write, screen: Screen, all: &[TestedDevice]) -> io::R
     if failed > 0 {
         writeln!(out, "{}\n", screen.paint(Tone::Heading, "Failures:"))?;
     }
-    for tested in all.iter().filter(|tested| tested.checks.iter().any(CheckResult::fails)) {
-        device(out, screen, tested, CheckResult::fails)?;
+    for tested in all {
+        if tested.checks.iter().any(CheckResult::fails) {
+            device(out, screen, tested, CheckResult::fails)?;
+        }
     }
     let devices = count(all.len(), "device");
     let allowed = if allowed > 0 { format!(", {allowed} allowed") } else { String::new() };
@@ -61,6 +66,7 @@ pub fn human(out: &mut dyn Write, screen: Screen, all: &[TestedDevice]) -> io::R
     screen.wrap(out, "", 2, &summary)
 }
 
+/// A device's title, and those of its checks that `shows` picks.
 fn device(
     out: &mut dyn Write,
     screen: Screen,
@@ -84,11 +90,11 @@ fn device(
 }
 
 pub fn json(all: &[TestedDevice], problems: &[Problem]) -> Json {
-    let device = |TestedDevice { at, checks }: &TestedDevice| {
+    let device = |TestedDevice { place, checks }: &TestedDevice| {
         json!({
-            "id": at.id.to_string(),
-            "name": at.device.name(),
-            "platform_name": at.platform.name(),
+            "id": place.id.to_string(),
+            "name": place.device.name(),
+            "platform_name": place.platform.name(),
             "checks": checks,
         })
     };
@@ -104,15 +110,19 @@ pub fn json(all: &[TestedDevice], problems: &[Problem]) -> Json {
 }
 
 pub fn junit(tested: &TestedDevice) -> TestSuite {
-    let case = |check: &CheckResult| {
-        let outcome = match check.verdict {
-            _ if check.fails() => TestOutcome::Failed,
-            CheckVerdict::Passed => TestOutcome::Passed,
-            _ => TestOutcome::Skipped,
-        };
-        let reason = (outcome == TestOutcome::Skipped).then(|| word(check).0.into());
-        let lines = reason.into_iter().chain(check.details.iter().cloned()).collect();
-        TestCase { name: check.id.clone(), outcome, lines }
+    TestSuite { name: title(tested), cases: tested.checks.iter().map(junit_case).collect() }
+}
+
+fn junit_case(check: &CheckResult) -> TestCase {
+    let mut lines = check.details.clone();
+    let outcome = if check.fails() {
+        TestOutcome::Failed
+    } else if check.verdict == CheckVerdict::Passed {
+        TestOutcome::Passed
+    } else {
+        let (reason, _) = word(check);
+        lines.insert(0, reason.into());
+        TestOutcome::Skipped
     };
-    TestSuite { name: title(tested), cases: tested.checks.iter().map(case).collect() }
+    TestCase { name: check.id.clone(), outcome, lines }
 }

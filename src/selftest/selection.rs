@@ -1,6 +1,8 @@
 //! The arguments of `--only` and `--allow`.
 
-use super::{CheckResult, CheckVerdict, check_ids, macros};
+use super::kernels::check_ids;
+use super::macros;
+use super::results::{CheckResult, CheckVerdict};
 use crate::model::catalog::normalise;
 use crate::model::text::did_you_mean;
 use std::str::FromStr;
@@ -12,7 +14,7 @@ pub struct CheckId(String);
 impl CheckId {
     /// An empty list stands for every check.
     pub fn is_among(id: &str, only: &[CheckId]) -> bool {
-        only.is_empty() || only.iter().any(|one| one.0 == id)
+        only.is_empty() || only.iter().any(|wanted| wanted.0 == id)
     }
 }
 
@@ -21,16 +23,17 @@ impl FromStr for CheckId {
 
     fn from_str(typed: &str) -> Result<CheckId, String> {
         let typed = normalise(typed.trim());
-        check_ids().find(|id| *id == typed).map(CheckId).ok_or_else(|| {
-            let nearest = did_you_mean(&typed, check_ids());
-            let hint =
-                if nearest.is_empty() { "; `clinfo selftest --help` lists them" } else { &nearest };
-            format!("no check has this id{hint}")
-        })
+        if check_ids().any(|id| id == typed) {
+            return Ok(CheckId(typed));
+        }
+        let nearest = did_you_mean(&typed, check_ids());
+        let hint =
+            if nearest.is_empty() { "; `clinfo selftest --help` lists them" } else { &nearest };
+        Err(format!("no check has this id{hint}"))
     }
 }
 
-/// A check, or one macro of a check on macros.
+/// A value of `--allow`: a check, or one macro of a check on macros.
 #[derive(Clone, Debug)]
 pub struct AllowedFailure {
     check: CheckId,
@@ -41,7 +44,10 @@ impl FromStr for AllowedFailure {
     type Err = String;
 
     fn from_str(typed: &str) -> Result<AllowedFailure, String> {
-        let (id, name) = typed.split_once(':').map_or((typed, None), |(a, b)| (a, Some(b.trim())));
+        let (id, name) = match typed.split_once(':') {
+            Some((id, name)) => (id, Some(name.trim())),
+            None => (typed, None),
+        };
         let check: CheckId = id.parse()?;
         if name.is_some() && !macros::CHECKS.contains(&check.0.as_str()) {
             return Err(format!("only {} take a macro", macros::CHECKS.join(" and ")));
@@ -56,21 +62,25 @@ impl FromStr for AllowedFailure {
 impl AllowedFailure {
     /// Whether these together accept all that is wrong in a check.
     pub(super) fn cover(all: &[AllowedFailure], check: &CheckResult) -> bool {
-        let has = |name: Option<&String>| {
-            all.iter().any(|one| one.check.0 == check.id && one.macro_name.as_ref() == name)
+        let allows = |name: Option<&String>| {
+            all.iter().any(|entry| entry.check.0 == check.id && entry.macro_name.as_ref() == name)
         };
-        let has_each = !check.macros.is_empty() && check.macros.iter().all(|name| has(Some(name)));
-        check.verdict == CheckVerdict::Failed && (has(None) || has_each)
+        let allows_each_macro =
+            !check.macros.is_empty() && check.macros.iter().all(|name| allows(Some(name)));
+        check.verdict == CheckVerdict::Failed && (allows(None) || allows_each_macro)
     }
 
-    /// Its check was judged, and on no device did it fail in this way.
+    /// Whether its check was judged, and on no device did it fail in this way.
     pub fn is_unused<'a>(&self, checks: impl Iterator<Item = &'a CheckResult>) -> bool {
         let mut own = checks.filter(|check| check.id == self.check.0).peekable();
-        let may_fire = |check: &CheckResult| match (check.verdict, &self.macro_name) {
-            (CheckVerdict::Failed, Some(name)) => {
-                check.macros.is_empty() || check.macros.contains(name)
+        let may_fire = |check: &CheckResult| match check.verdict {
+            CheckVerdict::Passed | CheckVerdict::NotClaimed => false,
+            CheckVerdict::Skipped => true,
+            // A kernel that did not run names no macro, and any might have been wrong.
+            CheckVerdict::Failed if check.macros.is_empty() => true,
+            CheckVerdict::Failed => {
+                self.macro_name.as_ref().is_none_or(|name| check.macros.contains(name))
             }
-            (verdict, _) => matches!(verdict, CheckVerdict::Failed | CheckVerdict::Skipped),
         };
         own.peek().is_some() && !own.any(may_fire)
     }
@@ -82,8 +92,8 @@ mod tests {
 
     fn check(verdict: CheckVerdict, macros: &[&str]) -> CheckResult {
         let macros = macros.iter().map(ToString::to_string).collect();
-        let (id, trial) = ("feature-macros".into(), "macros".into());
-        CheckResult { id, verdict, details: Vec::new(), allowed: false, macros, trial }
+        let (id, kernel) = ("feature-macros".into(), "macros".into());
+        CheckResult { id, verdict, details: Vec::new(), allowed: false, macros, kernel }
     }
 
     fn covers(typed: &[&str], check: &CheckResult) -> bool {

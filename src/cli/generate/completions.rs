@@ -25,10 +25,12 @@ fn with_words(argument: Arg) -> Arg {
     }
     let name = argument.get_value_names().and_then(|names| names.first());
     let name = name.map_or(argument.get_id().to_string(), ToString::to_string);
-    let argument = match words(&name) {
-        _ if argument::is_path(&argument) => argument,
-        Some(words) => argument.value_parser(PossibleValuesParser::new(words)),
-        None => argument.value_hint(ValueHint::Other),
+    let argument = if argument::is_path(&argument) {
+        argument
+    } else if let Some(words) = words(&name) {
+        argument.value_parser(PossibleValuesParser::new(words))
+    } else {
+        argument.value_hint(ValueHint::Other)
     };
     // zsh takes a colon, as in `P:D`, for the end of the name.
     argument.value_name(name.replace(':', "_"))
@@ -63,25 +65,34 @@ pub fn scripts(command: Command) -> Vec<(String, String)> {
 
 /// clap's script for fish completes no positional argument, and no value of a top-level option.
 fn more_for_fish(command: &Command) -> String {
-    let line = |condition: String, argument: &Arg| match argument::words(argument) {
-        _ if argument::is_path(argument) => format!("complete -c clinfo -n '{condition}' -F\n"),
-        words => format!("complete -c clinfo -n '{condition}' -f -a '{words}'\n"),
-    };
-    let valued = || command.get_arguments().filter(|argument| argument.get_action().takes_values());
     let mut script = String::new();
-    for option in valued().filter(|argument| !argument.is_positional()) {
-        script +=
-            &line(format!("__fish_prev_arg_in {}", argument::flags(option).join(" ")), option);
+    let mut flags_with_values = Vec::new();
+    for option in command.get_opts() {
+        let flags = argument::flags(option);
+        script += &fish_line(&format!("__fish_prev_arg_in {}", flags.join(" ")), option);
+        flags_with_values.extend(flags);
     }
-    let flags: Vec<_> = valued().flat_map(argument::flags).collect();
-    let is_first =
-        format!("__fish_clinfo_needs_command; and not __fish_prev_arg_in {}", flags.join(" "));
-    script.extend(command.get_positionals().map(|file| line(is_first.clone(), file)));
+    let is_first = format!(
+        "__fish_clinfo_needs_command; and not __fish_prev_arg_in {}",
+        flags_with_values.join(" ")
+    );
+    for file in command.get_positionals() {
+        script += &fish_line(&is_first, file);
+    }
     for subcommand in command.get_subcommands() {
-        let condition = format!("__fish_seen_subcommand_from {}", subcommand.get_name());
-        script.extend(
-            subcommand.get_positionals().take(1).map(|first| line(condition.clone(), first)),
-        );
+        if let Some(first) = subcommand.get_positionals().next() {
+            let condition = format!("__fish_seen_subcommand_from {}", subcommand.get_name());
+            script += &fish_line(&condition, first);
+        }
     }
     script
+}
+
+/// Offers the values of an argument where the condition holds.
+fn fish_line(condition: &str, argument: &Arg) -> String {
+    if argument::is_path(argument) {
+        format!("complete -c clinfo -n '{condition}' -F\n")
+    } else {
+        format!("complete -c clinfo -n '{condition}' -f -a '{}'\n", argument::words(argument))
+    }
 }

@@ -15,30 +15,38 @@ const CLOSING: [&str; 4] = ["Exit status", "Environment", "Files", "Examples"];
 /// These commands never ask a driver.
 const WITHOUT_DRIVERS: [&str; 2] = ["explain", "fleet"];
 
-type HelpSection = (String, Vec<String>);
+/// A `Title:` and the lines below it.
+struct HelpSection {
+    title: String,
+    lines: Vec<String>,
+}
 
+/// Lines before the first title go under "Notes".
 fn sections(text: &str) -> Vec<HelpSection> {
     let mut sections: Vec<HelpSection> = Vec::new();
     let mut follows_blank = true;
     for line in text.lines() {
-        match (line.strip_suffix(':'), sections.last_mut()) {
-            (Some(title), _) if follows_blank && !line.starts_with(' ') => {
-                sections.push((title.into(), Vec::new()))
-            }
-            (_, Some((_, lines))) => lines.push(line.into()),
-            (_, None) => sections.push(("Notes".into(), vec![line.into()])),
+        if follows_blank && !line.starts_with(' ') && line.ends_with(':') {
+            let title = line.trim_end_matches(':').into();
+            sections.push(HelpSection { title, lines: Vec::new() });
+        } else if let Some(section) = sections.last_mut() {
+            section.lines.push(line.into());
+        } else {
+            sections.push(HelpSection { title: "Notes".into(), lines: vec![line.into()] });
         }
         follows_blank = line.is_empty();
     }
-    for (_, lines) in &mut sections {
-        lines.truncate(lines.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1));
+    for section in &mut sections {
+        while section.lines.last().is_some_and(String::is_empty) {
+            section.lines.pop();
+        }
     }
     sections
 }
 
-fn lines_of<'a>(sections: &'a [HelpSection], title: &str) -> impl Iterator<Item = &'a String> {
-    let title = title.to_owned();
-    sections.iter().filter(move |section| section.0 == title).flat_map(|section| &section.1)
+fn lines_of(sections: &[HelpSection], title: &str) -> Vec<String> {
+    let titled = sections.iter().filter(|section| section.title == title);
+    titled.flat_map(|section| section.lines.clone()).collect()
 }
 
 /// The file name and the text of each page.
@@ -66,24 +74,24 @@ fn page(command: &Command, top: &Command) -> io::Result<String> {
     man.render_title(&mut text)?;
     man.render_name_section(&mut text)?;
     man.render_synopsis_section(&mut text)?;
-    let about = command
-        .get_long_about()
-        .or(command.get_about())
-        .map(ToString::to_string)
-        .unwrap_or_default();
-    let description: Vec<String> = match is_top {
-        true => lines_of(&shared, "Description").cloned().collect(),
-        false => about.lines().map(Into::into).collect(),
+    let description = if is_top {
+        lines_of(&shared, "Description")
+    } else {
+        let about = command.get_long_about().or(command.get_about());
+        about.cloned().unwrap_or_default().to_string().lines().map(Into::into).collect()
     };
-    prose(Roff::new().control("SH", ["DESCRIPTION"]), description.iter()).to_writer(&mut text)?;
+    description_section(&description).to_writer(&mut text)?;
     man.render_options_section(&mut text)?;
     if is_top {
         man.render_subcommands_section(&mut text)?;
     }
 
     let mut roff = Roff::new();
-    for (title, lines) in own.iter().filter(|(title, _)| !CLOSING.contains(&title.as_str())) {
-        verbatim(roff.control("SH", [title.to_uppercase().as_str()]), lines.iter());
+    for section in &own {
+        if !CLOSING.contains(&section.title.as_str()) {
+            roff.control("SH", [section.title.to_uppercase().as_str()]);
+            verbatim(&mut roff, &section.lines);
+        }
     }
     if command.get_name() == "doctor" {
         roff.control("SH", ["FINDINGS"]);
@@ -92,54 +100,66 @@ fn page(command: &Command, top: &Command) -> io::Result<String> {
         }
     }
     for title in CLOSING {
-        let applies = |line: &&String| {
-            !WITHOUT_DRIVERS.contains(&command.get_name()) || line.contains("NO_COLOR")
-        };
-        let lines: Vec<_> =
-            lines_of(&own, title).chain(lines_of(&shared, title).filter(applies)).collect();
+        let mut shared_lines = lines_of(&shared, title);
+        if WITHOUT_DRIVERS.contains(&command.get_name()) {
+            // The other shared variables and files are those of the loader and the drivers.
+            shared_lines.retain(|line| line.contains("NO_COLOR"));
+        }
+        let lines = [lines_of(&own, title), shared_lines].concat();
         roff.control("SH", [title.to_uppercase().as_str()]);
-        match title {
-            _ if lines.is_empty() => roff.text([roman("None but those that it is given.")]),
-            "Examples" => verbatim(&mut roff, lines.into_iter()),
-            _ => definitions(&mut roff, lines.into_iter()),
-        };
+        if lines.is_empty() {
+            roff.text([roman("None but those that it is given.")]);
+        } else if title == "Examples" {
+            verbatim(&mut roff, &lines);
+        } else {
+            definitions(&mut roff, &lines);
+        }
     }
-    see_also(&mut roff, command, top).to_writer(&mut text)?;
+    see_also(&mut roff, command, top);
+    roff.to_writer(&mut text)?;
     Ok(tidy(&String::from_utf8_lossy(&text)))
 }
 
-fn prose<'a, 'b>(roff: &'a mut Roff, lines: impl Iterator<Item = &'b String>) -> &'a mut Roff {
-    lines.fold(roff, |roff, line| {
-        if line.is_empty() { roff.control("PP", []) } else { roff.text([roman(line)]) }
-    })
-}
-
-/// Keeps the columns.
-fn verbatim<'a, 'b>(roff: &'a mut Roff, lines: impl Iterator<Item = &'b String>) -> &'a mut Roff {
-    let unindented = lines.map(|line| line.strip_prefix("  ").unwrap_or(line));
-    unindented.fold(roff.control("nf", []), |roff, line| roff.text([roman(line)])).control("fi", [])
-}
-
-/// A line is a term, two spaces and its meaning. One that is indented further goes on with the last.
-fn definitions<'a, 'b>(
-    roff: &'a mut Roff,
-    lines: impl Iterator<Item = &'b String>,
-) -> &'a mut Roff {
-    for line in lines.filter(|line| !line.is_empty()) {
-        let mut meaning = line.trim();
-        if !line.starts_with("   ") {
-            let term;
-            (term, meaning) = meaning.split_once("  ").unwrap_or((meaning, ""));
-            roff.control("TP", []).text([bold(term)]);
-        }
-        if !meaning.is_empty() {
-            roff.text([roman(meaning.trim_start())]);
+/// An empty line starts a paragraph.
+fn description_section(lines: &[String]) -> Roff {
+    let mut roff = Roff::new();
+    roff.control("SH", ["DESCRIPTION"]);
+    for line in lines {
+        if line.is_empty() {
+            roff.control("PP", []);
+        } else {
+            roff.text([roman(line)]);
         }
     }
     roff
 }
 
-fn see_also<'a>(roff: &'a mut Roff, command: &Command, top: &Command) -> &'a mut Roff {
+/// Adds the lines without filling them, so that their columns stay.
+fn verbatim(roff: &mut Roff, lines: &[String]) {
+    roff.control("nf", []);
+    for line in lines {
+        roff.text([roman(line.strip_prefix("  ").unwrap_or(line))]);
+    }
+    roff.control("fi", []);
+}
+
+/// A line is a term, two spaces and its meaning. A line that is indented further continues the
+/// meaning above it.
+fn definitions(roff: &mut Roff, lines: &[String]) {
+    for line in lines.iter().filter(|line| !line.is_empty()) {
+        let mut meaning = line.trim();
+        if !line.starts_with("   ") {
+            let (term, rest) = meaning.split_once("  ").unwrap_or((meaning, ""));
+            roff.control("TP", []).text([bold(term)]);
+            meaning = rest;
+        }
+        if !meaning.is_empty() {
+            roff.text([roman(meaning.trim_start())]);
+        }
+    }
+}
+
+fn see_also(roff: &mut Roff, command: &Command, top: &Command) {
     let others = [top]
         .into_iter()
         .chain(top.get_subcommands())
@@ -152,7 +172,7 @@ fn see_also<'a>(roff: &'a mut Roff, command: &Command, top: &Command) -> &'a mut
         roff.text([bold(name), roman("(1),")]);
     }
     roff.text([bold("libOpenCL"), roman("(7)")]).control("PP", []);
-    roff.text([roman("The whole manual comes with the program, in its docs directory.")])
+    roff.text([roman("The whole manual comes with the program, in its docs directory.")]);
 }
 
 /// Each rendered piece defines the apostrophe anew, and once is enough. mandoc warns of the breaks

@@ -33,22 +33,28 @@ pub fn script(top: &Command) -> String {
     let names: Vec<_> = top.get_subcommands().map(Command::get_name).collect();
     let names = names.join(" ");
     let mut script = START.to_string();
-    script.extend(top.get_subcommands().map(|command| branch(command.get_name(), command)));
+    for command in top.get_subcommands() {
+        script += &branch(command.get_name(), command);
+    }
     script += &format!("        help {{ $words = '{names}' }}\n");
     script += &branch("default", top);
-    script
-        + &format!(
-            "    }}\n    if (-not $command -and -not $prefix) {{ $words = '{names} help' }}\n"
-        )
-        + END
+    script += "    }\n";
+    script += &format!("    if (-not $command -and -not $prefix) {{ $words = '{names} help' }}\n");
+    script + END
 }
 
-/// Sets `options`, and the `words` and `paths` that may follow the previous word.
+/// The statement that offers the values of an argument.
+fn offer(argument: &Arg) -> String {
+    if is_path(argument) {
+        "$paths = $true".into()
+    } else {
+        format!("$words = '{}'", words(argument))
+    }
+}
+
+/// The script's branch for one command. It sets `options`, and the `words` and `paths` that may
+/// follow the previous word.
 fn branch(pattern: &str, command: &Command) -> String {
-    let offer = |argument: &Arg| match is_path(argument) {
-        true => "$paths = $true".into(),
-        false => format!("$words = '{}'", words(argument)),
-    };
     let options: Vec<_> = command.get_arguments().flat_map(flags).collect();
     let mut branch =
         format!("        {pattern} {{\n            $options = '{}'\n", options.join(" "));

@@ -3,7 +3,9 @@
 use super::precision::Precision;
 use Operation::*;
 
-#[derive(Clone, Copy, PartialEq)]
+/// The name of a function is the one that OpenCL C has for it.
+#[derive(Clone, Copy, PartialEq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum Operation {
     Add,
     Multiply,
@@ -17,18 +19,13 @@ pub enum Operation {
     Cos,
 }
 
+/// An operation with three inputs, of which it uses as many as it needs.
 pub type Calculation = (Operation, [f64; 3]);
 
+/// How many inputs each operation is tried with.
 const CASES: usize = 64;
 
 impl Operation {
-    pub const ALL: [Operation; 10] = [Add, Multiply, Divide, Fma, Sqrt, Pow, Exp, Log, Sin, Cos];
-
-    pub fn name(self) -> &'static str {
-        ["add", "multiply", "divide", "fma", "sqrt", "pow", "exp", "log", "sin", "cos"]
-            [self as usize]
-    }
-
     /// In OpenCL C, applied to these arguments.
     pub fn expression(self, [a, b, c]: [&str; 3]) -> String {
         match self {
@@ -37,10 +34,11 @@ impl Operation {
             Divide => format!("{a} / {b}"),
             Fma => format!("fma({a}, {b}, {c})"),
             Pow => format!("pow({a}, {b})"),
-            Sqrt | Exp | Log | Sin | Cos => format!("{}({a})", self.name()),
+            Sqrt | Exp | Log | Sin | Cos => format!("{self}({a})"),
         }
     }
 
+    /// The reference result, in double precision.
     pub fn on_host(self, [a, b, c]: [f64; 3]) -> f64 {
         match self {
             Add => a + b,
@@ -59,6 +57,7 @@ impl Operation {
     /// The error that the tables in "Relative Error as ULPs" of the OpenCL C specification allow.
     /// Zero is correctly rounded.
     pub fn allowed_ulps(self, precision: Precision, embedded: bool) -> f64 {
+        // For each precision: the full profile's bound, then the embedded profile's.
         let [half, single, double] = match self {
             Add | Multiply | Fma => [[0.0; 2]; 3],
             Divide => [[1.0, 1.0], [2.5, 3.0], [0.0; 2]],
@@ -72,7 +71,7 @@ impl Operation {
 
     /// Inputs whose results are normal numbers in every precision, since a device may flush others.
     pub fn ordinary_cases(self, precision: Precision) -> Vec<Calculation> {
-        let (first, second) = match self {
+        let (range_of_a, range_of_b) = match self {
             Pow => ((0.25, 8.0), (-4.0, 4.0)),
             Exp => ((-9.0, 10.0), (0.0, 0.0)),
             Sin | Cos => ((-20.0, 20.0), (0.0, 0.0)),
@@ -83,17 +82,18 @@ impl Operation {
         let spread = |index: usize, step: f64, (low, high): (f64, f64)| {
             precision.round(low + (high - low) * ((index + 1) as f64 * step).fract())
         };
-        let inputs = (0..CASES).map(|index| {
-            let (a, b) = (
-                spread(index, std::f64::consts::SQRT_2, first),
-                spread(index, std::f64::consts::E, second),
-            );
-            // What is left is the product's rounding error, which a multiply and an add lose.
-            [a, b, -precision.round(a * b)]
-        });
-        let normal =
-            inputs.filter(|&inputs| self.on_host(inputs).abs() >= precision.smallest_normal());
-        normal.map(|inputs| (self, inputs)).collect()
+        let mut cases = Vec::new();
+        for index in 0..CASES {
+            let a = spread(index, std::f64::consts::SQRT_2, range_of_a);
+            let b = spread(index, std::f64::consts::E, range_of_b);
+            // With this third input, fma gives the rounding error of the product. A multiply
+            // followed by an add gives zero.
+            let inputs = [a, b, -precision.round(a * b)];
+            if self.on_host(inputs).abs() >= precision.smallest_normal() {
+                cases.push((self, inputs));
+            }
+        }
+        cases
     }
 }
 

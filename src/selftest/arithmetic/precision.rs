@@ -4,7 +4,8 @@ use crate::model::catalog::{Key, key};
 use crate::model::value::Flags;
 use half::f16;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Precision {
     Half,
     Single,
@@ -12,6 +13,7 @@ pub enum Precision {
 }
 
 impl Precision {
+    /// The one of three values that belongs to this format.
     pub fn pick<T: Copy>(self, [half, single, double]: [T; 3]) -> T {
         match self {
             Precision::Half => half,
@@ -20,14 +22,12 @@ impl Precision {
         }
     }
 
-    pub fn name(self) -> &'static str {
-        self.pick(["half", "single", "double"])
-    }
-
+    /// The extension that a device needs for this format.
     pub fn extension(self) -> Option<&'static str> {
         self.pick([Some("cl_khr_fp16"), None, Some("cl_khr_fp64")])
     }
 
+    /// The property in which a device says what it supports of this format.
     pub fn config(self) -> &'static Key<Flags> {
         self.pick([
             &key::CL_DEVICE_HALF_FP_CONFIG,
@@ -36,6 +36,7 @@ impl Precision {
         ])
     }
 
+    /// In bytes.
     pub fn size(self) -> usize {
         self.pick([2, 4, 8])
     }
@@ -51,8 +52,9 @@ impl Precision {
     /// The gap between the two numbers of this format around `exact`.
     pub fn ulp(self, exact: f64) -> f64 {
         const EXPONENT_BITS: u64 = 0x7ff << 52;
-        let binade = f64::from_bits(exact.to_bits() & EXPONENT_BITS).max(self.smallest_normal());
-        binade * self.pick([f16::EPSILON.into(), f32::EPSILON.into(), f64::EPSILON])
+        let power_of_two =
+            f64::from_bits(exact.to_bits() & EXPONENT_BITS).max(self.smallest_normal());
+        power_of_two * self.pick([f16::EPSILON.into(), f32::EPSILON.into(), f64::EPSILON])
     }
 
     pub fn encode(self, value: f64) -> Vec<u8> {
@@ -72,6 +74,7 @@ impl Precision {
         }
     }
 
+    /// The nearest number of this format.
     pub fn round(self, value: f64) -> f64 {
         self.decode(&self.encode(value))
     }

@@ -18,15 +18,17 @@ fn failures(
     device.insert(&key::CL_DEVICE_EXTENSIONS, Ok(Value::Text("cl_khr_fp16 cl_khr_fp64".into())));
     device.insert(precision.config(), Ok(Value::Flags(Flags { bits, vocabulary: &FP_CONFIG })));
     let mut failed = Vec::new();
-    let trials = FloatKernel::ALL.iter();
-    for trial in trials.filter(|trial| trial.precision == precision && trial.is_claimed(&device)) {
-        let cases = trial.claims().into_iter().flat_map(|claim| claim.cases(precision));
+    let kernels = FloatKernel::ALL.iter();
+    for kernel in
+        kernels.filter(|kernel| kernel.precision == precision && kernel.is_claimed(&device))
+    {
+        let cases = kernel.float_checks().into_iter().flat_map(|check| check.cases(precision));
         let results = cases.map(|case| result(case, precision.round(case.0.on_host(case.1))));
         let output: Vec<_> = results.flat_map(|value| precision.encode(value)).collect();
-        for (position, (id, claimed)) in trial.checks(&device).into_iter().enumerate() {
-            failed.extend(
-                (claimed && trial.judge(position, &device, &output).is_err()).then_some(id),
-            );
+        for (position, (id, claimed)) in kernel.checks(&device).into_iter().enumerate() {
+            if claimed && kernel.judge(position, &device, &output).is_err() {
+                failed.push(id);
+            }
         }
     }
     failed
@@ -36,9 +38,10 @@ fn failures(
 fn misrounding(precision: Precision) -> impl Fn(Calculation, f64) -> f64 {
     move |(operation, inputs), rounded| {
         let exact = operation.on_host(inputs);
-        match operation == Operation::Divide && exact != rounded {
-            true => rounded + precision.ulp(exact).copysign(exact - rounded),
-            false => rounded,
+        if operation == Operation::Divide && exact != rounded {
+            rounded + precision.ulp(exact).copysign(exact - rounded)
+        } else {
+            rounded
         }
     }
 }
