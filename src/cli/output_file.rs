@@ -89,12 +89,16 @@ fn cannot_write(path: &Path) -> String {
 }
 
 fn destination(path: &Path, kind: FileKind) -> Result<Destination> {
+    // This comes first, since even a look at a named pipe connects to it.
+    if is_windows_device(path) {
+        return stream(File::options().write(true).open(path)?);
+    }
     let target = follow_links(path);
     if is_descriptor(&target) {
         return Ok(Destination::Stream(open_descriptor(&target)?));
     }
     // This changes nothing. It fails for a read-only file, which a rename would replace.
-    let mut existing = match File::options().write(true).open(path) {
+    let existing = match File::options().write(true).open(path) {
         Ok(file) => file,
         Err(error) if error.kind() == ErrorKind::NotFound && ends_in_file_name(&target) => {
             // The trial file is removed at once, so that a killed run leaves none behind.
@@ -103,13 +107,18 @@ fn destination(path: &Path, kind: FileKind) -> Result<Destination> {
         }
         Err(error) => return Err(error.into()),
     };
-    if is_windows_device(path) || !existing.metadata()?.is_file() {
-        let is_disk = existing.seek(SeekFrom::End(0)).is_ok_and(|size| size > 0);
-        ensure!(!is_disk, "that would overwrite a disk");
-        return Ok(Destination::Stream(Box::new(existing)));
+    if !existing.metadata()?.is_file() {
+        return stream(existing);
     }
     ensure_replaceable(&target, kind)?;
     Ok(Destination::File(target))
+}
+
+/// A pipe or a device. Of these only a disk has a size, and contents to lose.
+fn stream(mut file: File) -> Result<Destination> {
+    let is_disk = file.seek(SeekFrom::End(0)).is_ok_and(|size| size > 0);
+    ensure!(!is_disk, "that would overwrite a disk");
+    Ok(Destination::Stream(Box::new(file)))
 }
 
 /// Where a chain of symbolic links ends, even if nothing is there yet. It stops at a descriptor.
