@@ -56,7 +56,7 @@ pub fn read(path: &Path, mebibytes: u64, what: &'static str) -> Result<Vec<u8>> 
     let file = std::fs::File::open(path).map_err(|error| match path.read_link() {
         Ok(target) if is_dangling(path) => {
             let message = format!("a dangling link to {}", target.display());
-            Error::new(ErrorKind::Io(error.kind()), message)
+            Error::new(ErrorKind::Io(error.kind()), message).with_source(error)
         }
         _ => error.into(),
     })?;

@@ -31,7 +31,9 @@ pub fn parse(bytes: &[u8], wanted: Wanted) -> Result<Report> {
     let unpacked =
         LIMIT.read(MultiGzDecoder::new(bytes), 0).map_err(|error| match error.kind() {
             ErrorKind::TooLarge => error.at("unpacked"),
-            _ => Error::new(ErrorKind::Damaged, error).at("damaged or truncated gzip"),
+            _ => Error::new(ErrorKind::Damaged, &error)
+                .with_source(error)
+                .at("damaged or truncated gzip"),
         })?;
     parse_plain(&unpacked, wanted)
 }

@@ -106,8 +106,10 @@ pub fn not_a_report(cause: impl Display) -> Error {
 fn explain(text: &str, error: serde_json::Error) -> Error {
     let mut top: Entries = match serde_json::from_str(text) {
         Ok(top) => top,
-        Err(syntax) if syntax.is_eof() => return damaged(format!("truncated: {syntax}")),
-        Err(syntax) => return damaged(format!("not valid JSON: {syntax}")),
+        Err(syntax) => {
+            let fault = if syntax.is_eof() { "truncated" } else { "not valid JSON" };
+            return damaged(format!("{fault}: {syntax}")).with_source(syntax);
+        }
     };
     match top.take("clinfo").map(Header::read) {
         Some(Err(header_error)) => header_error,
