@@ -3,6 +3,7 @@
 
 use super::{DriverId, Reply, Step, TaskSubject, Transcript};
 use crate::model::catalog::{Owner, Property, key};
+use crate::model::report::matching::Pairing;
 use crate::model::report::{Device, DeviceId};
 use crate::model::value::{Value, decode};
 
@@ -96,16 +97,14 @@ fn places(old: &[Fingerprint], new: &[Fingerprint]) -> Places {
     if is_same_count && old.iter().zip(new).all(|(old, new)| old.may_be(new)) {
         return (0..old.len()).map(Some).collect();
     }
-    let mut places = vec![None; old.len()];
-    let mut free: Vec<usize> = (0..new.len()).collect();
+    let mut pairing = Pairing::new(old.len(), new.len());
     // If none has come or gone, a member that fits only one place must be there.
     if is_same_count {
         for (index, member) in old.iter().enumerate() {
-            let mut fitting = free.clone();
+            let mut fitting = pairing.unpaired_new();
             fitting.retain(|&place| member.may_be(&new[place]));
             if let [only] = fitting[..] {
-                places[index] = Some(only);
-                free.retain(|&place| place != only);
+                pairing.join(index, only);
             }
         }
     }
@@ -117,27 +116,26 @@ fn places(old: &[Fingerprint], new: &[Fingerprint]) -> Places {
         let is_alike =
             |index: usize, place: usize| old[index].likeness(&new[place]) == Some(likeness);
         for index in 0..old.len() {
-            if places[index].is_some() {
+            if pairing.partners()[index].is_some() {
                 continue;
             }
-            let mut candidates = free.clone();
+            let mut candidates = pairing.unpaired_new();
             candidates.retain(|&place| is_alike(index, place));
             let Some(&first) = candidates.first() else { continue };
-            let mut twins: Vec<usize> = (0..old.len()).collect();
-            twins.retain(|&twin| places[twin].is_none() && is_alike(twin, first));
+            let mut twins = pairing.unpaired_old();
+            twins.retain(|&twin| is_alike(twin, first));
             // Twins keep their order. If one of them is gone, there is no telling which.
             if twins.len() != candidates.len() {
                 continue;
             }
             for (twin, place) in twins.into_iter().zip(candidates) {
                 if is_alike(twin, place) {
-                    places[twin] = Some(place);
-                    free.retain(|&other| other != place);
+                    pairing.join(twin, place);
                 }
             }
         }
     }
-    places
+    pairing.partners().to_vec()
 }
 
 /// Turns one worker's indices into a later one's. Its methods give `None` for what is no longer

@@ -148,7 +148,7 @@ fn start(job: &mut Job, drivers: &Drivers, probe: &Probe) -> Result<Worker> {
                 children::collect_those_left();
                 std::thread::sleep(pause);
             }
-            _ => return Err(probe.no_worker(error)),
+            _ => return Err(probe.no_worker(&error).with_source(error)),
         }
     }
 }
