@@ -29,11 +29,11 @@ pub type TimeLimit<'a> = &'a dyn Fn(&Task, &Transcript) -> Duration;
 pub struct Attempt {
     /// What this worker sent, in its own numbering.
     pub seen: Transcript,
-    pub ending: Ending,
+    pub ending: AttemptEnd,
 }
 
 /// How an attempt ended.
-pub enum Ending {
+pub enum AttemptEnd {
     Done,
     /// The worker died or stalled.
     Failed(Incident),
@@ -79,7 +79,10 @@ struct Monitor<'a> {
 /// Fails if the worker does not get as far as loading the loader, which is no driver's fault.
 pub fn run(job: &mut Job, drivers: &Drivers, probe: &Probe, limit: TimeLimit) -> Result<Attempt> {
     if let Some(deadline) = probe.passed_deadline() {
-        return Ok(Attempt { seen: Transcript::default(), ending: Ending::OutOfTime(deadline) });
+        return Ok(Attempt {
+            seen: Transcript::default(),
+            ending: AttemptEnd::OutOfTime(deadline),
+        });
     }
     job.has_kernels = probe.kernels.is_some();
     let mut worker = start(job, drivers, probe)?;
@@ -118,8 +121,8 @@ pub fn run(job: &mut Job, drivers: &Drivers, probe: &Probe, limit: TimeLimit) ->
     let output = output.finish();
     let Some((fault, suspects)) = fault? else {
         let ending = match probe.deadline {
-            Some(deadline) if stage != Stage::Done => Ending::OutOfTime(deadline),
-            _ => Ending::Done,
+            Some(deadline) if stage != Stage::Done => AttemptEnd::OutOfTime(deadline),
+            _ => AttemptEnd::Done,
         };
         return Ok(Attempt { seen, ending });
     };
@@ -127,7 +130,7 @@ pub fn run(job: &mut Job, drivers: &Drivers, probe: &Probe, limit: TimeLimit) ->
     if stage == Stage::Starting {
         return Err(probe.no_worker(incident.at_start()));
     }
-    Ok(Attempt { seen, ending: Ending::Failed(incident) })
+    Ok(Attempt { seen, ending: AttemptEnd::Failed(incident) })
 }
 
 /// Starts a worker. Our own workers and threads count against a limit on processes until a moment

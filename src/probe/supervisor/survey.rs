@@ -1,6 +1,6 @@
 //! Asks one set of drivers everything, with a new worker after each fault.
 
-use super::attempt::{self, Ending};
+use super::attempt::{self, AttemptEnd};
 use super::incident::{Incident, Suspect, Thread, culprit, is_file_of};
 use super::registered::{Registered, distinct};
 use super::strikes::Strikes;
@@ -65,9 +65,9 @@ pub fn run_job(job: Job, drivers: &Drivers, probe: &Probe) -> Result<Survey> {
         is_repeating: false,
     };
     let (collapse, missed) = match surveyor.run()? {
-        Ending::Done => (None, None),
-        Ending::Failed(incident) => (Some(incident), None),
-        Ending::OutOfTime(deadline) => (None, Some(deadline)),
+        AttemptEnd::Done => (None, None),
+        AttemptEnd::Failed(incident) => (Some(incident), None),
+        AttemptEnd::OutOfTime(deadline) => (None, Some(deadline)),
     };
     let Surveyor { job, problems, unconfirmed, interruptions, .. } = surveyor;
     let mut known = job.history.known;
@@ -93,7 +93,7 @@ pub fn run_job(job: Job, drivers: &Drivers, probe: &Probe) -> Result<Survey> {
 impl Surveyor<'_> {
     /// Starts workers until one is done, time is up, or there is an incident that no further worker
     /// would get past.
-    fn run(&mut self) -> Result<Ending> {
+    fn run(&mut self) -> Result<AttemptEnd> {
         let probe = self.probe;
         let mut last: Option<Incident> = None;
         for _ in 0..MAX_WORKERS {
@@ -104,7 +104,7 @@ impl Surveyor<'_> {
                 Err(error) => {
                     let message = format!("the rest was not asked: {error}");
                     self.add(Problem::new(ProblemKind::Other, message));
-                    return Ok(Ending::Done);
+                    return Ok(AttemptEnd::Done);
                 }
             };
             if let Some(last) = &last {
@@ -114,11 +114,11 @@ impl Surveyor<'_> {
             }
             self.follow(attempt.seen);
             match attempt.ending {
-                Ending::Failed(incident) if self.get_past(&incident) => last = Some(incident),
+                AttemptEnd::Failed(incident) if self.get_past(&incident) => last = Some(incident),
                 end => return Ok(end),
             }
         }
-        Ok(last.map_or(Ending::Done, Ending::Failed))
+        Ok(last.map_or(AttemptEnd::Done, AttemptEnd::Failed))
     }
 
     /// Takes in what a worker has seen, and moves what we know to that worker's numbering.

@@ -1,7 +1,7 @@
 //! Experiments with one driver or two, in a single worker that makes one call at a time.
 
 use super::assemble;
-use super::attempt::{self, Ending};
+use super::attempt::{self, AttemptEnd};
 use super::incident::{Incident, Thread, is_file_of};
 use super::parallel::in_parallel;
 use crate::model::plan::Plan;
@@ -82,9 +82,9 @@ impl Trials {
         let mut job = Job { plan: plan.clone(), serial: true, idle, ..Job::default() };
         let attempt = attempt::run(&mut job, drivers, &self.0, &|_, _| self.0.timeout)?;
         let incident = match attempt.ending {
-            Ending::Done => None,
-            Ending::Failed(incident) => Some(incident),
-            Ending::OutOfTime(_) => return Err(io::Error::from(io::ErrorKind::TimedOut).into()),
+            AttemptEnd::Done => None,
+            AttemptEnd::Failed(incident) => Some(incident),
+            AttemptEnd::OutOfTime(_) => return Err(io::Error::from(io::ErrorKind::TimedOut).into()),
         };
         let report = assemble::report(&job.plan, &attempt.seen);
         Ok(Trial { report, incident, known: attempt.seen })

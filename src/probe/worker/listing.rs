@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// The platforms and devices that this worker has listed.
 #[derive(Default)]
-pub struct Handles {
+pub struct ListedHandles {
     /// With the NULL platform last, if the plan has it.
     pub platforms: Vec<Platform>,
     /// By the index of their platform.
@@ -92,9 +92,9 @@ fn list(
     listed.unwrap_or_default()
 }
 
-impl Handles {
+impl ListedHandles {
     /// Lists the platforms. Their devices come later, with `list_devices`.
-    pub fn of_platforms(connection: &mut Connection, loader: Option<&Loader>) -> Handles {
+    pub fn of_platforms(connection: &mut Connection, loader: Option<&Loader>) -> ListedHandles {
         let task = TaskSubject::Loader.task(Step::ListPlatforms);
         connection.calling(&task, "clGetPlatformIDs");
         let listed = if let Some(libraries) = &connection.job.without_loader {
@@ -120,7 +120,7 @@ impl Handles {
         if connection.job.plan.null_platform && !platforms.is_empty() {
             platforms.extend(loader.map(Loader::null_platform));
         }
-        Handles { platforms, ..Handles::default() }
+        ListedHandles { platforms, ..ListedHandles::default() }
     }
 
     pub fn wanted_platforms(&self, plan: &Plan) -> Vec<(usize, Platform)> {

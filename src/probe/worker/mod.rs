@@ -20,7 +20,7 @@ use crate::model::catalog::{
 };
 use crate::model::report::Scope;
 use connection::Connection;
-use listing::Handles;
+use listing::ListedHandles;
 use queries::Queries;
 use std::io;
 
@@ -75,7 +75,7 @@ struct ListedDevice {
 
 /// Asks for everything in the plan. Returns the contexts that are still to be released.
 fn follow_plan(connection: &mut Connection, loader: Option<&Loader>) -> Vec<Context> {
-    let mut handles = Handles::of_platforms(connection, loader);
+    let mut handles = ListedHandles::of_platforms(connection, loader);
     let devices = query_platforms(connection, &mut handles);
     let (connection, handles) = (&*connection, &handles);
     let plan = &connection.job.plan;
@@ -109,7 +109,7 @@ fn follow_plan(connection: &mut Connection, loader: Option<&Loader>) -> Vec<Cont
 }
 
 /// Asks the loader about itself, if the plan wants that and the loader has a way to answer.
-fn query_loader(connection: &Connection, handles: &Handles, loader: &Loader) {
+fn query_loader(connection: &Connection, handles: &ListedHandles, loader: &Loader) {
     let wanted = connection.job.plan.wanted(Owner::Loader);
     if wanted.is_empty() {
         return;
@@ -122,7 +122,7 @@ fn query_loader(connection: &Connection, handles: &Handles, loader: &Loader) {
 
 /// Asks for the platforms' properties and lists, and returns the devices that the plan wants. All
 /// lists come before any device's properties, which may name other devices.
-fn query_platforms(connection: &mut Connection, handles: &mut Handles) -> Vec<ListedDevice> {
+fn query_platforms(connection: &mut Connection, handles: &mut ListedHandles) -> Vec<ListedDevice> {
     let wanted = connection.job.plan.wanted(Owner::Platform);
     let mut platforms = Vec::new();
     for (index, platform) in handles.wanted_platforms(&connection.job.plan) {

@@ -1,7 +1,7 @@
 //! Makes the calls of an application that names no platform.
 
 use super::contexts::{Action, ContextWork, Recipe};
-use super::{Connection, Handles};
+use super::{Connection, ListedHandles};
 use crate::model::report::CONTEXT_TYPES;
 use crate::probe::ffi::headers::CL_PLATFORM_NAME;
 use crate::probe::ffi::{Device, Info, Platform};
@@ -10,7 +10,7 @@ use crate::probe::protocol::{Reply, Step, TaskSubject};
 /// Makes the quick calls now, and returns those that create a context.
 pub fn work<'a>(
     connection: &'a Connection,
-    handles: &'a Handles,
+    handles: &'a ListedHandles,
     null: Platform,
 ) -> Vec<ContextWork<'a>> {
     let listed = handles.platforms.iter().filter(|platform| platform.address() != 0).count();

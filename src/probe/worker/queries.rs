@@ -1,6 +1,6 @@
 //! The info queries of one platform, device or loader.
 
-use super::{Connection, Handles};
+use super::{Connection, ListedHandles};
 use crate::model::catalog;
 use crate::model::catalog::{Properties, Property, Source, key};
 use crate::model::report::Scope;
@@ -13,7 +13,7 @@ use std::collections::HashSet;
 /// Asks one subject for its properties.
 pub struct Queries<'a> {
     pub connection: &'a Connection,
-    pub handles: &'a Handles,
+    pub handles: &'a ListedHandles,
     pub subject: TaskSubject,
     pub info: Info<'a>,
 }
