@@ -1,12 +1,12 @@
 //! `clinfo diff`.
 
-use super::hosts::{Host, Hosts};
+use super::hosts::{Hosts, SavedHost};
 use super::options::{ColorArgs, DeviceArgs, LoadArgs, TimeoutArgs};
 use super::status::Status;
 use super::terminal::warn;
 use super::{files, source};
 use crate::analysis::diff::hosts::Summary;
-use crate::analysis::diff::{Comparison, Differences, Rules, UnknownNames, plan, text};
+use crate::analysis::diff::{Differences, ReportComparison, Rules, UnknownNames, plan, text};
 use crate::format::{input, json};
 use crate::model::report::Report;
 use anyhow::{Error, Result, bail, ensure};
@@ -47,7 +47,7 @@ Exit status:
 pub struct Arguments {
     // It must be first, since each later field takes its argument out of the matches.
     #[command(flatten)]
-    order: Order,
+    order: ArgumentOrder,
 
     /// A saved or pasted report, or a directory of them; - is standard input
     #[arg(value_hint = clap::ValueHint::AnyPath)]
@@ -83,22 +83,22 @@ pub struct Arguments {
 }
 
 /// Whether `--load` stood before the file argument, which the parsed values do not tell.
-struct Order {
+struct ArgumentOrder {
     load_is_first: bool,
 }
 
-impl clap::FromArgMatches for Order {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Order, clap::Error> {
+impl clap::FromArgMatches for ArgumentOrder {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<ArgumentOrder, clap::Error> {
         let [load, old] = ["load", "old"].map(|id| matches.index_of(id));
-        Ok(Order { load_is_first: load.zip(old).is_some_and(|(load, old)| load < old) })
+        Ok(ArgumentOrder { load_is_first: load.zip(old).is_some_and(|(load, old)| load < old) })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Order::from_arg_matches(matches).map(|order| *self = order)
+        ArgumentOrder::from_arg_matches(matches).map(|order| *self = order)
     }
 }
 
-impl clap::Args for Order {
+impl clap::Args for ArgumentOrder {
     fn augment_args(command: Command) -> Command {
         command
     }
@@ -147,7 +147,7 @@ impl Arguments {
     }
 
     fn compare(&self, old: &Report, new: &Report, rules: &Rules) -> Differences {
-        let comparison = Comparison { old, new, rules };
+        let comparison = ReportComparison { old, new, rules };
         match self.selection.devices[..] {
             [first, second] => comparison.two_devices(first, second),
             [only] => comparison.one_device(only),
@@ -221,7 +221,7 @@ impl Arguments {
 fn for_each_pair(
     before: &Hosts,
     after: &Hosts,
-    mut visit: impl FnMut(&str, Option<Host<Report>>, Option<Host<Report>>),
+    mut visit: impl FnMut(&str, Option<SavedHost<Report>>, Option<SavedHost<Report>>),
 ) {
     let [in_before, in_after]: [HashMap<_, _>; 2] =
         [before, after].map(|hosts| hosts.names().zip(0_usize..).collect());

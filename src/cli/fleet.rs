@@ -1,10 +1,10 @@
 //! `clinfo fleet`.
 
-use super::hosts::{Host, Hosts};
+use super::hosts::{Hosts, SavedHost};
 use super::options::{ColorArgs, LoadArgs};
 use super::status::Status;
 use super::{source, terminal};
-use crate::analysis::fleet::text::View;
+use crate::analysis::fleet::text::FleetView;
 use crate::analysis::fleet::{self, Fleet, Profiles, Series, Snapshot};
 use crate::analysis::hostlist;
 use crate::format::{input, load};
@@ -64,7 +64,7 @@ pub struct Arguments {
 
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: FleetFormat,
 
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]
@@ -82,7 +82,7 @@ pub struct Arguments {
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
+enum FleetFormat {
     #[default]
     Text,
     Json,
@@ -115,18 +115,18 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
     add_missing(&mut hosts, listed);
 
     let fleet = Fleet::judge(hosts, expected);
-    match if arguments.json { Format::Json } else { arguments.format } {
+    match if arguments.json { FleetFormat::Json } else { arguments.format } {
         _ if arguments.odd_hosts => write_odd_hosts(out, &fleet)?,
-        Format::Text => {
+        FleetFormat::Text => {
             let (screen, all) = (arguments.color.screen(), arguments.all);
             let height = terminal::stdout_height().filter(|_| !all);
-            fleet::text::write(out, &fleet, View { screen, height, all })?;
+            fleet::text::write(out, &fleet, FleetView { screen, height, all })?;
         }
-        Format::Json => {
+        FleetFormat::Json => {
             serde_json::to_writer_pretty(&mut *out, &fleet)?;
             writeln!(out)?;
         }
-        Format::Prometheus => fleet::metrics::write(out, &fleet)?,
+        FleetFormat::Prometheus => fleet::metrics::write(out, &fleet)?,
     }
     Ok(status.worst(if fleet.odd_hosts().next().is_some() { Status::No } else { Status::Done }))
 }
@@ -141,7 +141,7 @@ fn known_good(path: &Path, profiles: &Profiles, show_unread: bool) -> Result<Sna
     Ok(snapshot)
 }
 
-fn snapshot(Host { name, path, report, .. }: Host<Snapshot>) -> (String, Snapshot) {
+fn snapshot(SavedHost { name, path, report, .. }: SavedHost<Snapshot>) -> (String, Snapshot) {
     let fault = |error: Error| {
         let (message, file) = (error.to_string(), format!("{}: ", input::name(&path)));
         match error.kind() {

@@ -35,7 +35,7 @@ pub struct Hosts {
 }
 
 /// One host, with what was kept of its report.
-pub struct Host<T> {
+pub struct SavedHost<T> {
     pub name: String,
     pub path: PathBuf,
     /// The error names the file.
@@ -48,7 +48,7 @@ pub struct Host<T> {
 }
 
 /// A host, unless none of its files is a report, and what to tell stderr.
-type Reading<T> = (Option<Host<T>>, Vec<String>);
+type Reading<T> = (Option<SavedHost<T>>, Vec<String>);
 
 impl Hosts {
     /// Takes files, directories and `-`. It tells stderr of a directory that cannot be listed.
@@ -93,7 +93,7 @@ impl Hosts {
         &'a self,
         wanted: Wanted<'a>,
         keep: impl Fn(&str, Report) -> T + Sync + 'a,
-    ) -> impl Iterator<Item = Host<T>> + 'a {
+    ) -> impl Iterator<Item = SavedHost<T>> + 'a {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let threads = cores.min(MAX_THREADS).min(self.files.len());
         // Where the system gives us no thread, this one does the work.
@@ -155,7 +155,13 @@ fn read_host<T>(
     let (mut notes, mut blank) = (Vec::new(), None);
     for path in &files.paths {
         let host = |report, problems, is_blank| {
-            Some(Host { name: files.name.clone(), path: path.clone(), report, problems, is_blank })
+            Some(SavedHost {
+                name: files.name.clone(),
+                path: path.clone(),
+                report,
+                problems,
+                is_blank,
+            })
         };
         let must_be_report = files.directory.is_none() || files::is_json(path);
         match load::report(path, wanted) {
@@ -181,7 +187,7 @@ fn read_host<T>(
     (blank, notes)
 }
 
-impl<T> Host<T> {
+impl<T> SavedHost<T> {
     /// Tells stderr why the report is missing or incomplete, and gives the status that this calls for.
     pub fn warn(&self) -> Status {
         let file = input::name(&self.path);

@@ -5,7 +5,7 @@ use super::options::{ColorArgs, DeviceArgs, LoadArgs, TimeoutArgs};
 use super::source;
 use super::status::Status;
 use super::terminal::warn;
-use crate::analysis::inventory::{Format, Listing, Options, Query, Tally};
+use crate::analysis::inventory::{DeviceCounts, HostRows, Inventory, InventoryFormat, Options};
 use crate::analysis::requirement::{PossibleTypos, Requirement, parse};
 use crate::model::catalog::Property;
 use crate::model::text::count;
@@ -36,15 +36,15 @@ Exit status:
   2  bad usage, or an unreadable file; the other files are listed
   3  a report is incomplete: no loader, or a driver failed; the rest is listed";
 
-const FORMATS: [(&str, Format); 5] = [
-    ("table", Format::Table),
-    ("csv", Format::Csv),
-    ("json", Format::Json),
-    ("markdown", Format::Markdown),
-    ("prometheus", Format::Prometheus),
+const FORMATS: [(&str, InventoryFormat); 5] = [
+    ("table", InventoryFormat::Table),
+    ("csv", InventoryFormat::Csv),
+    ("json", InventoryFormat::Json),
+    ("markdown", InventoryFormat::Markdown),
+    ("prometheus", InventoryFormat::Prometheus),
 ];
 
-fn format_parser() -> impl TypedValueParser<Value = Format> {
+fn format_parser() -> impl TypedValueParser<Value = InventoryFormat> {
     PossibleValuesParser::new(FORMATS.map(|(name, _)| name))
         .map(|typed| FORMATS.into_iter().find(|(name, _)| *name == typed).unwrap_or_default().1)
 }
@@ -79,7 +79,7 @@ pub struct Arguments {
 
     /// How to print the rows
     #[arg(long, value_parser = format_parser(), default_value = "table", overrides_with = "json")]
-    format: Format,
+    format: InventoryFormat,
 
     /// The same as --format json
     #[arg(long, overrides_with = "format")]
@@ -103,18 +103,18 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    fn query(&self, is_saved: bool) -> Result<Query> {
+    fn query(&self, is_saved: bool) -> Result<Inventory> {
         let requirements = self.requirements.iter().map(|text| parse::one(text));
         let options = Options {
             requirements: requirements.collect::<Result<_, _>>()?,
             devices: self.selection.devices.clone(),
-            format: if self.json { Format::Json } else { self.format },
+            format: if self.json { InventoryFormat::Json } else { self.format },
             header: !self.no_header,
             group: self.group,
             count: self.count,
             is_saved,
         };
-        Query::new(options, &self.columns, &self.sort).map_err(Error::msg)
+        Inventory::new(options, &self.columns, &self.sort).map_err(Error::msg)
     }
 }
 
@@ -123,7 +123,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
     let query = arguments.query(!paths.is_empty())?;
     query.all_requirements().flat_map(Requirement::warnings).for_each(warn);
     let (plan, typos) = (query.plan(), PossibleTypos::of(query.all_requirements()));
-    let mut write = |listings: &mut dyn Iterator<Item = Listing>| -> Result<Tally> {
+    let mut write = |listings: &mut dyn Iterator<Item = HostRows>| -> Result<DeviceCounts> {
         // Nothing is printed until each doubtful name is known to be no misspelling.
         let mut held = Vec::new();
         while !typos.are_confirmed() {
@@ -131,7 +131,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
             held.push(listing);
         }
         typos.reject_unconfirmed()?;
-        let mut tally = Tally::default();
+        let mut tally = DeviceCounts::default();
         let listings = held.into_iter().chain(listings).inspect(|listing| tally.add(listing.tally));
         query.write(out, listings, arguments.color.screen())?;
         out.flush()?;
@@ -139,8 +139,10 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
     };
 
     let (tally, status) = if paths.is_empty() {
-        let report =
-            source::live(&plan, &arguments.timeout.probe(query.options.format == Format::Json))?;
+        let report = source::live(
+            &plan,
+            &arguments.timeout.probe(query.options.format == InventoryFormat::Json),
+        )?;
         let tally = write(&mut [query.list(None, &report, &typos)].into_iter())?;
         (tally, source::unless_incomplete(&report, Status::Done))
     } else {
@@ -150,7 +152,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
         let read = hosts.read(&wanted, |name, report| query.list(Some(name), &report, &typos));
         let tally = write(&mut read.map(|host| {
             status = status.worst(host.warn());
-            host.report.unwrap_or_else(|_| Listing::unreadable(host.name))
+            host.report.unwrap_or_else(|_| HostRows::unreadable(host.name))
         }))?;
         (tally, status.worst(hosts.finish()))
     };
@@ -159,7 +161,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
 }
 
 /// Why rows or cells are missing, where the user may not know.
-fn hint(query: &Query, tally: Tally, status: Status) -> Option<String> {
+fn hint(query: &Inventory, tally: DeviceCounts, status: Status) -> Option<String> {
     let Options { format, is_saved, devices, .. } = &query.options;
     let is_empty_table = tally.listed == 0 && format.is_for_people() && !query.options.count;
     Some(if tally.devices > 0 && tally.measured == 0 && query.needs_measurements() {

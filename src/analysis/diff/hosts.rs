@@ -1,8 +1,8 @@
 //! The differences of many hosts, with each change said once. A host's reports pass through one
 //! pair at a time, so that only what is distinct takes memory.
 
-use super::text::{self, Line, Lines};
-use super::{Differences, Entry, Status};
+use super::text::{self, ChangeLine, ChangeLines};
+use super::{ChangeStatus, Differences, SubjectChange};
 use crate::analysis::hostlist;
 use crate::format::screen::{Screen, Tone};
 use crate::model::report::Problem;
@@ -14,18 +14,18 @@ use std::rc::Rc;
 
 /// What a change happened to, whatever its place on each host.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Subject {
-    status: Status,
+struct ChangedSubject {
+    status: ChangeStatus,
     kind: &'static str,
     name: String,
 }
 
 /// A subject that came or went, or one line of its change.
-type Change = (Subject, Option<(String, Line)>);
+type HostChange = (ChangedSubject, Option<(String, ChangeLine)>);
 
 /// The hosts on which a change happened.
 #[derive(PartialEq, Eq, Hash)]
-struct Hosts {
+struct AffectedHosts {
     names: Vec<Rc<str>>,
     /// `None` if they are not the same on every host.
     places: Option<Vec<String>>,
@@ -37,7 +37,7 @@ pub struct Summary {
     as_json: bool,
     compared: usize,
     /// Under each change and, for what came or went, its number on each host.
-    changes: IndexMap<(Change, Option<usize>), Hosts>,
+    changes: IndexMap<(HostChange, Option<usize>), AffectedHosts>,
     /// Under each member of the JSON's `changes`.
     entries: IndexMap<Json, Vec<Rc<str>>>,
     problems: Vec<(Rc<str>, Problem)>,
@@ -55,7 +55,7 @@ impl Summary {
     /// Takes a host that has a report on one side only.
     pub fn add_unpaired(&mut self, host: &str, is_new: bool) {
         let sides = if is_new { (None, Some(())) } else { (Some(()), None) };
-        let changes = Entry::of("host", sides, |(), ()| Vec::new()).into_iter().collect();
+        let changes = SubjectChange::of("host", sides, |(), ()| Vec::new()).into_iter().collect();
         self.gather(host.into(), Differences { different: true, changes, problems: Vec::new() });
     }
 
@@ -77,17 +77,20 @@ impl Summary {
     }
 
     fn gather_lines(&mut self, host: Rc<str>, differences: &Differences) {
-        let mut of_host: IndexMap<Change, Vec<String>> = IndexMap::new();
+        let mut of_host: IndexMap<HostChange, Vec<String>> = IndexMap::new();
         for (entry, lines) in text::without_repeats(differences) {
-            let subject =
-                Subject { status: entry.status, kind: entry.subject, name: entry.name.clone() };
+            let subject = ChangedSubject {
+                status: entry.status,
+                kind: entry.subject,
+                name: entry.name.clone(),
+            };
             let came_or_went = lines.is_empty().then_some(None);
             for line in lines.into_iter().map(Some).chain(came_or_went) {
                 of_host.entry((subject.clone(), line)).or_default().extend(text::place(entry));
             }
         }
         for (change, places) in of_host {
-            let first = || Hosts { names: Vec::new(), places: Some(places.clone()) };
+            let first = || AffectedHosts { names: Vec::new(), places: Some(places.clone()) };
             let number = change.1.is_none().then_some(places.len());
             let hosts = self.changes.entry((change, number)).or_insert_with(first);
             hosts.names.push(host.clone());
@@ -100,12 +103,12 @@ impl Summary {
             return crate::format::json::write(out, &self.json());
         }
         // Lines that hold for the same devices of the same hosts share a heading.
-        let mut blocks: IndexMap<_, Lines> = IndexMap::new();
+        let mut blocks: IndexMap<_, ChangeLines> = IndexMap::new();
         for (((subject, line), number), hosts) in self.changes {
             blocks.entry((subject, number, hosts)).or_default().extend(line);
         }
         blocks.sort_by_cached_key(|(.., hosts), _| std::cmp::Reverse(hosts.names.len()));
-        for ((Subject { status, kind, name }, number, hosts), lines) in blocks {
+        for ((ChangedSubject { status, kind, name }, number, hosts), lines) in blocks {
             let subject = match (hosts.places, number) {
                 (Some(places), _) => format!("{kind} {}", places.join(", ")).trim_end().into(),
                 (None, Some(number)) => count(number, kind),
@@ -146,7 +149,7 @@ impl Summary {
 }
 
 /// So that a change which hosts share stands once, though one of them has another too.
-fn one_for_each_property(entry: &Entry) -> Vec<Json> {
+fn one_for_each_property(entry: &SubjectChange) -> Vec<Json> {
     let mut whole = json!(entry);
     let Json::Array(properties) = std::mem::replace(&mut whole["properties"], json!([])) else {
         return vec![whole];

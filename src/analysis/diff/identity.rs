@@ -10,7 +10,7 @@ use std::collections::{BTreeSet, HashMap};
 
 /// Something as the old report has it and as the new one has it. If it was added or removed, one
 /// side is `None`.
-pub type Pair<T> = (Option<T>, Option<T>);
+pub type OldAndNew<T> = (Option<T>, Option<T>);
 
 /// Gives equal names equal numbers, so that a long name is hashed once and not in every pass.
 struct NameNumbers {
@@ -103,7 +103,10 @@ const PASSES: [Pass; 9] = [
 ];
 
 /// Pairs the devices of two reports. The old ones come in their order, and then the added ones.
-pub fn devices<'a>(old_report: &'a Report, new_report: &'a Report) -> Vec<Pair<DeviceRef<'a>>> {
+pub fn devices<'a>(
+    old_report: &'a Report,
+    new_report: &'a Report,
+) -> Vec<OldAndNew<DeviceRef<'a>>> {
     let mut names = NameNumbers::new(old_report, new_report);
     let old = evidence(old_report, &mut names);
     let new = evidence(new_report, &mut names);
@@ -159,8 +162,8 @@ fn may_agree(old_name: Option<usize>, new_name: Option<usize>) -> bool {
 pub fn platforms(
     old_report: &Report,
     new_report: &Report,
-    devices: &[Pair<DeviceRef>],
-) -> Vec<Pair<usize>> {
+    devices: &[OldAndNew<DeviceRef>],
+) -> Vec<OldAndNew<usize>> {
     let mut names = NameNumbers::new(old_report, new_report);
     let old_names = names.of_platforms(old_report);
     let new_names = names.of_platforms(new_report);
@@ -203,7 +206,7 @@ pub fn platforms(
 }
 
 /// The old members in their order, each with its partner, and then the new members that have none.
-fn pairs<T: Copy>(pairing: &Pairing, old: &[T], new: &[T]) -> Vec<Pair<T>> {
+fn pairs<T: Copy>(pairing: &Pairing, old: &[T], new: &[T]) -> Vec<OldAndNew<T>> {
     let mut pairs = Vec::new();
     for (&member, partner) in old.iter().zip(pairing.partners()) {
         pairs.push((Some(member), partner.map(|position| new[position])));

@@ -12,58 +12,67 @@ pub use rules::{Rules, UnknownNames};
 
 use crate::model::catalog::Properties;
 use crate::model::report::{DeviceId, DeviceRef, Problem, Report};
-use identity::Pair;
-use properties::{Change, Side};
+use identity::OldAndNew;
+use properties::{PropertyChange, Side};
 use serde::Serialize;
 use std::collections::{HashMap, HashSet};
 
 #[derive(Serialize)]
 pub struct Differences {
     pub different: bool,
-    changes: Vec<Entry>,
+    changes: Vec<SubjectChange>,
     /// What made either report incomplete.
     problems: Vec<Problem>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Status {
+enum ChangeStatus {
     Added,
     Removed,
     Changed,
 }
 
 #[derive(Serialize)]
-struct Entry {
+struct SubjectChange {
     subject: &'static str,
-    status: Status,
+    status: ChangeStatus,
     name: String,
     /// `P:D` or `P` in each report that has the subject.
     old: Option<String>,
     new: Option<String>,
-    properties: Vec<Change>,
+    properties: Vec<PropertyChange>,
     /// The platform in the new report that it is, or belongs to.
     #[serde(skip)]
     platform: Option<usize>,
 }
 
-impl Entry {
+impl SubjectChange {
     /// `None` if both reports have the subject and nothing of it changed. It has no name yet.
     fn of<T>(
         subject: &'static str,
-        (old, new): Pair<T>,
-        changes: impl FnOnce(T, T) -> Vec<Change>,
-    ) -> Option<Entry> {
+        (old, new): OldAndNew<T>,
+        changes: impl FnOnce(T, T) -> Vec<PropertyChange>,
+    ) -> Option<SubjectChange> {
         let (status, properties) = match (old, new) {
-            (Some(old), Some(new)) => {
-                (Status::Changed, Some(changes(old, new)).filter(|changes| !changes.is_empty())?)
-            }
-            (Some(_), None) => (Status::Removed, Vec::new()),
-            (None, Some(_)) => (Status::Added, Vec::new()),
+            (Some(old), Some(new)) => (
+                ChangeStatus::Changed,
+                Some(changes(old, new)).filter(|changes| !changes.is_empty())?,
+            ),
+            (Some(_), None) => (ChangeStatus::Removed, Vec::new()),
+            (None, Some(_)) => (ChangeStatus::Added, Vec::new()),
             (None, None) => return None,
         };
         let name = String::new();
-        Some(Entry { subject, status, name, old: None, new: None, properties, platform: None })
+        Some(SubjectChange {
+            subject,
+            status,
+            name,
+            old: None,
+            new: None,
+            properties,
+            platform: None,
+        })
     }
 }
 
@@ -81,13 +90,13 @@ fn may_lack_devices(report: &Report, platform: Option<&usize>) -> bool {
     }
 }
 
-pub struct Comparison<'a> {
+pub struct ReportComparison<'a> {
     pub old: &'a Report,
     pub new: &'a Report,
     pub rules: &'a Rules,
 }
 
-impl<'a> Comparison<'a> {
+impl<'a> ReportComparison<'a> {
     pub fn everything(&self) -> Differences {
         let (platforms, devices) = self.pairs();
         let entries = (platforms.into_iter().map(|pair| self.platform(pair)))
@@ -110,7 +119,7 @@ impl<'a> Comparison<'a> {
 
     /// The platforms and the devices, without those that one report has and the other may have
     /// left out.
-    pub fn pairs(&self) -> (Vec<Pair<usize>>, Vec<Pair<DeviceRef<'a>>>) {
+    pub fn pairs(&self) -> (Vec<OldAndNew<usize>>, Vec<OldAndNew<DeviceRef<'a>>>) {
         let mut devices = identity::devices(self.old, self.new);
         let mut platforms = identity::platforms(self.old, self.new, &devices);
         let paired = || platforms.iter().filter_map(|&(old, new)| old.zip(new));
@@ -129,21 +138,21 @@ impl<'a> Comparison<'a> {
         (platforms, devices)
     }
 
-    fn with_platform(&self, (old, new): Pair<DeviceRef>) -> Differences {
+    fn with_platform(&self, (old, new): OldAndNew<DeviceRef>) -> Differences {
         let both = old.zip(new).map(|(old, new)| (Some(old.id.platform), Some(new.id.platform)));
         self.collect([both.and_then(|pair| self.platform(pair)), self.device((old, new))])
     }
 
-    fn changes(&self, old: &dyn Properties, new: &dyn Properties) -> Vec<Change> {
+    fn changes(&self, old: &dyn Properties, new: &dyn Properties) -> Vec<PropertyChange> {
         properties::changes(Side::of(self.old, old), Side::of(self.new, new), self.rules)
     }
 
-    fn device(&self, (old, new): Pair<DeviceRef>) -> Option<Entry> {
-        let entry = Entry::of("device", (old, new), |old, new| {
+    fn device(&self, (old, new): OldAndNew<DeviceRef>) -> Option<SubjectChange> {
+        let entry = SubjectChange::of("device", (old, new), |old, new| {
             self.changes(old.properties(), new.properties())
         })?;
         let named = new.filter(|at| at.properties().name.value().is_some()).or(old).or(new)?;
-        Some(Entry {
+        Some(SubjectChange {
             name: format!("{} ({})", named.device.name().trim(), named.platform.name()),
             old: old.map(|at| at.id.to_string()),
             new: new.map(|at| at.id.to_string()),
@@ -152,15 +161,15 @@ impl<'a> Comparison<'a> {
         })
     }
 
-    fn platform(&self, (old, new): Pair<usize>) -> Option<Entry> {
+    fn platform(&self, (old, new): OldAndNew<usize>) -> Option<SubjectChange> {
         let before = old.map(|index| &self.old.platforms[index]);
         let after = new.map(|index| &self.new.platforms[index]);
-        let entry = Entry::of("platform", (before, after), |old, new| {
+        let entry = SubjectChange::of("platform", (before, after), |old, new| {
             self.changes(&old.properties, &new.properties)
         })?;
         let named =
             after.filter(|one| one.properties.name.value().is_some()).or(before).or(after)?;
-        Some(Entry {
+        Some(SubjectChange {
             name: named.name().into(),
             old: old.map(|index| index.to_string()),
             new: new.map(|index| index.to_string()),
@@ -170,19 +179,19 @@ impl<'a> Comparison<'a> {
     }
 
     /// Only if both name theirs: many reports are saved without the loader's section.
-    fn loader(&self) -> Option<Entry> {
+    fn loader(&self) -> Option<SubjectChange> {
         let both = (Some(self.old.loader()?), Some(self.new.loader()?));
-        Entry::of("loader", both, |old, new| self.changes(old, new))
+        SubjectChange::of("loader", both, |old, new| self.changes(old, new))
     }
 
-    fn other_keys(&self) -> Option<Entry> {
-        Entry::of("report", (Some(self.old), Some(self.new)), |old, new| {
+    fn other_keys(&self) -> Option<SubjectChange> {
+        SubjectChange::of("report", (Some(self.old), Some(self.new)), |old, new| {
             let [old, new] = [old, new].map(|report| (&report.provenance, &report.unknown));
             properties::unknown(old, new, self.rules)
         })
     }
 
-    fn collect(&self, entries: impl IntoIterator<Item = Option<Entry>>) -> Differences {
+    fn collect(&self, entries: impl IntoIterator<Item = Option<SubjectChange>>) -> Differences {
         let changes: Vec<_> = entries.into_iter().flatten().collect();
         let known: HashSet<_> = self.old.problems.iter().map(|one| &one.message).collect();
         let of_new = self.new.problems.iter().filter(|one| !known.contains(&one.message));

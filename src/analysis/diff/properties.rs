@@ -1,7 +1,7 @@
 //! The differences between two platforms or devices. What one side does not tell is no difference.
 
 use super::Rules;
-use super::values::{self, Detail, Shown, Tolerance};
+use super::values::{self, Detail, ShownAnswer, Tolerance};
 use crate::format::raw;
 use crate::model::catalog::{self, Entry, Properties, Property, UnknownKeys, key, twin};
 use crate::model::report::{Asked, Provenance, Report, Scope};
@@ -24,7 +24,7 @@ impl<'a> Side<'a> {
 }
 
 #[derive(Serialize)]
-pub struct Change {
+pub struct PropertyChange {
     pub property: String,
     #[serde(flatten)]
     pub detail: Detail,
@@ -56,7 +56,7 @@ fn is_news(property: &Property, entry: &Entry, having: Side, lacking: Side) -> b
         && !property.is_measured()
 }
 
-pub fn changes(old: Side, new: Side, rules: &Rules) -> Vec<Change> {
+pub fn changes(old: Side, new: Side, rules: &Rules) -> Vec<PropertyChange> {
     let device_type = new.properties.get(&key::CL_DEVICE_TYPE);
     let tolerance = Tolerance {
         spaces: old.provenance.from_text || new.provenance.from_text,
@@ -75,14 +75,15 @@ pub fn changes(old: Side, new: Side, rules: &Rules) -> Vec<Change> {
         let detail = match (before, after) {
             (Some(before), Some(after)) => values::compare(property, before, after, tolerance),
             (Some(entry), None) if is_news(property, entry, old, new) => {
-                Some(Detail::Value { old: Some(Shown::of(property, entry)), new: None })
+                Some(Detail::Value { old: Some(ShownAnswer::of(property, entry)), new: None })
             }
             (None, Some(entry)) if is_news(property, entry, new, old) => {
-                Some(Detail::Value { old: None, new: Some(Shown::of(property, entry)) })
+                Some(Detail::Value { old: None, new: Some(ShownAnswer::of(property, entry)) })
             }
             _ => None,
         };
-        changes.extend(detail.map(|detail| Change { property: property.name.into(), detail }));
+        changes
+            .extend(detail.map(|detail| PropertyChange { property: property.name.into(), detail }));
     }
     let [old, new] = [old, new].map(|side| (side.provenance, side.properties.unknown()));
     changes.extend(unknown(old, new, rules));
@@ -94,7 +95,7 @@ pub fn unknown(
     old: (&Provenance, &UnknownKeys),
     new: (&Provenance, &UnknownKeys),
     rules: &Rules,
-) -> Vec<Change> {
+) -> Vec<PropertyChange> {
     if !rules.unknown_keys {
         return Vec::new();
     }
@@ -103,13 +104,13 @@ pub fn unknown(
         keeps_every_key || keys.contains_key(key)
     };
     let shown = |keys: &UnknownKeys, key: &String| {
-        keys.get(key).map(|json| Shown { text: raw::foreign(json), json: json.clone() })
+        keys.get(key).map(|json| ShownAnswer { text: raw::foreign(json), json: json.clone() })
     };
     let keys: BTreeSet<_> = old.1.keys().chain(new.1.keys()).collect();
     keys.into_iter()
         .filter(|key| !rules.ignored.contains(*key) && tells_of(old, key) && tells_of(new, key))
         .filter(|key| old.1.get(*key) != new.1.get(*key))
-        .map(|key| Change {
+        .map(|key| PropertyChange {
             property: key.clone(),
             detail: Detail::Value { old: shown(old.1, key), new: shown(new.1, key) },
         })

@@ -1,7 +1,7 @@
 //! The differences, for people. Like `diff`, it prints nothing when there are none.
 
-use super::values::{Detail, Shown};
-use super::{Differences, Entry, Status};
+use super::values::{Detail, ShownAnswer};
+use super::{ChangeStatus, Differences, SubjectChange};
 use crate::format::screen::{Screen, Tone};
 use crate::model::catalog::{Member, Owner, Property, by_name};
 use crate::model::text::escape;
@@ -10,7 +10,7 @@ use std::io::{self, Write};
 
 /// One thing that is said of a property.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Line {
+pub(super) enum ChangeLine {
     Value {
         old: String,
         new: String,
@@ -22,7 +22,7 @@ pub(super) enum Line {
 }
 
 /// The lines of an entry, each with the key of its property.
-pub(super) type Lines = Vec<(String, Line)>;
+pub(super) type ChangeLines = Vec<(String, ChangeLine)>;
 
 pub fn write(out: &mut dyn Write, differences: &Differences, screen: Screen) -> io::Result<()> {
     for (entry, lines) in without_repeats(differences) {
@@ -35,7 +35,7 @@ pub fn write(out: &mut dyn Write, differences: &Differences, screen: Screen) -> 
 }
 
 /// `0:0`, or `0:0 -> 0:1` if it moved.
-pub(super) fn place(entry: &Entry) -> Option<String> {
+pub(super) fn place(entry: &SubjectChange) -> Option<String> {
     match (&entry.old, &entry.new) {
         (Some(old), Some(new)) if old != new => Some(format!("{old} -> {new}")),
         (old, new) => old.clone().or(new.clone()),
@@ -44,7 +44,7 @@ pub(super) fn place(entry: &Entry) -> Option<String> {
 
 /// Each entry with its lines. An extension stands in a device's list, in its platform's, and in
 /// both again with a version. Its change is said at the first of these.
-pub(super) fn without_repeats(differences: &Differences) -> Vec<(&Entry, Lines)> {
+pub(super) fn without_repeats(differences: &Differences) -> Vec<(&SubjectChange, ChangeLines)> {
     let mut all: Vec<_> = differences.changes.iter().map(|one| (one, lines(one))).collect();
     let mut said_of_platform = HashSet::new();
     for (entry, lines) in all.iter_mut().filter(|(entry, _)| entry.subject == "device") {
@@ -56,18 +56,18 @@ pub(super) fn without_repeats(differences: &Differences) -> Vec<(&Entry, Lines)>
         let mut is_first = |news| said_of_platform.insert((entry.platform, news));
         lines.retain(|line| about_extension(line).is_none_or(&mut is_first));
     }
-    all.retain(|(entry, lines)| entry.status != Status::Changed || !lines.is_empty());
+    all.retain(|(entry, lines)| entry.status != ChangeStatus::Changed || !lines.is_empty());
     all
 }
 
 /// What a line says of an extension, in a form that is the same in each of the four lists.
-fn about_extension((key, line): &(String, Line)) -> Option<Line> {
+fn about_extension((key, line): &(String, ChangeLine)) -> Option<ChangeLine> {
     let bare = |member: &Member| Member { version: None, ..member.clone() };
     is_extension_list(key).then(|| match line {
-        Line::Removed(member) => Some(Line::Removed(bare(member))),
-        Line::Added(member) => Some(Line::Added(bare(member))),
-        Line::Revised(..) => Some(line.clone()),
-        Line::Value { .. } => None,
+        ChangeLine::Removed(member) => Some(ChangeLine::Removed(bare(member))),
+        ChangeLine::Added(member) => Some(ChangeLine::Added(bare(member))),
+        ChangeLine::Revised(..) => Some(line.clone()),
+        ChangeLine::Value { .. } => None,
     })?
 }
 
@@ -77,11 +77,13 @@ fn is_extension_list(key: &str) -> bool {
     by_name(key).is_some_and(|property| lists.any(|list| list == property))
 }
 
-fn lines(entry: &Entry) -> Lines {
+fn lines(entry: &SubjectChange) -> ChangeLines {
     let mut lines = Vec::new();
     for change in &entry.properties {
         let of_property = match &change.detail {
-            Detail::Value { old, new } => vec![Line::Value { old: side(old), new: side(new) }],
+            Detail::Value { old, new } => {
+                vec![ChangeLine::Value { old: side(old), new: side(new) }]
+            }
             Detail::Members { added, removed } => {
                 member_lines(removed, added, is_extension_list(&change.property))
             }
@@ -91,7 +93,7 @@ fn lines(entry: &Entry) -> Lines {
     lines
 }
 
-fn member_lines(removed: &[Member], added: &[Member], are_extensions: bool) -> Vec<Line> {
+fn member_lines(removed: &[Member], added: &[Member], are_extensions: bool) -> Vec<ChangeLine> {
     let revisions = added.iter().filter(|_| are_extensions);
     let mut revisions: HashMap<_, _> = revisions.map(|new| (&new.name, new)).collect();
     let (mut lines, mut revised) = (Vec::new(), HashSet::new());
@@ -99,55 +101,59 @@ fn member_lines(removed: &[Member], added: &[Member], are_extensions: bool) -> V
         lines.push(match revisions.remove(&old.name) {
             Some(new) => {
                 revised.insert(new);
-                Line::Revised(old.clone(), new.clone())
+                ChangeLine::Revised(old.clone(), new.clone())
             }
-            None => Line::Removed(old.clone()),
+            None => ChangeLine::Removed(old.clone()),
         });
     }
-    lines.extend(added.iter().filter(|new| !revised.contains(new)).cloned().map(Line::Added));
+    lines.extend(added.iter().filter(|new| !revised.contains(new)).cloned().map(ChangeLine::Added));
     lines
 }
 
-fn side(shown: &Option<Shown>) -> String {
+fn side(shown: &Option<ShownAnswer>) -> String {
     match shown {
         None => "(not reported)".into(),
-        Some(Shown { text, .. }) if text.is_empty() => "(empty)".into(),
-        Some(Shown { text, .. }) => text.clone(),
+        Some(ShownAnswer { text, .. }) if text.is_empty() => "(empty)".into(),
+        Some(ShownAnswer { text, .. }) => text.clone(),
     }
 }
 
 pub(super) fn write_heading(
     out: &mut dyn Write,
-    status: Status,
+    status: ChangeStatus,
     subject: &str,
     name: &str,
     screen: Screen,
 ) -> io::Result<()> {
     let word = match status {
-        Status::Added => screen.paint(Tone::Good, "added"),
-        Status::Removed => screen.paint(Tone::Bad, "removed"),
-        Status::Changed => screen.paint(Tone::Warning, "changed"),
+        ChangeStatus::Added => screen.paint(Tone::Good, "added"),
+        ChangeStatus::Removed => screen.paint(Tone::Bad, "removed"),
+        ChangeStatus::Changed => screen.paint(Tone::Warning, "changed"),
     };
     let colon = if name.is_empty() { "" } else { ": " };
     screen.wrap(out, &format!("{word} "), 6, &format!("{subject}{colon}{}", escape(name)))
 }
 
-pub(super) fn write_lines(out: &mut dyn Write, lines: &Lines, screen: Screen) -> io::Result<()> {
+pub(super) fn write_lines(
+    out: &mut dyn Write,
+    lines: &ChangeLines,
+    screen: Screen,
+) -> io::Result<()> {
     let old = |text: &str| screen.paint(Tone::Bad, &escape(text));
     let new = |text: &str| screen.paint(Tone::Good, &escape(text));
     for of_property in lines.chunk_by(|one, other| one.0 == other.0) {
         let key = escape(&of_property[0].0);
-        if !matches!(of_property[0].1, Line::Value { .. }) {
+        if !matches!(of_property[0].1, ChangeLine::Value { .. }) {
             screen.wrap(out, "  ", 6, &format!("{key}:"))?;
         }
         for (_, line) in of_property {
             let (indent, text) = match line {
-                Line::Value { old: before, new: after } => {
+                ChangeLine::Value { old: before, new: after } => {
                     ("  ", format!("{key}: {} -> {}", old(before), new(after)))
                 }
-                Line::Removed(member) => ("    ", old(&format!("- {member}"))),
-                Line::Added(member) => ("    ", new(&format!("+ {member}"))),
-                Line::Revised(before, after) => {
+                ChangeLine::Removed(member) => ("    ", old(&format!("- {member}"))),
+                ChangeLine::Added(member) => ("    ", new(&format!("+ {member}"))),
+                ChangeLine::Revised(before, after) => {
                     let revision = after.version.map(|one| one.to_string()).unwrap_or_default();
                     ("    ", format!("{} -> {}", old(&before.to_string()), new(&revision)))
                 }

@@ -10,27 +10,30 @@ use std::collections::HashSet;
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Detail {
-    Value { old: Option<Shown>, new: Option<Shown> },
+    Value { old: Option<ShownAnswer>, new: Option<ShownAnswer> },
     Members { added: Vec<Member>, removed: Vec<Member> },
 }
 
 #[derive(Serialize)]
 #[serde(transparent)]
-pub struct Shown {
+pub struct ShownAnswer {
     pub json: serde_json::Value,
     #[serde(skip)]
     pub text: String,
 }
 
-impl Shown {
-    pub fn of(property: &Property, entry: &Entry) -> Shown {
+impl ShownAnswer {
+    pub fn of(property: &Property, entry: &Entry) -> ShownAnswer {
         let text = match &entry.answer {
             Err(failure) => failure.to_string(),
             // Quotes show a change that is only in the spaces at the ends.
             Ok(Value::Text(text)) if text.trim() != text => format!("\"{text}\""),
             Ok(value) => inline::exact(property, value),
         };
-        Shown { json: json::answer(property, &entry.answer), text: inline::marked(text, entry.gap) }
+        ShownAnswer {
+            json: json::answer(property, &entry.answer),
+            text: inline::marked(text, entry.gap),
+        }
     }
 }
 
@@ -84,7 +87,7 @@ pub fn compare(
         }
         _ => false,
     };
-    let shown = |entry| Some(Shown::of(property, entry));
+    let shown = |entry| Some(ShownAnswer::of(property, entry));
     (!may_be_same).then(|| Detail::Value { old: shown(old), new: shown(new) })
 }
 

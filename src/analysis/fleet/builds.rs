@@ -1,8 +1,8 @@
 //! The first vote. A build is how many devices of each model a host has.
 
-use super::lineup::{Comparer, Lineup, Member};
+use super::lineup::{Comparer, FleetMember, Lineup};
 use super::names::Series;
-use super::vote::{self, Ballot, Group, Outvoted, Relation, SEVERAL};
+use super::vote::{self, Ballot, HostGroup, Outvoted, PeerRelation, SEVERAL};
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -16,7 +16,7 @@ pub struct Builds<'a> {
 }
 
 impl<'a> Builds<'a> {
-    pub fn of(members: &[Member], series: &[Series], comparer: &'a Comparer) -> Builds<'a> {
+    pub fn of(members: &[FleetMember], series: &[Series], comparer: &'a Comparer) -> Builds<'a> {
         let mut builds = Builds { comparer, examples: Vec::new(), of_host: vec![0; members.len()] };
         let (known, vague): (Vec<_>, Vec<_>) =
             (0..members.len()).partition(|&host| members[host].lineup.is_known());
@@ -66,14 +66,14 @@ impl<'a> Builds<'a> {
 
     /// The hosts that lack devices, or have too many.
     pub fn vote(&self, series: &[Series]) -> HashMap<usize, Outvoted> {
-        let group = |id| Group { id, hosts: Vec::new() };
+        let group = |id| HostGroup { id, hosts: Vec::new() };
         let mut groups: Vec<_> = (0..self.examples.len()).map(group).collect();
         self.of_host.iter().enumerate().for_each(|(host, &build)| groups[build].hosts.push(host));
         vote::hold(self, groups, series)
     }
 
     /// `None` if it is another make.
-    fn contrast(&self, group: &Group, peer: &Group) -> Option<Contrast> {
+    fn contrast(&self, group: &HostGroup, peer: &HostGroup) -> Option<Contrast> {
         let (own, peer) = (&*self.examples[group.id], &*self.examples[peer.id]);
         if own.is_selection || peer.is_selection || peer.states.is_empty() {
             return None;
@@ -101,7 +101,7 @@ impl<'a> Builds<'a> {
         (!is_other_make).then(|| Contrast::of(own, peer))
     }
 
-    fn lost_every_gpu(&self, group: &Group, peer: &Group) -> bool {
+    fn lost_every_gpu(&self, group: &HostGroup, peer: &HostGroup) -> bool {
         let (own, peer) = (&self.examples[group.id], &self.examples[peer.id]);
         own.is_known() && peer.is_known() && !has_gpu(own) && has_gpu(peer)
     }
@@ -147,11 +147,11 @@ impl Ballot for Builds<'_> {
 
     /// By size. But devices are lost more often than gained, so a build that looks like a loss
     /// goes after the fuller one, unless it has more than twice as many hosts.
-    fn rank(&self, groups: &mut [Group], series: Option<&Series>) {
+    fn rank(&self, groups: &mut [HostGroup], series: Option<&Series>) {
         groups.sort_by_key(|group| Reverse(group.hosts.len()));
-        let weight = |group: &Group| {
+        let weight = |group: &HostGroup| {
             let size = group.hosts.len();
-            let goes_before = |fuller: &&Group| {
+            let goes_before = |fuller: &&HostGroup| {
                 let lost_all = self.lost_every_gpu(group, fuller);
                 let is_loss =
                     |contrast: Contrast| contrast.is_uneven_loss || lost_all && size < SEVERAL;
@@ -168,10 +168,15 @@ impl Ballot for Builds<'_> {
         groups.sort_by_key(|group| Reverse(weights[&group.id]));
     }
 
-    fn relation(&self, group: &Group, peer: &Group, series: Option<&Series>) -> Option<Relation> {
+    fn relation(
+        &self,
+        group: &HostGroup,
+        peer: &HostGroup,
+        series: Option<&Series>,
+    ) -> Option<PeerRelation> {
         let lost_every_gpu = self.lost_every_gpu(group, peer);
         if lost_every_gpu && series.is_some_and(Series::is_named_for_gpus) {
-            return Some(Relation { distance: (0, 0, 0), is_kind: false, if_named: None });
+            return Some(PeerRelation { distance: (0, 0, 0), is_kind: false, if_named: None });
         }
         let contrast = self.contrast(group, peer)?;
         let (is_kind, if_named) = if self.examples[group.id].states.is_empty() {
@@ -185,6 +190,6 @@ impl Ballot for Builds<'_> {
         } else {
             (vote::is_rival(group, peer), Some(2))
         };
-        Some(Relation { distance: (contrast.surplus, contrast.lacking, 0), is_kind, if_named })
+        Some(PeerRelation { distance: (contrast.surplus, contrast.lacking, 0), is_kind, if_named })
     }
 }

@@ -1,6 +1,6 @@
 //! One way in which a host is odd. The fields of [`Difference`] are its JSON.
 
-use super::lineup::{Comparison, Lineup, Member, State};
+use super::lineup::{FleetMember, Lineup, LineupComparison, State};
 use super::mismatch::{Mismatch, Values};
 use super::{jitter, model};
 use crate::format::inline;
@@ -12,20 +12,20 @@ use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(into = "&str")]
-pub enum Topic {
+pub enum DifferenceType {
     Report,
     Count,
     Property,
     Measurement,
 }
 
-impl From<Topic> for &str {
-    fn from(topic: Topic) -> Self {
+impl From<DifferenceType> for &str {
+    fn from(topic: DifferenceType) -> Self {
         match topic {
-            Topic::Report => "report",
-            Topic::Count => "count",
-            Topic::Property => "property",
-            Topic::Measurement => "measurement",
+            DifferenceType::Report => "report",
+            DifferenceType::Count => "count",
+            DifferenceType::Property => "property",
+            DifferenceType::Measurement => "measurement",
         }
     }
 }
@@ -33,11 +33,11 @@ impl From<Topic> for &str {
 #[derive(Serialize)]
 pub struct Difference {
     #[serde(rename = "type")]
-    pub topic: Topic,
+    pub topic: DifferenceType,
     /// It does not say which device, unless it is a count.
     pub message: String,
     #[serde(flatten)]
-    pub subject: Option<Subject>,
+    pub subject: Option<AffectedDevices>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub property: Option<&'static str>,
     #[serde(flatten)]
@@ -45,23 +45,23 @@ pub struct Difference {
     #[serde(rename = "side_effect", skip_serializing_if = "std::ops::Not::not")]
     pub is_side_effect: bool,
     #[serde(skip)]
-    pub figures: Vec<Figure>,
+    pub figures: Vec<SlowFigure>,
 }
 
 /// A measurement that is behind.
 #[derive(Clone, Copy)]
-pub struct Figure {
+pub struct SlowFigure {
     pub property: &'static Property,
     /// `None` if `bench` got none.
     pub actual: Option<u64>,
     pub median: u64,
 }
 
-impl Figure {
+impl SlowFigure {
     /// Takes at least one, all of the same property, and gives their range.
-    pub fn sentence(figures: &[Figure]) -> String {
+    pub fn sentence(figures: &[SlowFigure]) -> String {
         let property = figures[0].property;
-        let range = |value: fn(&Figure) -> Option<u64>| {
+        let range = |value: fn(&SlowFigure) -> Option<u64>| {
             let word = |number: Option<u64>| {
                 number.map_or("missing".into(), |number| {
                     inline::brief(property, &Value::Number(number))
@@ -82,7 +82,7 @@ impl Figure {
 
 /// Devices of one model.
 #[derive(Serialize)]
-pub struct Subject {
+pub struct AffectedDevices {
     pub device: String,
     platform: Option<String>,
     /// `P:D` of each.
@@ -92,11 +92,15 @@ pub struct Subject {
     pub total: usize,
 }
 
-impl Subject {
-    fn new(member: &Member, state: &State, positions: impl Iterator<Item = usize>) -> Subject {
+impl AffectedDevices {
+    fn new(
+        member: &FleetMember,
+        state: &State,
+        positions: impl Iterator<Item = usize>,
+    ) -> AffectedDevices {
         let mut ids: Vec<_> = positions.map(|position| member.cards[position].id).collect();
         ids.sort();
-        Subject {
+        AffectedDevices {
             device: model::label(state.profile.device()),
             platform: state.model.platform.clone(),
             ids: ids.iter().map(ToString::to_string).collect(),
@@ -118,7 +122,7 @@ fn single(actual: impl Serialize, expected: impl Serialize) -> Option<Values> {
 }
 
 impl Difference {
-    pub fn new(topic: Topic, message: String) -> Difference {
+    pub fn new(topic: DifferenceType, message: String) -> Difference {
         Difference {
             topic,
             message,
@@ -131,7 +135,11 @@ impl Difference {
     }
 
     /// `comparison` is that of the member with `peer`.
-    pub fn all(member: &Member, peer: &Lineup, comparison: &Comparison) -> Vec<Difference> {
+    pub fn all(
+        member: &FleetMember,
+        peer: &Lineup,
+        comparison: &LineupComparison,
+    ) -> Vec<Difference> {
         let mut all = Difference::of_counts(member, peer, comparison);
         // Cards of one model that differ in the same way share a difference.
         let mut shared: Vec<(&Rc<Mismatch>, Vec<usize>)> = Vec::new();
@@ -155,7 +163,11 @@ impl Difference {
         all
     }
 
-    fn of_counts(member: &Member, peer: &Lineup, comparison: &Comparison) -> Vec<Difference> {
+    fn of_counts(
+        member: &FleetMember,
+        peer: &Lineup,
+        comparison: &LineupComparison,
+    ) -> Vec<Difference> {
         let own = &member.lineup;
         let lacking = comparison.lacking.iter().map(|&position| &peer.states[position]);
         let surplus = comparison.surplus.iter().map(|&position| &own.states[position]);
@@ -168,11 +180,11 @@ impl Difference {
             let message = format!("{}, not {expected}", count(actual, "device"));
             return vec![Difference {
                 values: single(actual, expected),
-                ..Difference::new(Topic::Count, message)
+                ..Difference::new(DifferenceType::Count, message)
             }];
         }
         let of_state = |state: &Rc<State>| {
-            let subject = Subject::new(member, state, of_model(own, state));
+            let subject = AffectedDevices::new(member, state, of_model(own, state));
             let (actual, expected) = (subject.total, of_model(peer, state).count());
             let has_namesake = own.states.iter().chain(&peer.states).any(|other| {
                 model::label(other.profile.device()) == subject.device
@@ -185,13 +197,13 @@ impl Difference {
             Difference {
                 subject: Some(subject),
                 values: single(actual, expected),
-                ..Difference::new(Topic::Count, message)
+                ..Difference::new(DifferenceType::Count, message)
             }
         };
         states.into_iter().map(of_state).collect()
     }
 
-    fn of_property(member: &Member, mismatch: &Mismatch, positions: Vec<usize>) -> Difference {
+    fn of_property(member: &FleetMember, mismatch: &Mismatch, positions: Vec<usize>) -> Difference {
         let (first, mut values) = (positions[0], mismatch.values.clone());
         // The mismatch has the median of all hosts that are odd in this way.
         let own =
@@ -200,7 +212,7 @@ impl Difference {
             *actual = own.into();
         }
         Difference {
-            subject: Some(Subject::new(
+            subject: Some(AffectedDevices::new(
                 member,
                 &member.lineup.states[first],
                 positions.into_iter(),
@@ -208,20 +220,20 @@ impl Difference {
             property: Some(mismatch.property.name),
             values: Some(values),
             is_side_effect: mismatch.is_side_effect,
-            ..Difference::new(Topic::Property, mismatch.sentence.clone())
+            ..Difference::new(DifferenceType::Property, mismatch.sentence.clone())
         }
     }
 
     /// Takes the position and the figure of each device of one model that is behind in one way.
-    pub fn of_figures(member: &Member, behind: &[(usize, Figure)]) -> Difference {
+    pub fn of_figures(member: &FleetMember, behind: &[(usize, SlowFigure)]) -> Difference {
         let (positions, figures): (Vec<_>, Vec<_>) = behind.iter().copied().unzip();
         let (state, worst) = (&member.lineup.states[positions[0]], figures[0]);
         Difference {
-            subject: Some(Subject::new(member, state, positions.into_iter())),
+            subject: Some(AffectedDevices::new(member, state, positions.into_iter())),
             property: Some(worst.property.name),
             values: single(worst.actual, worst.median),
             figures: figures.clone(),
-            ..Difference::new(Topic::Measurement, Figure::sentence(&figures))
+            ..Difference::new(DifferenceType::Measurement, SlowFigure::sentence(&figures))
         }
     }
 }

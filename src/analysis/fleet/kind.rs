@@ -1,4 +1,4 @@
-//! Describes a kind of host. The fields of [`Kind`] are its JSON.
+//! Describes a kind of host. The fields of [`HostKind`] are its JSON.
 
 use super::difference::Difference;
 use super::lineup::{Lineup, State};
@@ -7,10 +7,10 @@ use super::variants::Variant;
 use serde::Serialize;
 
 #[derive(Serialize)]
-pub struct Kind {
+pub struct HostKind {
     pub count: usize,
     pub hosts: Vec<String>,
-    pub devices: Vec<Devices>,
+    pub devices: Vec<DeviceGroup>,
     /// No report of the kind shows whether its hosts have more devices.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
@@ -23,7 +23,7 @@ pub struct Kind {
 }
 
 #[derive(Serialize)]
-pub struct Devices {
+pub struct DeviceGroup {
     count: usize,
     name: String,
     platform: Option<String>,
@@ -31,7 +31,7 @@ pub struct Devices {
 }
 
 /// The GPUs first, from whichever report of the kind shows the most.
-pub fn devices(variant: &Variant) -> Vec<Devices> {
+pub fn devices(variant: &Variant) -> Vec<DeviceGroup> {
     let driver = |state: &State| {
         let version = state.profile.device().device.properties.driver_version.value();
         version.map(|version| version.trim().to_string())
@@ -55,15 +55,15 @@ pub fn devices(variant: &Variant) -> Vec<Devices> {
     all.sort();
     let devices = |same: &[(bool, String, &Option<String>, Option<String>)]| {
         let (_, name, platform, driver_version) = same[0].clone();
-        Devices { count: same.len(), name, platform: platform.clone(), driver_version }
+        DeviceGroup { count: same.len(), name, platform: platform.clone(), driver_version }
     };
     all.chunk_by(PartialEq::eq).map(devices).collect()
 }
 
-impl Kind {
+impl HostKind {
     /// Such as `4 x NVIDIA H200 (580.178.04), 1 x AMD EPYC 9654 (PoCL 5.0)`.
     pub fn summary(&self) -> String {
-        let describe = |Devices { count, name, platform, driver_version }: &Devices| {
+        let describe = |DeviceGroup { count, name, platform, driver_version }: &DeviceGroup| {
             let is_pocl = platform.as_deref() == Some("Portable Computing Language");
             let driver = [is_pocl.then_some("PoCL"), driver_version.as_deref()];
             match Vec::from_iter(driver.into_iter().flatten()).join(" ").as_str() {

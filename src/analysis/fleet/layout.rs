@@ -8,23 +8,23 @@ use crate::model::text::{count, escape};
 const HOSTS_WIDTH: usize = 24;
 
 /// Hosts, and what is said of them.
-pub struct Line {
+pub struct HostLine {
     count: usize,
     hosts: String,
     text: String,
 }
 
-impl Line {
-    pub fn new(hosts: &[&str], text: &str) -> Line {
+impl HostLine {
+    pub fn new(hosts: &[&str], text: &str) -> HostLine {
         let list = hostlist::brief(hosts);
-        Line { count: hosts.len(), hosts: escape(&list).into(), text: escape(text).into() }
+        HostLine { count: hosts.len(), hosts: escape(&list).into(), text: escape(text).into() }
     }
 }
 
 /// The kinds, or the odd hosts. The line with the most hosts is the first.
-pub struct Section {
+pub struct HostSection {
     pub screen: Screen,
-    pub lines: Vec<Line>,
+    pub lines: Vec<HostLine>,
     pub tone: Tone,
     /// What one line is, such as "kind".
     pub noun: &'static str,
@@ -37,7 +37,7 @@ struct Columns {
     text: usize,
 }
 
-impl Section {
+impl HostSection {
     /// The rows of each line, with nothing left out.
     pub fn whole(&self) -> Vec<String> {
         let lists = Vec::from_iter(self.lines.iter().map(|line| line.hosts.clone()));
@@ -78,7 +78,13 @@ impl Section {
         lines.map(|(line, list)| self.rows_of(line, list, columns, text_rows)).collect()
     }
 
-    fn rows_of(&self, line: &Line, list: &str, columns: Columns, text_rows: usize) -> Vec<String> {
+    fn rows_of(
+        &self,
+        line: &HostLine,
+        list: &str,
+        columns: Columns,
+        text_rows: usize,
+    ) -> Vec<String> {
         let number = format!("{:1$}  ", line.count, columns.hosts - 2);
         let gap = (columns.text - columns.hosts).saturating_sub(width_of(list));
         let head = format!("{number}{}{:2$}", self.screen.paint(self.tone, list), "", gap.max(2));

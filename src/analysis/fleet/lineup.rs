@@ -3,7 +3,7 @@
 use super::jitter::{self, Medians};
 use super::mismatch::{self, Mismatch};
 use super::model::{self, Model};
-use super::snapshot::{Card, Profile, Snapshot};
+use super::snapshot::{Card, DeviceProfile, Snapshot};
 use crate::model::report::matching::Pairing;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub struct State {
     /// Its position among all states.
     pub number: usize,
-    pub profile: Profile,
+    pub profile: DeviceProfile,
     pub model: Model,
     pub is_cpu: bool,
 }
@@ -29,7 +29,7 @@ pub struct Lineup {
 }
 
 /// A host whose report is complete.
-pub struct Member {
+pub struct FleetMember {
     /// Its position among all hosts.
     pub host: usize,
     pub lineup: Rc<Lineup>,
@@ -50,7 +50,7 @@ impl Lineup {
     }
 }
 
-pub fn members(snapshots: Vec<(usize, Snapshot)>) -> Vec<Member> {
+pub fn members(snapshots: Vec<(usize, Snapshot)>) -> Vec<FleetMember> {
     let mut cards_of: HashMap<_, Vec<&Card>> = HashMap::new();
     for card in snapshots.iter().flat_map(|(_, snapshot)| &snapshot.cards) {
         cards_of.entry(Arc::as_ptr(&card.profile)).or_default().push(card);
@@ -78,7 +78,7 @@ pub fn members(snapshots: Vec<(usize, Snapshot)>) -> Vec<Member> {
         let number = lineups.len();
         let lineup =
             lineups.entry(key).or_insert_with(|| Rc::new(Lineup { number, states, is_selection }));
-        Member { host, lineup: lineup.clone(), cards }
+        FleetMember { host, lineup: lineup.clone(), cards }
     };
     snapshots.into_iter().map(member).collect()
 }
@@ -93,7 +93,7 @@ fn medians(cards: &[&Card]) -> [Medians; jitter::COUNT] {
 
 /// How one lineup differs from that of its peers. Devices are named by their positions.
 #[derive(Default)]
-pub struct Comparison {
+pub struct LineupComparison {
     /// Devices that only the peers have.
     pub lacking: Vec<usize>,
     pub surplus: Vec<usize>,
@@ -103,7 +103,7 @@ pub struct Comparison {
     pub alike: usize,
 }
 
-impl Comparison {
+impl LineupComparison {
     pub fn has_same_devices(&self) -> bool {
         self.lacking.is_empty() && self.surplus.is_empty()
     }
@@ -160,10 +160,12 @@ impl Comparer {
     }
 
     /// UUIDs and addresses mean nothing between hosts, so devices are paired by what they say.
-    pub fn compare(&self, own: &Lineup, peer: &Lineup) -> Comparison {
+    pub fn compare(&self, own: &Lineup, peer: &Lineup) -> LineupComparison {
         let (rest, mut free) = self.pair_equals(own, peer);
-        let mut comparison =
-            Comparison { alike: own.states.len() - rest.len(), ..Comparison::default() };
+        let mut comparison = LineupComparison {
+            alike: own.states.len() - rest.len(),
+            ..LineupComparison::default()
+        };
         for i in rest {
             let state = &own.states[i];
             let candidates = free.iter().map(|&j| &peer.states[j]).enumerate();

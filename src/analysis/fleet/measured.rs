@@ -1,7 +1,7 @@
 //! Finds the devices that `bench` measured to be well behind the others of their model.
 
-use super::difference::{Difference, Figure};
-use super::lineup::{Member, State};
+use super::difference::{Difference, SlowFigure};
+use super::lineup::{FleetMember, State};
 use super::model::Model;
 use crate::model::catalog::{Property, Unit, key};
 use std::collections::HashMap;
@@ -10,14 +10,14 @@ use std::collections::HashMap;
 const OWN_STANDARD: usize = 3;
 
 /// How a figure is judged.
-struct Limit {
+struct FigureLimit {
     /// A device is odd below this share of the median. For latency it is the other way round.
     share: f64,
     /// It depends on the board and the processor too, and on the slot.
     depends_on_host: bool,
 }
 
-fn limit(property: &Property, is_cpu: bool) -> Limit {
+fn limit(property: &Property, is_cpu: bool) -> FigureLimit {
     let transfers: [&Property; 2] =
         [&key::MEASURED_HOST_TO_DEVICE_BANDWIDTH, &key::MEASURED_DEVICE_TO_HOST_BANDWIDTH];
     // Other programs use a CPU too, so its figures vary more.
@@ -29,7 +29,7 @@ fn limit(property: &Property, is_cpu: bool) -> Limit {
         _ if transfers.contains(&property) => (0.75, true),
         _ => (0.85, false),
     };
-    Limit { share, depends_on_host }
+    FigureLimit { share, depends_on_host }
 }
 
 fn is_latency(property: &Property) -> bool {
@@ -37,21 +37,21 @@ fn is_latency(property: &Property) -> bool {
 }
 
 /// One figure of one model. Processors of one name differ in their number of cores.
-type Subject<'a> = (&'a Model, Option<u64>, &'static str);
+type ModelFigure<'a> = (&'a Model, Option<u64>, &'static str);
 
 /// A build, and a device's rank within a host of that build.
-type Slot = (usize, usize);
+type BuildSlot = (usize, usize);
 
 /// The figures of one property, for a host's devices of one model.
 struct Readings<'a> {
-    subject: Subject<'a>,
+    subject: ModelFigure<'a>,
     property: &'static Property,
     state: &'a State,
     /// With the position of each device, the worst first.
     values: Vec<(Option<u64>, usize)>,
 }
 
-fn readings(member: &Member) -> Vec<Readings<'_>> {
+fn readings(member: &FleetMember) -> Vec<Readings<'_>> {
     let mut all: Vec<Readings> = Vec::new();
     for (position, (card, state)) in member.cards.iter().zip(&member.lineup.states).enumerate() {
         for &(property, value) in card.measurements.iter().filter(|_| state.model.name.is_some()) {
@@ -84,12 +84,12 @@ fn goodness(property: &Property, value: u64) -> u64 {
 #[derive(Default)]
 pub struct Standards<'a> {
     /// By subject; and also by build and rank within the host, since its slots may differ by design.
-    values: HashMap<(Subject<'a>, Option<Slot>), Vec<u64>>,
+    values: HashMap<(ModelFigure<'a>, Option<BuildSlot>), Vec<u64>>,
 }
 
 impl<'a> Standards<'a> {
     /// Takes each member with its build, if builds are to count.
-    pub fn of(members: impl Iterator<Item = (&'a Member, Option<usize>)>) -> Standards<'a> {
+    pub fn of(members: impl Iterator<Item = (&'a FleetMember, Option<usize>)>) -> Standards<'a> {
         let mut standards = Standards::default();
         for (member, build) in members {
             for Readings { subject, property, values, .. } in readings(member) {
@@ -109,10 +109,10 @@ impl<'a> Standards<'a> {
         self.values.is_empty()
     }
 
-    pub fn judge(&self, member: &'a Member, build: Option<usize>) -> Vec<Difference> {
+    pub fn judge(&self, member: &'a FleetMember, build: Option<usize>) -> Vec<Difference> {
         let mut differences = Vec::new();
         for Readings { subject, property, state, values } in readings(member) {
-            let Limit { share, depends_on_host } = limit(property, state.is_cpu);
+            let FigureLimit { share, depends_on_host } = limit(property, state.is_cpu);
             let mut behind = Vec::new();
             for (rank, (value, position)) in values.into_iter().enumerate() {
                 let of_build =
@@ -128,7 +128,7 @@ impl<'a> Standards<'a> {
                     (low as f64) < high as f64 * share
                 };
                 if value.is_none_or(is_behind) {
-                    behind.push((position, Figure { property, actual: value, median }));
+                    behind.push((position, SlowFigure { property, actual: value, median }));
                 }
             }
             if !behind.is_empty() {

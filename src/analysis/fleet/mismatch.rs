@@ -1,10 +1,10 @@
 //! A property in which a device differs from its peer. `diff` finds them; this weighs and words them.
 
 use super::jitter;
-use super::snapshot::{Profile, number};
+use super::snapshot::{DeviceProfile, number};
 use crate::analysis::diff::Rules;
-use crate::analysis::diff::properties::{self, Change, Side};
-use crate::analysis::diff::values::{Detail, Shown};
+use crate::analysis::diff::properties::{self, PropertyChange, Side};
+use crate::analysis::diff::values::{Detail, ShownAnswer};
 use crate::format::inline;
 use crate::model::catalog::{self, Properties, Property, key};
 use crate::model::value::{Kind, Value};
@@ -29,13 +29,13 @@ pub enum Values {
     Members { added: Vec<String>, removed: Vec<String> },
 }
 
-fn owners(profile: &Profile) -> [&dyn Properties; 2] {
+fn owners(profile: &DeviceProfile) -> [&dyn Properties; 2] {
     let at = profile.device();
     [&at.device.properties, &at.platform.properties]
 }
 
 /// A quick test that finds most mismatches, and never one that `between` does not.
-pub fn is_plain_to_see(own: &Profile, peer: &Profile) -> bool {
+pub fn is_plain_to_see(own: &DeviceProfile, peer: &DeviceProfile) -> bool {
     let [own, peer] = [own, peer].map(|profile| &profile.device().device.properties);
     let versions = own.driver_version.value().zip(peer.driver_version.value());
     versions.is_some_and(|(own, peer)| own.trim() != peer.trim())
@@ -46,11 +46,12 @@ pub fn is_plain_to_see(own: &Profile, peer: &Profile) -> bool {
 }
 
 /// The causes come before their side effects.
-pub fn between(own: &Profile, peer: &Profile) -> Vec<Mismatch> {
+pub fn between(own: &DeviceProfile, peer: &DeviceProfile) -> Vec<Mismatch> {
     let mut all = Vec::new();
     for (actual, expected) in owners(own).into_iter().zip(owners(peer)) {
         let (old, new) = (Side::of(peer.report(), expected), Side::of(own.report(), actual));
-        for Change { property, detail } in properties::changes(old, new, &Rules::default()) {
+        for PropertyChange { property, detail } in properties::changes(old, new, &Rules::default())
+        {
             let Some(property) = catalog::by_name(&property) else { continue };
             let [one, other] = [own, peer].map(|side| jitter::tolerance(property, side.device()));
             let numbers = number(actual, property).zip(number(expected, property));
@@ -122,7 +123,7 @@ impl Mismatch {
     }
 }
 
-fn word(property: &Property, value: Option<&Value>, shown: &Option<Shown>) -> String {
+fn word(property: &Property, value: Option<&Value>, shown: &Option<ShownAnswer>) -> String {
     match (value, shown) {
         (Some(Value::Bool(truth)), _) => truth.to_string(),
         // Sizes that differ by more than their jitter differ when they are rounded, too.

@@ -25,9 +25,9 @@ pub use names::Series;
 pub use snapshot::{Profiles, Snapshot, is_compared};
 
 use builds::Builds;
-use difference::{Difference, Topic};
-use kind::Kind;
-use lineup::{Comparer, Member};
+use difference::{Difference, DifferenceType};
+use kind::HostKind;
+use lineup::{Comparer, FleetMember};
 use measured::Standards;
 use serde::Serialize;
 use sorting::{Peers, Sorting};
@@ -39,7 +39,7 @@ pub struct Fleet {
     /// How many there are, odd or not.
     hosts: usize,
     /// The largest first.
-    kinds: Vec<Kind>,
+    kinds: Vec<HostKind>,
     /// In the order in which the hosts were given.
     odd: Vec<OddHost>,
     /// They were held to known good hosts.
@@ -69,7 +69,7 @@ impl Fleet {
                 odd.entry(host)
                     .or_default()
                     .differences
-                    .extend(faults.map(|fault| Difference::new(Topic::Report, fault)));
+                    .extend(faults.map(|fault| Difference::new(DifferenceType::Report, fault)));
             }
         }
         let all = lineup::members(complete);
@@ -87,7 +87,7 @@ impl Fleet {
             host.is_tie = unlike.is_tie;
             host.differences = match &unlike.peers {
                 Some(peers) => peers.differences(member, comparer),
-                None => vec![Difference::new(Topic::Count, "no device".into())],
+                None => vec![Difference::new(DifferenceType::Count, "no device".into())],
             };
         }
 
@@ -124,10 +124,10 @@ impl Fleet {
 
 fn describe(
     kinds: &[Peers],
-    members: &[Member],
+    members: &[FleetMember],
     names: &[String],
     comparer: &Comparer,
-) -> Vec<Kind> {
+) -> Vec<HostKind> {
     let mut first_of_build = BTreeMap::new();
     let describe = |(position, kind): (usize, &Peers)| {
         let first = kind.build.map(|build| *first_of_build.entry(build).or_insert(position));
@@ -137,7 +137,7 @@ fn describe(
             let unlike = |&host: &usize| kinds[first].variant.differences(&members[host], comparer);
             kind.hosts.iter().map(unlike).find(|differences| !differences.is_empty())
         });
-        Kind {
+        HostKind {
             count: kind.hosts.len(),
             hosts: kind.hosts.iter().map(|&host| names[members[host].host].clone()).collect(),
             devices: kind::devices(&kind.variant),

@@ -1,7 +1,7 @@
 //! Gives each host whose report is complete its kind, or the peers that it is unlike.
 
 use super::builds::Builds;
-use super::lineup::{Comparer, Member};
+use super::lineup::{Comparer, FleetMember};
 use super::names::Series;
 use super::variants::{self, MAX_PEERS, Variant};
 use std::collections::BTreeMap;
@@ -31,7 +31,7 @@ pub struct Unlike {
 
 impl Sorting {
     pub fn by_vote(
-        members: &[Member],
+        members: &[FleetMember],
         series: &[Series],
         builds: &Builds,
         comparer: &Comparer,
@@ -82,8 +82,12 @@ impl Sorting {
     }
 
     /// The known good hosts are the only kinds.
-    pub fn by_examples(members: &[Member], expected: &[Member], comparer: &Comparer) -> Sorting {
-        let kind = |example: &Member| Peers {
+    pub fn by_examples(
+        members: &[FleetMember],
+        expected: &[FleetMember],
+        comparer: &Comparer,
+    ) -> Sorting {
+        let kind = |example: &FleetMember| Peers {
             variant: Variant(vec![example.lineup.clone()]),
             hosts: Vec::new(),
             build: None,
@@ -100,7 +104,7 @@ impl Sorting {
     fn join_nearest(
         &mut self,
         host: usize,
-        member: &Member,
+        member: &FleetMember,
         build: Option<usize>,
         is_tie: bool,
         comparer: &Comparer,

@@ -1,8 +1,8 @@
 //! The fleet, for people. On a terminal it takes one screen.
 
-use super::difference::{Difference, Figure, Subject, Topic};
-use super::kind::Kind;
-use super::layout::{Line, Section};
+use super::difference::{AffectedDevices, Difference, DifferenceType, SlowFigure};
+use super::kind::HostKind;
+use super::layout::{HostLine, HostSection};
 use super::{Fleet, OddHost};
 use crate::format::screen::{Screen, Tone};
 use crate::model::text::count;
@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 #[derive(Clone, Copy)]
-pub struct View {
+pub struct FleetView {
     pub screen: Screen,
     /// The rows that there are, if it must fit them.
     pub height: Option<usize>,
@@ -19,8 +19,8 @@ pub struct View {
     pub all: bool,
 }
 
-pub fn write(out: &mut dyn Write, fleet: &Fleet, view: View) -> io::Result<()> {
-    let section = |lines, tone, noun| Section { screen: view.screen, lines, tone, noun };
+pub fn write(out: &mut dyn Write, fleet: &Fleet, view: FleetView) -> io::Result<()> {
+    let section = |lines, tone, noun| HostSection { screen: view.screen, lines, tone, noun };
     let kinds = fleet.kinds.iter().map(|kind| kind_line(kind, fleet, view.all)).collect();
     let kinds = section(kinds, Tone::Good, "kind");
     let odd = section(odd_lines(&fleet.odd, view.all), Tone::Bad, "way");
@@ -59,13 +59,13 @@ fn headline(fleet: &Fleet) -> String {
     format!("{good} of {hosts} {state}.")
 }
 
-fn kind_line(kind: &Kind, fleet: &Fleet, all: bool) -> Line {
+fn kind_line(kind: &HostKind, fleet: &Fleet, all: bool) -> HostLine {
     let mut text = kind.summary();
     // Most variants differ in the driver, which the summary has.
     if kind.variant_of.is_some_and(|first| all || fleet.kinds[first].summary() == text) {
         text = format!("{text}; {}", sentences(&[&kind.differences], all));
     }
-    Line::new(&Vec::from_iter(kind.hosts.iter().map(String::as_str)), &text)
+    HostLine::new(&Vec::from_iter(kind.hosts.iter().map(String::as_str)), &text)
 }
 
 fn shown(differences: &[Difference], all: bool) -> impl Iterator<Item = &Difference> {
@@ -73,7 +73,7 @@ fn shown(differences: &[Difference], all: bool) -> impl Iterator<Item = &Differe
 }
 
 /// Hosts that are odd in the same way share a line, whichever of their cards it is.
-fn odd_lines(odd: &[OddHost], all: bool) -> Vec<Line> {
+fn odd_lines(odd: &[OddHost], all: bool) -> Vec<HostLine> {
     let (mut ways, mut positions) = (Vec::<Vec<&OddHost>>::new(), HashMap::new());
     for host in odd {
         let way = shown(&host.differences, all).map(|difference| {
@@ -92,7 +92,7 @@ fn odd_lines(odd: &[OddHost], all: bool) -> Vec<Line> {
     let line = |hosts: &Vec<&OddHost>| {
         let (names, differences): (Vec<_>, Vec<_>) =
             hosts.iter().map(|odd| (odd.host.as_str(), &odd.differences[..])).unzip();
-        Line::new(&names, &sentences(&differences, all))
+        HostLine::new(&names, &sentences(&differences, all))
     };
     ways.iter().map(line).collect()
 }
@@ -103,7 +103,8 @@ fn sentences(hosts: &[&[Difference]], all: bool) -> String {
     let (mut parts, mut previous) = (Vec::new(), None);
     for difference in shown(hosts[0], all) {
         let same: Vec<_> = others.iter_mut().filter_map(Iterator::next).collect();
-        let place = difference.subject.as_ref().filter(|_| difference.topic != Topic::Count);
+        let place =
+            difference.subject.as_ref().filter(|_| difference.topic != DifferenceType::Count);
         let place = place.map(|subject| {
             let is_shared = |other: &&Difference| {
                 other.subject.as_ref().is_some_and(|one| one.ids == subject.ids)
@@ -114,7 +115,7 @@ fn sentences(hosts: &[&[Difference]], all: bool) -> String {
         let message = if figures.is_empty() {
             difference.message.clone()
         } else {
-            Figure::sentence(&figures)
+            SlowFigure::sentence(&figures)
         };
         parts.push(match &place {
             Some(place) if Some(place) != previous.as_ref() => format!("{place} {message}"),
@@ -129,7 +130,10 @@ fn sentences(hosts: &[&[Difference]], all: bool) -> String {
     }
 }
 
-fn place_of(Subject { device, ids, total, .. }: &Subject, has_same_ids: bool) -> String {
+fn place_of(
+    AffectedDevices { device, ids, total, .. }: &AffectedDevices,
+    has_same_ids: bool,
+) -> String {
     match ids.len() {
         count if count == *total => format!("{device}:"),
         _ if has_same_ids => ids.join(","),

@@ -1,10 +1,10 @@
 //! The second vote, among the hosts of one build. A variant is what their devices say.
 
 use super::difference::Difference;
-use super::lineup::{Comparer, Comparison, Lineup, Member, State};
+use super::lineup::{Comparer, FleetMember, Lineup, LineupComparison, State};
 use super::mismatch::Mismatch;
 use super::names::Series;
-use super::vote::{self, Ballot, Group, Relation, SEVERAL};
+use super::vote::{self, Ballot, HostGroup, PeerRelation, SEVERAL};
 use crate::model::catalog::{Property, key};
 use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
@@ -30,7 +30,7 @@ impl Variant {
     }
 
     /// With the lineup that shows the most differences.
-    pub fn compare(&self, lineup: &Lineup, comparer: &Comparer) -> (Rc<Lineup>, Comparison) {
+    pub fn compare(&self, lineup: &Lineup, comparer: &Comparer) -> (Rc<Lineup>, LineupComparison) {
         let all = self.0.iter().take(MAX_PEERS).rev();
         let comparisons = all.map(|own| (own.clone(), comparer.compare(lineup, own)));
         let most =
@@ -38,7 +38,7 @@ impl Variant {
         most.expect("a variant has a lineup")
     }
 
-    pub fn differences(&self, member: &Member, comparer: &Comparer) -> Vec<Difference> {
+    pub fn differences(&self, member: &FleetMember, comparer: &Comparer) -> Vec<Difference> {
         let (peer, comparison) = self.compare(&member.lineup, comparer);
         Difference::all(member, &peer, &comparison)
     }
@@ -50,7 +50,7 @@ struct Variants<'a> {
 }
 
 /// What the vote gave for the hosts of one build.
-pub struct Outcome {
+pub struct VoteResult {
     /// The variants that are kinds, the largest first, with their hosts.
     pub kinds: Vec<(Variant, Vec<usize>)>,
     /// The other hosts, and whether it was a tie.
@@ -59,10 +59,10 @@ pub struct Outcome {
 
 pub fn vote(
     hosts: &[usize],
-    members: &[Member],
+    members: &[FleetMember],
     series: &[Series],
     comparer: &Comparer,
-) -> Outcome {
+) -> VoteResult {
     let mut by_lineup: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     hosts
         .iter()
@@ -81,7 +81,7 @@ pub fn vote(
         }
     }
     // A report that shows too little to tell two variants apart has no vote.
-    let mut groups: Vec<_> = (0..all.len()).map(|id| Group { id, hosts: Vec::new() }).collect();
+    let mut groups: Vec<_> = (0..all.len()).map(|id| HostGroup { id, hosts: Vec::new() }).collect();
     let mut undecided = Vec::new();
     for ((lineup, hosts), &home) in lineups.iter().zip(&homes) {
         let mut others = all.iter().enumerate().take(MAX_PEERS).filter(|(id, _)| *id != home);
@@ -111,7 +111,7 @@ pub fn vote(
     let mut kinds: Vec<_> =
         variants.all.into_iter().zip(kinds).filter(|(_, hosts)| !hosts.is_empty()).collect();
     kinds.sort_by_key(|(_, hosts)| Reverse(hosts.len()));
-    Outcome { kinds, odd }
+    VoteResult { kinds, odd }
 }
 
 /// The lineup as it would be if each card were like most others of its model in the same host.
@@ -130,15 +130,15 @@ pub fn evened(lineup: &Lineup, comparer: &Comparer) -> Lineup {
 
 impl Variants<'_> {
     /// The group's lineup that differs most from the peer, and how it does.
-    fn compare(&self, group: &Group, peer: &Group) -> (&Lineup, Comparison) {
+    fn compare(&self, group: &HostGroup, peer: &HostGroup) -> (&Lineup, LineupComparison) {
         let lineups = self.all[group.id].0.iter().take(MAX_PEERS);
         let all = lineups.map(|own| (&**own, self.all[peer.id].compare(own, self.comparer).1));
         all.max_by_key(|(_, comparison)| comparison.distance()).expect("a variant has a lineup")
     }
 
     /// Breaks a tie: cards that are all alike win, then the newer driver, then having more.
-    fn is_better(&self, group: &Group, other: &Group) -> bool {
-        let is_even = |group: &Group| {
+    fn is_better(&self, group: &HostGroup, other: &HostGroup) -> bool {
+        let is_even = |group: &HostGroup| {
             let lineups = &self.all[group.id].0;
             lineups
                 .iter()
@@ -157,7 +157,7 @@ impl Variants<'_> {
 impl Ballot for Variants<'_> {
     const MAX_PEERS: usize = MAX_PEERS;
 
-    fn rank(&self, groups: &mut [Group], _: Option<&Series>) {
+    fn rank(&self, groups: &mut [HostGroup], _: Option<&Series>) {
         groups.sort_by_key(|group| Reverse(group.hosts.len()));
         for next in 1..groups.len().min(MAX_PEERS) {
             if groups[next].hosts.len() == groups[0].hosts.len()
@@ -168,7 +168,12 @@ impl Ballot for Variants<'_> {
         }
     }
 
-    fn relation(&self, group: &Group, peer: &Group, series: Option<&Series>) -> Option<Relation> {
+    fn relation(
+        &self,
+        group: &HostGroup,
+        peer: &HostGroup,
+        series: Option<&Series>,
+    ) -> Option<PeerRelation> {
         let (lineup, comparison) = self.compare(group, peer);
         let has_other_driver = comparison.mismatches().any(|mismatch| mismatch.is_of_driver());
         let is_replaced = |(position, mismatches): &(usize, Rc<[Rc<Mismatch>]>)| {
@@ -201,7 +206,7 @@ impl Ballot for Variants<'_> {
             });
         let is_kind =
             vote::is_rival(group, peer) || has_more_memory && group.hosts.len() >= SEVERAL;
-        Some(Relation {
+        Some(PeerRelation {
             distance: comparison.distance(),
             is_kind,
             if_named: is_other_size.then_some(2),

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 pub const SEVERAL: usize = 5;
 
 /// Hosts that are alike.
-pub struct Group {
+pub struct HostGroup {
     /// What the `Ballot` knows it by.
     pub id: usize,
     /// Their positions among the members.
@@ -16,7 +16,7 @@ pub struct Group {
 }
 
 /// How a group stands to a peer that went before it.
-pub struct Relation {
+pub struct PeerRelation {
     /// The nearest peer counts.
     pub distance: (usize, usize, usize),
     /// The group is a kind all the same.
@@ -32,9 +32,14 @@ pub trait Ballot {
     const MAX_PEERS: usize;
 
     /// Puts first the groups that are likeliest to be right.
-    fn rank(&self, groups: &mut [Group], series: Option<&Series>);
+    fn rank(&self, groups: &mut [HostGroup], series: Option<&Series>);
     /// `None` if the group is of another make than the peer.
-    fn relation(&self, group: &Group, peer: &Group, series: Option<&Series>) -> Option<Relation>;
+    fn relation(
+        &self,
+        group: &HostGroup,
+        peer: &HostGroup,
+        series: Option<&Series>,
+    ) -> Option<PeerRelation>;
 }
 
 /// Why a host is odd.
@@ -46,22 +51,22 @@ pub struct Outvoted {
 }
 
 /// A group of this size is too large to be taken for a fault of its peer.
-pub fn is_rival(group: &Group, peer: &Group) -> bool {
+pub fn is_rival(group: &HostGroup, peer: &HostGroup) -> bool {
     group.hosts.len() >= SEVERAL && group.hosts.len() * 3 > peer.hosts.len() * 2
 }
 
 /// The odd hosts. `series` has that of each member.
 pub fn hold(
     ballot: &impl Ballot,
-    groups: Vec<Group>,
+    groups: Vec<HostGroup>,
     series: &[Series],
 ) -> HashMap<usize, Outvoted> {
     let mut odd = HashMap::new();
     // A host that lost half of its GPUs may look like a good host of another series.
-    let mut by_series: BTreeMap<_, Vec<Group>> = BTreeMap::new();
+    let mut by_series: BTreeMap<_, Vec<HostGroup>> = BTreeMap::new();
     for kind in round(ballot, groups, series, None, &mut odd) {
         for (name, hosts) in split(&kind.hosts, series) {
-            by_series.entry(name).or_default().push(Group { id: kind.id, hosts });
+            by_series.entry(name).or_default().push(HostGroup { id: kind.id, hosts });
         }
     }
     for (name, groups) in by_series {
@@ -77,8 +82,8 @@ fn split<'a>(hosts: &[usize], series: &'a [Series]) -> BTreeMap<&'a Series, Vec<
 }
 
 /// A group that stands, and how many hosts it has of each series.
-struct Kind<'a> {
-    group: Group,
+struct StandingGroup<'a> {
+    group: HostGroup,
     sizes: HashMap<&'a Series, usize>,
     /// Most of its hosts are of one series. If each rack has its own, names tell nothing.
     has_own_series: bool,
@@ -87,13 +92,13 @@ struct Kind<'a> {
 /// Gives the hosts that stand, and adds the others to `odd`.
 fn round<B: Ballot>(
     ballot: &B,
-    mut groups: Vec<Group>,
+    mut groups: Vec<HostGroup>,
     series: &[Series],
     within: Option<&Series>,
     odd: &mut HashMap<usize, Outvoted>,
-) -> Vec<Group> {
+) -> Vec<HostGroup> {
     ballot.rank(&mut groups, within);
-    let mut kinds: Vec<Kind> = Vec::new();
+    let mut kinds: Vec<StandingGroup> = Vec::new();
     for group in groups {
         let peers: Vec<_> = kinds
             .iter()
@@ -105,12 +110,12 @@ fn round<B: Ballot>(
             let nearest = peers
                 .iter()
                 .min_by_key(|(kind, relation)| (!kind.sizes.contains_key(name), relation.distance));
-            let is_set_apart = |peer: &Kind, least| {
+            let is_set_apart = |peer: &StandingGroup, least| {
                 within.is_none()
                     && hosts.len() > peer.sizes.get(name).copied().unwrap_or(0)
                     && (name.is_named_for_no_gpu() || hosts.len() >= least && peer.has_own_series)
             };
-            let stands = |(peer, relation): &&(&Kind, Relation)| {
+            let stands = |(peer, relation): &&(&StandingGroup, PeerRelation)| {
                 relation.is_kind || relation.if_named.is_some_and(|least| is_set_apart(peer, least))
             };
             if let Some((peer, _)) = nearest.filter(|nearest| !stands(nearest)) {
@@ -125,7 +130,11 @@ fn round<B: Ballot>(
         }
         if let Some(&most) = sizes.values().max() {
             let has_own_series = most * 2 > kept.len();
-            kinds.push(Kind { group: Group { id: group.id, hosts: kept }, sizes, has_own_series });
+            kinds.push(StandingGroup {
+                group: HostGroup { id: group.id, hosts: kept },
+                sizes,
+                has_own_series,
+            });
         }
     }
     kinds.into_iter().map(|kind| kind.group).collect()

@@ -1,6 +1,6 @@
 //! What a row holds.
 
-use super::Format;
+use super::InventoryFormat;
 use crate::analysis::requirement::is_partial;
 use crate::format::{inline, raw};
 use crate::model::catalog::{Entry, Gap, Property, key};
@@ -31,7 +31,7 @@ impl Cell {
     }
 
     /// A program would take a part of a value for the whole, so only people are shown one.
-    pub fn of(property: &Property, entry: &Entry, format: Format) -> Cell {
+    pub fn of(property: &Property, entry: &Entry, format: InventoryFormat) -> Cell {
         let Ok(value) = &entry.answer else { return Cell::Missing };
         let text = |text: String| Cell::Text(text.into());
         match value {
@@ -89,7 +89,10 @@ mod tests {
     fn a_part_of_a_list_is_marked_for_people_and_withheld_from_programs() {
         let entry = Entry { answer: Ok(Value::Text("cl_khr_fp64".into())), gap: Some(Gap::Rest) };
         let cell = |format| Cell::of(&key::CL_DEVICE_EXTENSIONS, &entry, format);
-        assert_eq!(cell(Format::Table).text(), "cl_khr_fp64 ...");
-        assert_eq!([Format::Csv, Format::Json].map(cell), [Cell::Missing, Cell::Missing]);
+        assert_eq!(cell(InventoryFormat::Table).text(), "cl_khr_fp64 ...");
+        assert_eq!(
+            [InventoryFormat::Csv, InventoryFormat::Json].map(cell),
+            [Cell::Missing, Cell::Missing]
+        );
     }
 }

@@ -1,6 +1,6 @@
 //! The columns: their names, what they need, and their cells.
 
-use super::{Cell, Format};
+use super::{Cell, InventoryFormat};
 use crate::analysis::requirement::cards::Cards;
 use crate::analysis::requirement::{Attribute, Requirement, Subject, parse};
 use crate::model::catalog::{Owner, Properties, Property, key, normalise};
@@ -128,7 +128,12 @@ impl Column {
         }
     }
 
-    pub(super) fn cell(&self, subject: &mut Subject, cards: &Cards, format: Format) -> Cell {
+    pub(super) fn cell(
+        &self,
+        subject: &mut Subject,
+        cards: &Cards,
+        format: InventoryFormat,
+    ) -> Cell {
         let at = subject.at;
         match self {
             Column::Host => Cell::of_text(subject.host),

@@ -1,7 +1,7 @@
 //! Merges equal rows.
 
 use super::sort::{Rank, SortKey};
-use super::{Cell, Column, Format, Listing, Row};
+use super::{Cell, Column, HostRows, InventoryFormat, InventoryRow};
 use indexmap::IndexMap;
 use std::cmp::Reverse;
 use std::rc::Rc;
@@ -9,7 +9,7 @@ use std::rc::Rc;
 /// How many hosts a table names. The groups that matter are the small ones.
 const NAMED_HOSTS: usize = 4;
 
-struct Group {
+struct RowGroup {
     count: u64,
     hosts: Vec<Rc<str>>,
     /// Those of its first row.
@@ -18,15 +18,16 @@ struct Group {
 
 /// Each distinct row between its count and, if it has any, its hosts; the rarest last.
 pub fn merge(
-    listings: impl Iterator<Item = Listing>,
-    format: Format,
+    listings: impl Iterator<Item = HostRows>,
+    format: InventoryFormat,
     sort: &[SortKey],
-) -> impl Iterator<Item = Row> {
-    let mut groups: IndexMap<Vec<Cell>, Group> = IndexMap::new();
+) -> impl Iterator<Item = InventoryRow> {
+    let mut groups: IndexMap<Vec<Cell>, RowGroup> = IndexMap::new();
     for listing in listings {
         let host = listing.host.map(Rc::<str>::from);
-        for Row { cells, ranks } in listing.rows {
-            let group = groups.entry(cells).or_insert(Group { count: 0, hosts: Vec::new(), ranks });
+        for InventoryRow { cells, ranks } in listing.rows {
+            let group =
+                groups.entry(cells).or_insert(RowGroup { count: 0, hosts: Vec::new(), ranks });
             group.count += 1;
             if group.hosts.last() != host.as_ref() {
                 group.hosts.extend(host.clone());
@@ -34,7 +35,7 @@ pub fn merge(
         }
     }
     groups.sort_by_cached_key(|_, group| Reverse(group.count));
-    groups.into_iter().map(move |(mut cells, Group { count, hosts, mut ranks })| {
+    groups.into_iter().map(move |(mut cells, RowGroup { count, hosts, mut ranks })| {
         for (key, rank) in sort.iter().zip(&mut ranks) {
             if matches!(key.column, Column::Count) {
                 *rank = key.rank(&Cell::Number(count));
@@ -42,11 +43,11 @@ pub fn merge(
         }
         cells.insert(0, Cell::Number(count));
         cells.extend((!hosts.is_empty()).then(|| host_list(&hosts, format)));
-        Row { cells, ranks }
+        InventoryRow { cells, ranks }
     })
 }
 
-fn host_list(hosts: &[Rc<str>], format: Format) -> Cell {
+fn host_list(hosts: &[Rc<str>], format: InventoryFormat) -> Cell {
     if format.is_for_people() && hosts.len() > NAMED_HOSTS {
         let (named, others) = hosts.split_at(NAMED_HOSTS - 1);
         Cell::Text(format!("{} and {} more", named.join(", "), others.len()).into())

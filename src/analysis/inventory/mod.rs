@@ -21,7 +21,7 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Format {
+pub enum InventoryFormat {
     #[default]
     Table,
     Csv,
@@ -30,13 +30,13 @@ pub enum Format {
     Markdown,
 }
 
-impl Format {
+impl InventoryFormat {
     pub fn is_for_people(self) -> bool {
-        matches!(self, Format::Table | Format::Markdown)
+        matches!(self, InventoryFormat::Table | InventoryFormat::Markdown)
     }
 }
 
-struct Row {
+struct InventoryRow {
     cells: Vec<Cell>,
     /// One for each key of `--sort`.
     ranks: Vec<Rank>,
@@ -45,7 +45,7 @@ struct Row {
 pub struct Options {
     pub requirements: Vec<Requirement>,
     pub devices: Vec<DeviceId>,
-    pub format: Format,
+    pub format: InventoryFormat,
     pub header: bool,
     pub group: bool,
     pub count: bool,
@@ -53,7 +53,7 @@ pub struct Options {
     pub is_saved: bool,
 }
 
-pub struct Query {
+pub struct Inventory {
     pub options: Options,
     columns: Vec<Column>,
     has_default_columns: bool,
@@ -62,16 +62,16 @@ pub struct Query {
 
 /// All that is kept of one report.
 #[derive(Default)]
-pub struct Listing {
+pub struct HostRows {
     host: Option<String>,
-    rows: Vec<Row>,
+    rows: Vec<InventoryRow>,
     problems: usize,
-    pub tally: Tally,
+    pub tally: DeviceCounts,
 }
 
 /// What explains a list that is shorter or emptier than expected.
 #[derive(Clone, Copy, Default)]
-pub struct Tally {
+pub struct DeviceCounts {
     pub devices: usize,
     pub listed: usize,
     /// Those left out that may meet the requirements, since their report does not tell.
@@ -79,8 +79,8 @@ pub struct Tally {
     pub measured: usize,
 }
 
-impl Tally {
-    pub fn add(&mut self, other: Tally) {
+impl DeviceCounts {
+    pub fn add(&mut self, other: DeviceCounts) {
         self.devices += other.devices;
         self.listed += other.listed;
         self.undecided += other.undecided;
@@ -88,16 +88,16 @@ impl Tally {
     }
 }
 
-impl Listing {
+impl HostRows {
     /// A host whose file is empty or unreadable has no row, but the metrics must show its fault.
-    pub fn unreadable(host: String) -> Listing {
-        Listing { host: Some(host), problems: 1, ..Listing::default() }
+    pub fn unreadable(host: String) -> HostRows {
+        HostRows { host: Some(host), problems: 1, ..HostRows::default() }
     }
 }
 
 /// The named columns, or the default ones, after those that identify a row.
 fn columns(options: &Options, names: &[String]) -> Result<Vec<Column>, String> {
-    let is_metrics = options.format == Format::Prometheus;
+    let is_metrics = options.format == InventoryFormat::Prometheus;
     let mut columns: Vec<_> =
         names.iter().map(|name| Column::find(name.trim())).collect::<Result<_, _>>()?;
     if columns.is_empty() {
@@ -119,10 +119,11 @@ fn columns(options: &Options, names: &[String]) -> Result<Vec<Column>, String> {
     Ok(columns)
 }
 
-impl Query {
+impl Inventory {
     /// Takes the arguments of `--columns` and `--sort`.
-    pub fn new(options: Options, names: &[String], sort: &[String]) -> Result<Query, String> {
-        let (is_metrics, is_grouped) = (options.format == Format::Prometheus, options.group);
+    pub fn new(options: Options, names: &[String], sort: &[String]) -> Result<Inventory, String> {
+        let (is_metrics, is_grouped) =
+            (options.format == InventoryFormat::Prometheus, options.group);
         if is_metrics && (is_grouped || options.count) {
             return Err(
                 "--format prometheus has no --group or --count; PromQL's `count by` does that"
@@ -147,7 +148,7 @@ impl Query {
                 _ => {}
             }
         }
-        let query = Query { options, columns, has_default_columns: names.is_empty(), sort };
+        let query = Inventory { options, columns, has_default_columns: names.is_empty(), sort };
         if !query.options.is_saved {
             if query.columns_read().any(|column| matches!(column, Column::Host)) {
                 return Err("only saved reports have a host: it is the name of the file".into());
@@ -192,9 +193,9 @@ impl Query {
         named.chain(required.map(|one| one.property())).any(Property::is_measured)
     }
 
-    pub fn list(&self, host: Option<&str>, report: &Report, typos: &PossibleTypos) -> Listing {
+    pub fn list(&self, host: Option<&str>, report: &Report, typos: &PossibleTypos) -> HostRows {
         let cards = Cards::of(report);
-        let (mut rows, mut tally) = (Vec::new(), Tally::default());
+        let (mut rows, mut tally) = (Vec::new(), DeviceCounts::default());
         for at in report.selected(&self.options.devices) {
             let subject = &mut Subject::new(host, report, at);
             typos.see(subject);
@@ -210,30 +211,31 @@ impl Query {
             tally.measured += usize::from(at.properties().iter().any(|(one, _)| one.is_measured()));
         }
         tally.listed = rows.len();
-        Listing { host: host.map(Into::into), rows, problems: report.problems.len(), tally }
+        HostRows { host: host.map(Into::into), rows, problems: report.problems.len(), tally }
     }
 
-    fn row(&self, subject: &mut Subject, cards: &Cards) -> Row {
+    fn row(&self, subject: &mut Subject, cards: &Cards) -> InventoryRow {
         let columns = self.columns.iter().filter(|_| self.has_cells());
         let cells =
             columns.map(|column| column.cell(subject, cards, self.options.format)).collect();
         // A table rounds its sizes, so the order comes from the exact form.
-        let rank = |key: &SortKey| key.rank(&key.column.cell(subject, cards, Format::Json));
-        Row { cells, ranks: self.sort.iter().map(rank).collect() }
+        let rank =
+            |key: &SortKey| key.rank(&key.column.cell(subject, cards, InventoryFormat::Json));
+        InventoryRow { cells, ranks: self.sort.iter().map(rank).collect() }
     }
 
     pub fn write(
         &self,
         out: &mut dyn Write,
-        listings: impl Iterator<Item = Listing>,
+        listings: impl Iterator<Item = HostRows>,
         screen: Screen,
     ) -> io::Result<()> {
         let Options { format, header, group, count, is_saved, .. } = self.options;
-        if format == Format::Prometheus {
+        if format == InventoryFormat::Prometheus {
             return prometheus::write(out, &self.columns, listings);
         }
         let mut columns = self.columns.clone();
-        let mut rows: Box<dyn Iterator<Item = Row>> = if group {
+        let mut rows: Box<dyn Iterator<Item = InventoryRow>> = if group {
             columns.insert(0, Column::Count);
             columns.extend(is_saved.then_some(Column::Hosts));
             Box::new(group::merge(listings, format, &self.sort))
@@ -246,9 +248,9 @@ impl Query {
         let rows = rows.map(|row| row.cells);
         match format {
             _ if count => writeln!(out, "{}", rows.count()),
-            Format::Csv => sheet::csv(out, &columns, header, rows),
-            Format::Json => sheet::json(out, &columns, rows),
-            Format::Markdown => sheet::markdown(out, &columns, header, rows),
+            InventoryFormat::Csv => sheet::csv(out, &columns, header, rows),
+            InventoryFormat::Json => sheet::json(out, &columns, rows),
+            InventoryFormat::Markdown => sheet::markdown(out, &columns, header, rows),
             _ if screen.width.is_none() => sheet::table(out, &columns, header, rows),
             _ => fitted::Table::of(&columns, header, rows).write(
                 out,

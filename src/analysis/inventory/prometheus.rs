@@ -1,6 +1,6 @@
 //! Rows as metrics: a gauge for each column that measures, and labels for the others.
 
-use super::{Cell, Column, Listing};
+use super::{Cell, Column, HostRows};
 use crate::model::catalog::{Property, Unit};
 use crate::model::text::escape;
 use crate::model::value::Kind;
@@ -111,7 +111,7 @@ pub fn label(key: &str, text: &str) -> String {
 pub(super) fn write(
     out: &mut dyn Write,
     columns: &[Column],
-    listings: impl Iterator<Item = Listing>,
+    listings: impl Iterator<Item = HostRows>,
 ) -> io::Result<()> {
     let mut devices = Metric::new("devices", "The number of OpenCL devices listed.");
     let mut problems =

@@ -93,9 +93,9 @@ impl<I: Iterator<Item: Serialize>> Serialize for Stream<I> {
 }
 
 /// A row as a JSON object.
-struct Object<'a>(&'a [String], Vec<Cell>);
+struct JsonRow<'a>(&'a [String], Vec<Cell>);
 
-impl Serialize for Object<'_> {
+impl Serialize for JsonRow<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().zip(&self.1))
     }
@@ -107,7 +107,7 @@ pub fn json(
     rows: impl Iterator<Item = Vec<Cell>>,
 ) -> io::Result<()> {
     let keys: Vec<_> = columns.iter().map(Column::key).collect();
-    crate::format::json::write(out, &Stream(RefCell::new(rows.map(|row| Object(&keys, row)))))
+    crate::format::json::write(out, &Stream(RefCell::new(rows.map(|row| JsonRow(&keys, row)))))
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! `--sort`.
 
-use super::{Cell, Column, Row};
+use super::{Cell, Column, InventoryRow};
 use crate::model::text::natural_key;
 use crate::model::value::Kind;
 use std::cmp::Ordering;
@@ -41,7 +41,7 @@ impl SortKey {
 }
 
 /// Equal rows keep their order.
-pub fn sorted(rows: impl Iterator<Item = Row>, keys: &[SortKey]) -> Vec<Row> {
+pub fn sorted(rows: impl Iterator<Item = InventoryRow>, keys: &[SortKey]) -> Vec<InventoryRow> {
     let mut rows: Vec<_> = rows.collect();
     rows.sort_by(|one, other| {
         let ranks = keys.iter().zip(one.ranks.iter().zip(&other.ranks));
@@ -58,8 +58,9 @@ mod tests {
     fn order(key: &str, texts: &[Option<&str>]) -> Vec<String> {
         let key = SortKey::parse(key).unwrap();
         let cells = texts.iter().map(|text| Cell::of_text(*text));
-        let rows: Vec<_> =
-            cells.map(|cell| Row { ranks: vec![key.rank(&cell)], cells: vec![cell] }).collect();
+        let rows: Vec<_> = cells
+            .map(|cell| InventoryRow { ranks: vec![key.rank(&cell)], cells: vec![cell] })
+            .collect();
         sorted(rows.into_iter(), &[key]).iter().map(|row| row.cells[0].text()).collect()
     }
 
