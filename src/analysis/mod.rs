@@ -1,4 +1,5 @@
-//! Questions about reports. Nothing here asks a driver.
+//! Answers questions about reports: whether they meet requirements, how they differ, what devices
+//! they have, and whether they follow the specification. Nothing here asks a driver.
 
 #[cfg(feature = "cli")]
 pub mod diff;

@@ -1,4 +1,4 @@
-//! `clinfo inventory`.
+//! `clinfo inventory`: its arguments, the reading of its reports, and the hints on stderr.
 
 use super::hosts::Hosts;
 use super::options::{ColorArgs, DeviceArgs, LoadArgs, TimeoutArgs};
@@ -7,12 +7,14 @@ use super::status::Status;
 use super::terminal::warn;
 use crate::analysis::inventory::{DeviceCounts, HostRows, Inventory, InventoryFormat, Options};
 use crate::analysis::requirement::{PossibleTypos, Requirement, parse};
+use crate::format::screen::Screen;
 use crate::model::catalog::Property;
 use crate::model::text::count;
 use anyhow::{Error, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::io::Write;
 use std::path::PathBuf;
+use strum::VariantNames;
 
 const ABOUT: &str = "\
 Print one row for each device of this machine, or of saved reports.
@@ -36,17 +38,9 @@ Exit status:
   2  bad usage, or an unreadable file; the other files are listed
   3  a report is incomplete: no loader, or a driver failed; the rest is listed";
 
-const FORMATS: [(&str, InventoryFormat); 5] = [
-    ("table", InventoryFormat::Table),
-    ("csv", InventoryFormat::Csv),
-    ("json", InventoryFormat::Json),
-    ("markdown", InventoryFormat::Markdown),
-    ("prometheus", InventoryFormat::Prometheus),
-];
-
 fn format_parser() -> impl TypedValueParser<Value = InventoryFormat> {
-    PossibleValuesParser::new(FORMATS.map(|(name, _)| name))
-        .map(|typed| FORMATS.into_iter().find(|(name, _)| *name == typed).unwrap_or_default().1)
+    PossibleValuesParser::new(InventoryFormat::VARIANTS)
+        .try_map(|name| name.parse::<InventoryFormat>())
 }
 
 /// Print one row for each device of this machine, or of saved reports
@@ -103,7 +97,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    fn query(&self, is_saved: bool) -> Result<Inventory> {
+    fn inventory(&self, is_saved: bool) -> Result<Inventory> {
         let requirements = self.requirements.iter().map(|text| parse::one(text));
         let options = Options {
             requirements: requirements.collect::<Result<_, _>>()?,
@@ -120,65 +114,91 @@ impl Arguments {
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
     let paths = [&arguments.paths[..], &arguments.load.load].concat();
-    let query = arguments.query(!paths.is_empty())?;
-    query.all_requirements().flat_map(Requirement::warnings).for_each(warn);
-    let (plan, typos) = (query.plan(), PossibleTypos::of(query.all_requirements()));
-    let mut write = |listings: &mut dyn Iterator<Item = HostRows>| -> Result<DeviceCounts> {
-        // Nothing is printed until each doubtful name is known to be no misspelling.
-        let mut held = Vec::new();
-        while !typos.are_confirmed() {
-            let Some(listing) = listings.next() else { break };
-            held.push(listing);
-        }
-        typos.reject_unconfirmed()?;
-        let mut tally = DeviceCounts::default();
-        let listings = held.into_iter().chain(listings).inspect(|listing| tally.add(listing.tally));
-        query.write(out, listings, arguments.color.screen())?;
-        out.flush()?;
-        Ok(tally)
-    };
+    let inventory = arguments.inventory(!paths.is_empty())?;
+    for warning in inventory.all_requirements().flat_map(Requirement::warnings) {
+        warn(warning);
+    }
+    let plan = inventory.plan();
+    let typos = PossibleTypos::of(inventory.all_requirements());
+    let screen = arguments.color.screen();
 
-    let (tally, status) = if paths.is_empty() {
-        let report = source::live(
-            &plan,
-            &arguments.timeout.probe(query.options.format == InventoryFormat::Json),
-        )?;
-        let tally = write(&mut [query.list(None, &report, &typos)].into_iter())?;
-        (tally, source::unless_incomplete(&report, Status::Done))
+    let mut status = Status::Done;
+    let counts;
+    if paths.is_empty() {
+        let is_json = inventory.options.format == InventoryFormat::Json;
+        let report = source::live(&plan, &arguments.timeout.probe(is_json))?;
+        let mut rows = std::iter::once(inventory.list(None, &report, &typos));
+        counts = write(out, &inventory, &mut rows, &typos, screen)?;
+        status = source::unless_incomplete(&report, status);
     } else {
         let hosts = Hosts::find(&paths, arguments.load.show_unread)?;
         let wanted = |property: &Property| plan.wants(property);
-        let mut status = Status::Done;
-        let read = hosts.read(&wanted, |name, report| query.list(Some(name), &report, &typos));
-        let tally = write(&mut read.map(|host| {
+        let read = hosts.read(&wanted, |name, report| inventory.list(Some(name), &report, &typos));
+        let mut rows = read.map(|host| {
             status = status.worst(host.warn());
             host.report.unwrap_or_else(|_| HostRows::unreadable(host.name))
-        }))?;
-        (tally, status.worst(hosts.finish()))
-    };
-    hint(&query, tally, status).into_iter().for_each(warn);
+        });
+        counts = write(out, &inventory, &mut rows, &typos, screen)?;
+        drop(rows);
+        status = status.worst(hosts.finish());
+    }
+    if let Some(hint) = hint(&inventory, counts, status) {
+        warn(hint);
+    }
     Ok(status)
 }
 
+/// Prints the rows, and counts the devices of all hosts.
+fn write(
+    out: &mut dyn Write,
+    inventory: &Inventory,
+    hosts: &mut dyn Iterator<Item = HostRows>,
+    typos: &PossibleTypos,
+    screen: Screen,
+) -> Result<DeviceCounts> {
+    // A name that looks misspelt is an error unless some device has it. Rows are held back until
+    // that is settled, so that nothing is printed before the error.
+    let mut held = Vec::new();
+    while !typos.are_confirmed() {
+        let Some(host) = hosts.next() else { break };
+        held.push(host);
+    }
+    typos.reject_unconfirmed()?;
+    let mut counts = DeviceCounts::default();
+    let all_hosts = held.into_iter().chain(hosts).inspect(|host| counts.add(host.counts));
+    inventory.write(out, all_hosts, screen)?;
+    out.flush()?;
+    Ok(counts)
+}
+
 /// Why rows or cells are missing, where the user may not know.
-fn hint(query: &Inventory, tally: DeviceCounts, status: Status) -> Option<String> {
-    let Options { format, is_saved, devices, .. } = &query.options;
-    let is_empty_table = tally.listed == 0 && format.is_for_people() && !query.options.count;
-    Some(if tally.devices > 0 && tally.measured == 0 && query.needs_measurements() {
-        "no device has measurements; only a report of `clinfo bench --json` has them".into()
-    } else if tally.undecided > 0 {
-        let devices = count(tally.undecided, "device");
-        format!("left out {devices} whose report does not show what --where asks about")
-    } else if !is_empty_table || status == Status::Usage {
+fn hint(inventory: &Inventory, counts: DeviceCounts, status: Status) -> Option<String> {
+    if counts.devices > 0 && counts.measured == 0 && inventory.needs_measurements() {
+        return Some(
+            "no device has measurements; only a report of `clinfo bench --json` has them".into(),
+        );
+    }
+    if counts.undecided > 0 {
+        let devices = count(counts.undecided, "device");
+        return Some(format!(
+            "left out {devices} whose report does not show what --where asks about"
+        ));
+    }
+    let options = &inventory.options;
+    let is_empty_table = counts.listed == 0 && options.format.is_for_people() && !options.count;
+    // With that status, stderr has named an unreadable file already.
+    if !is_empty_table || status == Status::Usage {
         return None;
-    } else if tally.devices > 0 {
-        let devices = count(tally.devices, "device");
+    }
+    let reason = if counts.devices > 0 {
+        let devices = count(counts.devices, "device");
         format!("0 of {devices} meet the requirements; `clinfo check` says why")
-    } else if !is_saved {
+    } else if !options.is_saved {
         "no OpenCL device was found; `clinfo doctor` can say why".into()
-    } else if devices.is_empty() {
+    } else if options.devices.is_empty() {
         "no report has a device".into()
     } else {
         "no report has a device that -d names".into()
-    })
+    };
+    Some(reason)
 }

@@ -10,24 +10,14 @@ use crate::model::value::Value;
 use serde::Serialize;
 use std::rc::Rc;
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, strum::IntoStaticStr)]
 #[serde(into = "&str")]
+#[strum(serialize_all = "lowercase")]
 pub enum DifferenceType {
     Report,
     Count,
     Property,
     Measurement,
-}
-
-impl From<DifferenceType> for &str {
-    fn from(topic: DifferenceType) -> Self {
-        match topic {
-            DifferenceType::Report => "report",
-            DifferenceType::Count => "count",
-            DifferenceType::Property => "property",
-            DifferenceType::Measurement => "measurement",
-        }
-    }
 }
 
 #[derive(Serialize)]

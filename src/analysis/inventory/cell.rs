@@ -1,4 +1,4 @@
-//! What a row holds.
+//! The value in one column of one row, and its text.
 
 use super::InventoryFormat;
 use crate::analysis::requirement::is_partial;
@@ -9,7 +9,8 @@ use crate::model::value::constants::CL_DEVICE_TYPE_DEFAULT;
 use crate::model::value::{Flags, Value};
 use serde::Serialize;
 
-/// In a format for people, every value is the text to show.
+/// A value with the type that it has in JSON. In a format for people, a property's value is always
+/// the `Text` to show.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(untagged)]
 pub enum Cell {
@@ -22,49 +23,65 @@ pub enum Cell {
 }
 
 impl Cell {
+    /// What a table shows in place of a blank.
+    pub const DASH: &str = "-";
+
     pub fn of_text(text: Option<impl ToString>) -> Cell {
-        text.map_or(Cell::Missing, |text| Cell::Text(text.to_string().into()))
-    }
-
-    pub fn of_texts(texts: impl IntoIterator<Item: ToString>) -> Cell {
-        Cell::List(texts.into_iter().map(|text| Cell::of_text(Some(text))).collect())
-    }
-
-    /// A program would take a part of a value for the whole, so only people are shown one.
-    pub fn of(property: &Property, entry: &Entry, format: InventoryFormat) -> Cell {
-        let Ok(value) = &entry.answer else { return Cell::Missing };
-        let text = |text: String| Cell::Text(text.into());
-        match value {
-            // Which device is a platform's default says nothing of its type.
-            Value::Flags(flags) if *property == *key::CL_DEVICE_TYPE => {
-                let kind = Some(flags.bits & !CL_DEVICE_TYPE_DEFAULT).filter(|&bits| bits != 0);
-                let bits = kind.or(entry.gap.is_none().then_some(flags.bits));
-                Cell::of_text(
-                    bits.map(|bits| {
-                        inline::brief(property, &Value::Flags(Flags { bits, ..*flags }))
-                    }),
-                )
-            }
-            _ if format.is_for_people() => {
-                let gap = is_partial(entry).then_some(Gap::Rest);
-                text(inline::marked(inline::brief(property, value), gap))
-            }
-            _ if is_partial(entry) => Cell::Missing,
-            Value::Bool(set) => Cell::Bool(*set),
-            Value::Number(number) => Cell::Number(*number),
-            Value::Numbers(all) => Cell::List(all.iter().copied().map(Cell::Number).collect()),
-            Value::Version(_) | Value::Pci(_) => text(inline::brief(property, value)),
-            _ => property
-                .members(value)
-                .map_or_else(|| text(raw::value(property, value)), Cell::of_texts),
+        match text {
+            Some(text) => Cell::Text(text.to_string().into()),
+            None => Cell::Missing,
         }
     }
 
-    /// On one line, with no control character. A missing value is empty.
+    pub fn of_texts(texts: impl IntoIterator<Item: ToString>) -> Cell {
+        Cell::List(texts.into_iter().map(|text| Cell::Text(text.to_string().into())).collect())
+    }
+
+    /// The cell for a device's answer to a property.
+    pub fn of(property: &Property, entry: &Entry, format: InventoryFormat) -> Cell {
+        let Ok(value) = &entry.answer else { return Cell::Missing };
+        if let Value::Flags(flags) = value {
+            if *property == *key::CL_DEVICE_TYPE {
+                return Cell::of_device_type(*flags, entry.gap);
+            }
+        }
+        if format.is_for_people() {
+            let gap = if is_partial(entry) { Some(Gap::Rest) } else { None };
+            return Cell::Text(inline::marked(inline::brief(property, value), gap).into());
+        }
+        // A program would take a part of a value for the whole.
+        if is_partial(entry) {
+            return Cell::Missing;
+        }
+        match value {
+            Value::Bool(is_set) => Cell::Bool(*is_set),
+            Value::Number(number) => Cell::Number(*number),
+            Value::Numbers(all) => Cell::List(all.iter().copied().map(Cell::Number).collect()),
+            Value::Version(_) | Value::Pci(_) => Cell::Text(inline::brief(property, value).into()),
+            _ => match property.members(value) {
+                Some(members) => Cell::of_texts(members),
+                None => Cell::Text(raw::value(property, value).into()),
+            },
+        }
+    }
+
+    /// Being its platform's default says nothing of a device's type, so that bit is shown only if
+    /// the device is known to have no other.
+    fn of_device_type(mut flags: Flags, gap: Option<Gap>) -> Cell {
+        let other_bits = flags.bits & !CL_DEVICE_TYPE_DEFAULT;
+        if other_bits != 0 {
+            flags.bits = other_bits;
+        } else if gap.is_some() {
+            return Cell::Missing;
+        }
+        Cell::Text(inline::brief(&key::CL_DEVICE_TYPE, &Value::Flags(flags)).into())
+    }
+
+    /// The value on one line, with no control character. A missing value is empty.
     pub fn text(&self) -> String {
         match self {
             Cell::Missing => String::new(),
-            Cell::Bool(set) => set.to_string(),
+            Cell::Bool(is_set) => is_set.to_string(),
             Cell::Number(number) => number.to_string(),
             Cell::Text(text) => escape(text).into(),
             Cell::List(members) => join(members, ", ", Cell::text),
@@ -73,10 +90,12 @@ impl Cell {
 
     /// As `text`, but never blank.
     pub fn text_or_dash(&self) -> String {
-        Some(self.text()).filter(|text| !text.is_empty()).unwrap_or_else(|| "-".into())
+        let text = self.text();
+        if text.is_empty() { Cell::DASH.into() } else { text }
     }
 }
 
+/// The `text` of each cell, with the separator between them.
 pub fn join(cells: &[Cell], separator: &str, text: impl Fn(&Cell) -> String) -> String {
     cells.iter().map(text).collect::<Vec<_>>().join(separator)
 }

@@ -1,4 +1,4 @@
-//! The columns: their names, what they need, and their cells.
+//! The columns: their names, the properties that they need, and the cell that each gives a device.
 
 use super::{Cell, InventoryFormat};
 use crate::analysis::requirement::cards::Cards;
@@ -7,19 +7,23 @@ use crate::model::catalog::{Owner, Properties, Property, key, normalise};
 use crate::model::plan::Plan;
 use crate::model::text::{nearest, suggest};
 
+/// What one column shows. Two columns are equal if their keys are.
 #[derive(Clone)]
 pub enum Column {
     Host,
+    /// The device's `P:D`.
     Id,
     /// Just the number of `CL_DEVICE_VERSION`.
     OpenclVersion,
     /// Where an earlier platform lists the same hardware.
     SameAs,
+    /// A property, or the PCI address.
     Attribute(Attribute),
     /// Whether the device has an extension or an OpenCL C feature.
     Extension(Requirement),
-    /// These two belong to a group of rows.
+    /// The number of rows in a group.
     Count,
+    /// The hosts of a group.
     Hosts,
 }
 
@@ -29,59 +33,54 @@ impl PartialEq for Column {
     }
 }
 
-fn of(property: &'static Property) -> Column {
-    Column::Attribute(Attribute::Property(property))
-}
-
 impl Column {
-    fn headed() -> [(Column, &'static str); 10] {
+    fn of(property: &'static Property) -> Column {
+        Column::Attribute(Attribute::Property(property))
+    }
+
+    /// The default columns in their order, each with its short heading.
+    fn defaults_with_headings() -> [(Column, &'static str); 10] {
         [
             (Column::Id, "P:D"),
-            (of(&key::CL_DEVICE_TYPE), "TYPE"),
-            (of(&key::CL_DEVICE_NAME), "NAME"),
-            (of(&key::CL_PLATFORM_NAME), "PLATFORM"),
-            (of(&key::CL_DRIVER_VERSION), "DRIVER"),
+            (Column::of(&key::CL_DEVICE_TYPE), "TYPE"),
+            (Column::of(&key::CL_DEVICE_NAME), "NAME"),
+            (Column::of(&key::CL_PLATFORM_NAME), "PLATFORM"),
+            (Column::of(&key::CL_DRIVER_VERSION), "DRIVER"),
             (Column::OpenclVersion, "OPENCL"),
-            (of(&key::CL_DEVICE_MAX_COMPUTE_UNITS), "CUS"),
-            (of(&key::CL_DEVICE_GLOBAL_MEM_SIZE), "MEMORY"),
+            (Column::of(&key::CL_DEVICE_MAX_COMPUTE_UNITS), "CUS"),
+            (Column::of(&key::CL_DEVICE_GLOBAL_MEM_SIZE), "MEMORY"),
             (Column::Attribute(Attribute::PciAddress), "PCI"),
             (Column::SameAs, "SAME-AS"),
         ]
     }
 
     pub fn defaults() -> Vec<Column> {
-        Column::headed().map(|(column, _)| column).into()
+        Column::defaults_with_headings().map(|(column, _)| column).into()
     }
 
+    /// A column for each figure of `bench`.
     pub fn measured() -> impl Iterator<Item = Column> {
-        Owner::Device.properties().filter(|property| property.is_measured()).map(of)
+        Owner::Device.properties().filter(|property| property.is_measured()).map(Column::of)
     }
 
+    /// The column that a name in `--columns` or `--sort` stands for.
     pub fn find(typed: &str) -> Result<Column, String> {
-        Ok(match normalise(typed).as_str() {
-            "" => return Err("a column's name cannot be empty".into()),
-            "host" => Column::Host,
-            "id" | "p:d" => Column::Id,
-            "opencl" | "opencl-version" => Column::OpenclVersion,
-            "same-as" => Column::SameAs,
-            name if parse::is_extension(name) => Column::Extension(
-                parse::one(&name.replace('-', "_")).map_err(|error| error.to_string())?,
-            ),
-            name => Column::Attribute(Attribute::find(typed).map_err(|error| {
-                let own = ["host", "opencl-version", "pci-address", "same-as", "memory", "driver"];
-                let mut near = nearest(name, own.into_iter().map(Into::into));
-                near.truncate(1);
-                near.retain(|own| strsim::osa_distance(name, own) <= 2);
-                near.extend(
-                    parse::meant_by(name).into_iter().filter(|one| parse::is_extension(one)),
-                );
-                if near.is_empty() {
-                    error
-                } else {
-                    format!("no column is named '{typed}'{}", suggest(near))
-                }
-            })?),
-        })
+        let name = normalise(typed);
+        match name.as_str() {
+            "" => Err("a column's name cannot be empty".into()),
+            "host" => Ok(Column::Host),
+            "id" | "p:d" => Ok(Column::Id),
+            "opencl" | "opencl-version" => Ok(Column::OpenclVersion),
+            "same-as" => Ok(Column::SameAs),
+            _ if parse::is_extension(&name) => match parse::one(&name.replace('-', "_")) {
+                Ok(requirement) => Ok(Column::Extension(requirement)),
+                Err(error) => Err(error.to_string()),
+            },
+            _ => match Attribute::find(typed) {
+                Ok(attribute) => Ok(Column::Attribute(attribute)),
+                Err(error) => Err(suggest_column(typed, &name).unwrap_or(error)),
+            },
+        }
     }
 
     /// Its name in CSV, JSON and metrics.
@@ -98,11 +97,16 @@ impl Column {
         }
     }
 
+    /// Its name in a table and in Markdown.
     pub fn heading(&self) -> String {
-        match Column::headed().into_iter().find(|(column, _)| column == self) {
-            Some((_, heading)) => heading.into(),
-            None if self.requirement().is_some() => self.key(),
-            None => normalise(&self.key()).to_uppercase(),
+        for (column, heading) in Column::defaults_with_headings() {
+            if column == *self {
+                return heading.into();
+            }
+        }
+        match self {
+            Column::Extension(_) => self.key(),
+            _ => normalise(&self.key()).to_uppercase(),
         }
     }
 
@@ -114,45 +118,71 @@ impl Column {
         if let Column::Extension(requirement) = self { Some(requirement) } else { None }
     }
 
+    /// Whether it says where a device is, and not what it is.
     pub fn is_place(&self) -> bool {
         matches!(self, Column::Id | Column::SameAs | Column::Attribute(Attribute::PciAddress))
     }
 
+    /// Asks for the properties that its cells are made from.
     pub fn add_to(&self, plan: &mut Plan) {
         match self {
             Column::Attribute(attribute) => attribute.add_to(plan),
-            Column::Extension(listed) => listed.attributes().for_each(|list| list.add_to(plan)),
+            Column::Extension(requirement) => {
+                for attribute in requirement.attributes() {
+                    attribute.add_to(plan);
+                }
+            }
             Column::OpenclVersion => plan.add(&key::CL_DEVICE_VERSION),
             Column::SameAs => Cards::add_to(plan),
             Column::Host | Column::Id | Column::Count | Column::Hosts => {}
         }
     }
 
+    /// Its cell for one device.
     pub(super) fn cell(
         &self,
         subject: &mut Subject,
         cards: &Cards,
         format: InventoryFormat,
     ) -> Cell {
-        let at = subject.at;
+        let device = subject.at;
         match self {
             Column::Host => Cell::of_text(subject.host),
-            Column::Id => Cell::of_text(Some(at.id)),
+            Column::Id => Cell::of_text(Some(device.id)),
             Column::OpenclVersion => {
-                Cell::of_text(at.properties().stated_version().map(|version| version.short()))
+                Cell::of_text(device.properties().stated_version().map(|version| version.short()))
             }
-            Column::SameAs => Cell::of_text(cards.same_as(at.id)),
-            Column::Attribute(attribute) => match attribute.entry(at) {
+            Column::SameAs => Cell::of_text(cards.same_as(device.id)),
+            Column::Attribute(attribute) => match attribute.entry(device) {
                 Some(entry) => Cell::of(attribute.property(), &entry, format),
                 None => Cell::Missing,
             },
-            Column::Extension(listed) => match listed.test_subject(subject) {
+            Column::Extension(requirement) => match requirement.test_subject(subject) {
+                None => Cell::Missing,
                 Some(is_listed) if !format.is_for_people() => Cell::Bool(is_listed),
-                is_listed => {
-                    Cell::of_text(is_listed.map(|is_listed| if is_listed { "Yes" } else { "No" }))
-                }
+                Some(true) => Cell::Text("Yes".into()),
+                Some(false) => Cell::Text("No".into()),
             },
+            // These are filled in when rows are merged.
             Column::Count | Column::Hosts => Cell::Missing,
         }
     }
+}
+
+/// The error for a name that is close to one of inventory's own columns or to an extension, which
+/// the search for a property would not suggest. `name` is `typed`, normalised.
+fn suggest_column(typed: &str, name: &str) -> Option<String> {
+    let own = ["host", "opencl-version", "pci-address", "same-as", "memory", "driver"];
+    let mut near = nearest(name, own.into_iter().map(String::from));
+    near.truncate(1);
+    near.retain(|column| strsim::osa_distance(name, column) <= 2);
+    for meant in parse::meant_by(name) {
+        if parse::is_extension(&meant) {
+            near.push(meant);
+        }
+    }
+    if near.is_empty() {
+        return None;
+    }
+    Some(format!("no column is named '{typed}'{}", suggest(near)))
 }

@@ -1,15 +1,21 @@
 //! The table at a terminal, where no line may be wider than the window.
+//!
+//! To fit, it folds the widest cells and leaves out default columns. If that is not enough, each
+//! row becomes a paragraph. A table crate would do only the folding, and comfy-table needs more
+//! memory for the rows of 10,000 reports than the whole command may take.
 
 use super::{Cell, Column};
 use crate::format::screen::{Screen, Tone, fold, shorten, width_of};
 use std::io::{self, Write};
 
+/// The number of spaces between two columns.
 const GAP: usize = 2;
-/// Names that are folded into fewer columns are hard to read.
+/// A name that is folded to less than this width is hard to read.
 const COMFORTABLE: usize = 16;
-/// This keeps an address or a driver's version on one line.
+/// No cell is folded to less than this, which keeps an address or a driver's version on one line.
 const NARROWEST: usize = 12;
-/// The default columns that may be left out, in that order, each to give the others this width.
+/// The default columns that may be left out, in that order. Each goes only if a cell would
+/// otherwise be folded to less than the width beside it.
 const DISPENSABLE: [(&str, usize); 5] = [
     ("max_compute_units", COMFORTABLE),
     ("opencl_version", COMFORTABLE),
@@ -18,70 +24,81 @@ const DISPENSABLE: [(&str, usize); 5] = [
     ("platform_name", NARROWEST),
 ];
 
-pub struct Table {
-    strips: Vec<Strip>,
+/// All rows as text, held until the widths of the columns are known.
+pub struct FittedTable {
+    columns: Vec<TextColumn>,
     has_header: bool,
-    rows: usize,
+    row_count: usize,
 }
 
-/// One column with its cells.
-struct Strip {
+/// One column with the text of its cells.
+struct TextColumn {
     key: String,
     heading: String,
     cells: Vec<String>,
-    /// That of the widest cell, or of the heading if it is shown.
-    width: usize,
-    /// A heading is never folded.
-    least_width: usize,
+    /// The width of the widest cell.
+    widest_cell: usize,
+    /// The width of the heading, which is never folded, or 0 if the table has no header.
+    heading_width: usize,
 }
 
-impl Table {
-    pub fn of(
+impl TextColumn {
+    fn new(column: &Column, has_header: bool) -> TextColumn {
+        let heading = column.heading();
+        let heading_width = if has_header { width_of(&heading) } else { 0 };
+        TextColumn { key: column.key(), heading, cells: Vec::new(), widest_cell: 0, heading_width }
+    }
+
+    /// The column's width if cells wider than `limit` are folded.
+    fn width(&self, limit: usize) -> usize {
+        self.widest_cell.min(limit).max(self.heading_width)
+    }
+
+    fn has_value(&self) -> bool {
+        self.cells.iter().any(|cell| cell != Cell::DASH)
+    }
+}
+
+impl FittedTable {
+    pub fn new(
         columns: &[Column],
         has_header: bool,
         rows: impl Iterator<Item = Vec<Cell>>,
-    ) -> Table {
-        let strip = |column: &Column| {
-            let heading = column.heading();
-            let width = if has_header { width_of(&heading) } else { 0 };
-            Strip { key: column.key(), heading, cells: Vec::new(), width, least_width: width }
-        };
-        let mut table = Table { strips: columns.iter().map(strip).collect(), has_header, rows: 0 };
+    ) -> FittedTable {
+        let mut columns: Vec<_> =
+            columns.iter().map(|column| TextColumn::new(column, has_header)).collect();
+        let mut row_count = 0;
         for row in rows {
-            table.rows += 1;
-            for (strip, cell) in table.strips.iter_mut().zip(row) {
+            row_count += 1;
+            for (column, cell) in columns.iter_mut().zip(row) {
                 let text = cell.text_or_dash();
-                strip.width = strip.width.max(width_of(&text));
-                strip.cells.push(text);
+                column.widest_cell = column.widest_cell.max(width_of(&text));
+                column.cells.push(text);
             }
         }
-        table
+        FittedTable { columns, has_header, row_count }
     }
 
-    /// The columns' widths if the widest are folded, unless one would then be under `least`.
-    fn widths(&self, room: usize, least: usize) -> Option<Vec<usize>> {
-        let room = (room + GAP).checked_sub(GAP * self.strips.len())?;
-        let capped = |cap: usize| -> Vec<usize> {
-            self.strips.iter().map(|strip| strip.width.min(cap).max(strip.least_width)).collect()
-        };
-        (least..=room.max(least))
-            .rev()
-            .map(capped)
-            .find(|widths| widths.iter().sum::<usize>() <= room)
+    /// Whether the table is no wider than the window if cells wider than `limit` are folded.
+    fn fits(&self, window: usize, limit: usize) -> bool {
+        let with_gaps: usize = self.columns.iter().map(|column| column.width(limit) + GAP).sum();
+        // The last column has no gap after it.
+        with_gaps <= window + GAP
     }
 
     /// Leaves out the empty columns and then the least needed ones, until the others fit.
-    /// Gives the headings of those that had something to show.
-    fn thin_out(&mut self, room: usize) -> Vec<String> {
-        let is_empty = |strip: &Strip| strip.cells.iter().all(|cell| cell == "-");
-        if self.widths(room, COMFORTABLE).is_none() {
-            self.strips.retain(|strip| !is_empty(strip) || self.rows == 0);
+    /// Returns the headings of the latter.
+    fn leave_out_columns(&mut self, window: usize) -> Vec<String> {
+        if self.row_count > 0 && !self.fits(window, COMFORTABLE) {
+            self.columns.retain(TextColumn::has_value);
         }
         let mut left_out = Vec::new();
-        for (key, least) in DISPENSABLE {
-            let position = self.strips.iter().position(|strip| strip.key == key);
-            if let Some(position) = position.filter(|_| self.widths(room, least).is_none()) {
-                left_out.push(self.strips.remove(position).heading);
+        for (key, limit) in DISPENSABLE {
+            if self.fits(window, limit) {
+                continue;
+            }
+            if let Some(position) = self.columns.iter().position(|column| column.key == key) {
+                left_out.push(self.columns.remove(position).heading);
             }
         }
         left_out
@@ -91,56 +108,65 @@ impl Table {
     pub fn write(
         mut self,
         out: &mut dyn Write,
-        may_thin_out: bool,
+        has_default_columns: bool,
         screen: Screen,
     ) -> io::Result<()> {
-        let room = screen.width.unwrap_or_default();
-        let left_out = if may_thin_out { self.thin_out(room) } else { Vec::new() };
-        match self.widths(room, NARROWEST) {
-            Some(widths) => self.write_rows(out, &widths, screen)?,
-            None => self.write_records(out, room, screen)?,
+        let window = screen.width.unwrap_or_default();
+        let left_out =
+            if has_default_columns { self.leave_out_columns(window) } else { Vec::new() };
+        // The highest limit that fits folds the fewest cells.
+        let limits = NARROWEST..=window.max(NARROWEST);
+        match limits.rev().find(|&limit| self.fits(window, limit)) {
+            Some(limit) => self.write_rows(out, limit, screen)?,
+            None => self.write_paragraphs(out, window, screen)?,
         }
-        if left_out.is_empty() || !self.has_header || self.rows == 0 {
+        if left_out.is_empty() || !self.has_header || self.row_count == 0 {
             return Ok(());
         }
         let note = format!("A wider window or a pipe also shows {}.", left_out.join(", "));
         screen.wrap(out, "", 0, &screen.paint(Tone::Note, &note))
     }
 
-    fn write_rows(&self, out: &mut dyn Write, widths: &[usize], screen: Screen) -> io::Result<()> {
+    fn write_rows(&self, out: &mut dyn Write, limit: usize, screen: Screen) -> io::Result<()> {
+        let widths: Vec<_> = self.columns.iter().map(|column| column.width(limit)).collect();
         if self.has_header {
-            let headings = joined(self.strips.iter().map(|strip| strip.heading.as_str()), widths);
-            writeln!(out, "{}", screen.paint(Tone::Heading, &headings))?;
+            let headings = self.columns.iter().map(|column| column.heading.as_str());
+            writeln!(out, "{}", screen.paint(Tone::Heading, &aligned_line(headings, &widths)))?;
         }
-        for row in 0..self.rows {
-            let cells = self.strips.iter().zip(widths);
-            let cells: Vec<_> =
-                cells.map(|(strip, &width)| folded(&strip.cells[row], width)).collect();
-            for line in 0..cells.iter().map(Vec::len).max().unwrap_or(0) {
+        for row in 0..self.row_count {
+            let mut cells = Vec::new();
+            for (column, &width) in self.columns.iter().zip(&widths) {
+                cells.push(fold_cell(&column.cells[row], width));
+            }
+            let height = cells.iter().map(Vec::len).max().unwrap_or(0);
+            for line in 0..height {
                 let parts = cells.iter().map(|lines| lines.get(line).map_or("", String::as_str));
-                writeln!(out, "{}", joined(parts, widths))?;
+                writeln!(out, "{}", aligned_line(parts, &widths))?;
             }
         }
         Ok(())
     }
 
-    /// For too many columns: each row is a paragraph, with a line for each cell.
-    fn write_records(&self, out: &mut dyn Write, room: usize, screen: Screen) -> io::Result<()> {
-        let widest = self.strips.iter().map(|strip| width_of(&strip.heading)).max().unwrap_or(0);
-        let labels = widest.min(room * 2 / 3).max(1);
-        let widths = [labels, room.saturating_sub(labels + GAP).max(1)];
-        for row in 0..self.rows {
+    /// For too many columns: each row is a paragraph, with a labelled line for each cell.
+    fn write_paragraphs(
+        &self,
+        out: &mut dyn Write,
+        window: usize,
+        screen: Screen,
+    ) -> io::Result<()> {
+        let heading_widths = self.columns.iter().map(|column| width_of(&column.heading));
+        let label_width = heading_widths.max().unwrap_or(0).min(window * 2 / 3).max(1);
+        let value_width = window.saturating_sub(label_width + GAP).max(1);
+        for row in 0..self.row_count {
             if row > 0 {
                 writeln!(out)?;
             }
-            for strip in &self.strips {
-                let mut label = screen.paint(Tone::Heading, &shorten(&strip.heading, labels));
-                for line in folded(&strip.cells[row], widths[1]) {
-                    writeln!(
-                        out,
-                        "{}",
-                        joined([std::mem::take(&mut label).as_str(), &line], &widths)
-                    )?;
+            for column in &self.columns {
+                let heading = screen.paint(Tone::Heading, &shorten(&column.heading, label_width));
+                let mut label = heading.as_str();
+                for line in fold_cell(&column.cells[row], value_width) {
+                    writeln!(out, "{}", aligned_line([label, &line], &[label_width, value_width]))?;
+                    label = "";
                 }
             }
         }
@@ -148,23 +174,31 @@ impl Table {
     }
 }
 
-fn folded(text: &str, width: usize) -> Vec<String> {
+/// The lines of a cell, none of them wider than `width`.
+fn fold_cell(text: &str, width: usize) -> Vec<String> {
     if width_of(text) <= width {
         return vec![text.into()];
     }
-    // `fold` keeps what is between backticks whole, which is meant for commands.
-    fold(text, [width; 2])
-        .iter()
-        .map(|line| shorten(line, width).into())
-        .filter(|line: &String| !line.is_empty())
-        .collect()
+    let mut lines = Vec::new();
+    for line in fold(text, [width; 2]) {
+        if !line.is_empty() {
+            // `fold` takes text between backticks for a command and keeps it whole, however wide.
+            lines.push(shorten(&line, width).into());
+        }
+    }
+    lines
 }
 
-fn joined<'a>(parts: impl IntoIterator<Item = &'a str>, widths: &[usize]) -> String {
-    let padded = |(part, width): (&str, &usize)| {
-        format!("{part}{:padding$}", "", padding = (width + GAP).saturating_sub(width_of(part)))
-    };
-    parts.into_iter().zip(widths).map(padded).collect::<String>().trim_end().into()
+/// One line of the table, with each part padded to the width of its column.
+fn aligned_line<'a>(parts: impl IntoIterator<Item = &'a str>, widths: &[usize]) -> String {
+    let mut line = String::new();
+    for (part, width) in parts.into_iter().zip(widths) {
+        let padding = (width + GAP).saturating_sub(width_of(part));
+        line.push_str(part);
+        line.extend(std::iter::repeat_n(' ', padding));
+    }
+    line.truncate(line.trim_end().len());
+    line
 }
 
 #[cfg(test)]
@@ -175,7 +209,7 @@ mod tests {
         let columns: Vec<_> = names.iter().map(|name| Column::find(name).unwrap()).collect();
         let row = cells.iter().map(|text| Cell::of_text(Some(text))).collect();
         let (mut out, screen) = (Vec::new(), Screen { width: Some(width), color: false });
-        Table::of(&columns, true, [row].into_iter()).write(&mut out, false, screen).unwrap();
+        FittedTable::new(&columns, true, [row].into_iter()).write(&mut out, false, screen).unwrap();
         String::from_utf8(out).unwrap()
     }
 

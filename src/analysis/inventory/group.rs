@@ -1,4 +1,4 @@
-//! Merges equal rows.
+//! `--group`: merges equal rows, and counts them.
 
 use super::sort::{Rank, SortKey};
 use super::{Cell, Column, HostRows, InventoryFormat, InventoryRow};
@@ -6,45 +6,61 @@ use indexmap::IndexMap;
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-/// How many hosts a table names. The groups that matter are the small ones.
+/// The most hosts that a table names for a group. The groups that matter are the small ones.
 const NAMED_HOSTS: usize = 4;
 
+/// What is known of some equal rows, besides their cells.
 struct RowGroup {
     count: u64,
     hosts: Vec<Rc<str>>,
-    /// Those of its first row.
+    /// The ranks of its first row.
     ranks: Vec<Rank>,
 }
 
-/// Each distinct row between its count and, if it has any, its hosts; the rarest last.
+/// Gives one row for each group, the rarest last. It has the count as its first cell, and for saved
+/// reports the hosts as its last.
 pub fn merge(
-    listings: impl Iterator<Item = HostRows>,
+    hosts: impl Iterator<Item = HostRows>,
     format: InventoryFormat,
     sort: &[SortKey],
 ) -> impl Iterator<Item = InventoryRow> {
     let mut groups: IndexMap<Vec<Cell>, RowGroup> = IndexMap::new();
-    for listing in listings {
-        let host = listing.host.map(Rc::<str>::from);
-        for InventoryRow { cells, ranks } in listing.rows {
+    for HostRows { host, rows, .. } in hosts {
+        let host = host.map(Rc::<str>::from);
+        for InventoryRow { cells, ranks } in rows {
             let group =
                 groups.entry(cells).or_insert(RowGroup { count: 0, hosts: Vec::new(), ranks });
             group.count += 1;
+            // A host with several equal devices is named once.
             if group.hosts.last() != host.as_ref() {
                 group.hosts.extend(host.clone());
             }
         }
     }
     groups.sort_by_cached_key(|_, group| Reverse(group.count));
-    groups.into_iter().map(move |(mut cells, RowGroup { count, hosts, mut ranks })| {
-        for (key, rank) in sort.iter().zip(&mut ranks) {
+    groups.into_iter().map(move |(cells, group)| group.into_row(cells, format, sort))
+}
+
+impl RowGroup {
+    fn into_row(
+        mut self,
+        mut cells: Vec<Cell>,
+        format: InventoryFormat,
+        sort: &[SortKey],
+    ) -> InventoryRow {
+        let count = Cell::Number(self.count);
+        // The count was not known when the first row was ranked.
+        for (key, rank) in sort.iter().zip(&mut self.ranks) {
             if matches!(key.column, Column::Count) {
-                *rank = key.rank(&Cell::Number(count));
+                *rank = key.rank(&count);
             }
         }
-        cells.insert(0, Cell::Number(count));
-        cells.extend((!hosts.is_empty()).then(|| host_list(&hosts, format)));
-        InventoryRow { cells, ranks }
-    })
+        cells.insert(0, count);
+        if !self.hosts.is_empty() {
+            cells.push(host_list(&self.hosts, format));
+        }
+        InventoryRow { cells, ranks: self.ranks }
+    }
 }
 
 fn host_list(hosts: &[Rc<str>], format: InventoryFormat) -> Cell {

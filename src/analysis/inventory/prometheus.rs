@@ -1,4 +1,5 @@
-//! Rows as metrics: a gauge for each column that measures, and labels for the others.
+//! Writes rows as Prometheus metrics. A column that holds a quantity becomes a gauge, and each
+//! other column becomes a label of `clinfo_device_info`.
 
 use super::{Cell, Column, HostRows};
 use crate::model::catalog::{Property, Unit};
@@ -7,7 +8,8 @@ use crate::model::value::Kind;
 use std::fmt::Display;
 use std::io::{self, Write};
 
-/// The format wants each metric's lines together, so they wait here until every host is read.
+/// One metric with its samples. The format wants a metric's lines together, so they wait here
+/// until every host is read.
 struct Metric {
     name: String,
     help: String,
@@ -20,9 +22,10 @@ impl Metric {
     }
 
     fn add(&mut self, labels: &str, value: impl Display) -> io::Result<()> {
-        match labels {
-            "" => writeln!(self.samples, "{} {value}", self.name),
-            _ => writeln!(self.samples, "{}{{{labels}}} {value}", self.name),
+        if labels.is_empty() {
+            writeln!(self.samples, "{} {value}", self.name)
+        } else {
+            writeln!(self.samples, "{}{{{labels}}} {value}", self.name)
         }
     }
 
@@ -34,110 +37,137 @@ impl Metric {
     }
 }
 
-/// How a number gets into a base unit, as Prometheus asks.
+/// How a number is converted to the base unit that Prometheus asks for.
 #[derive(Clone, Copy)]
 enum Scale {
     Times(u128),
     Per(u32),
 }
 
+/// The metric of a column that holds a quantity.
 struct Gauge {
     metric: Metric,
     scale: Scale,
 }
 
-/// The ending of each of a property's metrics. A property that measures nothing has none.
-fn base_units(property: &Property) -> &'static [(&'static str, Scale)] {
+/// The ending of a property's metric, and the conversion to that unit. It is `None` for a property
+/// that is no quantity.
+fn base_unit(property: &Property) -> Option<(&'static str, Scale)> {
     use Scale::{Per, Times};
-    match property.unit {
-        Unit::Kibibytes => &[("_bytes", Times(1024))],
-        _ if !property.kind.is_number() && property.kind != Kind::Bool => &[],
+    Some(match property.unit {
+        // This comes first because AMD's free memory is a list, and has a gauge all the same.
+        Unit::Kibibytes => ("_bytes", Times(1024)),
+        _ if !property.kind.is_number() && property.kind != Kind::Bool => return None,
         // Identifiers and masks are numbers that measure nothing.
-        Unit::Hex | Unit::BitRanges => &[],
-        Unit::Bytes | Unit::FewBytes => &[("_bytes", Times(1))],
-        Unit::PixelsLabelledBytes => &[("_pixels", Times(1))],
-        Unit::Bits => &[("_bytes", Per(8))],
-        Unit::Megahertz => &[("_hertz", Times(1_000_000))],
-        Unit::Nanoseconds | Unit::Timestamp => &[("_seconds", Per(1_000_000_000))],
-        Unit::Celsius => &[("_celsius", Times(1))],
-        Unit::BytesPerSecond => &[("_bytes_per_second", Times(1))],
-        Unit::TransfersPerSecond => &[("_transfers_per_second", Times(1))],
-        _ => &[("", Times(1))],
-    }
+        Unit::Hex | Unit::BitRanges => return None,
+        Unit::Bytes | Unit::FewBytes => ("_bytes", Times(1)),
+        Unit::PixelsLabelledBytes => ("_pixels", Times(1)),
+        Unit::Bits => ("_bytes", Per(8)),
+        Unit::Megahertz => ("_hertz", Times(1_000_000)),
+        Unit::Nanoseconds | Unit::Timestamp => ("_seconds", Per(1_000_000_000)),
+        Unit::Celsius => ("_celsius", Times(1)),
+        Unit::BytesPerSecond => ("_bytes_per_second", Times(1)),
+        Unit::TransfersPerSecond => ("_transfers_per_second", Times(1)),
+        _ => ("", Times(1)),
+    })
 }
 
 impl Gauge {
-    fn all_of(column: &Column) -> Vec<Gauge> {
+    /// The column's gauge, or `None` if the column becomes a label.
+    fn of(column: &Column) -> Option<Gauge> {
+        let key = column.key();
         // Prometheus keeps `_count` for histograms, and takes `bits` for a unit to convert.
-        let key = match column.key().as_str() {
-            "address_bits" => "address_width".into(),
-            "reference_count" => "references".into(),
-            key => key.trim_start_matches('_').to_string(),
+        let name = match key.as_str() {
+            "address_bits" => "address_width",
+            "reference_count" => "references",
+            key => key.trim_start_matches('_'),
         };
-        let gauge = |help: &str, (unit, scale): (&str, Scale)| Gauge {
-            metric: Metric::new(&format!("device_{key}{unit}"), help),
-            scale,
-        };
-        if let Some(name) = column.requirement() {
-            return vec![gauge(&format!("Whether the device has {name}."), ("", Scale::Times(1)))];
+        if let Some(extension) = column.requirement() {
+            let help = format!("Whether the device has {extension}.");
+            let metric = Metric::new(&format!("device_{name}"), &help);
+            return Some(Gauge { metric, scale: Scale::Times(1) });
         }
-        let Some(property) = column.property() else { return Vec::new() };
+        let property = column.property()?;
+        let (unit, scale) = base_unit(property)?;
         let help = format!("The value of {}.", property.name);
-        base_units(property).iter().map(|&unit| gauge(&help, unit)).collect()
+        Some(Gauge { metric: Metric::new(&format!("device_{name}{unit}"), &help), scale })
     }
 
-    /// A missing value has no sample.
+    /// Adds the cell as a sample. A missing value has none.
     fn add(&mut self, labels: &str, cell: &Cell) -> io::Result<()> {
-        match (cell, self.scale) {
+        match cell {
+            Cell::Bool(is_set) => self.metric.add(labels, u8::from(*is_set)),
+            Cell::Number(number) => match self.scale {
+                Scale::Times(factor) => self.metric.add(labels, u128::from(*number) * factor),
+                Scale::Per(divisor) => self.metric.add(labels, *number as f64 / f64::from(divisor)),
+            },
             // Of AMD's two figures for free memory, the first is the total.
-            (Cell::List(all), _) => all.first().map_or(Ok(()), |total| self.add(labels, total)),
-            (Cell::Bool(set), _) => self.metric.add(labels, u8::from(*set)),
-            (Cell::Number(number), Scale::Times(factor)) => {
-                self.metric.add(labels, u128::from(*number) * factor)
-            }
-            (Cell::Number(number), Scale::Per(divisor)) => {
-                self.metric.add(labels, *number as f64 / f64::from(divisor))
-            }
-            (Cell::Missing | Cell::Text(_), _) => Ok(()),
+            Cell::List(figures) => self.add(labels, figures.first().unwrap_or(&Cell::Missing)),
+            Cell::Missing | Cell::Text(_) => Ok(()),
         }
     }
 }
 
-/// `key="text"`.
+/// `key="text"`, with the text escaped.
 pub fn label(key: &str, text: &str) -> String {
     format!("{key}=\"{}\"", escape(text).replace('\\', r"\\").replace('"', "\\\""))
+}
+
+/// The cells at these positions as labels. A missing value has none.
+fn labels(positions: &[usize], keys: &[String], cells: &[Cell]) -> String {
+    let mut labels = Vec::new();
+    for &position in positions {
+        if cells[position] != Cell::Missing {
+            labels.push(label(&keys[position], &cells[position].text()));
+        }
+    }
+    labels.join(",")
 }
 
 pub(super) fn write(
     out: &mut dyn Write,
     columns: &[Column],
-    listings: impl Iterator<Item = HostRows>,
+    hosts: impl Iterator<Item = HostRows>,
 ) -> io::Result<()> {
     let mut devices = Metric::new("devices", "The number of OpenCL devices listed.");
     let mut problems =
         Metric::new("problems", "The number of faults that made the report incomplete.");
     let mut info = Metric::new("device_info", "An OpenCL device, described by its labels.");
+
+    // The columns by their positions: those that have a gauge, those that label `info`, and those
+    // that label every gauge too.
+    let mut gauges = Vec::new();
+    let mut describing = Vec::new();
+    let mut identifying = Vec::new();
+    for (position, column) in columns.iter().enumerate() {
+        match Gauge::of(column) {
+            Some(gauge) => gauges.push((position, gauge)),
+            None => describing.push(position),
+        }
+        if matches!(column, Column::Host | Column::Id) {
+            identifying.push(position);
+        }
+    }
+
     let keys: Vec<_> = columns.iter().map(Column::key).collect();
-    let mut gauges: Vec<_> = columns.iter().map(Gauge::all_of).collect();
-    let describing: Vec<_> = (0..columns.len()).filter(|&at| gauges[at].is_empty()).collect();
-    let identifying: Vec<_> =
-        (0..columns.len()).filter(|&at| matches!(columns[at], Column::Host | Column::Id)).collect();
-    for listing in listings {
-        let host = listing.host.map(|host| label("host", &host)).unwrap_or_default();
-        devices.add(&host, listing.rows.len())?;
-        problems.add(&host, listing.problems)?;
-        for cells in listing.rows.iter().map(|row| &row.cells) {
-            let labels = |positions: &[usize]| {
-                let known = positions.iter().filter(|&&at| cells[at] != Cell::Missing);
-                known.map(|&at| label(&keys[at], &cells[at].text())).collect::<Vec<_>>().join(",")
-            };
-            info.add(&labels(&describing), 1)?;
-            let place = labels(&identifying);
-            for (of_column, cell) in gauges.iter_mut().zip(cells) {
-                of_column.iter_mut().try_for_each(|gauge| gauge.add(&place, cell))?;
+    for host in hosts {
+        let host_label = host.host.map(|name| label("host", &name)).unwrap_or_default();
+        devices.add(&host_label, host.rows.len())?;
+        problems.add(&host_label, host.problems)?;
+        for row in &host.rows {
+            info.add(&labels(&describing, &keys, &row.cells), 1)?;
+            let device_labels = labels(&identifying, &keys, &row.cells);
+            for (position, gauge) in &mut gauges {
+                gauge.add(&device_labels, &row.cells[*position])?;
             }
         }
     }
-    let measures = gauges.into_iter().flatten().map(|gauge| gauge.metric);
-    [devices, problems, info].into_iter().chain(measures).try_for_each(|metric| metric.write(out))
+
+    for metric in [devices, problems, info] {
+        metric.write(out)?;
+    }
+    for (_, gauge) in gauges {
+        gauge.metric.write(out)?;
+    }
+    Ok(())
 }

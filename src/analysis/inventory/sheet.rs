@@ -1,4 +1,4 @@
-//! Rows as a table, as CSV, as JSON and as Markdown.
+//! Writes rows as they arrive: as a table for a pipe, or as CSV, JSON or Markdown.
 
 use super::Column;
 use super::cell::{Cell, join};
@@ -6,13 +6,14 @@ use serde::{Serialize, Serializer};
 use std::cell::RefCell;
 use std::io::{self, Write};
 
-/// Aligning a table means holding it, so a huge one is aligned in blocks of this many bytes.
+/// A table must be held in memory to be aligned, so a huge one is aligned in blocks of this many bytes.
 const BLOCK_SIZE: usize = 4 << 20;
 
 fn headings(columns: &[Column]) -> Vec<Cell> {
     columns.iter().map(|column| Cell::Text(column.heading().into())).collect()
 }
 
+/// A table of any width, in which no cell is folded or left out.
 pub fn table(
     out: &mut dyn Write,
     columns: &[Column],
@@ -20,14 +21,15 @@ pub fn table(
     rows: impl Iterator<Item = Vec<Cell>>,
 ) -> io::Result<()> {
     let mut table = tabwriter::TabWriter::new(out).minwidth(0);
-    let mut held = 0;
-    for row in header.then(|| headings(columns)).into_iter().chain(rows) {
+    let first_row = if header { Some(headings(columns)) } else { None };
+    let mut bytes_held = 0;
+    for row in first_row.into_iter().chain(rows) {
         let line = join(&row, "\t", Cell::text_or_dash) + "\n";
         table.write_all(line.as_bytes())?;
-        held += line.len();
-        if held > BLOCK_SIZE {
+        bytes_held += line.len();
+        if bytes_held > BLOCK_SIZE {
             table.flush()?;
-            held = 0;
+            bytes_held = 0;
         }
     }
     table.flush()
@@ -36,12 +38,16 @@ pub fn table(
 /// Escapes what would end the cell, or be read as emphasis, code, a link, HTML or a formula.
 fn without_markup(text: &str) -> String {
     let mut escaped = String::new();
-    for (at, c) in text.char_indices() {
-        let is_inside_a_word = || {
-            text[..at].ends_with(char::is_alphanumeric)
-                && text[at + 1..].starts_with(char::is_alphanumeric)
+    for (position, c) in text.char_indices() {
+        let is_markup = if c == '_' {
+            // Inside a word, as in `cl_khr_fp64`, an underscore is no emphasis.
+            let is_inside_a_word = text[..position].ends_with(char::is_alphanumeric)
+                && text[position + 1..].starts_with(char::is_alphanumeric);
+            !is_inside_a_word
+        } else {
+            r"\|*~`[]<>&$".contains(c)
         };
-        if r"\|*~`[]<>&$".contains(c) || c == '_' && !is_inside_a_word() {
+        if is_markup {
             escaped.push('\\');
         }
         escaped.push(c);
@@ -49,20 +55,27 @@ fn without_markup(text: &str) -> String {
     escaped
 }
 
+fn write_markdown_row(out: &mut dyn Write, row: &[Cell]) -> io::Result<()> {
+    writeln!(out, "| {} |", join(row, " | ", |cell| without_markup(&cell.text_or_dash())))
+}
+
 pub fn markdown(
     out: &mut dyn Write,
     columns: &[Column],
     header: bool,
-    mut rows: impl Iterator<Item = Vec<Cell>>,
+    rows: impl Iterator<Item = Vec<Cell>>,
 ) -> io::Result<()> {
-    let line = |row: &[Cell]| join(row, " | ", |cell| without_markup(&cell.text_or_dash()));
     if header {
-        writeln!(out, "| {} |\n|{}", line(&headings(columns)), "---|".repeat(columns.len()))?;
+        write_markdown_row(out, &headings(columns))?;
+        writeln!(out, "|{}", "---|".repeat(columns.len()))?;
     }
-    rows.try_for_each(|row| writeln!(out, "| {} |", line(&row)))
+    for row in rows {
+        write_markdown_row(out, &row)?;
+    }
+    Ok(())
 }
 
-/// A spreadsheet takes a cell that starts with an apostrophe as text.
+/// Puts an apostrophe before what a spreadsheet would run as a formula, so that it stays text.
 fn without_formula(text: String) -> String {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
@@ -83,21 +96,25 @@ pub fn csv(
     csv.flush()
 }
 
-/// A JSON array that is written as its members arrive.
-struct Stream<I>(RefCell<I>);
+/// A JSON array that is written as its members arrive. Serde passes `&self`, so the iterator is in
+/// a `RefCell`.
+struct JsonStream<I>(RefCell<I>);
 
-impl<I: Iterator<Item: Serialize>> Serialize for Stream<I> {
+impl<I: Iterator<Item: Serialize>> Serialize for JsonStream<I> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(&mut *self.0.borrow_mut())
     }
 }
 
 /// A row as a JSON object.
-struct JsonRow<'a>(&'a [String], Vec<Cell>);
+struct JsonRow<'a> {
+    keys: &'a [String],
+    cells: Vec<Cell>,
+}
 
 impl Serialize for JsonRow<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().zip(&self.1))
+        serializer.collect_map(self.keys.iter().zip(&self.cells))
     }
 }
 
@@ -107,7 +124,8 @@ pub fn json(
     rows: impl Iterator<Item = Vec<Cell>>,
 ) -> io::Result<()> {
     let keys: Vec<_> = columns.iter().map(Column::key).collect();
-    crate::format::json::write(out, &Stream(RefCell::new(rows.map(|row| JsonRow(&keys, row)))))
+    let objects = rows.map(|cells| JsonRow { keys: &keys, cells });
+    crate::format::json::write(out, &JsonStream(RefCell::new(objects)))
 }
 
 #[cfg(test)]

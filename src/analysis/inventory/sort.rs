@@ -1,20 +1,21 @@
-//! `--sort`.
+//! `--sort`: orders the rows by some columns, which need not be shown.
 
 use super::{Cell, Column, InventoryRow};
 use crate::model::text::natural_key;
 use crate::model::value::Kind;
 use std::cmp::Ordering;
 
+/// One column to sort by, with its direction.
 pub struct SortKey {
     pub column: Column,
     is_descending: bool,
 }
 
-/// A cell's place in the order of its column. A missing value has none.
+/// Bytes that compare as a cell should within its column, or `None` for a missing value.
 pub type Rank = Option<Vec<u8>>;
 
 impl SortKey {
-    /// A column's name, after a `-` for the greatest first.
+    /// Reads a column's name. A `-` before it puts the greatest first.
     pub fn parse(typed: &str) -> Result<SortKey, String> {
         let name = typed.strip_prefix('-').unwrap_or(typed);
         let is_count = name.eq_ignore_ascii_case("count");
@@ -24,10 +25,11 @@ impl SortKey {
 
     /// Numbers order as numbers, also inside a text such as `535.9` or `node10`.
     pub fn rank(&self, cell: &Cell) -> Rank {
-        let kind = self.column.property().map(|property| property.kind);
-        match kind {
-            _ if *cell == Cell::Missing => None,
-            // These have hexadecimal digits, and always as many.
+        if *cell == Cell::Missing {
+            return None;
+        }
+        match self.column.property().map(|property| property.kind) {
+            // These have a fixed number of hexadecimal digits, so their text is in order as it is.
             Some(Kind::Pci | Kind::Topology | Kind::Uuid | Kind::Luid) => Some(cell.text().into()),
             _ => Some(natural_key(cell.text().trim().as_bytes())),
         }
@@ -44,9 +46,13 @@ impl SortKey {
 pub fn sorted(rows: impl Iterator<Item = InventoryRow>, keys: &[SortKey]) -> Vec<InventoryRow> {
     let mut rows: Vec<_> = rows.collect();
     rows.sort_by(|one, other| {
-        let ranks = keys.iter().zip(one.ranks.iter().zip(&other.ranks));
-        let mut orders = ranks.map(|(key, (one, other))| key.compare(one, other));
-        orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+        for (position, key) in keys.iter().enumerate() {
+            let order = key.compare(&one.ranks[position], &other.ranks[position]);
+            if order.is_ne() {
+                return order;
+            }
+        }
+        Ordering::Equal
     });
     rows
 }
