@@ -1,4 +1,4 @@
-//! Host lists as Slurm and pdsh write them: `gpu[001-016,018]`.
+//! Reads and writes host lists as Slurm and pdsh do: `gpu[001-016,018]`.
 
 use crate::format::screen::{shorten, width_of};
 use std::collections::{BTreeMap, HashSet};
@@ -10,17 +10,24 @@ const MAX_NAME: usize = 255;
 /// pdsh refuses a range of more hosts, or brackets with more ranges.
 const MAX_RUN: usize = 10_000;
 
-/// The names in the order given, each once. Commas or white space part them.
+/// The names that a list stands for, in the order given and each once. Its patterns are separated
+/// by commas or white space.
 pub fn expand(list: &str) -> Result<Vec<String>, String> {
-    let mut names = Vec::new();
     let mut in_brackets = false;
     let is_separator = |c: char| {
-        in_brackets = c == '[' || in_brackets && c != ']';
+        match c {
+            '[' => in_brackets = true,
+            ']' => in_brackets = false,
+            _ => {}
+        }
         !in_brackets && (c == ',' || c.is_whitespace())
     };
+    let mut names = Vec::new();
     for pattern in list.split(is_separator).filter(|pattern| !pattern.is_empty()) {
-        let expanded = expand_pattern(pattern, MAX_HOSTS - names.len());
-        names.extend(expanded.map_err(|cause| format!("'{}': {cause}", shorten(pattern, 60)))?);
+        match expand_pattern(pattern, MAX_HOSTS - names.len()) {
+            Ok(expanded) => names.extend(expanded),
+            Err(cause) => return Err(format!("'{}': {cause}", shorten(pattern, 60))),
+        }
     }
     let mut seen = HashSet::new();
     names.retain(|name| seen.insert(name.clone()));
@@ -31,56 +38,72 @@ fn too_many() -> String {
     format!("a host list may have at most {MAX_HOSTS} names")
 }
 
-fn expand_pattern(mut rest: &str, room: usize) -> Result<Vec<String>, String> {
+/// The names of one pattern, such as `r[1-2]n[1-8]`. It fails if there are more than `room`.
+fn expand_pattern(pattern: &str, room: usize) -> Result<Vec<String>, String> {
+    let longest = |texts: &[String]| texts.iter().map(String::len).max().unwrap_or(0);
     let mut names = vec![String::new()];
+    let mut rest = pattern;
     while !rest.is_empty() {
-        let parts;
-        (parts, rest) = match rest.find(['[', ']']) {
-            Some(0) if rest.starts_with(']') => return Err("a ] has no [ before it".into()),
-            Some(0) => {
-                let (ranges, after) = rest[1..].split_once(']').ok_or("a [ is not closed")?;
-                (numbers(ranges)?, after)
-            }
-            end => {
-                let (text, after) = rest.split_at(end.unwrap_or(rest.len()));
-                (vec![text.to_string()], after)
-            }
-        };
-        let longest = |texts: &[String]| texts.iter().map(String::len).max().unwrap_or(0);
-        if names.len().saturating_mul(parts.len()) > room {
+        let (endings, after) = first_piece(rest)?;
+        rest = after;
+        if names.len().saturating_mul(endings.len()) > room {
             return Err(too_many());
-        } else if longest(&names) + longest(&parts) > MAX_NAME {
+        }
+        if longest(&names) + longest(&endings) > MAX_NAME {
             return Err(format!("a host's name may have at most {MAX_NAME} bytes"));
         }
-        names = names
-            .iter()
-            .flat_map(|name| parts.iter().map(move |part| name.clone() + part))
-            .collect();
+        let mut longer_names = Vec::new();
+        for name in &names {
+            for ending in &endings {
+                longer_names.push(format!("{name}{ending}"));
+            }
+        }
+        names = longer_names;
     }
     Ok(names)
 }
 
-/// The first number of a range sets the width of all.
-fn numbers(ranges: &str) -> Result<Vec<String>, String> {
-    let mut all = Vec::new();
-    for range in ranges.split(',').map(str::trim) {
-        let (first, last) = range.split_once('-').unwrap_or((range, range));
-        let (low, high) = number(first)
-            .zip(number(last))
-            .ok_or_else(|| format!("expected a number or a range such as 01-16, not '{range}'"))?;
-        if low > high {
-            return Err(format!("the range {range} runs backwards"));
-        } else if high - low >= (MAX_HOSTS - all.len()) as u64 {
-            return Err(too_many());
-        }
-        all.extend((low..=high).map(|number| format!("{number:0width$}", width = first.len())));
+/// Takes plain text, or one pair of brackets, off the start of a pattern. Returns the texts that
+/// this piece stands for, and the rest of the pattern.
+fn first_piece(pattern: &str) -> Result<(Vec<String>, &str), String> {
+    if pattern.starts_with(']') {
+        return Err("a ] has no [ before it".into());
     }
-    Ok(all)
+    if let Some(inside) = pattern.strip_prefix('[') {
+        let (ranges, rest) = inside.split_once(']').ok_or("a [ is not closed")?;
+        return Ok((expand_ranges(ranges)?, rest));
+    }
+    let (text, rest) = pattern.split_at(pattern.find(['[', ']']).unwrap_or(pattern.len()));
+    Ok((vec![text.into()], rest))
 }
 
-fn number(digits: &str) -> Option<u64> {
-    let is_plain = digits.len() <= 18 && digits.bytes().all(|byte| byte.is_ascii_digit());
-    digits.parse().ok().filter(|_| is_plain)
+/// The numbers of `01-16,18`. The first number of a range sets the width of all its numbers.
+fn expand_ranges(ranges: &str) -> Result<Vec<String>, String> {
+    let mut numbers = Vec::new();
+    for range in ranges.split(',').map(str::trim) {
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        let (Some(low), Some(high)) = (parse_number(first), parse_number(last)) else {
+            return Err(format!("expected a number or a range such as 01-16, not '{range}'"));
+        };
+        if low > high {
+            return Err(format!("the range {range} runs backwards"));
+        }
+        if high - low >= (MAX_HOSTS - numbers.len()) as u64 {
+            return Err(too_many());
+        }
+        for number in low..=high {
+            numbers.push(format!("{number:0width$}", width = first.len()));
+        }
+    }
+    Ok(numbers)
+}
+
+/// Takes digits only, and few enough that adding to the number cannot overflow.
+fn parse_number(digits: &str) -> Option<u64> {
+    if digits.len() > 18 || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    digits.parse().ok()
 }
 
 /// The names, sorted and each once, as a list that `scontrol` and `pdsh` take. Slurm 22.05
@@ -91,12 +114,21 @@ pub fn compress(names: impl IntoIterator<Item: AsRef<str>>) -> String {
 
 /// For people: as `compress`, but also `gpu[1-8].example.org` and `gpu[1-8]-ib`.
 pub fn brief(names: impl IntoIterator<Item: AsRef<str>>) -> String {
-    fold(names, |name| {
-        let last_digit = |text: &str| text.rfind(|c: char| c.is_ascii_digit()).map(|at| at + 1);
-        // A domain may have digits of its own, and an IP address has nothing else.
-        let label = name.split('.').next().filter(|label| number(label).is_none());
-        label.and_then(last_digit).or(last_digit(name)).unwrap_or(name.len())
-    })
+    fold(names, end_of_host_number)
+}
+
+/// Where the last number in the first label of a name ends, or else the last in the whole name.
+/// A domain may have digits of its own, and an IP address has nothing else.
+fn end_of_host_number(name: &str) -> usize {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let first_label = name.split('.').next().unwrap_or(name);
+    let is_ip_address = parse_number(first_label).is_some();
+    let searched =
+        if first_label.contains(is_digit) && !is_ip_address { first_label } else { name };
+    match searched.rfind(is_digit) {
+        Some(last_digit) => last_digit + 1,
+        None => name.len(),
+    }
 }
 
 /// For people: a few names in full, which are easier to search for, and more as `brief` gives them.
@@ -107,53 +139,73 @@ pub fn spell(names: &[impl AsRef<str>]) -> String {
     names.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(", ")
 }
 
-/// Whether it can stand in a host list on a command line, and mean one host there.
+/// Whether the name can be part of a host list on a command line, and mean one host there.
 pub fn is_host_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_alphanumeric())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
 }
 
-/// `end_of_number` says where a name's number ends.
+/// The number in a host's name.
+#[derive(PartialEq)]
+struct HostNumber<'a> {
+    value: u64,
+    /// As the name has it, with any leading zeros.
+    digits: &'a str,
+}
+
+impl HostNumber<'_> {
+    /// Whether a range would give `next` after this number, with the same leading zeros.
+    fn is_followed_by(&self, next: &HostNumber) -> bool {
+        next.value == self.value + 1
+            && next.digits == format!("{:0width$}", next.value, width = self.digits.len())
+    }
+}
+
+/// Joins the names that differ only in a number into one pattern. `end_of_number` says where in a
+/// name that number ends.
 fn fold(names: impl IntoIterator<Item: AsRef<str>>, end_of_number: fn(&str) -> usize) -> String {
     let names: Vec<_> = names.into_iter().collect();
-    // The numbers are under their prefix and suffix. A name without one is a prefix with none.
-    let mut families: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    // The numbers are kept under the text before and after them. A name without a number is a
+    // prefix with no suffix and no numbers.
+    let mut families: BTreeMap<(&str, Option<&str>), Vec<HostNumber>> = BTreeMap::new();
     for name in names.iter().map(AsRef::as_ref) {
         let (start, suffix) = name.split_at(end_of_number(name));
         let prefix = start.trim_end_matches(|c: char| c.is_ascii_digit());
         let digits = &start[prefix.len()..];
-        match number(digits) {
-            Some(number) => {
-                families.entry((prefix, Some(suffix))).or_default().push((number, digits));
-            }
-            None => drop(families.entry((name, None)).or_default()),
+        if let Some(value) = parse_number(digits) {
+            families.entry((prefix, Some(suffix))).or_default().push(HostNumber { value, digits });
+        } else {
+            families.insert((name, None), Vec::new());
         }
     }
     let mut patterns = Vec::new();
     for ((prefix, suffix), mut numbers) in families {
-        numbers.sort_by_key(|&(number, digits)| (digits.len(), number));
+        numbers.sort_by_key(|number| (number.digits.len(), number.value));
         numbers.dedup();
         let suffix = suffix.unwrap_or_default();
-        match numbers[..] {
+        match &numbers[..] {
             [] => patterns.push(prefix.to_string()),
-            [(_, digits)] => patterns.push(format!("{prefix}{digits}{suffix}")),
-            _ => patterns.extend(
-                numbers.chunks(MAX_RUN).map(|some| format!("{prefix}[{}]{suffix}", ranges(some))),
-            ),
+            [only] => patterns.push(format!("{prefix}{}{suffix}", only.digits)),
+            _ => {
+                for chunk in numbers.chunks(MAX_RUN) {
+                    patterns.push(format!("{prefix}[{}]{suffix}", fold_ranges(chunk)));
+                }
+            }
         }
     }
     patterns.join(",")
 }
 
-fn ranges(numbers: &[(u64, &str)]) -> String {
-    let runs = numbers.chunk_by(|(number, digits), (next, next_digits)| {
-        *next == number + 1 && *next_digits == format!("{next:0width$}", width = digits.len())
-    });
-    let text = |run: &[(u64, &str)]| match run {
-        [(_, first), .., (_, last)] => format!("{first}-{last}"),
-        _ => run[0].1.to_string(),
-    };
-    runs.map(text).collect::<Vec<_>>().join(",")
+/// Sorted numbers as ranges, such as `01-16,18`.
+fn fold_ranges(numbers: &[HostNumber]) -> String {
+    let mut ranges = Vec::new();
+    for run in numbers.chunk_by(HostNumber::is_followed_by) {
+        ranges.push(match run {
+            [first, .., last] => format!("{}-{}", first.digits, last.digits),
+            _ => run[0].digits.to_string(),
+        });
+    }
+    ranges.join(",")
 }
 
 /// As much of a list as fits in `width` columns, such as `gpu[001-016,018,...]`.
@@ -161,12 +213,18 @@ pub fn fit(list: &str, width: usize) -> String {
     if width_of(list) <= width {
         return list.into();
     }
-    let cut_at = |(comma, _)| {
+    // If not even the part before the first comma fits, the list is cut anywhere.
+    let mut longest_fitting = shorten(list, width).into_owned();
+    for (comma, _) in list.match_indices(',') {
         let start = &list[..comma];
-        format!("{start},...{}", if start.rfind('[') > start.rfind(']') { "]" } else { "" })
-    };
-    let cuts = list.match_indices(',').map(cut_at).take_while(|cut| width_of(cut) <= width);
-    cuts.last().unwrap_or_else(|| shorten(list, width).into())
+        let is_in_brackets = start.rfind('[') > start.rfind(']');
+        let cut = format!("{start},...{}", if is_in_brackets { "]" } else { "" });
+        if width_of(&cut) > width {
+            break;
+        }
+        longest_fitting = cut;
+    }
+    longest_fitting
 }
 
 #[cfg(test)]

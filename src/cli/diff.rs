@@ -1,4 +1,4 @@
-//! `clinfo diff`.
+//! `clinfo diff`: its arguments, and the reading of the two reports or directories that it compares.
 
 use super::hosts::{Hosts, SavedHost};
 use super::options::{ColorArgs, DeviceArgs, LoadArgs, TimeoutArgs};
@@ -8,10 +8,11 @@ use super::{files, source};
 use crate::analysis::diff::hosts::Summary;
 use crate::analysis::diff::{Differences, ReportComparison, Rules, UnknownNames, plan, text};
 use crate::format::{input, json};
+use crate::model::catalog::Property;
 use crate::model::report::Report;
 use anyhow::{Error, Result, bail, ensure};
 use clap::{ArgMatches, Command};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -82,19 +83,24 @@ pub struct Arguments {
     timeout: TimeoutArgs,
 }
 
-/// Whether `--load` stood before the file argument, which the parsed values do not tell.
+/// Whether `--load` came before the file argument, which decides which report is the old one. The
+/// parsed values do not tell, so this adds no argument and reads the positions from clap's matches.
 struct ArgumentOrder {
     load_is_first: bool,
 }
 
 impl clap::FromArgMatches for ArgumentOrder {
     fn from_arg_matches(matches: &ArgMatches) -> Result<ArgumentOrder, clap::Error> {
-        let [load, old] = ["load", "old"].map(|id| matches.index_of(id));
-        Ok(ArgumentOrder { load_is_first: load.zip(old).is_some_and(|(load, old)| load < old) })
+        let load_is_first = match (matches.index_of("load"), matches.index_of("old")) {
+            (Some(load), Some(old)) => load < old,
+            _ => false,
+        };
+        Ok(ArgumentOrder { load_is_first })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        ArgumentOrder::from_arg_matches(matches).map(|order| *self = order)
+        *self = ArgumentOrder::from_arg_matches(matches)?;
+        Ok(())
     }
 }
 
@@ -109,7 +115,7 @@ impl clap::Args for ArgumentOrder {
 }
 
 impl Arguments {
-    /// In the order in which they were typed.
+    /// The files or directories, in the order in which they were typed.
     fn paths(&self) -> Vec<&Path> {
         let paths = self.old.iter().chain(&self.new).chain(&self.load.load);
         let mut paths: Vec<_> = paths.map(PathBuf::as_path).collect();
@@ -124,26 +130,29 @@ impl Arguments {
         let devices = &self.selection.devices[..];
         let live = |plan| source::live(&plan, &self.timeout.probe(self.json));
         let saved = |path, devices| source::saved(path, devices, self.load.show_unread);
+        // The first `-d` names a device of the old report, and the second one of the new.
         let (of_old, of_new) = devices.split_at(devices.len().min(1));
-        Ok(match (paths, devices) {
-            ([], [_, _]) => (live(plan::for_devices(devices, rules))?, None),
-            ([], _) => bail!(
-                "give a report saved with `clinfo --json > FILE`, or two devices: -d 0:0 -d 1:0"
-            ),
-            ([old], [_, _]) => (saved(old, devices)?, None),
-            ([old], _) => {
+        let is_two_devices = devices.len() == 2;
+        match paths {
+            [] => {
+                ensure!(
+                    is_two_devices,
+                    "give a report saved with `clinfo --json > FILE`, or two devices: -d 0:0 -d 1:0"
+                );
+                Ok((live(plan::for_devices(devices, rules))?, None))
+            }
+            [only] if is_two_devices => Ok((saved(only, devices)?, None)),
+            [old] => {
                 let old = saved(old, of_old)?;
                 let new = live(plan::mirroring(&old, rules))?;
-                (old, Some(new))
+                Ok((old, Some(new)))
             }
-            ([old, new, ..], _) => {
-                ensure!(
-                    old != new || !input::is_stdin(old),
-                    "standard input can be read only once"
-                );
-                (saved(old, of_old)?, Some(saved(new, of_new)?))
+            [old, new, ..] => {
+                let is_stdin_twice = input::is_stdin(old) && input::is_stdin(new);
+                ensure!(!is_stdin_twice, "standard input can be read only once");
+                Ok((saved(old, of_old)?, Some(saved(new, of_new)?)))
             }
-        })
+        }
     }
 
     fn compare(&self, old: &Report, new: &Report, rules: &Rules) -> Differences {
@@ -158,80 +167,103 @@ impl Arguments {
     fn two_reports(
         &self,
         paths: &[&Path],
-        (rules, mut unknown): (Rules, UnknownNames),
+        rules: &Rules,
+        mut unknown: UnknownNames,
         out: &mut dyn Write,
     ) -> Result<Status> {
-        let (old, new) = self.reports(paths, &rules)?;
-        let is_one_report = new.is_none() || paths.len() == 2 && paths[0] == paths[1];
+        let (old, new) = self.reports(paths, rules)?;
+        let is_one_report = new.is_none() || (paths.len() == 2 && paths[0] == paths[1]);
         let new = new.as_ref().unwrap_or(&old);
-        [&old, new].into_iter().for_each(|report| unknown.see(report));
+        unknown.see(&old);
+        unknown.see(new);
         unknown.reject_unconfirmed().map_err(Error::msg)?;
-        match self.selection.devices[..] {
-            [first, second] if first == second && is_one_report => {
+        if let [first, second] = self.selection.devices[..] {
+            if first == second && is_one_report {
                 warn(format_args!("-d names {first} twice, and that is the same device"));
             }
-            _ => {}
         }
-        let differences = self.compare(&old, new, &rules);
+        let differences = self.compare(&old, new, rules);
         if self.json {
             json::write(out, &differences)?;
         } else {
             text::write(out, &differences, self.color.screen())?;
         }
         let status = if differences.different { Status::No } else { Status::Done };
-        Ok(source::unless_incomplete(new, source::unless_incomplete(&old, status)))
+        let status = source::unless_incomplete(&old, status);
+        Ok(source::unless_incomplete(new, status))
     }
 
     fn two_directories(
         &self,
-        paths: [&Path; 2],
-        (rules, mut unknown): (Rules, UnknownNames),
+        [before, after]: [&Path; 2],
+        rules: &Rules,
+        mut unknown: UnknownNames,
         out: &mut dyn Write,
     ) -> Result<Status> {
-        let [before, after] = paths.map(|path| Hosts::find(&[path.into()], self.load.show_unread));
-        let (before, after) = (before?, after?);
-        let (mut summary, mut status) = (Summary::new(self.json), Status::Done);
-        for_each_pair(&before, &after, |name, old, new| {
-            let [old, new] = [old, new].map(|host| {
-                let host = host?;
+        let before = Hosts::find(&[before.into()], self.load.show_unread)?;
+        let after = Hosts::find(&[after.into()], self.load.show_unread)?;
+        let mut summary = Summary::new(self.json);
+        let mut status = Status::Done;
+        for_each_pair(&before, &after, &mut |name, old, new| {
+            for host in [&old, &new].into_iter().flatten() {
                 status = status.worst(host.warn());
-                (!host.is_blank).then_some(host.report)
-            });
-            [&old, &new].into_iter().flatten().flatten().for_each(|report| unknown.see(report));
+                if let Ok(report) = &host.report {
+                    unknown.see(report);
+                }
+            }
+            // A blank file counts as no file.
+            let old = old.filter(|host| !host.is_blank);
+            let new = new.filter(|host| !host.is_blank);
             match (old, new) {
-                (Some(Ok(old)), Some(Ok(new))) => {
-                    summary.add(name, self.compare(&old, &new, &rules))
+                (Some(old), Some(new)) => {
+                    if let (Ok(old), Ok(new)) = (&old.report, &new.report) {
+                        summary.add(name, self.compare(old, new, rules));
+                    }
                 }
                 (Some(_), None) => summary.add_unpaired(name, false),
                 (None, Some(_)) => summary.add_unpaired(name, true),
-                _ => {}
+                (None, None) => {}
             }
         });
         if before.finish().worst(after.finish()) == Status::Usage {
             return Ok(Status::Usage);
         }
         unknown.reject_unconfirmed().map_err(Error::msg)?;
-        let status = if summary.is_different() { status.worst(Status::No) } else { status };
+        if summary.is_different() {
+            status = status.worst(Status::No);
+        }
         summary.write(out, self.color.screen())?;
         Ok(status)
     }
 }
 
-/// Reads both directories side by side. Their hosts come in the same order, so few reports wait.
+/// A host as one directory has it, or `None` if it is not there.
+type HostInDirectory = Option<SavedHost<Report>>;
+
+/// Calls `visit` with each host's name, and with what the old and the new directory have of it.
+///
+/// It reads both directories side by side. Their hosts come in nearly the same order, so few
+/// reports are in memory at once.
 fn for_each_pair(
     before: &Hosts,
     after: &Hosts,
-    mut visit: impl FnMut(&str, Option<SavedHost<Report>>, Option<SavedHost<Report>>),
+    visit: &mut dyn FnMut(&str, HostInDirectory, HostInDirectory),
 ) {
-    let [in_before, in_after]: [HashMap<_, _>; 2] =
-        [before, after].map(|hosts| hosts.names().zip(0_usize..).collect());
-    let mut news = after.read(&|_| true, |_, report| report).peekable();
+    let old_names: HashSet<&str> = before.names().collect();
+    let new_positions: HashMap<&str, usize> = after.names().zip(0..).collect();
+    let new_position = |name: &str| new_positions.get(name).copied();
+    let everything = |_: &Property| true;
+    let whole_report = |_: &str, report: Report| report;
+
+    let mut new_hosts = after.read(&everything, whole_report).peekable();
+    // New hosts that were read before their old partners.
     let mut waiting = HashMap::new();
-    for old in before.read(&|_| true, |_, report| report) {
+    for old in before.read(&everything, whole_report) {
         let name = old.name.clone();
-        let position = in_after.get(name.as_str());
-        while let Some(new) = news.next_if(|new| in_after.get(new.name.as_str()) <= position) {
-            if in_before.contains_key(new.name.as_str()) {
+        // Read the new directory up to this host. If it is not there, nothing is read.
+        let position = new_position(&name);
+        while let Some(new) = new_hosts.next_if(|new| new_position(&new.name) <= position) {
+            if old_names.contains(new.name.as_str()) {
                 waiting.insert(new.name.clone(), new);
             } else {
                 visit(&new.name.clone(), None, Some(new));
@@ -239,22 +271,28 @@ fn for_each_pair(
         }
         visit(&name, Some(old), waiting.remove(&name));
     }
-    let mut left: Vec<_> = waiting.into_values().collect();
-    left.sort_by_key(|new| in_after.get(new.name.as_str()));
-    left.into_iter().chain(news).for_each(|new| visit(&new.name.clone(), None, Some(new)));
+    // A host is still waiting if none of its old files was a report.
+    let mut unpaired: Vec<_> = waiting.into_values().collect();
+    unpaired.sort_by_key(|new| new_position(&new.name));
+    for new in unpaired.into_iter().chain(new_hosts) {
+        visit(&new.name.clone(), None, Some(new));
+    }
 }
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
-    let (paths, devices) = (arguments.paths(), arguments.selection.devices.len());
+    let paths = arguments.paths();
+    let device_count = arguments.selection.devices.len();
     ensure!(paths.len() <= 2, "diff compares two reports at most; `clinfo fleet` compares many");
-    ensure!(devices <= 2, "diff compares two devices at most; give -d once or twice");
-    // The drivers cannot be asked for a key that we don't know.
-    let unknown_keys = paths.len() == 2 || devices == 2;
+    ensure!(device_count <= 2, "diff compares two devices at most; give -d once or twice");
+    // The drivers cannot be asked for a key that we don't know, so such keys are not compared
+    // between a saved report and this machine.
+    let unknown_keys = paths.len() == 2 || device_count == 2;
     let mut rules = Rules { volatile: arguments.all, unknown_keys, ..Rules::default() };
     let unknown = rules.ignore(arguments.ignore.iter().map(|name| name.trim()));
-    match (&paths[..], paths.iter().filter(|path| files::is_directory(path)).count()) {
-        (_, 0) => arguments.two_reports(&paths, (rules, unknown), out),
-        (&[before, after], 2) => arguments.two_directories([before, after], (rules, unknown), out),
+    let directories: Vec<_> = paths.iter().filter(|path| files::is_directory(path)).collect();
+    match directories[..] {
+        [] => arguments.two_reports(&paths, &rules, unknown, out),
+        [before, after] => arguments.two_directories([before, after], &rules, unknown, out),
         _ => bail!(
             "a directory is compared with another; to hold its hosts to one report, \
             use `clinfo fleet DIR --expect FILE`"

@@ -1,4 +1,4 @@
-//! `clinfo fleet`.
+//! `clinfo fleet`: its arguments, and the list of hosts to judge, with those that have no report.
 
 use super::hosts::{Hosts, SavedHost};
 use super::options::{ColorArgs, LoadArgs};
@@ -81,6 +81,7 @@ pub struct Arguments {
     color: ColorArgs,
 }
 
+/// The values of `--format`.
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum FleetFormat {
     #[default]
@@ -100,12 +101,15 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
         path.symlink_metadata().map_err(|error| Error::from(error).at(path.display()))?;
     }
 
-    let (profiles, show_unread) = (Profiles::default(), arguments.saved.show_unread);
-    let expected = arguments.expect.iter().map(|path| known_good(path, &profiles, show_unread));
-    let expected = expected.collect::<Result<_>>()?;
+    let show_unread = arguments.saved.show_unread;
+    let profiles = Profiles::default();
+    let mut expected = Vec::new();
+    for path in &arguments.expect {
+        expected.push(known_good(path, &profiles, show_unread)?);
+    }
     let files = Hosts::find(&paths, show_unread)?;
     let readings = files.read(&fleet::is_compared, |_, report| profiles.snapshot(report));
-    let mut hosts: Vec<_> = readings.map(snapshot).collect();
+    let mut hosts: Vec<_> = readings.map(snapshot_or_fault).collect();
     let status = files.finish();
     if hosts.is_empty() && listed.is_empty() {
         return Ok(Status::Usage);
@@ -115,25 +119,37 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
     add_missing(&mut hosts, listed);
 
     let fleet = Fleet::judge(hosts, expected);
-    match if arguments.json { FleetFormat::Json } else { arguments.format } {
-        _ if arguments.odd_hosts => write_odd_hosts(out, &fleet)?,
-        FleetFormat::Text => {
-            let (screen, all) = (arguments.color.screen(), arguments.all);
-            let height = terminal::stdout_height().filter(|_| !all);
-            fleet::text::write(out, &fleet, FleetView { screen, height, all })?;
-        }
-        FleetFormat::Json => {
-            serde_json::to_writer_pretty(&mut *out, &fleet)?;
-            writeln!(out)?;
-        }
-        FleetFormat::Prometheus => fleet::metrics::write(out, &fleet)?,
-    }
-    Ok(status.worst(if fleet.odd_hosts().next().is_some() { Status::No } else { Status::Done }))
+    write(out, &fleet, &arguments)?;
+    let has_odd_host = fleet.odd_hosts().next().is_some();
+    Ok(if has_odd_host { status.worst(Status::No) } else { status })
 }
 
+fn write(out: &mut dyn Write, fleet: &Fleet, arguments: &Arguments) -> Result<()> {
+    if arguments.odd_hosts {
+        return Ok(write_odd_hosts(out, fleet)?);
+    }
+    let format = if arguments.json { FleetFormat::Json } else { arguments.format };
+    match format {
+        FleetFormat::Text => {
+            let height = if arguments.all { None } else { terminal::stdout_height() };
+            let view = FleetView { screen: arguments.color.screen(), height, all: arguments.all };
+            fleet::text::write(out, fleet, view)?;
+        }
+        FleetFormat::Json => {
+            serde_json::to_writer_pretty(&mut *out, fleet)?;
+            writeln!(out)?;
+        }
+        FleetFormat::Prometheus => fleet::metrics::write(out, fleet)?,
+    }
+    Ok(())
+}
+
+/// Reads a report that `--expect` names. It must be complete.
 fn known_good(path: &Path, profiles: &Profiles, show_unread: bool) -> Result<Snapshot> {
     let report = load::report(path, &fleet::is_compared)?;
-    source::notes_on_text(path, &report, show_unread).iter().for_each(terminal::warn);
+    for note in source::notes_on_text(path, &report, show_unread) {
+        terminal::warn(note);
+    }
     let snapshot = profiles.snapshot(report);
     if let Some(fault) = snapshot.faults.first() {
         bail!("{}: cannot stand for a good host, since {fault}", input::name(path));
@@ -141,67 +157,83 @@ fn known_good(path: &Path, profiles: &Profiles, show_unread: bool) -> Result<Sna
     Ok(snapshot)
 }
 
-fn snapshot(SavedHost { name, path, report, .. }: SavedHost<Snapshot>) -> (String, Snapshot) {
-    let fault = |error: Error| {
-        let (message, file) = (error.to_string(), format!("{}: ", input::name(&path)));
-        match error.kind() {
-            ErrorKind::Empty => Snapshot::of_fault("the report is empty"),
-            // Hosts share a line only if its text is the same, and a file can end anywhere.
-            ErrorKind::Damaged => {
-                terminal::warn(&message);
-                Snapshot::of_fault("the report is truncated or damaged")
-            }
-            _ => {
-                let cause = message.strip_prefix(&file).unwrap_or(&message);
-                Snapshot::of_fault(format!("the report is unreadable: {cause}"))
-            }
+/// The host's name and snapshot. An unreadable report makes its host odd, and is no error.
+fn snapshot_or_fault(host: SavedHost<Snapshot>) -> (String, Snapshot) {
+    let error = match host.report {
+        Ok(snapshot) => return (host.name, snapshot),
+        Err(error) => error,
+    };
+    let message = error.to_string();
+    // Hosts share a line of the output only if its text is the same, so a fault names no file, and
+    // not the place where a file breaks off.
+    let snapshot = match error.kind() {
+        ErrorKind::Empty => Snapshot::of_fault("the report is empty"),
+        ErrorKind::Damaged => {
+            terminal::warn(&message);
+            Snapshot::of_fault("the report is truncated or damaged")
+        }
+        _ => {
+            let file = format!("{}: ", input::name(&host.path));
+            let cause = message.strip_prefix(&file).unwrap_or(&message);
+            Snapshot::of_fault(format!("the report is unreadable: {cause}"))
         }
     };
-    (name, report.unwrap_or_else(fault))
+    (host.name, snapshot)
 }
 
-/// A file that holds only `clinfo: command not found` is a host, if it is named like one.
+/// Adds the skipped files that are named like the other hosts. Such a file may hold only
+/// `clinfo: command not found`.
 fn add_failed(hosts: &mut Vec<(String, Snapshot)>, skipped: Vec<String>) {
     let series: HashSet<_> = hosts.iter().map(|(name, _)| Series::of(name)).collect();
-    let is_named_like_a_host = |name: &String| {
-        // `gpu1.err` lies beside the report of `gpu1`.
-        let is_beside = |(host, _): &(String, _)| is_short_for(host, name);
-        series.contains(&Series::of(name)) && !hosts.iter().any(is_beside)
-    };
-    let failed: Vec<_> = skipped.into_iter().filter(is_named_like_a_host).collect();
-    let fault = || Snapshot::of_fault("its file is no clinfo report");
-    hosts.extend(failed.into_iter().map(|name| (name, fault())));
+    let mut failed = Vec::new();
+    for name in skipped {
+        // `gpu1.err` is no host if `gpu1` has a report.
+        let belongs_to_a_host = || hosts.iter().any(|(host, _)| is_short_for(host, &name));
+        if series.contains(&Series::of(&name)) && !belongs_to_a_host() {
+            failed.push((name, Snapshot::of_fault("its file is no clinfo report")));
+        }
+    }
+    hosts.extend(failed);
 }
 
+/// Whether `name` is `short`, a dot and something more.
 fn is_short_for(short: &str, name: &str) -> bool {
     name.strip_prefix(short).is_some_and(|rest| rest.starts_with('.'))
 }
 
-/// Of `gpu1/clinfo.json` and `gpu2/clinfo.json`, the directories are the hosts.
+/// If all files have one name, as `gpu1/clinfo.json` and `gpu2/clinfo.json` do, the hosts are named
+/// after the directories.
 fn drop_shared_file_name(hosts: &mut [(String, Snapshot)]) {
-    let file = |(name, _): &(String, _)| Path::new(name).file_name().map(ToOwned::to_owned);
-    if hosts.windows(2).all(|pair| file(&pair[0]) == file(&pair[1])) {
-        for (name, _) in hosts {
-            let directory = name.rfind(std::path::is_separator).unwrap_or(name.len());
-            name.truncate(directory);
+    let Some((first, _)) = hosts.first() else { return };
+    let file_name = Path::new(first).file_name();
+    if hosts.iter().any(|(name, _)| Path::new(name).file_name() != file_name) {
+        return;
+    }
+    for (name, _) in hosts {
+        if let Some(separator) = name.rfind(std::path::is_separator) {
+            name.truncate(separator);
         }
     }
 }
 
-/// Slurm's short names stand for those with a domain, and the other way round.
+/// Adds the hosts of `--hosts` that have no report. Slurm's short names stand for those with a
+/// domain, and the other way round.
 fn add_missing(hosts: &mut Vec<(String, Snapshot)>, listed: Vec<String>) {
-    let short = |name: &str| name.split('.').next().unwrap_or(name).to_lowercase();
+    let short = |name: &str| name.split('.').next().unwrap_or(name).to_string();
     let names: HashSet<_> = hosts.iter().map(|(name, _)| name.to_lowercase()).collect();
     let short_names: HashSet<_> = names.iter().map(|name| short(name)).collect();
-    let has_report = |name: &str| {
-        let name = name.to_lowercase();
-        names.contains(&name) || names.contains(&short(&name)) || short_names.contains(&name)
-    };
-    let missing = listed.into_iter().filter(|name| !has_report(name));
-    hosts.extend(missing.map(|name| (name, Snapshot::of_fault("no report"))));
+    for name in listed {
+        let lower = name.to_lowercase();
+        let has_report = names.contains(&lower)
+            || names.contains(&short(&lower))
+            || short_names.contains(&lower);
+        if !has_report {
+            hosts.push((name, Snapshot::of_fault("no report")));
+        }
+    }
 }
 
-/// With no odd host it prints nothing.
+/// Prints the odd hosts as one host list, or nothing if there is none.
 fn write_odd_hosts(out: &mut dyn Write, fleet: &Fleet) -> io::Result<()> {
     let (hosts, others): (Vec<_>, Vec<_>) =
         fleet.odd_hosts().partition(|name| hostlist::is_host_name(name));

@@ -17,21 +17,23 @@ use std::path::PathBuf;
 
 /// Parsing is nearly all the time that a fleet takes. More threads would only take more memory.
 const MAX_THREADS: usize = 4;
-/// So many hosts are read in parallel, and then handed on in their order.
+/// This many hosts are read in parallel, and then handed on in their order.
 const BATCH: usize = 128;
-/// Notes on the files of more hosts would bury the answer.
+/// The most hosts whose files get a note on stderr. More notes would bury the answer.
 const NOTED_HOSTS: usize = 10;
 
+/// The hosts whose reports the user named. Call `find`, then `read`, and `finish` at the end.
 pub struct Hosts {
     files: Vec<HostFiles>,
+    /// `--show-unread`: print every note, and the lines of a text that were not understood.
     show_unread: bool,
     is_one_file: bool,
     /// The directories in which no host has been found yet, by their position among the arguments.
-    barren: RefCell<BTreeMap<usize, PathBuf>>,
+    empty_directories: RefCell<BTreeMap<usize, PathBuf>>,
+    /// The names under which there were files, but no report.
     skipped: RefCell<Vec<String>>,
-    /// The number of hosts about whose files there was a note.
-    noted: Cell<usize>,
-    has_error: bool,
+    hosts_with_notes: Cell<usize>,
+    has_unlisted_directory: bool,
 }
 
 /// One host, with what was kept of its report.
@@ -47,8 +49,13 @@ pub struct SavedHost<T> {
     pub is_blank: bool,
 }
 
-/// A host, unless none of its files is a report, and what to tell stderr.
-type Reading<T> = (Option<SavedHost<T>>, Vec<String>);
+/// What came of reading one host's files.
+struct HostReading<T> {
+    /// `None` if none of the files is a report.
+    host: Option<SavedHost<T>>,
+    /// What to tell stderr.
+    notes: Vec<String>,
+}
 
 impl Hosts {
     /// Takes files, directories and `-`. It tells stderr of a directory that cannot be listed.
@@ -56,19 +63,26 @@ impl Hosts {
         let from_stdin = paths.iter().filter(|path| input::is_stdin(path)).count();
         ensure!(from_stdin < 2, "standard input can be read only once");
         let (files, errors) = files::find(paths);
-        errors.iter().for_each(terminal::warn);
-        let directories = paths.iter().cloned().enumerate().filter(|(position, path)| {
-            files::is_directory(path)
-                && !paths[..*position].iter().any(|earlier| path.starts_with(earlier))
-        });
+        for error in &errors {
+            terminal::warn(error);
+        }
+        let mut directories = BTreeMap::new();
+        for (position, path) in paths.iter().enumerate() {
+            // The hosts of such a directory count for the earlier one, so it would always look empty.
+            let is_in_earlier =
+                || paths[..position].iter().any(|earlier| path.starts_with(earlier));
+            if files::is_directory(path) && !is_in_earlier() {
+                directories.insert(position, path.clone());
+            }
+        }
         Ok(Hosts {
             files,
             show_unread,
             is_one_file: matches!(paths, [only] if !files::is_directory(only)),
-            barren: RefCell::new(directories.collect()),
+            empty_directories: RefCell::new(directories),
             skipped: RefCell::default(),
-            noted: Cell::new(0),
-            has_error: !errors.is_empty(),
+            hosts_with_notes: Cell::new(0),
+            has_unlisted_directory: !errors.is_empty(),
         })
     }
 
@@ -77,7 +91,7 @@ impl Hosts {
         self.is_one_file
     }
 
-    /// In the order of reading, with those that will turn out to have no report.
+    /// The hosts' names in the order of reading, with those that will turn out to have no report.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.files.iter().map(|files| files.name.as_str())
     }
@@ -94,12 +108,7 @@ impl Hosts {
         wanted: Wanted<'a>,
         keep: impl Fn(&str, Report) -> T + Sync + 'a,
     ) -> impl Iterator<Item = SavedHost<T>> + 'a {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = cores.min(MAX_THREADS).min(self.files.len());
-        // Where the system gives us no thread, this one does the work.
-        let pool = (threads > 1)
-            .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok())
-            .flatten();
+        let pool = thread_pool(self.files.len());
         let (total, show_unread) = (self.files.len(), self.show_unread);
         let wanted = catalog::tabulated(wanted);
         let batches = self.files.chunks(BATCH).enumerate().flat_map(move |(index, batch)| {
@@ -115,34 +124,60 @@ impl Hosts {
             };
             batch.iter().zip(readings)
         });
-        batches.filter_map(|(files, (host, notes))| {
-            self.noted.set(self.noted.get() + usize::from(!notes.is_empty()));
-            if self.noted.get() <= NOTED_HOSTS || self.show_unread {
-                notes.iter().for_each(terminal::warn);
-            }
-            if let (Some(_), Some(directory)) = (&host, files.directory) {
-                self.barren.borrow_mut().remove(&directory);
-            }
-            if host.is_none() && files::may_be_host(&files.paths[0]) {
+        batches.filter_map(|(files, reading)| {
+            self.print_notes(&reading.notes);
+            if reading.host.is_some() {
+                if let Some(directory) = files.directory {
+                    self.empty_directories.borrow_mut().remove(&directory);
+                }
+            } else if files::may_be_host(&files.paths[0]) {
                 self.skipped.borrow_mut().push(files.name.clone());
             }
-            host
+            reading.host
         })
+    }
+
+    /// Prints the notes on one host's files, unless too many hosts have had some.
+    fn print_notes(&self, notes: &[String]) {
+        if notes.is_empty() {
+            return;
+        }
+        self.hosts_with_notes.set(self.hosts_with_notes.get() + 1);
+        if self.hosts_with_notes.get() <= NOTED_HOSTS || self.show_unread {
+            for note in notes {
+                terminal::warn(note);
+            }
+        }
     }
 
     /// Once all are read: `Usage` if a directory could not be listed or held no report.
     pub fn finish(&self) -> Status {
         terminal::clear_progress();
-        if self.noted.get() > NOTED_HOSTS && !self.show_unread {
-            let more = count(self.noted.get() - NOTED_HOSTS, "more file");
+        if self.hosts_with_notes.get() > NOTED_HOSTS && !self.show_unread {
+            let more = count(self.hosts_with_notes.get() - NOTED_HOSTS, "more file");
             terminal::warn(format_args!("there are notes on {more}; --show-unread prints them"));
         }
-        let barren = self.barren.take();
-        for directory in barren.values() {
+        let empty_directories = self.empty_directories.take();
+        for directory in empty_directories.values() {
             terminal::warn(format_args!("{}: has no report", directory.display()));
         }
-        if self.has_error || !barren.is_empty() { Status::Usage } else { Status::Done }
+        if self.has_unlisted_directory || !empty_directories.is_empty() {
+            Status::Usage
+        } else {
+            Status::Done
+        }
     }
+}
+
+/// Threads to read this many hosts. It is `None` if one thread is enough, or if the system gives us
+/// no other, and then the calling thread does the work.
+fn thread_pool(hosts: usize) -> Option<rayon::ThreadPool> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let threads = cores.min(MAX_THREADS).min(hosts);
+    if threads <= 1 {
+        return None;
+    }
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()
 }
 
 /// Takes the first of a host's files that is a report, or that must be one.
@@ -151,40 +186,43 @@ fn read_host<T>(
     wanted: Wanted,
     keep: &impl Fn(&str, Report) -> T,
     show_unread: bool,
-) -> Reading<T> {
-    let (mut notes, mut blank) = (Vec::new(), None);
+) -> HostReading<T> {
+    let mut notes = Vec::new();
+    // An empty file stands for the host only if no later file is a report.
+    let mut blank = None;
     for path in &files.paths {
-        let host = |report, problems, is_blank| {
-            Some(SavedHost {
-                name: files.name.clone(),
-                path: path.clone(),
-                report,
-                problems,
-                is_blank,
-            })
+        let host = |report| SavedHost {
+            name: files.name.clone(),
+            path: path.clone(),
+            report,
+            problems: Vec::new(),
+            is_blank: false,
         };
-        let must_be_report = files.directory.is_none() || files::is_json(path);
-        match load::report(path, wanted) {
+        let error = match load::report(path, wanted) {
             Ok(report) => {
                 notes.extend(source::notes_on_text(path, &report, show_unread));
                 let problems = report.problems.clone();
-                return (host(Ok(keep(&files.name, report)), problems, false), notes);
+                let host = SavedHost { problems, ..host(Ok(keep(&files.name, report))) };
+                return HostReading { host: Some(host), notes };
             }
-            Err(error) => match error.kind() {
-                _ if must_be_report => return (host(Err(error), Vec::new(), false), notes),
-                ErrorKind::Empty if files::may_be_host(path) => {
-                    blank = blank.or(host(Err(error), Vec::new(), true));
-                }
-                ErrorKind::Empty | ErrorKind::NotAReport => {
-                    notes
-                        .push(format!("{}: skipped, since it is no clinfo report", path.display()));
-                }
-                ErrorKind::TooLarge => notes.push(format!("{error}; skipped")),
-                _ => return (host(Err(error), Vec::new(), false), notes),
-            },
+            Err(error) => error,
+        };
+        let must_be_report = files.directory.is_none() || files::is_json(path);
+        if must_be_report {
+            return HostReading { host: Some(host(Err(error))), notes };
+        }
+        match error.kind() {
+            ErrorKind::Empty if files::may_be_host(path) => {
+                blank.get_or_insert(SavedHost { is_blank: true, ..host(Err(error)) });
+            }
+            ErrorKind::Empty | ErrorKind::NotAReport => {
+                notes.push(format!("{}: skipped, since it is no clinfo report", path.display()));
+            }
+            ErrorKind::TooLarge => notes.push(format!("{error}; skipped")),
+            _ => return HostReading { host: Some(host(Err(error))), notes },
         }
     }
-    (blank, notes)
+    HostReading { host: blank, notes }
 }
 
 impl<T> SavedHost<T> {

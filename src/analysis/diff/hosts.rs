@@ -1,14 +1,15 @@
-//! The differences of many hosts, with each change said once. A host's reports pass through one
-//! pair at a time, so that only what is distinct takes memory.
+//! Sums up the differences of many hosts, so that each change is given once with its hosts. A
+//! host's reports pass through one pair at a time, and only what is distinct takes memory.
 
-use super::text::{self, ChangeLine, ChangeLines};
-use super::{ChangeStatus, Differences, SubjectChange};
+use super::text::{self, ChangeLine, WRAP_INDENT};
+use super::{ChangeStatus, Differences, SubjectChange, SubjectKind};
 use crate::analysis::hostlist;
 use crate::format::screen::{Screen, Tone};
 use crate::model::report::Problem;
 use crate::model::text::{count, escape};
 use indexmap::IndexMap;
 use serde_json::{Value as Json, json};
+use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::rc::Rc;
 
@@ -16,30 +17,39 @@ use std::rc::Rc;
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct ChangedSubject {
     status: ChangeStatus,
-    kind: &'static str,
+    kind: SubjectKind,
     name: String,
 }
 
-/// A subject that came or went, or one line of its change.
-type HostChange = (ChangedSubject, Option<(String, ChangeLine)>);
+/// The smallest change that hosts can share.
+#[derive(PartialEq, Eq, Hash)]
+struct HostChange {
+    subject: ChangedSubject,
+    /// One line of a changed subject, or `None` for one that was added or removed.
+    line: Option<ChangeLine>,
+    /// How many such subjects were added or removed on each host. Losing one card is another change
+    /// than losing two.
+    number: Option<usize>,
+}
 
 /// The hosts on which a change happened.
 #[derive(PartialEq, Eq, Hash)]
 struct AffectedHosts {
     names: Vec<Rc<str>>,
-    /// `None` if they are not the same on every host.
+    /// The subjects' `P:D` or `P`, or `None` if these are not the same on every host.
     places: Option<Vec<String>>,
 }
 
-/// Gathers the differences for the text or for the JSON.
+/// Gathers the differences of all hosts, either for the text or for the JSON.
 #[derive(Default)]
 pub struct Summary {
     as_json: bool,
+    /// The number of hosts that have a report on both sides.
     compared: usize,
-    /// Under each change and, for what came or went, its number on each host.
-    changes: IndexMap<(HostChange, Option<usize>), AffectedHosts>,
-    /// Under each member of the JSON's `changes`.
-    entries: IndexMap<Json, Vec<Rc<str>>>,
+    text_changes: IndexMap<HostChange, AffectedHosts>,
+    /// Each member of the JSON's `changes`, with its hosts.
+    json_changes: IndexMap<Json, Vec<Rc<str>>>,
+    /// Each with its host. Only the JSON has them, since stderr tells people.
     problems: Vec<(Rc<str>, Problem)>,
 }
 
@@ -49,119 +59,150 @@ impl Summary {
     }
 
     pub fn is_different(&self) -> bool {
-        !self.changes.is_empty() || !self.entries.is_empty()
+        !self.text_changes.is_empty() || !self.json_changes.is_empty()
     }
 
     /// Takes a host that has a report on one side only.
     pub fn add_unpaired(&mut self, host: &str, is_new: bool) {
-        let sides = if is_new { (None, Some(())) } else { (Some(()), None) };
-        let changes = SubjectChange::of("host", sides, |(), ()| Vec::new()).into_iter().collect();
+        let status = if is_new { ChangeStatus::Added } else { ChangeStatus::Removed };
+        let changes = vec![SubjectChange::new(SubjectKind::Host, status)];
         self.gather(host.into(), Differences { different: true, changes, problems: Vec::new() });
     }
 
+    /// Takes the differences between a host's two reports.
     pub fn add(&mut self, host: &str, differences: Differences) {
         self.compared += 1;
         self.gather(host.into(), differences);
     }
 
     fn gather(&mut self, host: Rc<str>, differences: Differences) {
-        if !self.as_json {
-            return self.gather_lines(host, &differences);
+        if self.as_json {
+            self.gather_for_json(host, differences);
+        } else {
+            self.gather_for_text(host, &differences);
         }
-        for entry in &differences.changes {
-            for json in one_for_each_property(entry) {
-                self.entries.entry(json).or_default().push(host.clone());
-            }
-        }
-        self.problems.extend(differences.problems.into_iter().map(|one| (host.clone(), one)));
     }
 
-    fn gather_lines(&mut self, host: Rc<str>, differences: &Differences) {
-        let mut of_host: IndexMap<HostChange, Vec<String>> = IndexMap::new();
-        for (entry, lines) in text::without_repeats(differences) {
-            let subject = ChangedSubject {
-                status: entry.status,
-                kind: entry.subject,
-                name: entry.name.clone(),
-            };
-            let came_or_went = lines.is_empty().then_some(None);
-            for line in lines.into_iter().map(Some).chain(came_or_went) {
-                of_host.entry((subject.clone(), line)).or_default().extend(text::place(entry));
+    fn gather_for_json(&mut self, host: Rc<str>, differences: Differences) {
+        for change in differences.changes {
+            for json in split_by_property(change) {
+                self.json_changes.entry(json).or_default().push(host.clone());
             }
         }
-        for (change, places) in of_host {
-            let first = || AffectedHosts { names: Vec::new(), places: Some(places.clone()) };
-            let number = change.1.is_none().then_some(places.len());
-            let hosts = self.changes.entry((change, number)).or_insert_with(first);
+        for problem in differences.problems {
+            self.problems.push((host.clone(), problem));
+        }
+    }
+
+    fn gather_for_text(&mut self, host: Rc<str>, differences: &Differences) {
+        // Equal devices of this host share their lines.
+        let mut places_of_line: IndexMap<_, Vec<String>> = IndexMap::new();
+        for (change, lines) in text::without_repeats(differences) {
+            let subject = ChangedSubject {
+                status: change.status,
+                kind: change.subject,
+                name: change.name.clone(),
+            };
+            let place = text::place(change);
+            if lines.is_empty() {
+                places_of_line.entry((subject.clone(), None)).or_default().extend(place.clone());
+            }
+            for line in lines {
+                places_of_line
+                    .entry((subject.clone(), Some(line)))
+                    .or_default()
+                    .extend(place.clone());
+            }
+        }
+        for ((subject, line), places) in places_of_line {
+            let number = if line.is_none() { Some(places.len()) } else { None };
+            let hosts =
+                self.text_changes.entry(HostChange { subject, line, number }).or_insert_with(
+                    || AffectedHosts { names: Vec::new(), places: Some(places.clone()) },
+                );
             hosts.names.push(host.clone());
-            hosts.places.take_if(|known| *known != places);
+            if hosts.places.as_ref() != Some(&places) {
+                hosts.places = None;
+            }
         }
     }
 
     pub fn write(self, out: &mut dyn Write, screen: Screen) -> io::Result<()> {
         if self.as_json {
-            return crate::format::json::write(out, &self.json());
+            return crate::format::json::write(out, &self.into_json());
         }
         // Lines that hold for the same devices of the same hosts share a heading.
-        let mut blocks: IndexMap<_, ChangeLines> = IndexMap::new();
-        for (((subject, line), number), hosts) in self.changes {
-            blocks.entry((subject, number, hosts)).or_default().extend(line);
+        let mut blocks: IndexMap<_, Vec<ChangeLine>> = IndexMap::new();
+        for (change, hosts) in self.text_changes {
+            blocks.entry((change.subject, change.number, hosts)).or_default().extend(change.line);
         }
-        blocks.sort_by_cached_key(|(.., hosts), _| std::cmp::Reverse(hosts.names.len()));
-        for ((ChangedSubject { status, kind, name }, number, hosts), lines) in blocks {
-            let subject = match (hosts.places, number) {
-                (Some(places), _) => format!("{kind} {}", places.join(", ")).trim_end().into(),
-                (None, Some(number)) => count(number, kind),
-                (None, None) => kind.into(),
-            };
-            let names = escape(&hostlist::spell(&hosts.names)).into_owned();
-            if kind == "host" {
-                text::write_heading(out, status, &count(hosts.names.len(), kind), &names, screen)?;
-                continue;
-            }
-            text::write_heading(out, status, &subject, &name, screen)?;
-            let label =
-                screen.paint(Tone::Heading, &format!("on {}:", count(hosts.names.len(), "host")));
-            screen.wrap(out, &format!("  {label} "), 6, &names)?;
+        blocks.sort_by_cached_key(|(_, _, hosts), _| Reverse(hosts.names.len()));
+        for ((subject, number, hosts), lines) in blocks {
+            write_heading(out, &subject, number, &hosts, screen)?;
             text::write_lines(out, &lines, screen)?;
         }
         Ok(())
     }
 
-    fn json(self) -> Json {
+    fn into_json(self) -> Json {
         let different = self.is_different();
-        let changes = self.entries.into_iter().map(|(mut entry, hosts)| {
-            entry["hosts"] = hosts.iter().map(|host| &**host).collect();
-            entry
-        });
-        let problems = self.problems.iter().map(|(host, problem)| {
+        let mut changes = Vec::new();
+        for (mut change, hosts) in self.json_changes {
+            change["hosts"] = hosts.iter().map(|host| &**host).collect();
+            changes.push(change);
+        }
+        let mut problems = Vec::new();
+        for (host, problem) in self.problems {
             let mut problem = json!(problem);
-            problem["host"] = json!(**host);
-            problem
-        });
+            problem["host"] = json!(*host);
+            problems.push(problem);
+        }
         json!({
             "different": different,
             "compared": self.compared,
-            "changes": changes.collect::<Json>(),
-            "problems": problems.collect::<Json>(),
+            "changes": changes,
+            "problems": problems,
         })
     }
 }
 
-/// So that a change which hosts share stands once, though one of them has another too.
-fn one_for_each_property(entry: &SubjectChange) -> Vec<Json> {
-    let mut whole = json!(entry);
-    let Json::Array(properties) = std::mem::replace(&mut whole["properties"], json!([])) else {
-        return vec![whole];
-    };
-    let with_only = |property| {
-        let mut one = whole.clone();
-        one["properties"] = json!([property]);
-        one
-    };
-    if properties.is_empty() {
-        vec![whole]
-    } else {
-        properties.into_iter().map(with_only).collect()
+/// Writes what changed, and on which hosts.
+fn write_heading(
+    out: &mut dyn Write,
+    subject: &ChangedSubject,
+    number: Option<usize>,
+    hosts: &AffectedHosts,
+    screen: Screen,
+) -> io::Result<()> {
+    let host_count = count(hosts.names.len(), "host");
+    let host_names = escape(&hostlist::spell(&hosts.names)).into_owned();
+    if subject.kind == SubjectKind::Host {
+        return text::write_heading(out, subject.status, &host_count, &host_names, screen);
     }
+    let kind: &str = subject.kind.into();
+    let what = if let Some(places) = &hosts.places {
+        format!("{kind} {}", places.join(", "))
+    } else if let Some(number) = number {
+        count(number, kind)
+    } else {
+        kind.into()
+    };
+    // The loader has no place, which leaves a space at the end.
+    text::write_heading(out, subject.status, what.trim_end(), &subject.name, screen)?;
+    let label = screen.paint(Tone::Heading, &format!("on {host_count}:"));
+    screen.wrap(out, &format!("  {label} "), WRAP_INDENT, &host_names)
+}
+
+/// The change as JSON, once for each of its properties. Hosts can then share the change of one
+/// property, even if some of them have other changes too.
+fn split_by_property(mut change: SubjectChange) -> Vec<Json> {
+    if change.properties.is_empty() {
+        return vec![json!(change)];
+    }
+    let mut parts = Vec::new();
+    for property in std::mem::take(&mut change.properties) {
+        change.properties = vec![property];
+        parts.push(json!(change));
+    }
+    parts
 }

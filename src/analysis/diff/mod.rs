@@ -1,7 +1,10 @@
-//! The differences between two reports. The fields of [`Differences`] are the JSON of `diff`.
+//! `clinfo diff`: the differences between two reports, or between two devices.
+//!
+//! `identity` pairs the platforms and devices, `properties` compares each pair, and `values` compares
+//! two answers. `text` prints the result, and `hosts` sums it up for many hosts.
 
 pub mod hosts;
-pub mod identity;
+mod identity;
 pub mod plan;
 pub mod properties;
 mod rules;
@@ -13,16 +16,31 @@ pub use rules::{Rules, UnknownNames};
 use crate::model::catalog::Properties;
 use crate::model::report::{DeviceId, DeviceRef, Problem, Report};
 use identity::OldAndNew;
-use properties::{PropertyChange, Side};
+use properties::{PropertyChange, ReportedKeys, Side};
 use serde::Serialize;
 use std::collections::{HashMap, HashSet};
 
+/// The result of a comparison. Its fields are the JSON of `diff`.
 #[derive(Serialize)]
 pub struct Differences {
     pub different: bool,
     changes: Vec<SubjectChange>,
     /// What made either report incomplete.
     problems: Vec<Problem>,
+}
+
+/// The kinds of thing that can differ.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, strum::IntoStaticStr)]
+#[serde(into = "&str")]
+#[strum(serialize_all = "lowercase")]
+enum SubjectKind {
+    Platform,
+    Device,
+    Loader,
+    /// The report itself, which may have keys at the top that this release does not know.
+    Report,
+    /// A host that only one of two directories has.
+    Host,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
@@ -33,13 +51,15 @@ enum ChangeStatus {
     Changed,
 }
 
+/// A platform, device or other subject that was added, removed or changed.
 #[derive(Serialize)]
 struct SubjectChange {
-    subject: &'static str,
+    subject: SubjectKind,
     status: ChangeStatus,
     name: String,
-    /// `P:D` or `P` in each report that has the subject.
+    /// Its `P:D` or `P` in the old report, if that has it.
     old: Option<String>,
+    /// The same for the new report.
     new: Option<String>,
     properties: Vec<PropertyChange>,
     /// The platform in the new report that it is, or belongs to.
@@ -48,31 +68,28 @@ struct SubjectChange {
 }
 
 impl SubjectChange {
-    /// `None` if both reports have the subject and nothing of it changed. It has no name yet.
-    fn of<T>(
-        subject: &'static str,
-        (old, new): OldAndNew<T>,
-        changes: impl FnOnce(T, T) -> Vec<PropertyChange>,
-    ) -> Option<SubjectChange> {
-        let (status, properties) = match (old, new) {
-            (Some(old), Some(new)) => (
-                ChangeStatus::Changed,
-                Some(changes(old, new)).filter(|changes| !changes.is_empty())?,
-            ),
-            (Some(_), None) => (ChangeStatus::Removed, Vec::new()),
-            (None, Some(_)) => (ChangeStatus::Added, Vec::new()),
-            (None, None) => return None,
-        };
-        let name = String::new();
-        Some(SubjectChange {
+    /// A change with no name, place or property yet.
+    fn new(subject: SubjectKind, status: ChangeStatus) -> SubjectChange {
+        SubjectChange {
             subject,
             status,
-            name,
+            name: String::new(),
             old: None,
             new: None,
-            properties,
+            properties: Vec::new(),
             platform: None,
-        })
+        }
+    }
+
+    /// For a subject that both reports have. It is `None` if no property changed.
+    fn of_properties(
+        subject: SubjectKind,
+        properties: Vec<PropertyChange>,
+    ) -> Option<SubjectChange> {
+        if properties.is_empty() {
+            return None;
+        }
+        Some(SubjectChange { properties, ..SubjectChange::new(subject, ChangeStatus::Changed) })
     }
 }
 
@@ -82,7 +99,7 @@ fn may_lack_platforms(report: &Report) -> bool {
     !report.only.is_empty() || report.may_lack_platforms
 }
 
-/// The same for devices, of a platform that the report may not have.
+/// The same for the devices of one platform, which is `None` if the report does not have it.
 fn may_lack_devices(report: &Report, platform: Option<&usize>) -> bool {
     match platform {
         Some(&index) => !report.only.is_empty() || report.platforms[index].may_lack_devices,
@@ -90,6 +107,7 @@ fn may_lack_devices(report: &Report, platform: Option<&usize>) -> bool {
     }
 }
 
+/// Two reports, and what to compare in them. For two devices of one report, both are that report.
 pub struct ReportComparison<'a> {
     pub old: &'a Report,
     pub new: &'a Report,
@@ -97,37 +115,51 @@ pub struct ReportComparison<'a> {
 }
 
 impl<'a> ReportComparison<'a> {
+    /// Compares all platforms and devices, the loader, and unknown keys at the top.
     pub fn everything(&self) -> Differences {
         let (platforms, devices) = self.pairs();
-        let entries = (platforms.into_iter().map(|pair| self.platform(pair)))
-            .chain(devices.into_iter().map(|pair| self.device(pair)))
-            .chain([self.loader(), self.other_keys()]);
-        self.collect(entries)
+        let mut changes = Vec::new();
+        for pair in platforms {
+            changes.extend(self.platform_change(pair));
+        }
+        for pair in devices {
+            changes.extend(self.device_change(pair));
+        }
+        changes.extend(self.loader_change());
+        changes.extend(self.unknown_keys_change());
+        self.with_problems(changes)
     }
 
-    /// A device of the old report, wherever it is in the new one.
+    /// Compares a device of the old report with itself, wherever it is in the new one.
     pub fn one_device(&self, id: DeviceId) -> Differences {
-        let mut pairs = self.pairs().1.into_iter();
-        let pair = pairs.find(|(old, _)| old.is_some_and(|at| at.id == id));
-        self.with_platform(pair.unwrap_or((None, None)))
+        let (_, devices) = self.pairs();
+        let pair = devices.into_iter().find(|(old, _)| old.is_some_and(|device| device.id == id));
+        self.device_and_platform(pair.unwrap_or((None, None)))
     }
 
-    pub fn two_devices(&self, old: DeviceId, new: DeviceId) -> Differences {
-        let old = self.old.devices().find(|at| at.id == old);
-        self.with_platform((old, self.new.devices().find(|at| at.id == new)))
+    /// Compares a device of the old report with one of the new, whatever they are.
+    pub fn two_devices(&self, old_id: DeviceId, new_id: DeviceId) -> Differences {
+        let old = self.old.devices().find(|device| device.id == old_id);
+        let new = self.new.devices().find(|device| device.id == new_id);
+        self.device_and_platform((old, new))
     }
 
-    /// The platforms and the devices, without those that one report has and the other may have
-    /// left out.
-    pub fn pairs(&self) -> (Vec<OldAndNew<usize>>, Vec<OldAndNew<DeviceRef<'a>>>) {
+    /// The pairs of platforms and of devices. One that has no partner is left out if the other
+    /// report may have omitted it, since it is then not shown to be added or removed.
+    fn pairs(&self) -> (Vec<OldAndNew<usize>>, Vec<OldAndNew<DeviceRef<'a>>>) {
         let mut devices = identity::devices(self.old, self.new);
         let mut platforms = identity::platforms(self.old, self.new, &devices);
-        let paired = || platforms.iter().filter_map(|&(old, new)| old.zip(new));
-        let in_new: HashMap<_, _> = paired().collect();
-        let in_old: HashMap<_, _> = paired().map(|(old, new)| (new, old)).collect();
+        let mut index_in_new = HashMap::new();
+        let mut index_in_old = HashMap::new();
+        for &pair in &platforms {
+            if let (Some(old), Some(new)) = pair {
+                index_in_new.insert(old, new);
+                index_in_old.insert(new, old);
+            }
+        }
         devices.retain(|pair| match pair {
-            (Some(old), None) => !may_lack_devices(self.new, in_new.get(&old.id.platform)),
-            (None, Some(new)) => !may_lack_devices(self.old, in_old.get(&new.id.platform)),
+            (Some(old), None) => !may_lack_devices(self.new, index_in_new.get(&old.id.platform)),
+            (None, Some(new)) => !may_lack_devices(self.old, index_in_old.get(&new.id.platform)),
             _ => true,
         });
         platforms.retain(|pair| match pair {
@@ -138,64 +170,94 @@ impl<'a> ReportComparison<'a> {
         (platforms, devices)
     }
 
-    fn with_platform(&self, (old, new): OldAndNew<DeviceRef>) -> Differences {
-        let both = old.zip(new).map(|(old, new)| (Some(old.id.platform), Some(new.id.platform)));
-        self.collect([both.and_then(|pair| self.platform(pair)), self.device((old, new))])
+    /// Compares two devices and, if both are there, their platforms.
+    fn device_and_platform(&self, devices: OldAndNew<DeviceRef>) -> Differences {
+        let mut changes = Vec::new();
+        if let (Some(old), Some(new)) = devices {
+            changes.extend(self.platform_change((Some(old.id.platform), Some(new.id.platform))));
+        }
+        changes.extend(self.device_change(devices));
+        self.with_problems(changes)
     }
 
-    fn changes(&self, old: &dyn Properties, new: &dyn Properties) -> Vec<PropertyChange> {
-        properties::changes(Side::of(self.old, old), Side::of(self.new, new), self.rules)
+    /// What became of a subject, given its properties in each report that has it. The result has no
+    /// name or place yet, and is `None` if nothing differs.
+    fn change(
+        &self,
+        subject: SubjectKind,
+        old: Option<&dyn Properties>,
+        new: Option<&dyn Properties>,
+    ) -> Option<SubjectChange> {
+        match (old, new) {
+            (Some(old), Some(new)) => {
+                let (old, new) = (Side::of(self.old, old), Side::of(self.new, new));
+                SubjectChange::of_properties(subject, properties::changes(old, new, self.rules))
+            }
+            (Some(_), None) => Some(SubjectChange::new(subject, ChangeStatus::Removed)),
+            (None, Some(_)) => Some(SubjectChange::new(subject, ChangeStatus::Added)),
+            (None, None) => None,
+        }
     }
 
-    fn device(&self, (old, new): OldAndNew<DeviceRef>) -> Option<SubjectChange> {
-        let entry = SubjectChange::of("device", (old, new), |old, new| {
-            self.changes(old.properties(), new.properties())
-        })?;
-        let named = new.filter(|at| at.properties().name.value().is_some()).or(old).or(new)?;
+    fn device_change(&self, (old, new): OldAndNew<DeviceRef>) -> Option<SubjectChange> {
+        let old_properties = old.map(|device| device.properties() as &dyn Properties);
+        let new_properties = new.map(|device| device.properties() as &dyn Properties);
+        let change = self.change(SubjectKind::Device, old_properties, new_properties)?;
+        // It goes by its new name, if the new report shows one.
+        let named = match new {
+            Some(device) if device.properties().name.value().is_some() => device,
+            _ => old.or(new)?,
+        };
         Some(SubjectChange {
             name: format!("{} ({})", named.device.name().trim(), named.platform.name()),
-            old: old.map(|at| at.id.to_string()),
-            new: new.map(|at| at.id.to_string()),
-            platform: new.map(|at| at.id.platform),
-            ..entry
+            old: old.map(|device| device.id.to_string()),
+            new: new.map(|device| device.id.to_string()),
+            platform: new.map(|device| device.id.platform),
+            ..change
         })
     }
 
-    fn platform(&self, (old, new): OldAndNew<usize>) -> Option<SubjectChange> {
-        let before = old.map(|index| &self.old.platforms[index]);
-        let after = new.map(|index| &self.new.platforms[index]);
-        let entry = SubjectChange::of("platform", (before, after), |old, new| {
-            self.changes(&old.properties, &new.properties)
-        })?;
-        let named =
-            after.filter(|one| one.properties.name.value().is_some()).or(before).or(after)?;
+    fn platform_change(&self, (old_index, new_index): OldAndNew<usize>) -> Option<SubjectChange> {
+        let old = old_index.map(|index| &self.old.platforms[index]);
+        let new = new_index.map(|index| &self.new.platforms[index]);
+        let old_properties = old.map(|platform| &platform.properties as &dyn Properties);
+        let new_properties = new.map(|platform| &platform.properties as &dyn Properties);
+        let change = self.change(SubjectKind::Platform, old_properties, new_properties)?;
+        let named = match new {
+            Some(platform) if platform.properties.name.value().is_some() => platform,
+            _ => old.or(new)?,
+        };
         Some(SubjectChange {
             name: named.name().into(),
-            old: old.map(|index| index.to_string()),
-            new: new.map(|index| index.to_string()),
-            platform: new,
-            ..entry
+            old: old_index.map(|index| index.to_string()),
+            new: new_index.map(|index| index.to_string()),
+            platform: new_index,
+            ..change
         })
     }
 
-    /// Only if both name theirs: many reports are saved without the loader's section.
-    fn loader(&self) -> Option<SubjectChange> {
-        let both = (Some(self.old.loader()?), Some(self.new.loader()?));
-        SubjectChange::of("loader", both, |old, new| self.changes(old, new))
+    /// Loaders are compared only if both reports have one, since many are saved without that section.
+    fn loader_change(&self) -> Option<SubjectChange> {
+        self.change(SubjectKind::Loader, Some(self.old.loader()?), Some(self.new.loader()?))
     }
 
-    fn other_keys(&self) -> Option<SubjectChange> {
-        SubjectChange::of("report", (Some(self.old), Some(self.new)), |old, new| {
-            let [old, new] = [old, new].map(|report| (&report.provenance, &report.unknown));
-            properties::unknown(old, new, self.rules)
-        })
+    fn unknown_keys_change(&self) -> Option<SubjectChange> {
+        let old = ReportedKeys { provenance: &self.old.provenance, keys: &self.old.unknown };
+        let new = ReportedKeys { provenance: &self.new.provenance, keys: &self.new.unknown };
+        let changes = properties::unknown_key_changes(old, new, self.rules);
+        SubjectChange::of_properties(SubjectKind::Report, changes)
     }
 
-    fn collect(&self, entries: impl IntoIterator<Item = Option<SubjectChange>>) -> Differences {
-        let changes: Vec<_> = entries.into_iter().flatten().collect();
-        let known: HashSet<_> = self.old.problems.iter().map(|one| &one.message).collect();
-        let of_new = self.new.problems.iter().filter(|one| !known.contains(&one.message));
-        let problems = self.old.problems.iter().chain(of_new).cloned();
-        Differences { different: !changes.is_empty(), changes, problems: problems.collect() }
+    /// Completes the result with the problems of both reports. One that both have is given once.
+    fn with_problems(&self, changes: Vec<SubjectChange>) -> Differences {
+        let mut problems = self.old.problems.clone();
+        let old_messages: HashSet<_> =
+            self.old.problems.iter().map(|problem| &problem.message).collect();
+        for problem in &self.new.problems {
+            if !old_messages.contains(&problem.message) {
+                problems.push(problem.clone());
+            }
+        }
+        Differences { different: !changes.is_empty(), changes, problems }
     }
 }

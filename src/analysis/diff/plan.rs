@@ -1,4 +1,4 @@
-//! What to ask this machine, when it is one side of a comparison.
+//! What to ask this machine's drivers, when it is one side of a comparison or both.
 
 use super::Rules;
 use crate::model::catalog;
@@ -6,24 +6,30 @@ use crate::model::catalog::{Owner, Properties, Property, Source};
 use crate::model::plan::Plan;
 use crate::model::report::{DeviceId, Report};
 
-/// What `old` was saved with. Only if it has an answer that takes a context is one created.
+/// Asks what `old` was asked. A context is slow to create, so a property that needs one is asked
+/// for only if `old` has it.
 pub fn mirroring(old: &Report, rules: &Rules) -> Plan {
-    let was_asked = |property: &Property| {
-        let mut properties = old.devices().flat_map(|at| at.device.properties.iter());
-        properties.any(|(saved, _)| {
-            saved == property || saved.is_image_formats() && property.is_image_formats()
-        })
-    };
-    // An ignored name or address is still asked for, since devices pair by it.
     let mut plan = Plan::of(catalog::all().filter(|property| match property.source {
+        // An ignored name or address is still asked for, since devices are paired by it.
         Source::Info(_) => rules.volatile || !property.volatile,
-        Source::Kernel | Source::Formats(..) => rules.compares(property) && was_asked(property),
+        Source::Kernel | Source::Formats(..) => {
+            rules.compares(property) && was_asked(old, property)
+        }
         Source::Measured => false,
     }));
     plan.scope = old.scope;
     plan
 }
 
+/// Whether any device of the report has the property. Image formats are asked for all together.
+fn was_asked(report: &Report, property: &Property) -> bool {
+    let mut answers = report.devices().flat_map(|device| device.properties().iter());
+    answers.any(|(saved, _)| {
+        saved == property || (saved.is_image_formats() && property.is_image_formats())
+    })
+}
+
+/// For two devices of this machine: what they and their platforms answer without a context.
 pub fn for_devices(devices: &[DeviceId], rules: &Rules) -> Plan {
     let mut plan = Plan::of(catalog::all().filter(|property| {
         let needs_no_context = matches!(property.source, Source::Info(_));

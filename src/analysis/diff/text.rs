@@ -1,16 +1,27 @@
-//! The differences, for people. Like `diff`, it prints nothing when there are none.
+//! Prints the differences for people. Like `diff`, it prints nothing when there are none.
 
 use super::values::{Detail, ShownAnswer};
-use super::{ChangeStatus, Differences, SubjectChange};
+use super::{ChangeStatus, Differences, SubjectChange, SubjectKind};
 use crate::format::screen::{Screen, Tone};
-use crate::model::catalog::{Member, Owner, Property, by_name};
+use crate::model::catalog::{Member, Owner, by_name};
 use crate::model::text::escape;
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 
-/// One thing that is said of a property.
+/// The indent of the later rows of a line that is too long for the terminal.
+pub(super) const WRAP_INDENT: usize = 6;
+
+/// One line below a subject's heading.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum ChangeLine {
+pub(super) struct ChangeLine {
+    /// The raw key of the property.
+    key: String,
+    edit: LineEdit,
+}
+
+/// What a line says of its property.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum LineEdit {
     Value {
         old: String,
         new: String,
@@ -21,103 +32,124 @@ pub(super) enum ChangeLine {
     Revised(Member, Member),
 }
 
-/// The lines of an entry, each with the key of its property.
-pub(super) type ChangeLines = Vec<(String, ChangeLine)>;
-
 pub fn write(out: &mut dyn Write, differences: &Differences, screen: Screen) -> io::Result<()> {
-    for (entry, lines) in without_repeats(differences) {
-        let subject = [Some(entry.subject.into()), place(entry)].into_iter().flatten();
-        let subject = subject.collect::<Vec<String>>().join(" ");
-        write_heading(out, entry.status, &subject, &entry.name, screen)?;
+    for (change, lines) in without_repeats(differences) {
+        let kind: &str = change.subject.into();
+        let subject = match place(change) {
+            Some(place) => format!("{kind} {place}"),
+            None => kind.into(),
+        };
+        write_heading(out, change.status, &subject, &change.name, screen)?;
         write_lines(out, &lines, screen)?;
     }
     Ok(())
 }
 
-/// `0:0`, or `0:0 -> 0:1` if it moved.
-pub(super) fn place(entry: &SubjectChange) -> Option<String> {
-    match (&entry.old, &entry.new) {
+/// `0:0`, or `0:0 -> 0:1` if the subject moved.
+pub(super) fn place(change: &SubjectChange) -> Option<String> {
+    match (&change.old, &change.new) {
         (Some(old), Some(new)) if old != new => Some(format!("{old} -> {new}")),
         (old, new) => old.clone().or(new.clone()),
     }
 }
 
-/// Each entry with its lines. An extension stands in a device's list, in its platform's, and in
-/// both again with a version. Its change is said at the first of these.
-pub(super) fn without_repeats(differences: &Differences) -> Vec<(&SubjectChange, ChangeLines)> {
-    let mut all: Vec<_> = differences.changes.iter().map(|one| (one, lines(one))).collect();
-    let mut said_of_platform = HashSet::new();
-    for (entry, lines) in all.iter_mut().filter(|(entry, _)| entry.subject == "device") {
-        let mut said = HashSet::new();
-        lines.retain(|line| about_extension(line).is_none_or(|news| said.insert(news)));
-        said_of_platform.extend(said.into_iter().map(|news| (entry.platform, news)));
+/// Each change with its lines. An extension is in a device's list, in its platform's, and in both
+/// again with a version. Only the first of these lines is kept, for each device.
+pub(super) fn without_repeats(differences: &Differences) -> Vec<(&SubjectChange, Vec<ChangeLine>)> {
+    let mut all: Vec<_> =
+        differences.changes.iter().map(|change| (change, lines(change))).collect();
+    // For each platform, the edits that have a line under one of its devices.
+    let mut said_for_platform: HashMap<_, HashSet<LineEdit>> = HashMap::new();
+    for (change, lines) in &mut all {
+        if change.subject == SubjectKind::Device {
+            let mut said = HashSet::new();
+            drop_repeated_extensions(lines, &mut said);
+            said_for_platform.entry(change.platform).or_default().extend(said);
+        }
     }
-    for (entry, lines) in all.iter_mut().filter(|(entry, _)| entry.subject == "platform") {
-        let mut is_first = |news| said_of_platform.insert((entry.platform, news));
-        lines.retain(|line| about_extension(line).is_none_or(&mut is_first));
+    for (change, lines) in &mut all {
+        if change.subject == SubjectKind::Platform {
+            drop_repeated_extensions(lines, said_for_platform.entry(change.platform).or_default());
+        }
     }
-    all.retain(|(entry, lines)| entry.status != ChangeStatus::Changed || !lines.is_empty());
+    all.retain(|(change, lines)| change.status != ChangeStatus::Changed || !lines.is_empty());
     all
 }
 
-/// What a line says of an extension, in a form that is the same in each of the four lists.
-fn about_extension((key, line): &(String, ChangeLine)) -> Option<ChangeLine> {
-    let bare = |member: &Member| Member { version: None, ..member.clone() };
-    is_extension_list(key).then(|| match line {
-        ChangeLine::Removed(member) => Some(ChangeLine::Removed(bare(member))),
-        ChangeLine::Added(member) => Some(ChangeLine::Added(bare(member))),
-        ChangeLine::Revised(..) => Some(line.clone()),
-        ChangeLine::Value { .. } => None,
-    })?
+/// Drops the lines about extensions whose edit is in `said`, and adds the others to it.
+fn drop_repeated_extensions(lines: &mut Vec<ChangeLine>, said: &mut HashSet<LineEdit>) {
+    // Without its version, an extension is the same in each of the four lists.
+    let without_version = |member: &Member| Member { version: None, ..member.clone() };
+    lines.retain(|line| {
+        if !is_extension_list(&line.key) {
+            return true;
+        }
+        match &line.edit {
+            LineEdit::Value { .. } => true,
+            LineEdit::Removed(member) => said.insert(LineEdit::Removed(without_version(member))),
+            LineEdit::Added(member) => said.insert(LineEdit::Added(without_version(member))),
+            LineEdit::Revised(..) => said.insert(line.edit.clone()),
+        }
+    });
 }
 
 fn is_extension_list(key: &str) -> bool {
-    let plain = [Owner::Device, Owner::Platform].map(Owner::extensions);
-    let mut lists = plain.into_iter().chain(plain.into_iter().filter_map(Property::with_versions));
-    by_name(key).is_some_and(|property| lists.any(|list| list == property))
+    let Some(property) = by_name(key) else { return false };
+    let lists = [Owner::Device.extensions(), Owner::Platform.extensions()];
+    lists.into_iter().any(|list| list == property || list.with_versions() == Some(property))
 }
 
-fn lines(entry: &SubjectChange) -> ChangeLines {
+fn lines(subject: &SubjectChange) -> Vec<ChangeLine> {
     let mut lines = Vec::new();
-    for change in &entry.properties {
-        let of_property = match &change.detail {
+    for change in &subject.properties {
+        let edits = match &change.detail {
             Detail::Value { old, new } => {
-                vec![ChangeLine::Value { old: side(old), new: side(new) }]
+                vec![LineEdit::Value { old: answer_text(old), new: answer_text(new) }]
             }
             Detail::Members { added, removed } => {
-                member_lines(removed, added, is_extension_list(&change.property))
+                member_edits(removed, added, is_extension_list(&change.property))
             }
         };
-        lines.extend(of_property.into_iter().map(|line| (change.property.clone(), line)));
+        for edit in edits {
+            lines.push(ChangeLine { key: change.property.clone(), edit });
+        }
     }
     lines
 }
 
-fn member_lines(removed: &[Member], added: &[Member], are_extensions: bool) -> Vec<ChangeLine> {
-    let revisions = added.iter().filter(|_| are_extensions);
-    let mut revisions: HashMap<_, _> = revisions.map(|new| (&new.name, new)).collect();
-    let (mut lines, mut revised) = (Vec::new(), HashSet::new());
+/// An extension that was removed, and added with another version, becomes one edit.
+fn member_edits(removed: &[Member], added: &[Member], are_extensions: bool) -> Vec<LineEdit> {
+    let mut added_by_name = HashMap::new();
+    if are_extensions {
+        added_by_name.extend(added.iter().map(|new| (&new.name, new)));
+    }
+    let mut edits = Vec::new();
+    let mut new_revisions = HashSet::new();
     for old in removed {
-        lines.push(match revisions.remove(&old.name) {
-            Some(new) => {
-                revised.insert(new);
-                ChangeLine::Revised(old.clone(), new.clone())
-            }
-            None => ChangeLine::Removed(old.clone()),
-        });
+        if let Some(new) = added_by_name.remove(&old.name) {
+            new_revisions.insert(new);
+            edits.push(LineEdit::Revised(old.clone(), new.clone()));
+        } else {
+            edits.push(LineEdit::Removed(old.clone()));
+        }
     }
-    lines.extend(added.iter().filter(|new| !revised.contains(new)).cloned().map(ChangeLine::Added));
-    lines
+    for new in added {
+        if !new_revisions.contains(new) {
+            edits.push(LineEdit::Added(new.clone()));
+        }
+    }
+    edits
 }
 
-fn side(shown: &Option<ShownAnswer>) -> String {
-    match shown {
+fn answer_text(answer: &Option<ShownAnswer>) -> String {
+    match answer {
         None => "(not reported)".into(),
-        Some(ShownAnswer { text, .. }) if text.is_empty() => "(empty)".into(),
-        Some(ShownAnswer { text, .. }) => text.clone(),
+        Some(answer) if answer.text.is_empty() => "(empty)".into(),
+        Some(answer) => answer.text.clone(),
     }
 }
 
+/// Writes a line such as `changed device 0:0: NAME`.
 pub(super) fn write_heading(
     out: &mut dyn Write,
     status: ChangeStatus,
@@ -131,34 +163,37 @@ pub(super) fn write_heading(
         ChangeStatus::Changed => screen.paint(Tone::Warning, "changed"),
     };
     let colon = if name.is_empty() { "" } else { ": " };
-    screen.wrap(out, &format!("{word} "), 6, &format!("{subject}{colon}{}", escape(name)))
+    let text = format!("{subject}{colon}{}", escape(name));
+    screen.wrap(out, &format!("{word} "), WRAP_INDENT, &text)
 }
 
+/// A changed value takes one line. The members of a list come below a line with its key.
 pub(super) fn write_lines(
     out: &mut dyn Write,
-    lines: &ChangeLines,
+    lines: &[ChangeLine],
     screen: Screen,
 ) -> io::Result<()> {
-    let old = |text: &str| screen.paint(Tone::Bad, &escape(text));
-    let new = |text: &str| screen.paint(Tone::Good, &escape(text));
-    for of_property in lines.chunk_by(|one, other| one.0 == other.0) {
-        let key = escape(&of_property[0].0);
-        if !matches!(of_property[0].1, ChangeLine::Value { .. }) {
-            screen.wrap(out, "  ", 6, &format!("{key}:"))?;
+    let paint_old = |text: &str| screen.paint(Tone::Bad, &escape(text));
+    let paint_new = |text: &str| screen.paint(Tone::Good, &escape(text));
+    for of_property in lines.chunk_by(|line, next| line.key == next.key) {
+        let key = escape(&of_property[0].key);
+        if !matches!(of_property[0].edit, LineEdit::Value { .. }) {
+            screen.wrap(out, "  ", WRAP_INDENT, &format!("{key}:"))?;
         }
-        for (_, line) in of_property {
-            let (indent, text) = match line {
-                ChangeLine::Value { old: before, new: after } => {
-                    ("  ", format!("{key}: {} -> {}", old(before), new(after)))
+        for line in of_property {
+            let (indent, text) = match &line.edit {
+                LineEdit::Value { old, new } => {
+                    ("  ", format!("{key}: {} -> {}", paint_old(old), paint_new(new)))
                 }
-                ChangeLine::Removed(member) => ("    ", old(&format!("- {member}"))),
-                ChangeLine::Added(member) => ("    ", new(&format!("+ {member}"))),
-                ChangeLine::Revised(before, after) => {
-                    let revision = after.version.map(|one| one.to_string()).unwrap_or_default();
-                    ("    ", format!("{} -> {}", old(&before.to_string()), new(&revision)))
+                LineEdit::Removed(member) => ("    ", paint_old(&format!("- {member}"))),
+                LineEdit::Added(member) => ("    ", paint_new(&format!("+ {member}"))),
+                LineEdit::Revised(old, new) => {
+                    let revision =
+                        new.version.map(|version| version.to_string()).unwrap_or_default();
+                    ("    ", format!("{} -> {}", paint_old(&old.to_string()), paint_new(&revision)))
                 }
             };
-            screen.wrap(out, indent, 6, &text)?;
+            screen.wrap(out, indent, WRAP_INDENT, &text)?;
         }
     }
     Ok(())

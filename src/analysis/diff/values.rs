@@ -1,4 +1,5 @@
-//! The difference between two answers to one query, as far as both are shown.
+//! Compares two answers to one query. A report may show only a part of a value, and then only the
+//! part that both show is compared.
 
 use crate::format::{inline, json};
 use crate::model::catalog::{Entry, Gap, Member, Property, Unit};
@@ -7,13 +8,17 @@ use crate::model::value::{Flags, QueueFamily, Value};
 use serde::Serialize;
 use std::collections::HashSet;
 
+/// How a property differs.
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Detail {
+    /// The whole answer on each side, which is `None` where the property is absent.
     Value { old: Option<ShownAnswer>, new: Option<ShownAnswer> },
+    /// For a list or a bit field: the members that only one side has.
     Members { added: Vec<Member>, removed: Vec<Member> },
 }
 
+/// An answer as the JSON output and the text output give it.
 #[derive(Serialize)]
 #[serde(transparent)]
 pub struct ShownAnswer {
@@ -51,8 +56,10 @@ pub struct Tolerance {
 impl Tolerance {
     /// The least share of the larger figure that the smaller one has when they differ by noise.
     fn least_share(self, property: &Property) -> f64 {
+        if !self.noise || !property.is_measured() {
+            return 1.0;
+        }
         match property.unit {
-            _ if !self.noise || !property.is_measured() => 1.0,
             Unit::Nanoseconds => 0.25,
             Unit::BytesPerSecond | Unit::Flops | Unit::OperationsPerSecond => {
                 if self.is_cpu {
@@ -67,88 +74,118 @@ impl Tolerance {
     }
 }
 
+/// A value, with what its report does not show of it.
+#[derive(Clone, Copy)]
+struct ShownValue<'a> {
+    value: &'a Value,
+    gap: Option<Gap>,
+}
+
+/// How two answers differ, or `None` if they may be the same.
 pub fn compare(
     property: &Property,
     old: &Entry,
     new: &Entry,
     tolerance: Tolerance,
 ) -> Option<Detail> {
+    if old.answer == new.answer {
+        return None;
+    }
     let may_be_same = match (&old.answer, &new.answer) {
-        (before, after) if before == after => true,
         (Err(before), Err(after)) => before.is_like(after),
         (Ok(before), Ok(after)) => {
-            let members = |value, other, gap| property.members(&as_far_as(value, other, gap));
-            match members(before, after, new.gap).zip(members(after, before, old.gap)) {
-                Some((before, after)) => {
-                    return members_changed((&before, old.gap), (&after, new.gap));
+            let before = ShownValue { value: before, gap: old.gap };
+            let after = ShownValue { value: after, gap: new.gap };
+            let old_members = property.members(&comparable_part(before.value, after));
+            let new_members = property.members(&comparable_part(after.value, before));
+            if let (Some(old_members), Some(new_members)) = (old_members, new_members) {
+                let added = absent_from(&old_members, old.gap, &new_members);
+                let removed = absent_from(&new_members, new.gap, &old_members);
+                if added.is_empty() && removed.is_empty() {
+                    return None;
                 }
-                None => may_be_same(property, (before, old.gap), (after, new.gap), tolerance),
+                return Some(Detail::Members { added, removed });
             }
+            may_be_same(property, before, after, tolerance)
         }
         _ => false,
     };
-    let shown = |entry| Some(ShownAnswer::of(property, entry));
-    (!may_be_same).then(|| Detail::Value { old: shown(old), new: shown(new) })
+    if may_be_same {
+        return None;
+    }
+    let (old, new) = (ShownAnswer::of(property, old), ShownAnswer::of(property, new));
+    Some(Detail::Value { old: Some(old), new: Some(new) })
 }
 
-/// What a text report is sure to keep of a string. It shows control characters escaped.
+/// What a text report is sure to keep of a string: no spaces, and control characters escaped.
 pub fn without_spaces(text: &str) -> String {
     escape(text).split_whitespace().collect()
 }
 
-/// The value without the bits and capabilities that `other`, which has `gap`, does not show.
-fn as_far_as(value: &Value, other: &Value, gap: Option<Gap>) -> Value {
+/// The value without the bits and capabilities that the other side does not show.
+fn comparable_part(value: &Value, other: ShownValue) -> Value {
     let masked = |flags: &Flags, unknown: u64| Flags { bits: flags.bits & !unknown, ..*flags };
-    match (value, gap) {
+    match (value, other.gap) {
         (Value::Flags(flags), Some(Gap::Bits(unknown))) => Value::Flags(masked(flags, unknown)),
         (Value::FlagSets(sets), Some(Gap::Bits(unknown))) => {
             Value::FlagSets(sets.iter().map(|set| masked(set, unknown)).collect())
         }
-        (Value::QueueFamilies(families), _) if other.lacks_capabilities() => {
-            let blank = |one: &QueueFamily| QueueFamily { capabilities: None, ..one.clone() };
+        (Value::QueueFamilies(families), _) if other.value.lacks_capabilities() => {
+            let blank = |family: &QueueFamily| QueueFamily { capabilities: None, ..family.clone() };
             Value::QueueFamilies(families.iter().map(blank).collect())
         }
         _ => value.clone(),
     }
 }
 
-type Partial<'a, T> = (&'a T, Option<Gap>);
-
-fn members_changed(old: Partial<[Member]>, new: Partial<[Member]>) -> Option<Detail> {
-    let lacking_in = |(others, gap): Partial<[Member]>, these: &[Member]| -> Vec<Member> {
-        let mut seen: HashSet<_> = others.iter().collect();
-        let is_whole = gap != Some(Gap::Rest);
-        these.iter().filter(|member| is_whole && seen.insert(member)).cloned().collect()
-    };
-    let (added, removed) = (lacking_in(old, new.0), lacking_in(new, old.0));
-    (added.len() + removed.len() > 0).then_some(Detail::Members { added, removed })
+/// Those of `members` that `list` is shown to lack, each once. `gap` is that of `list`.
+fn absent_from(list: &[Member], gap: Option<Gap>, members: &[Member]) -> Vec<Member> {
+    let mut absent = Vec::new();
+    // The rest of a list that is cut short could hold any member.
+    if gap == Some(Gap::Rest) {
+        return absent;
+    }
+    let mut seen: HashSet<_> = list.iter().collect();
+    for member in members {
+        if seen.insert(member) {
+            absent.push(member.clone());
+        }
+    }
+    absent
 }
 
-/// For values that are no sets, and are not equal.
+/// Whether two unequal values, which have no members, may stand for the same answer.
 fn may_be_same(
     property: &Property,
-    (old, old_gap): Partial<Value>,
-    (new, new_gap): Partial<Value>,
+    old: ShownValue,
+    new: ShownValue,
     tolerance: Tolerance,
 ) -> bool {
-    fn agree<T: PartialEq>(old: Partial<[T]>, new: Partial<[T]>) -> bool {
-        let starts =
-            |part: Partial<[T]>, whole: &[T]| part.1.is_some() && whole.starts_with(part.0);
-        old.0 == new.0 || starts(old, new.0) || starts(new, old.0)
-    }
-    match (old, new) {
-        (Value::Text(old), Value::Text(new)) => {
-            let [old, new]: [String; 2] = [old, new]
-                .map(|text| if tolerance.spaces { without_spaces(text) } else { text.clone() });
-            agree((old.as_bytes(), old_gap), (new.as_bytes(), new_gap))
+    let (is_old_cut, is_new_cut) = (old.gap.is_some(), new.gap.is_some());
+    match (old.value, new.value) {
+        (Value::Text(old), Value::Text(new)) if tolerance.spaces => {
+            let (old, new) = (without_spaces(old), without_spaces(new));
+            sequences_agree(old.as_bytes(), is_old_cut, new.as_bytes(), is_new_cut)
         }
-        (Value::Numbers(old), Value::Numbers(new)) => agree((old, old_gap), (new, new_gap)),
-        _ if old_gap.or(new_gap).is_some() => true,
+        (Value::Text(old), Value::Text(new)) => {
+            sequences_agree(old.as_bytes(), is_old_cut, new.as_bytes(), is_new_cut)
+        }
+        (Value::Numbers(old), Value::Numbers(new)) => {
+            sequences_agree(old, is_old_cut, new, is_new_cut)
+        }
+        // Of any other value, a part proves nothing.
+        _ if is_old_cut || is_new_cut => true,
         (Value::Number(old), Value::Number(new)) => {
-            *old.min(new) as f64 > *old.max(new) as f64 * tolerance.least_share(property)
+            let (smaller, larger) = (*old.min(new) as f64, *old.max(new) as f64);
+            smaller > larger * tolerance.least_share(property)
         }
         _ => false,
     }
+}
+
+/// Whether they are equal, or one is cut short and the other starts with it.
+fn sequences_agree<T: PartialEq>(old: &[T], is_old_cut: bool, new: &[T], is_new_cut: bool) -> bool {
+    old == new || (is_old_cut && new.starts_with(old)) || (is_new_cut && old.starts_with(new))
 }
 
 #[cfg(test)]
