@@ -36,6 +36,10 @@ mod cli;
 #[cfg(feature = "cli")]
 mod doctor;
 mod format;
+#[cfg(feature = "cli")]
+mod host;
+#[cfg(feature = "cli")]
+mod knowledge;
 mod model;
 #[cfg(feature = "probe")]
 mod probe;

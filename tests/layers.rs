@@ -4,11 +4,12 @@ use regex_lite::Regex;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&[&str]; 6] = [
+const LAYERS: [&[&str]; 7] = [
     &["model"],
     &["format"],
-    &["analysis"],
+    &["analysis", "knowledge"],
     &["probe"],
+    &["host"],
     &["doctor", "selftest", "bench"],
     &["cli"],
 ];

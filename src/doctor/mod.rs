@@ -1,6 +1,6 @@
 //! Says why a device is missing.
 //!
-//! `examine` gathers a `Case`, and only `gather`, `host` and `windows` look at the machine for it.
+//! `examine` gathers a `Case`, and only `gather`, `windows` and `crate::host` look at the machine for it.
 //! The rest is a pure function of that case. Each of the `causes` reads the `evidence` and makes
 //! claims, with fixes in the words of `remedies`. `rank` turns the claims into findings, and
 //! `output` prints them.
@@ -15,15 +15,13 @@ mod examine;
 mod facts;
 mod finding;
 mod gather;
-mod host;
-mod knowledge;
 mod output;
 mod rank;
 mod remedies;
 mod system;
 mod windows;
 
+pub use crate::host::sysroot::Sysroot;
 pub use causes::Cause as FindingKind;
-pub use host::sysroot::Sysroot;
 pub use output::{Diagnosis, load, save, write_markdown, write_text};
 pub use system::Case;

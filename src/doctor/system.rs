@@ -2,8 +2,8 @@
 //! can be diagnosed on another.
 
 use super::facts::Facts;
-use super::host::Host;
 use super::windows;
+use crate::host::Host;
 use serde::{Deserialize, Serialize};
 
 /// All that is known of one machine.

@@ -6,8 +6,8 @@ use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::observed::device_label;
 use crate::doctor::evidence::{observed, variables};
 use crate::doctor::facts::{Device, Driver, Facts};
-use crate::doctor::knowledge::runtime::Runtime;
 use crate::doctor::system::Case;
+use crate::knowledge::runtime::Runtime;
 
 pub const CAUSE: Cause = Cause {
     id: "cannot-compile",

@@ -6,10 +6,10 @@ use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::facts::{Confinement, Driver, DriverStatus, FailedLoad};
 use crate::doctor::finding::Fix;
-use crate::doctor::knowledge::libraries::{part_of, stem};
 use crate::doctor::remedies::{PowerShell, Shell};
 use crate::doctor::system::Case;
 use crate::doctor::windows::Defect;
+use crate::knowledge::libraries::{part_of, stem};
 
 pub const CAUSE: Cause = Cause {
     id: "dependency-not-found",

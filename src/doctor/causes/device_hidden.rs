@@ -6,11 +6,11 @@ use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::variables::Removed;
 use crate::doctor::facts::Change;
-use crate::doctor::knowledge::variables::HIDING;
-use crate::doctor::knowledge::vendor::Vendor;
 use crate::doctor::remedies::nodes::ASK_SCHEDULER;
 use crate::doctor::remedies::{Remedies, Shell};
 use crate::doctor::system::Case;
+use crate::knowledge::variables::HIDING;
+use crate::knowledge::vendor::Vendor;
 
 pub const CAUSE: Cause = Cause {
     id: "device-hidden",

@@ -4,9 +4,9 @@ use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::observed::device_label;
 use crate::doctor::facts::{Device, Platform};
-use crate::doctor::knowledge::vendor::Vendor;
 use crate::doctor::remedies::{self, PowerShell, Remedies};
 use crate::doctor::system::Case;
+use crate::knowledge::vendor::Vendor;
 
 pub const CAUSE: Cause = Cause {
     id: "duplicate-device",

@@ -5,8 +5,8 @@ use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::{observed, releases};
 use crate::doctor::facts::Gpu;
-use crate::doctor::knowledge::runtime::Runtime;
 use crate::doctor::remedies::Shell;
+use crate::knowledge::runtime::Runtime;
 
 pub const CAUSE: Cause = Cause {
     id: "gpu-blocks-runtime",

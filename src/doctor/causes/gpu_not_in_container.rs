@@ -4,10 +4,10 @@ use super::{Cause, Detector, Step};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::drivers::sandbox_lacks_runtime;
-use crate::doctor::knowledge::vendor::Vendor;
 use crate::doctor::remedies::Shell;
 use crate::doctor::remedies::nodes::{pass_nodes, usual_nodes};
 use crate::doctor::system::Case;
+use crate::knowledge::vendor::Vendor;
 
 pub const CAUSE: Cause = Cause {
     id: "gpu-not-in-container",

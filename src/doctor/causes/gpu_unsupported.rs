@@ -7,14 +7,12 @@ use crate::doctor::evidence::observed::mentions;
 use crate::doctor::evidence::{observed, releases, variables};
 use crate::doctor::facts::{Driver, Gpu};
 use crate::doctor::finding::Fix;
-use crate::doctor::knowledge::Version;
-use crate::doctor::knowledge::generations::Intel;
-use crate::doctor::knowledge::generations::{
-    IntelLine, NEO_DROPS_LEGACY, ROCM_DROPS_GFX8, rocm_for,
-};
-use crate::doctor::knowledge::packages::Package;
-use crate::doctor::knowledge::runtime::Runtime;
 use crate::doctor::remedies::{Remedies, Shell, runtimes};
+use crate::knowledge::Version;
+use crate::knowledge::generations::Intel;
+use crate::knowledge::generations::{IntelLine, NEO_DROPS_LEGACY, ROCM_DROPS_GFX8, rocm_for};
+use crate::knowledge::packages::Package;
+use crate::knowledge::runtime::Runtime;
 
 pub const CAUSE: Cause = Cause {
     id: "gpu-unsupported",

@@ -5,10 +5,10 @@ use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::variables;
 use crate::doctor::facts::{Facts, Gpu};
-use crate::doctor::host::Host;
-use crate::doctor::knowledge::runtime::Runtime;
 use crate::doctor::rank::PlacedClaim;
 use crate::doctor::system::Case;
+use crate::host::Host;
+use crate::knowledge::runtime::Runtime;
 
 /// These steps prove a cause.
 const SURE: [Step; 3] = [Step::Setting, Step::KnownFault, Step::Refusal];

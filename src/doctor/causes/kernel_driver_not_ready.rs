@@ -3,8 +3,8 @@
 use super::{Cause, Detector, Step};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
-use crate::doctor::knowledge::runtime::Runtime;
 use crate::doctor::remedies::{Shell, runtimes};
+use crate::knowledge::runtime::Runtime;
 
 pub const CAUSE: Cause = Cause {
     id: "kernel-driver-not-ready",

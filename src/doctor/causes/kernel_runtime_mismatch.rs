@@ -6,9 +6,9 @@ use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed::mentions;
 use crate::doctor::evidence::{observed, releases, variables};
-use crate::doctor::knowledge::generations::{NEO_FOR_NEW_KERNELS, NEO_FOR_XE};
-use crate::doctor::knowledge::runtime::Runtime;
 use crate::doctor::remedies::{Remedies, Shell, runtimes};
+use crate::knowledge::generations::{NEO_FOR_NEW_KERNELS, NEO_FOR_XE};
+use crate::knowledge::runtime::Runtime;
 
 pub const CAUSE: Cause = Cause {
     id: "kernel-runtime-mismatch",

@@ -4,8 +4,8 @@ use super::{Cause, Detector, Step};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
-use crate::doctor::knowledge::libraries::{FAMILIES, Family};
 use crate::doctor::remedies::Shell;
+use crate::knowledge::libraries::{FAMILIES, Family};
 
 pub const CAUSE: Cause = Cause {
     id: "libraries-mixed",

@@ -4,9 +4,9 @@ use super::{Cause, Detector, Step};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::{observed, releases};
-use crate::doctor::knowledge::generations::ROCM_WITH_ANY_NUMA;
-use crate::doctor::knowledge::runtime::Runtime;
 use crate::doctor::remedies::Shell;
+use crate::knowledge::generations::ROCM_WITH_ANY_NUMA;
+use crate::knowledge::runtime::Runtime;
 
 pub const CAUSE: Cause = Cause {
     id: "memoryless-numa-node",

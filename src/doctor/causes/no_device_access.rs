@@ -5,10 +5,10 @@ use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::facts::{Confinement, Failed, OsError};
 use crate::doctor::finding::Fix;
-use crate::doctor::host::nodes::Node;
-use crate::doctor::knowledge::vendor::Vendor;
 use crate::doctor::remedies::Shell;
 use crate::doctor::remedies::nodes::{ASK_SCHEDULER, open_to_group, pass_nodes};
+use crate::host::nodes::Node;
+use crate::knowledge::vendor::Vendor;
 
 pub const CAUSE: Cause = Cause {
     id: "no-device-access",

@@ -6,9 +6,9 @@ use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::drivers::has_makers_runtime;
 use crate::doctor::evidence::releases;
 use crate::doctor::facts::Gpu;
-use crate::doctor::host::kernel::Kernel;
-use crate::doctor::knowledge::vendor::{KERNEL_DRIVERS, Vendor};
 use crate::doctor::remedies::Shell;
+use crate::host::kernel::Kernel;
+use crate::knowledge::vendor::{KERNEL_DRIVERS, Vendor};
 
 pub const CAUSE: Cause = Cause {
     id: "no-kernel-driver",

@@ -4,9 +4,9 @@ use super::common::windows;
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::facts::Facts;
-use crate::doctor::knowledge::packages::Package;
 use crate::doctor::remedies::{PowerShell, Shell};
 use crate::doctor::system::Case;
+use crate::knowledge::packages::Package;
 use crate::model::report::ProblemKind;
 
 pub const CAUSE: Cause = Cause {

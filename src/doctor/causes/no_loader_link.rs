@@ -2,9 +2,9 @@
 
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
-use crate::doctor::knowledge::packages::Package;
 use crate::doctor::remedies::Shell;
 use crate::doctor::system::Case;
+use crate::knowledge::packages::Package;
 
 pub const CAUSE: Cause = Cause {
     id: "no-loader-link",

@@ -9,9 +9,9 @@ use crate::doctor::evidence::drivers::{
 };
 use crate::doctor::evidence::{releases, rusticl};
 use crate::doctor::facts::{Driver, Gpu};
-use crate::doctor::knowledge::runtime::Runtime;
 use crate::doctor::remedies::runtimes;
 use crate::doctor::system::Case;
+use crate::knowledge::runtime::Runtime;
 use crate::probe::windows_setup::Registration;
 
 pub const CAUSE: Cause = Cause {

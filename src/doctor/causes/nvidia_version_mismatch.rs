@@ -4,7 +4,7 @@ use super::{Cause, Detector, Step};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::releases;
-use crate::doctor::knowledge::vendor::Vendor;
+use crate::knowledge::vendor::Vendor;
 
 pub const CAUSE: Cause = Cause {
     id: "nvidia-version-mismatch",

@@ -5,8 +5,8 @@ use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
 use crate::doctor::facts::{Change, DriverStatus, TEMPORARY_DIRECTORY};
-use crate::doctor::knowledge::runtime::Runtime;
 use crate::doctor::remedies::{Remedies, Shell};
+use crate::knowledge::runtime::Runtime;
 
 pub const CAUSE: Cause = Cause {
     id: "pocl-cache-unwritable",

@@ -5,10 +5,10 @@ use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::{observed, rusticl};
 use crate::doctor::facts::{DriverStatus, Facts};
-use crate::doctor::knowledge::runtime::Runtime;
-use crate::doctor::knowledge::vendor::KERNEL_DRIVERS;
 use crate::doctor::remedies::{Remedies, Shell};
 use crate::doctor::system::Case;
+use crate::knowledge::runtime::Runtime;
+use crate::knowledge::vendor::KERNEL_DRIVERS;
 
 pub const CAUSE: Cause = Cause {
     id: "rusticl-not-enabled",

@@ -5,8 +5,8 @@ use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::drivers::{is_in_reach, sandbox_lacks_runtime};
 use crate::doctor::facts::{Confinement, Driver, DriverStatus, Gpu};
 use crate::doctor::finding::Fix;
-use crate::doctor::host::Host;
 use crate::doctor::system::Case;
+use crate::host::Host;
 
 pub const CAUSE: Cause = Cause {
     id: "sandbox-hides-drivers",

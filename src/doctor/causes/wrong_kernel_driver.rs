@@ -7,9 +7,9 @@ use crate::doctor::evidence::drivers::{has_makers_runtime, has_runtime};
 use crate::doctor::evidence::releases::NvidiaMisfit;
 use crate::doctor::evidence::{observed, releases};
 use crate::doctor::facts::{Facts, Gpu};
-use crate::doctor::knowledge::runtime::Runtime;
-use crate::doctor::knowledge::vendor::{KERNEL_DRIVERS, Vendor};
 use crate::doctor::remedies::{Shell, runtimes};
+use crate::knowledge::runtime::Runtime;
+use crate::knowledge::vendor::{KERNEL_DRIVERS, Vendor};
 
 pub const CAUSE: Cause = Cause {
     id: "wrong-kernel-driver",

@@ -5,10 +5,10 @@ use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::drivers::has_runtime;
 use crate::doctor::facts::{Driver, Facts};
 use crate::doctor::finding::Fix;
-use crate::doctor::knowledge::packages::Package;
-use crate::doctor::knowledge::runtime::Runtime;
 use crate::doctor::remedies::Shell;
 use crate::doctor::system::Case;
+use crate::knowledge::packages::Package;
+use crate::knowledge::runtime::Runtime;
 
 pub const CAUSE: Cause = Cause {
     id: "wsl",

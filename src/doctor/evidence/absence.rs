@@ -3,9 +3,9 @@
 use super::drivers::{has_makers_runtime, has_runtime};
 use super::{observed, rusticl, variables};
 use crate::doctor::facts::{Change, Driver, DriverStatus, Facts, Failed, FailedLoad, Gpu, Trial};
-use crate::doctor::host::Host;
-use crate::doctor::knowledge::runtime::Runtime;
-use crate::doctor::knowledge::vendor::Vendor;
+use crate::host::Host;
+use crate::knowledge::runtime::Runtime;
+use crate::knowledge::vendor::Vendor;
 
 /// A GPU without a device, or a driver without a usable one.
 #[derive(Clone)]

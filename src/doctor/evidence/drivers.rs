@@ -1,7 +1,7 @@
 //! What a driver means to the GPUs of this machine.
 
 use crate::doctor::facts::{Device, Driver, Facts, Gpu, Trial};
-use crate::doctor::knowledge::runtime::Runtime;
+use crate::knowledge::runtime::Runtime;
 
 /// The trials of the registered drivers, and then of those that the loader never hears of.
 pub fn all_trials(facts: &Facts) -> impl Iterator<Item = &Trial> {

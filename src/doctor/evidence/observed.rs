@@ -1,8 +1,8 @@
 //! What a driver said and did under watch, and the same as lines of evidence.
 
 use crate::doctor::facts::{Device, Failed, FailedLoad, Trial};
-use crate::doctor::knowledge::libraries;
-use crate::doctor::knowledge::messages::{COMPLAINTS, HARMLESS};
+use crate::knowledge::libraries;
+use crate::knowledge::messages::{COMPLAINTS, HARMLESS};
 use crate::model::text::count;
 
 /// The most lines of each kind that a finding quotes.

@@ -3,13 +3,11 @@
 use super::absence::Absence;
 use super::drivers::all_trials;
 use crate::doctor::facts::{Driver, Facts, Gpu};
-use crate::doctor::host::kernel::is_dotted_version;
-use crate::doctor::knowledge::generations::{
-    IntelLine, nvidia_last_branch, nvidia_needs_open_module,
-};
-use crate::doctor::knowledge::runtime::Runtime;
-use crate::doctor::knowledge::vendor::Vendor;
-use crate::doctor::knowledge::{Version, version};
+use crate::host::kernel::is_dotted_version;
+use crate::knowledge::generations::{IntelLine, nvidia_last_branch, nvidia_needs_open_module};
+use crate::knowledge::runtime::Runtime;
+use crate::knowledge::vendor::Vendor;
+use crate::knowledge::{Version, version};
 
 /// The release of Intel's runtime, from its package or else from its library's name.
 pub fn neo_version(absence: &Absence) -> Option<Version> {

@@ -3,8 +3,8 @@
 use super::absence::Absence;
 use super::drivers::has_runtime;
 use crate::doctor::facts::{Change, Facts, Gpu};
-use crate::doctor::knowledge::packages::{Distribution, RUSTICL_SINCE};
-use crate::doctor::knowledge::runtime::Runtime;
+use crate::knowledge::packages::{Distribution, RUSTICL_SINCE};
+use crate::knowledge::runtime::Runtime;
 
 pub const VARIABLE: &str = "RUSTICL_ENABLE";
 

@@ -2,11 +2,11 @@
 
 use super::observed;
 use crate::doctor::facts::{Change, Device, Driver, DriverStatus, Facts, Gpu, Trial};
-use crate::doctor::knowledge::generations::amd_stand_in;
-use crate::doctor::knowledge::variables::{
+use crate::knowledge::generations::amd_stand_in;
+use crate::knowledge::variables::{
     DIRECTORIES, HIDING, LOGGING, OF_LOADERS, may_be_private_or_inert,
 };
-use crate::doctor::knowledge::vendor::Vendor;
+use crate::knowledge::vendor::Vendor;
 use crate::model::report::Problem;
 
 /// The variables whose entries can be taken out one by one.

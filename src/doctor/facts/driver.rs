@@ -1,9 +1,10 @@
 //! The loader, the drivers, and what each driver did on its own.
 
+use super::OsError;
 use super::listing::{Listing, Platform};
-use crate::doctor::knowledge::Version;
-use crate::doctor::knowledge::libraries::stem;
-use crate::doctor::knowledge::runtime::Runtime;
+use crate::knowledge::Version;
+use crate::knowledge::libraries::stem;
+use crate::knowledge::runtime::Runtime;
 use crate::model::report::Problem;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -167,28 +168,6 @@ pub struct Failed {
     pub call: String,
     pub path: String,
     pub error: OsError,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct OsError {
-    /// Such as `EACCES`; empty for an error that no rule asks about.
-    pub errno: String,
-    pub message: String,
-}
-
-impl OsError {
-    pub fn is(&self, names: &[&str]) -> bool {
-        names.contains(&self.errno.as_str())
-    }
-}
-
-impl fmt::Display for OsError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.errno.as_str() {
-            "" => self.message.fmt(f),
-            errno => write!(f, "{} ({errno})", self.message),
-        }
-    }
 }
 
 impl fmt::Display for Source {

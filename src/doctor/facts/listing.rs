@@ -1,7 +1,7 @@
 //! The little of a report that doctor needs.
 
-use crate::doctor::knowledge::Version;
-use crate::doctor::knowledge::vendor::Vendor;
+use crate::knowledge::Version;
+use crate::knowledge::vendor::Vendor;
 use crate::model::report::Problem;
 use serde::{Deserialize, Serialize};
 

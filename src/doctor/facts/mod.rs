@@ -8,25 +8,25 @@ mod experiment;
 mod gpu;
 mod letter_cases;
 mod listing;
-mod place;
 mod privacy;
 mod status;
 mod variables;
 
+pub use crate::host::gpu::Gpu;
+pub use crate::host::nodes::OsError;
+pub use crate::host::place::{Confinement, Place};
 pub use driver::{
-    Driver, Failed, FailedLoad, Loader, Named, Opened, OsError, Search, Skipped, Source, Stray,
-    Trial, Watch,
+    Driver, Failed, FailedLoad, Loader, Named, Opened, Search, Skipped, Source, Stray, Trial, Watch,
 };
 pub use experiment::{Change, Experiment, TEMPORARY_DIRECTORY};
-pub use gpu::{Gpu, Mapped, Pci};
+pub use gpu::Mapped;
 pub use listing::{Device, Listing, Platform};
-pub use place::{Confinement, Place};
-pub use privacy::{Piece, Privacy, lossless};
+pub use privacy::{Piece, Privacy};
 pub use status::{DriverStatus, Rejection};
 pub use variables::HIDDEN_VALUE;
 
-use super::knowledge::runtime::Runtime;
-use super::knowledge::vendor::Vendor;
+use crate::knowledge::runtime::Runtime;
+use crate::knowledge::vendor::Vendor;
 use crate::model::report::Problem;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

@@ -5,7 +5,7 @@
 
 use super::privacy::is_common_name;
 use super::{Change, Facts, FailedLoad, Listing, Trial};
-use crate::doctor::knowledge::variables::{
+use crate::knowledge::variables::{
     has_drivers_prefix, is_known, is_plain_name, may_be_private_or_inert,
 };
 use std::collections::BTreeMap;

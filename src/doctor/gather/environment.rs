@@ -1,8 +1,9 @@
 //! The facts that come from environment variables.
 
-use crate::doctor::facts::{Facts, HIDDEN_VALUE, Privacy, lossless};
-use crate::doctor::host::sysroot::variable;
-use crate::doctor::knowledge::variables::{
+use crate::doctor::facts::{Facts, HIDDEN_VALUE, Privacy};
+use crate::host::names::lossless;
+use crate::host::sysroot::variable;
+use crate::knowledge::variables::{
     GENERAL, has_drivers_prefix, is_known, is_plain_name, may_be_private_or_inert,
 };
 use std::collections::BTreeMap;

@@ -3,24 +3,18 @@
 use super::Registered;
 use super::listing::{describe_loader, resolved};
 use super::trials::Trials;
-use crate::doctor::facts::{
-    Driver, Loader, Named, Search, Skipped, Source, Stray, Trial, lossless,
-};
-use crate::doctor::host::libraries::{Libraries, distinct, matching};
-use crate::doctor::host::nodes::os_error;
-use crate::doctor::host::sysroot::{Sysroot, entries, file_name, text, variable};
-use crate::doctor::knowledge::runtime::{RUNTIMES, Runtime};
+use crate::doctor::facts::{Driver, Loader, Named, Search, Skipped, Source, Stray, Trial};
+use crate::host::libraries::Libraries;
+use crate::host::names::lossless;
+use crate::host::nodes::os_error;
+use crate::host::registrations::{layer_files, unread};
+use crate::host::sysroot::{Sysroot, variable};
+use crate::knowledge::runtime::Runtime;
 use crate::model::Result;
 use crate::model::plan::Plan;
 use crate::probe::in_parallel;
 use crate::probe::registry::{self, LoaderRules, Registration};
 use std::path::{Path, PathBuf};
-
-/// Where other loaders look: the standard place, and those of openSUSE, local builds, NixOS,
-/// Flatpak, snapd and vendors' own trees.
-const USUAL_DIRECTORIES: &str = "/etc/OpenCL/vendors /usr/etc/OpenCL/vendors \
-    /usr/share/OpenCL/vendors /usr/local/etc/OpenCL/vendors /run/opengl-driver/etc/OpenCL/vendors \
-    /usr/lib/*/GL/OpenCL/vendors /var/lib/snapd/lib/gl/OpenCL/vendors /opt/*/etc/OpenCL/vendors";
 
 pub fn find(root: &Sysroot, trials: &Trials) -> Result<Registered> {
     let mut loader = Loader::default();
@@ -38,7 +32,11 @@ pub fn find(root: &Sysroot, trials: &Trials) -> Result<Registered> {
     let unread = unread(root, &rules, &registered, trials.libraries);
     let (drivers, strays) = super::both(
         || in_parallel(&registered, |entry| Ok(driver(entry, trials.alone(&entry.library)?))),
-        || in_parallel(&unread, |(library, source)| stray(trials, library, source.clone())),
+        || {
+            in_parallel(&unread, |(library, named_in)| {
+                stray(trials, library, named_in.as_ref().map(source))
+            })
+        },
     )?;
     Ok(Registered { loader, drivers, strays })
 }
@@ -54,12 +52,6 @@ fn find_other_loaders(loader: &mut Loader, libraries: &Libraries) {
     loader.elsewhere.retain(|path| !loader.hidden.contains(path));
     loader.lacks_unversioned_name = libraries.on_search_path("libOpenCL.so").is_empty()
         && !in_use.is_some_and(|path| Path::new(path).with_file_name("libOpenCL.so").exists());
-}
-
-fn layer_files(root: &Sysroot) -> Vec<String> {
-    let chosen = variable("OPENCL_LAYER_PATH").map(PathBuf::from);
-    let files = entries(&chosen.unwrap_or_else(|| root.path("/etc/OpenCL/layers")));
-    files.into_iter().filter(|file| file_name(file).ends_with(".lay")).map(lossless).collect()
 }
 
 fn search(rules: &LoaderRules) -> Search {
@@ -89,8 +81,8 @@ fn search(rules: &LoaderRules) -> Search {
     }
 }
 
-fn source(entry: &Registration) -> Source {
-    match &entry.source {
+fn source(registered_in: &registry::Source) -> Source {
+    match registered_in {
         registry::Source::File(file) => Source::File(lossless(file)),
         registry::Source::Variable(name) => Source::Variable(name.to_string()),
     }
@@ -103,7 +95,14 @@ fn driver(entry: &Registration, trial: Trial) -> Driver {
         registry::Skipped::Misnamed => Skipped::Misnamed,
     });
     let name = entry.library.clone();
-    Driver { source: source(entry), name, skipped, trial, platforms: vec![], rivals: vec![] }
+    Driver {
+        source: source(&entry.source),
+        name,
+        skipped,
+        trial,
+        platforms: vec![],
+        rivals: vec![],
+    }
 }
 
 /// A driver that is off the library path may need its neighbours.
@@ -124,59 +123,4 @@ fn stray(trials: &Trials, library: &str, source: Option<Source>) -> Result<Stray
         }
     }
     Ok(Stray { source, needs_on_path: None, trial })
-}
-
-/// Each library that the loader does not hear of, with what names it.
-fn unread(
-    root: &Sysroot,
-    rules: &LoaderRules,
-    registered: &[Registration],
-    libraries: &Libraries,
-) -> Vec<(String, Option<Source>)> {
-    let mut directories: Vec<_> =
-        USUAL_DIRECTORIES.split(' ').flat_map(|it| matching(root, it)).collect();
-    directories.push(root.path(&rules.directory));
-    let path = |name| std::env::var_os(name).map(PathBuf::from);
-    directories.extend(path("OPENCL_VENDOR_PATH"));
-    directories.extend(path("CONDA_PREFIX").map(|prefix| prefix.join("etc/OpenCL/vendors")));
-    directories.extend(path("OCL_ICD_VENDORS").iter().flat_map(std::env::split_paths));
-    let directories = distinct(directories);
-
-    let mut named: Vec<_> =
-        registered.iter().map(|entry| entry.library.trim().to_owned()).collect();
-    let mut found = Vec::new();
-    let in_files = directories.iter().flat_map(|directory| rules.read_directory(directory));
-    for entry in Registration::in_filenames().into_iter().chain(in_files) {
-        let library = entry.library.trim().to_owned();
-        let is_read = registered.iter().any(|read| read.source == entry.source);
-        if entry.skipped.is_none() && !is_read && !named.contains(&library) {
-            named.push(library.clone());
-            found.push((library, Some(source(&entry))));
-        }
-    }
-
-    // A file such as `pocl.icd.disabled` shows that its driver is left out on purpose, unless a
-    // package manager left it.
-    let is_set_aside = |file: &PathBuf| {
-        let ending = file_name(file).split_once(".icd.").map(|(_, ending)| ending);
-        ending.is_some_and(|it| !["dpkg-", "rpm", "pac"].iter().any(|start| it.starts_with(start)))
-    };
-    named.extend(directories.iter().flat_map(|it| entries(it)).filter(is_set_aside).map(text));
-    let mut taken: Vec<_> = named.iter().filter_map(|name| Runtime::of_library(name)).collect();
-    // `libcl.so` is too plain a name to search for, and a simulator is not meant to be registered.
-    for (runtime, _, stem) in
-        RUNTIMES.iter().filter(|row| !row.2.contains('.') && row.0 != Runtime::Oclgrind)
-    {
-        if let Some(file) =
-            libraries.by_stem(stem).filter(|_| !taken.contains(runtime)).map(lossless)
-        {
-            taken.push(*runtime);
-            found.extend(
-                Runtime::of_library(&file)
-                    .filter(|it| it == runtime || !taken.contains(it))
-                    .map(|_| (file, None)),
-            );
-        }
-    }
-    found
 }

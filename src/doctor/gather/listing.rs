@@ -1,8 +1,9 @@
 //! What doctor asks the drivers, and what it keeps of a report.
 
-use crate::doctor::facts::{Device, Listing, Loader, Platform, lossless};
-use crate::doctor::knowledge::runtime::Runtime;
-use crate::doctor::knowledge::vendor::Vendor;
+use crate::doctor::facts::{Device, Listing, Loader, Platform};
+use crate::host::names::lossless;
+use crate::knowledge::runtime::Runtime;
+use crate::knowledge::vendor::Vendor;
 use crate::model::catalog::{Properties, key};
 use crate::model::plan::Plan;
 use crate::model::report::{self, DeviceRef, Report};

@@ -2,8 +2,9 @@
 
 use super::both;
 use super::listing::{self, resolved, short_plan};
-use crate::doctor::facts::{Driver, FailedLoad, Listing, Opened, Trial, lossless};
-use crate::doctor::host::libraries::Libraries;
+use crate::doctor::facts::{Driver, FailedLoad, Listing, Opened, Trial};
+use crate::host::libraries::Libraries;
+use crate::host::names::lossless;
 use crate::model::Result;
 use crate::probe::{InspectedPlatform, Inspection, Probe};
 use std::path::Path;

@@ -3,10 +3,10 @@
 use crate::doctor::evidence::variables::{Removed, cure_of_driver};
 use crate::doctor::facts::{Device, Driver, DriverStatus, Facts, Mapped};
 use crate::doctor::finding::{Finding, Severity};
-use crate::doctor::knowledge::variables::{DIRECTORIES, GENERAL};
-use crate::doctor::knowledge::vendor::Vendor;
 use crate::doctor::system::{Case, System};
 use crate::doctor::{causes, rank};
+use crate::knowledge::variables::{DIRECTORIES, GENERAL};
+use crate::knowledge::vendor::Vendor;
 use crate::model::report::ProblemKind;
 use crate::model::text::count;
 use serde::Serialize;

@@ -1,8 +1,8 @@
 //! The file of `--save` and `--load`.
 
 use crate::doctor::facts::{Privacy, Source};
-use crate::doctor::knowledge::variables::is_plain_name;
 use crate::doctor::system::Case;
+use crate::knowledge::variables::is_plain_name;
 use crate::model::{Error, ErrorKind, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};

@@ -5,8 +5,8 @@ use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::drivers::{has_makers_runtime, is_wanted};
 use crate::doctor::facts::{Driver, Facts, Gpu};
 use crate::doctor::finding::Severity;
-use crate::doctor::knowledge::runtime::Runtime;
-use crate::doctor::knowledge::vendor::Vendor;
+use crate::knowledge::runtime::Runtime;
+use crate::knowledge::vendor::Vendor;
 
 /// The claim's severity, and its relevance, which is less than it claims if the driver or the GPU
 /// that it is about is not the one that the user is after.

@@ -3,8 +3,8 @@
 use super::Shell;
 use crate::doctor::facts::Confinement;
 use crate::doctor::finding::Fix;
-use crate::doctor::knowledge::packages::Distribution;
-use crate::doctor::knowledge::vendor::Vendor;
+use crate::knowledge::packages::Distribution;
+use crate::knowledge::vendor::Vendor;
 
 pub const ASK_SCHEDULER: &str = "To use it, ask the scheduler for it, as with Slurm's --gpus=1";
 

@@ -7,11 +7,11 @@ use crate::doctor::evidence::releases::describe_age;
 use crate::doctor::evidence::rusticl;
 use crate::doctor::facts::{Confinement, Gpu};
 use crate::doctor::finding::Fix;
-use crate::doctor::knowledge::generations::{IntelLine, is_vega, nvidia_last_branch};
-use crate::doctor::knowledge::packages::{Distribution, NEO_RELEASES, Package, RUSTICL_SINCE};
-use crate::doctor::knowledge::runtime::Runtime;
-use crate::doctor::knowledge::vendor::Vendor;
-use crate::doctor::knowledge::version;
+use crate::knowledge::generations::{IntelLine, is_vega, nvidia_last_branch};
+use crate::knowledge::packages::{Distribution, NEO_RELEASES, Package, RUSTICL_SINCE};
+use crate::knowledge::runtime::Runtime;
+use crate::knowledge::vendor::Vendor;
+use crate::knowledge::version;
 
 /// The runtimes that can drive the GPU, the best first.
 pub fn suitable(absence: &Absence, gpu: &Gpu) -> Vec<Fix> {

@@ -4,7 +4,7 @@ use super::WindowsHost;
 use super::dll::SearchPath;
 use crate::doctor::facts::{Driver, Facts, Gpu, Loader, Search, Source};
 use crate::doctor::gather::{Registered, Trials};
-use crate::doctor::knowledge::vendor::Vendor;
+use crate::knowledge::vendor::Vendor;
 use crate::model::Result;
 use crate::model::report::ProblemKind;
 use crate::probe::in_parallel;

@@ -7,9 +7,9 @@ use crate::doctor::evidence::drivers::is_wanted;
 use crate::doctor::evidence::variables::Removed;
 use crate::doctor::evidence::{observed, variables};
 use crate::doctor::facts::{Driver, DriverStatus, Facts, FailedLoad, Source, Trial};
-use crate::doctor::knowledge::libraries::{part_of, stem};
 use crate::doctor::remedies::{Shell, parent, registration};
 use crate::doctor::system::Case;
+use crate::knowledge::libraries::{part_of, stem};
 
 /// Makes the claim about a library. It gets the name of the driver that needs it, or is it.
 type Describe = fn(Shell, &str, &FailedLoad) -> Option<Claim>;

@@ -5,7 +5,7 @@ use crate::doctor::evidence::observed;
 use crate::doctor::evidence::observed::mentions;
 use crate::doctor::facts::Trial;
 use crate::doctor::finding::Fix;
-use crate::doctor::knowledge::messages::{KNOWN, Message};
+use crate::knowledge::messages::{KNOWN, Message};
 
 /// What the driver printed, and what the dynamic linker said to it.
 pub fn words_of(trial: &Trial) -> Vec<&String> {

@@ -7,9 +7,9 @@ use crate::doctor::causes::{
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::facts::{Facts, Gpu};
 use crate::doctor::finding::Fix;
-use crate::doctor::knowledge::vendor::Vendor;
 use crate::doctor::remedies::PowerShell;
 use crate::doctor::system::Case;
+use crate::knowledge::vendor::Vendor;
 use crate::probe::windows_setup::{Adapter, Registration, Skipped};
 
 /// Device Manager's code for a device that somebody has switched off.

@@ -1,8 +1,8 @@
 //! The GPUs that the kernel shows.
 
+use super::gpu::{Gpu, Pci};
 use super::sysroot::{Sysroot, entries, field, file_name, text};
-use crate::doctor::facts::{Gpu, Pci};
-use crate::doctor::knowledge::vendor::{COMPATIBLE, KERNEL_DRIVERS, KernelDriver, Vendor};
+use crate::knowledge::vendor::{COMPATIBLE, KERNEL_DRIVERS, KernelDriver, Vendor};
 use crate::model::value::PciAddress;
 use std::path::Path;
 

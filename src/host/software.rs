@@ -1,8 +1,8 @@
 //! The versions of the runtimes that are installed.
 
+use super::names::lossless;
 use super::sysroot::{Sysroot, field, file_name, variable};
-use crate::doctor::facts::lossless;
-use crate::doctor::knowledge::{Version, version};
+use crate::knowledge::{Version, version};
 use crate::probe::watch;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

@@ -2,10 +2,10 @@
 
 use super::account::Account;
 use super::sysroot::{Sysroot, file_name};
-use crate::doctor::facts::OsError;
 use crate::probe::watch;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
@@ -34,6 +34,29 @@ pub struct Node {
 impl Node {
     pub fn is_open_to_group(&self) -> bool {
         self.mode >> 3 & READ_WRITE == READ_WRITE
+    }
+}
+
+/// Why a system call failed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OsError {
+    /// Such as `EACCES`; empty for an error that no rule asks about.
+    pub errno: String,
+    pub message: String,
+}
+
+impl OsError {
+    pub fn is(&self, names: &[&str]) -> bool {
+        names.contains(&self.errno.as_str())
+    }
+}
+
+impl fmt::Display for OsError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.errno.as_str() {
+            "" => self.message.fmt(f),
+            errno => write!(f, "{} ({errno})", self.message),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Where shared libraries are.
 
 use super::sysroot::{Sysroot, entries, file_name, text, variable};
-use crate::doctor::knowledge::libraries::stem;
+use crate::knowledge::libraries::stem;
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::Read;

@@ -1,20 +1,24 @@
-//! Facts about a Linux host, read from its `/sys`, `/dev`, `/proc` and `/etc`.
+//! What a Linux system says of itself in `/sys`, `/dev`, `/proc` and `/etc`, under any root: its
+//! GPUs and their nodes, its kernel, its libraries and packages, and what confines this process.
 //!
-//! `--save` writes these types, under the promise that `facts` describes.
+//! Nothing here loads a driver.
 
 pub mod account;
+pub mod gpu;
 pub mod gpus;
 pub mod kernel;
 pub mod libraries;
+pub mod names;
 pub mod nodes;
 pub mod place;
-mod software;
+pub mod registrations;
+pub mod software;
 pub mod sysroot;
 
-use super::facts::{Confinement, Place};
 use account::Account;
 use kernel::Kernel;
 use nodes::Node;
+use place::{Confinement, Place};
 use serde::{Deserialize, Serialize};
 use software::Software;
 use std::collections::BTreeMap;

@@ -1,8 +1,8 @@
 //! The kernel, and its modules for GPUs.
 
 use super::sysroot::{Sysroot, entries, field, file_name, text};
-use crate::doctor::knowledge::vendor::KernelDriver;
-use crate::doctor::knowledge::{Version, version};
+use crate::knowledge::vendor::KernelDriver;
+use crate::knowledge::{Version, version};
 use crate::probe::watch;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

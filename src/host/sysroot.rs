@@ -1,6 +1,6 @@
 //! The tree in which `/sys`, `/dev`, `/proc` and `/etc` are looked up.
 
-use crate::doctor::facts::lossless;
+use super::names::lossless;
 pub use crate::probe::registry::entries;
 use std::path::{Path, PathBuf};
 

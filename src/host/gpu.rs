@@ -1,0 +1,95 @@
+//! One GPU as the system shows it, and what we know of its kind.
+
+use crate::knowledge::generations::{self, AMD_INTEGRATED, IntelLine};
+use crate::knowledge::runtime::Runtime;
+use crate::knowledge::vendor::{KernelDriver, Vendor};
+use serde::{Deserialize, Serialize};
+
+/// A GPU, or another display controller.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Gpu {
+    pub vendor: Vendor,
+    /// From `pci.ids` or the device tree.
+    pub model: Option<String>,
+    /// `None` off the PCI bus, and in a sandbox that shows only device nodes.
+    pub pci: Option<Pci>,
+    pub kernel_driver: Option<String>,
+    /// The node of this GPU alone, such as `/dev/dri/renderD128` or `/dev/nvidia0`.
+    pub node: Option<String>,
+    /// Its `gfx_target_version` if AMD's compute driver (KFD) lists it; 0 if that does not say.
+    pub kfd_target: Option<u32>,
+}
+
+/// A GPU's place and ids on the PCI bus.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Pci {
+    /// Such as `0000:03:00.0`.
+    pub address: String,
+    pub vendor_id: u32,
+    pub device_id: u32,
+}
+
+impl Gpu {
+    /// `AMD GPU 1002:73bf at 0000:03:00.0`, or with its model in place of the ids.
+    pub fn label(&self) -> String {
+        let kind = match self.vendor {
+            Vendor::Other => "display".into(),
+            vendor => format!("{} GPU", vendor.name()),
+        };
+        match (&self.pci, &self.model) {
+            (Some(Pci { address, vendor_id, device_id }), model) => {
+                let ids = format!("{vendor_id:04x}:{device_id:04x}");
+                let name = model.as_ref().map_or(ids.clone(), |model| format!("{model} ({ids})"));
+                format!("{kind} {name} at {address}")
+            }
+            (None, Some(model)) => format!("{kind} ({model})"),
+            (None, None) => kind,
+        }
+    }
+
+    /// Its PCI device id, if it is of this vendor.
+    pub fn id_of(&self, vendor: Vendor) -> Option<u32> {
+        self.pci.as_ref().filter(|_| self.vendor == vendor).map(|pci| pci.device_id)
+    }
+
+    pub fn intel_generation(&self) -> Option<&'static generations::Intel> {
+        generations::intel(self.id_of(Vendor::Intel)?)
+    }
+
+    /// The major number of its `gfx` name, if it is AMD's and older than Vega.
+    pub fn old_amd_generation(&self) -> Option<u32> {
+        match self.kfd_target {
+            Some(target @ 1..) => Some(target / 10000).filter(|&major| major < 9),
+            _ => generations::old_amd(self.id_of(Vendor::Amd)?),
+        }
+    }
+
+    pub fn known_kernel_driver(&self) -> Option<&'static KernelDriver> {
+        KernelDriver::named(self.kernel_driver.as_deref()?)
+    }
+
+    /// The name by which rusticl drives it.
+    pub fn mesa_driver(&self) -> Option<&'static str> {
+        let line = self.intel_generation().map(|generation| generation.line);
+        let is_too_old = matches!(line, Some(IntelLine::None | IntelLine::Beignet))
+            || self.old_amd_generation() == Some(5);
+        self.known_kernel_driver()?.mesa.filter(|_| !is_too_old)
+    }
+
+    pub fn is_integrated(&self) -> bool {
+        let is_at_intels_slot = self.pci.as_ref().is_some_and(|it| it.address == "0000:00:02.0");
+        self.intel_generation()
+            .map_or(self.vendor == Vendor::Intel && is_at_intels_slot, |it| !it.is_discrete)
+            || self.id_of(Vendor::Amd).is_some_and(|id| AMD_INTEGRATED.contains(&id))
+    }
+
+    /// Whether the runtime is meant for GPUs like this one.
+    pub fn is_served_by(&self, runtime: Runtime) -> bool {
+        match runtime {
+            Runtime::Rusticl => self.mesa_driver().is_some(),
+            Runtime::Clover => self.vendor == Vendor::Amd,
+            _ => runtime.vendor() == Some(self.vendor),
+        }
+    }
+}
