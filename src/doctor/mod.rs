@@ -18,10 +18,12 @@ mod gather;
 mod output;
 mod rank;
 mod remedies;
+mod saved;
 mod system;
 mod windows;
 
 pub use crate::host::sysroot::Sysroot;
 pub use causes::Cause as FindingKind;
-pub use output::{Diagnosis, load, save, write_markdown, write_text};
+pub use output::{Diagnosis, write_markdown, write_text};
+pub use saved::{load, save};
 pub use system::Case;

@@ -4,18 +4,14 @@
 use super::facts::Facts;
 use super::windows;
 use crate::host::Host;
-use serde::{Deserialize, Serialize};
 
 /// All that is known of one machine.
-#[derive(Serialize, Deserialize)]
 pub struct Case {
     pub facts: Facts,
     pub system: System,
 }
 
 /// The facts that only one kind of system has.
-#[derive(Serialize, Deserialize)]
-#[serde(tag = "os", content = "host", rename_all = "lowercase")]
 pub enum System {
     Linux(Box<Host>),
     Windows(windows::WindowsHost),

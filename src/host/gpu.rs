@@ -3,11 +3,9 @@
 use crate::knowledge::generations::{self, AMD_INTEGRATED, IntelLine};
 use crate::knowledge::runtime::Runtime;
 use crate::knowledge::vendor::{KernelDriver, Vendor};
-use serde::{Deserialize, Serialize};
 
 /// A GPU, or another display controller.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct Gpu {
     pub vendor: Vendor,
     /// From `pci.ids` or the device tree.
@@ -22,7 +20,7 @@ pub struct Gpu {
 }
 
 /// A GPU's place and ids on the PCI bus.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Pci {
     /// Such as `0000:03:00.0`.
     pub address: String,

@@ -4,14 +4,12 @@ use super::sysroot::{Sysroot, entries, field, file_name, text};
 use crate::knowledge::vendor::KernelDriver;
 use crate::knowledge::{Version, version};
 use crate::probe::watch;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 const SECURE_BOOT: &str =
     "/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c";
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct Kernel {
     pub release: Option<String>,
     /// Those that bear on GPUs. The whole command line is not fit to show.
@@ -34,8 +32,7 @@ pub struct Kernel {
     pub nvidia: Nvidia,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct Nvidia {
     pub module_version: Option<String>,
     pub is_open_module: bool,

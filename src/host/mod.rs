@@ -19,13 +19,11 @@ use account::Account;
 use kernel::Kernel;
 use nodes::Node;
 use place::{Confinement, Place};
-use serde::{Deserialize, Serialize};
 use software::Software;
 use std::collections::BTreeMap;
 use sysroot::{Sysroot, field};
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct Host {
     /// What `os-release` calls the system.
     pub name: Option<String>,

@@ -3,7 +3,6 @@
 use super::account::Account;
 use super::sysroot::{Sysroot, file_name};
 use crate::probe::watch;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::mpsc;
@@ -16,8 +15,7 @@ const KNOWN: [(&str, &[&str]); 2] = [
     ("/dev/dri", &["renderD"]),
 ];
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct Node {
     pub mode: u32,
     pub group: u32,
@@ -38,7 +36,7 @@ impl Node {
 }
 
 /// Why a system call failed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct OsError {
     /// Such as `EACCES`; empty for an error that no rule asks about.
     pub errno: String,

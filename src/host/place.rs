@@ -5,7 +5,6 @@ use super::sysroot::{Sysroot, field, variable};
 use crate::knowledge::packages::{CODENAMES, Distribution};
 use crate::knowledge::{Version, version};
 use crate::probe::watch;
-use serde::{Deserialize, Serialize};
 
 const JOB_VARIABLES: [&str; 7] = [
     "SLURM_JOB_ID",
@@ -20,8 +19,7 @@ const JOB_VARIABLES: [&str; 7] = [
 const LOGIN_SERVICES: [&str; 6] = ["ssh", "getty", "serial-getty", "cron", "xrdp", "tailscaled"];
 
 /// Where we run, which decides what a fix may ask for.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct Place {
     pub confinement: Confinement,
     /// The Flatpak's id, or the name of the snap or the service.
@@ -37,8 +35,7 @@ pub struct Place {
 }
 
 /// What keeps a process from seeing all of its host.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Confinement {
     #[default]
     None,
@@ -52,7 +49,6 @@ pub enum Confinement {
     Kubernetes,
     Lxc,
     /// Any other container or sandbox.
-    #[serde(other)]
     Container,
 }
 

@@ -4,7 +4,6 @@ use super::names::lossless;
 use super::sysroot::{Sysroot, field, file_name, variable};
 use crate::knowledge::{Version, version};
 use crate::probe::watch;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// The packages whose versions the rules ask for, beside those of NVIDIA's driver.
@@ -19,8 +18,7 @@ const RUNTIME_PACKAGES: [&str; 8] = [
     "opencl-mesa",
 ];
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct Software {
     /// The packages that bear on OpenCL, with their versions. `None` without a list that we read.
     pub packages: Option<BTreeMap<String, String>>,

@@ -2,11 +2,9 @@
 //! left out, and the package is then described instead.
 
 use super::Version;
-use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Distribution {
     Debian,
     Ubuntu,
@@ -16,7 +14,6 @@ pub enum Distribution {
     Arch,
     NixOs,
     #[default]
-    #[serde(other)]
     Other,
 }
 

@@ -1,9 +1,6 @@
 //! The makers of GPUs, and the kernel drivers of each.
 
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Vendor {
     Amd,
     Intel,
@@ -17,7 +14,6 @@ pub enum Vendor {
     Tegra,
     /// A management or virtual display, or anything else that we know no runtime for.
     #[default]
-    #[serde(other)]
     Other,
 }
 

@@ -69,6 +69,68 @@ fn no_fact_of_an_old_file_is_lost() {
     }
 }
 
+/// The fixtures come from Linux, and have few of the variants.
+#[test]
+fn every_variant_of_the_first_format_is_kept() {
+    let kinds = |key: &str, all: &[(&str, Value)]| -> Vec<Value> {
+        let with_data = |(kind, data): &(&str, Value)| match data {
+            Value::Null => json!({"kind": kind}),
+            data => json!({"kind": kind, key: data}),
+        };
+        all.iter().map(with_data).collect()
+    };
+    let none = |kind| (kind, Value::Null);
+    let text = |kind| (kind, json!("text"));
+    let mut changes = Vec::new();
+    let named = [none("directory"), text("file"), text("list"), none("nothing"), none("empty")];
+    changes.push(("/case/facts/loader/search/vendors", kinds("path", &named)));
+    let skipped = [text("unreadable"), none("empty"), none("misnamed")];
+    changes.push(("/case/facts/drivers/0/skipped", kinds("error", &skipped)));
+    let sources = vec![json!({"variable": "OCL_ICD_FILENAMES"}), json!({"other": "text"})];
+    changes.push(("/case/facts/drivers/0/source", sources));
+
+    let sources = [
+        none("variable"),
+        none("graphics-kernel"),
+        text("adapter"),
+        none("package"),
+        text("registry"),
+    ];
+    let mut skipped = vec![("disabled", json!(1)), text("wrong-type"), text("after")];
+    skipped.extend(["elevated", "needs-restart", "outside-code-page", "wrong-key"].map(none));
+    let pairs = kinds("detail", &sources).into_iter().cycle().zip(kinds("detail", &skipped));
+    let entry =
+        |(source, skipped)| json!({"source": source, "library": "a.dll", "skipped": skipped});
+    let adapter = json!({
+        "name": "GPU", "hardware_id": "PCI", "service": "igfx", "driver_version": "1.2",
+        "problem": 43, "needs_restart": true,
+    });
+    let windows = json!({"os": "windows", "host": {
+        "setup": {
+            "is_elevated": true, "system_directory": "C:",
+            "registrations": pairs.map(entry).collect::<Vec<_>>(), "adapters": [adapter],
+        },
+        "loaders": ["OpenCL.dll"],
+        "defects": [
+            ["a.dll", {"kind": "not-found"}],
+            ["b.dll", {"kind": "unfit", "file": "b.dll", "reason": "is no DLL"}],
+            ["c.dll", {"kind": "dependency-not-found", "name": "d.dll", "needed_by": "c.dll"}],
+        ],
+    }});
+    changes.push(("/case/system", vec![windows, json!({"os": "other", "host": "macos"})]));
+
+    for (pointer, values) in changes {
+        for value in values {
+            let mut old = troubled();
+            *old.pointer_mut(pointer).unwrap() = value;
+            let mut command = Command::new(tools::OURS);
+            command.args(["doctor", "--load", "-", "--save", "-"]);
+            let new = run_with_input(&mut command, old.to_string().as_bytes()).json();
+            assert_within(&old["case"], &new["case"], pointer);
+        }
+    }
+}
+
 #[test]
 fn a_file_may_have_passed_through_windows() {
     let text = format!("\u{feff}{}", data_text(TROUBLED).replace('\n', "\r\n"));
@@ -98,7 +160,9 @@ fn a_bad_file_is_refused_with_its_cause() {
         ("[]".into(), "lacks the key"),
         (with("/clinfo_doctor_facts", json!(2)), "needs a later release"),
         (with("/clinfo_doctor_facts", json!("1")), "no format's number"),
-        (with("/case/facts/drivers", json!(7)), "damaged"),
+        (with("/case/facts/drivers", json!(7)), "case.facts.drivers should be an array"),
+        (with("/case/facts/drivers/1", json!({})), "drivers[1] should be an object with the key"),
+        (with("/case/system/os", json!("plan9")), "or from a later release"),
         (with("/case/facts/variables", json!({"A; touch b": ""})), "is no variable"),
     ];
     for (text, cause) in cases {

@@ -6,11 +6,9 @@ use crate::knowledge::Version;
 use crate::knowledge::libraries::stem;
 use crate::knowledge::runtime::Runtime;
 use crate::model::report::Problem;
-use serde::{Deserialize, Serialize};
 use std::fmt;
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct Loader {
     pub path: Option<String>,
     pub version: Option<String>,
@@ -28,8 +26,7 @@ pub struct Loader {
 }
 
 /// Where the loader looks for drivers.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct Search {
     /// Otherwise it is the Khronos loader or one made from it.
     pub is_ocl_icd: bool,
@@ -42,8 +39,6 @@ pub struct Search {
     pub vendors: Option<Named>,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(tag = "kind", content = "path", rename_all = "kebab-case")]
 pub enum Named {
     Directory,
     /// With the library that it is, or that it names.
@@ -55,8 +50,7 @@ pub enum Named {
 }
 
 /// What names a library.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, PartialEq)]
 pub enum Source {
     File(String),
     Variable(String),
@@ -65,8 +59,7 @@ pub enum Source {
 }
 
 /// Why the loader gets no name from a file.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", content = "error", rename_all = "kebab-case")]
+#[derive(Clone, PartialEq)]
 pub enum Skipped {
     Unreadable(String),
     Empty,
@@ -75,7 +68,6 @@ pub enum Skipped {
 }
 
 /// A driver that is registered where the loader looks.
-#[derive(Serialize, Deserialize)]
 pub struct Driver {
     pub source: Source,
     /// The library as the loader gets it, stray bytes included.
@@ -89,7 +81,6 @@ pub struct Driver {
 }
 
 /// A driver that the loader never hears of.
-#[derive(Serialize, Deserialize)]
 pub struct Stray {
     /// `None` if nothing names it.
     pub source: Option<Source>,
@@ -99,8 +90,7 @@ pub struct Stray {
 }
 
 /// What a library does on its own.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct Trial {
     /// The name without stray bytes.
     pub library: String,
@@ -115,8 +105,7 @@ pub struct Trial {
 }
 
 /// What came of opening a library without a loader.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct Opened {
     /// Why it does not load at all.
     pub failure: Option<FailedLoad>,
@@ -131,8 +120,7 @@ pub struct Opened {
     pub has_incomplete_icd2: bool,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Default)]
 pub struct FailedLoad {
     pub library: String,
     /// The dynamic linker's words.
@@ -144,8 +132,7 @@ pub struct FailedLoad {
 }
 
 /// What a driver did, with its logging switched on.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct Watch {
     pub output: Vec<String>,
     /// What the Khronos loader said of it.
@@ -162,7 +149,7 @@ pub struct Watch {
     pub is_traced: bool,
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq)]
 pub struct Failed {
     /// `open`, `create`, `stat`, `ioctl` or `mmap`.
     pub call: String,

@@ -2,15 +2,13 @@
 
 use super::Facts;
 use super::listing::{Device, Listing, Platform};
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// As a variable's value, it stands for a new directory.
 pub const TEMPORARY_DIRECTORY: &str = "$(mktemp -d)";
 
 /// What is different in a worker. The default changes nothing.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Change {
     /// `None` unsets a variable.
     pub variables: BTreeMap<String, Option<String>>,
@@ -18,7 +16,6 @@ pub struct Change {
     pub drivers: Option<Vec<String>>,
 }
 
-#[derive(Serialize, Deserialize)]
 pub struct Experiment {
     pub change: Change,
     pub outcome: Listing,

@@ -3,17 +3,14 @@
 use crate::knowledge::Version;
 use crate::knowledge::vendor::Vendor;
 use crate::model::report::Problem;
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Default)]
 pub struct Listing {
     pub platforms: Vec<Platform>,
     pub problems: Vec<Problem>,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Default)]
 pub struct Platform {
     pub name: String,
     pub opencl_version: Option<Version>,
@@ -22,8 +19,7 @@ pub struct Platform {
     pub devices: Vec<Device>,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Default)]
 pub struct Device {
     /// `P:D`, as `clinfo -d` takes it.
     pub id: String,

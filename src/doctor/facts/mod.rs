@@ -1,7 +1,6 @@
 //! What the rules know on every system.
 //!
-//! `--save` writes these types, so a field or variant never changes its name or meaning, and a new
-//! field has a default.
+//! `saved::schema` says how `--save` writes each of these types.
 
 mod driver;
 mod experiment;
@@ -28,11 +27,9 @@ pub use variables::HIDDEN_VALUE;
 use crate::knowledge::runtime::Runtime;
 use crate::knowledge::vendor::Vendor;
 use crate::model::report::Problem;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct Facts {
     /// What an application sees.
     pub listing: Listing,
@@ -49,7 +46,6 @@ pub struct Facts {
     pub experiments: Vec<Experiment>,
     /// Our workers that hang in the kernel, beyond killing.
     pub stuck_workers: usize,
-    #[serde(skip)]
     pub privacy: Privacy,
 }
 

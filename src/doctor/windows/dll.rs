@@ -3,12 +3,10 @@
 
 use object::read::pe::{ImageNtHeaders, PeFile};
 use object::{Architecture, LittleEndian, Object, ReadCache, pe};
-use serde::{Deserialize, Serialize};
 use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
+#[derive(Debug, PartialEq)]
 pub enum Defect {
     NotFound,
     /// The DLL itself, or one that it needs.

@@ -8,18 +8,16 @@ pub use dll::Defect;
 pub use gather::find_drivers;
 
 use crate::probe::windows_setup::{Adapter, Registration, Setup, Source};
-use serde::{Deserialize, Serialize};
 
 /// The facts that only Windows has.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 pub struct WindowsHost {
     /// Its adapters are in the order of `Facts::gpus`.
     pub setup: Setup,
     /// Every `OpenCL.dll` on the search path, in its order.
     pub loaders: Vec<String>,
     /// What is wrong with the files of loaders and registered drivers.
-    defects: Vec<(String, Defect)>,
+    pub defects: Vec<(String, Defect)>,
 }
 
 impl WindowsHost {

@@ -1,11 +1,8 @@
 //! Where the Khronos loader looks for drivers on Windows, and what it finds there. These types
 //! exist on every system, so that what `doctor` saved on Windows can be read anywhere.
 
-use serde::{Deserialize, Serialize};
-
 /// All that decides which drivers the loader tries.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Setup {
     /// Above medium integrity the loader ignores the variables that name libraries.
     pub is_elevated: bool,
@@ -17,7 +14,7 @@ pub struct Setup {
 }
 
 /// A driver's library, and the place that names it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Registration {
     pub source: Source,
     pub library: String,
@@ -26,8 +23,7 @@ pub struct Registration {
 }
 
 /// What names a library.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", content = "detail", rename_all = "kebab-case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Source {
     /// `OCL_ICD_FILENAMES`.
     Variable,
@@ -42,8 +38,7 @@ pub enum Source {
 }
 
 /// Why the loader does not try a library.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", content = "detail", rename_all = "kebab-case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Skipped {
     /// A variable names it, and the process is elevated.
     Elevated,
@@ -62,8 +57,7 @@ pub enum Skipped {
 }
 
 /// A display adapter or other GPU.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Adapter {
     pub name: String,
     /// The most specific of its ids, such as `PCI\VEN_10DE&DEV_2684&SUBSYS_16F310DE&REV_A1`.

@@ -1,0 +1,125 @@
+//! The file of `--save` and `--load`. Nothing private is left in it.
+
+mod codec;
+mod schema;
+
+use crate::doctor::facts::{Facts, Privacy, Source};
+use crate::doctor::system::Case;
+use crate::knowledge::variables::is_plain_name;
+use crate::model::{Error, ErrorKind, Result};
+use codec::Saved;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+const KEY: &str = "clinfo_doctor_facts";
+/// Goes up only when a key changes its meaning. Every later release reads every earlier format.
+const FORMAT: u64 = 1;
+/// The values under these keys are our own words, even if a user or a host has the same name.
+const VOCABULARY: [&str; 8] =
+    ["os", "kind", "vendor", "confinement", "distribution", "kernel_driver", "call", "errno"];
+
+/// The text of the file.
+pub fn save(case: &Case) -> String {
+    let mut facts = case.write();
+    redact(&case.facts.privacy, &mut facts);
+    let saved = json!({ KEY: FORMAT, "version": env!("CARGO_PKG_VERSION"), "case": facts });
+    format!("{saved:#}\n")
+}
+
+fn redact(privacy: &Privacy, value: &mut Value) {
+    match value {
+        Value::String(text) => *text = privacy.redact(text),
+        Value::Array(items) => {
+            for item in items {
+                redact(privacy, item);
+            }
+        }
+        Value::Object(members) => {
+            for (key, mut member) in std::mem::take(members) {
+                if !VOCABULARY.contains(&key.as_str()) {
+                    redact(privacy, &mut member);
+                }
+                // Device nodes are keyed by their paths.
+                let key = if key.starts_with('/') { privacy.redact(&key) } else { key };
+                members.insert(key, member);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Reads a file of any release.
+pub fn load(bytes: &[u8]) -> Result<Case> {
+    let saved = parse(bytes)?;
+    check_format(&saved)?;
+    let mut case = Case::absent();
+    if let Err(damage) = case.read(&saved["case"]) {
+        let why = format!(
+            "damaged, or from a later release: case{} should be {}",
+            damage.path, damage.expected
+        );
+        return Err(Error::new(ErrorKind::Damaged, why));
+    }
+    let facts = &mut case.facts;
+    check_variable_names(facts)?;
+    facts.privacy = Privacy::of_saved_facts();
+    // Release 0.1 saved the value of every variable whose name started like a driver's.
+    facts.hide_values(&facts.variables.clone());
+    facts.forget_blameless_variables();
+    facts.forget_unused_conda_prefix();
+    Ok(case)
+}
+
+fn not_facts(why: &str) -> Error {
+    Error::new(ErrorKind::NotAReport, format!("not a file from `clinfo doctor --save`: {why}"))
+}
+
+fn parse(bytes: &[u8]) -> Result<Value> {
+    // An editor or PowerShell may have added a byte-order mark, or made it UTF-16.
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    if text.trim().is_empty() {
+        return Err(not_facts("it is empty"));
+    }
+    // What is copied from a bug report has a fence or a prompt around it.
+    let is_bare = text.trim_start().starts_with(['{', '[']);
+    let start = if is_bare { 0 } else { text.find("\n{").unwrap_or(0) };
+    match Value::deserialize(&mut serde_json::Deserializer::from_str(&text[start..])) {
+        Ok(saved) => Ok(saved),
+        Err(error) if error.is_eof() => {
+            Err(Error::new(ErrorKind::Damaged, format!("it is cut short: {error}")))
+        }
+        Err(error) => Err(not_facts(&format!("it is not JSON: {error}"))),
+    }
+}
+
+fn check_format(saved: &Value) -> Result<()> {
+    match saved[KEY].as_u64() {
+        None if saved["findings"].is_array() => Err(not_facts("it is the output of --json")),
+        None if saved.get(KEY).is_some() => {
+            let why = format!("damaged: {KEY} is {}, which is no format's number", saved[KEY]);
+            Err(Error::new(ErrorKind::Damaged, why))
+        }
+        None => Err(not_facts(&format!("it lacks the key {KEY}"))),
+        Some(format) if format > FORMAT => {
+            let why = format!("its format, {format}, needs a later release of clinfo");
+            Err(Error::new(ErrorKind::NewerFormat, why))
+        }
+        Some(_) => Ok(()),
+    }
+}
+
+/// The names of variables go into commands without quotes.
+fn check_variable_names(facts: &Facts) -> Result<()> {
+    let mut names: Vec<&String> = facts.variables.keys().collect();
+    for driver in &facts.drivers {
+        if let Source::Variable(name) = &driver.source {
+            names.push(name);
+        }
+    }
+    match names.into_iter().find(|name| !is_plain_name(name)) {
+        Some(name) => {
+            Err(Error::new(ErrorKind::Damaged, format!("damaged: {name:?} is no variable")))
+        }
+        None => Ok(()),
+    }
+}
