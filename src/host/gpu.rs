@@ -1,6 +1,6 @@
 //! One GPU as the system shows it, and what we know of its kind.
 
-use crate::knowledge::generations::{self, AMD_INTEGRATED, IntelLine};
+use crate::knowledge::generations::{self, IntelLine};
 use crate::knowledge::runtime::Runtime;
 use crate::knowledge::vendor::{KernelDriver, Vendor};
 
@@ -51,16 +51,17 @@ impl Gpu {
         self.pci.as_ref().filter(|_| self.vendor == vendor).map(|pci| pci.device_id)
     }
 
-    pub fn intel_generation(&self) -> Option<&'static generations::Intel> {
+    pub fn intel_generation(&self) -> Option<&'static generations::IntelGeneration> {
         generations::intel(self.id_of(Vendor::Intel)?)
     }
 
     /// The major number of its `gfx` name, if it is AMD's and older than Vega.
     pub fn old_amd_generation(&self) -> Option<u32> {
-        match self.kfd_target {
-            Some(target @ 1..) => Some(target / 10000).filter(|&major| major < 9),
-            _ => generations::old_amd(self.id_of(Vendor::Amd)?),
-        }
+        let major = match self.kfd_target {
+            Some(target @ 1..) => target / 10000,
+            _ => generations::amd(self.id_of(Vendor::Amd)?)?.gfx?,
+        };
+        if major < 9 { Some(major) } else { None }
     }
 
     pub fn known_kernel_driver(&self) -> Option<&'static KernelDriver> {
@@ -76,10 +77,15 @@ impl Gpu {
     }
 
     pub fn is_integrated(&self) -> bool {
-        let is_at_intels_slot = self.pci.as_ref().is_some_and(|it| it.address == "0000:00:02.0");
-        self.intel_generation()
-            .map_or(self.vendor == Vendor::Intel && is_at_intels_slot, |it| !it.is_discrete)
-            || self.id_of(Vendor::Amd).is_some_and(|id| AMD_INTEGRATED.contains(&id))
+        if let Some(generation) = self.intel_generation() {
+            return !generation.is_discrete;
+        }
+        let Some(pci) = &self.pci else { return false };
+        match self.vendor {
+            Vendor::Intel => pci.address == "0000:00:02.0",
+            Vendor::Amd => generations::amd(pci.device_id).is_some_and(|known| known.is_integrated),
+            _ => false,
+        }
     }
 
     /// Whether the runtime is meant for GPUs like this one.

@@ -2,12 +2,11 @@
 
 use super::gpu::{Gpu, Pci};
 use super::sysroot::{Sysroot, entries, field, file_name, text};
-use crate::knowledge::vendor::{COMPATIBLE, KERNEL_DRIVERS, KernelDriver, Vendor};
+use crate::knowledge::generations;
+use crate::knowledge::vendor::{KERNEL_DRIVERS, KernelDriver, Vendor, device_tree_vendor};
 use crate::model::value::PciAddress;
 use std::path::Path;
 
-/// The ES1000, Rage XL and Radeon 7000, which are the management displays of older servers.
-const ATI_MANAGEMENT: [u32; 3] = [0x515e, 0x4752, 0x5159];
 const PCI_IDS: [&str; 3] =
     ["/usr/share/misc/pci.ids", "/usr/share/hwdata/pci.ids", "/usr/share/pci.ids"];
 
@@ -47,7 +46,11 @@ fn pci_gpu(root: &Sysroot, device: &Path) -> Option<Gpu> {
     let address = PciAddress::parse(file_name(device))?;
     let (vendor_id, device_id) = (number("vendor")?, number("device")?);
     let vendor = match Vendor::of_id(vendor_id) {
-        Vendor::Amd if ATI_MANAGEMENT.contains(&device_id) => Vendor::Other,
+        Vendor::Amd
+            if generations::amd(device_id).is_some_and(|known| known.is_management_display) =>
+        {
+            Vendor::Other
+        }
         vendor => vendor,
     };
     let kernel_driver = kernel_driver(device);
@@ -131,10 +134,13 @@ fn board_gpu(root: &Sysroot) -> Option<Gpu> {
     })
 }
 
+/// The maker of a GPU that the device tree has, and that no kernel driver has taken.
 fn unbound(device: &Path) -> Option<Vendor> {
     let compatible = text(device.join("of_node/compatible"));
-    let known = COMPATIBLE.iter().find(|(part, _)| compatible.contains(part));
-    known.filter(|_| kernel_driver(device).is_none()).map(|(_, vendor)| *vendor)
+    if compatible.is_empty() || kernel_driver(device).is_some() {
+        return None;
+    }
+    device_tree_vendor(&compatible)
 }
 
 fn kfd_target(root: &Sysroot, address: PciAddress) -> Option<u32> {

@@ -2,23 +2,11 @@
 
 use super::sysroot::{Sysroot, entries, file_name, text, variable};
 use crate::knowledge::libraries::stem;
+use crate::knowledge::runtime::library_directories;
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-
-/// Where vendors and container runtimes put drivers. A part that ends in `*` is a prefix, and
-/// `TRIPLET` is Debian's name for this architecture.
-const LIKELY: &str = "/.singularity.d/libs /usr/local/nvidia/lib64 /usr/local/nvidia/lib \
-    /usr/local/lib /usr/local/lib64 /usr/local/lib/TRIPLET /usr/local/lib/intel-opencl \
-    /usr/lib/TRIPLET/nvidia/* \
-    /usr/lib/wsl/lib /run/opengl-driver/lib \
-    /var/lib/snapd/lib/gl /usr/lib/TRIPLET/GL/*/lib /opt/rocm*/lib /opt/rocm*/lib64 \
-    /opt/rocm*/opencl/lib /opt/rocm*/opencl/lib/x86_64 /opt/rocm*/llvm/lib /opt/amdgpu*/lib/TRIPLET \
-    /opt/amdgpu*/lib64 /opt/intel/oneapi/compiler/latest/lib /opt/intel/oneapi/compiler/*/lib \
-    /opt/intel/oneapi/compiler/*/linux/lib/x64 /opt/intel/oneapi/tbb/*/lib \
-    /opt/intel/oneapi/tbb/*/lib/intel64/gcc* /opt/intel/oclcpuexp*/x64 /usr/local/cuda*/lib64 \
-    /opt/*/lib /opt/*/lib64";
 
 /// A directory in `/usr/lib` or in one of its architectures may hold drivers if its name has one of
 /// these. A board's own libraries are not always under the triplet that we were built for.
@@ -82,7 +70,9 @@ impl Libraries {
         let mut likely = searched.clone();
         likely.extend(bundled.flat_map(|directory| [directory.join(&triplets[0]), directory]));
         likely.extend(likely.clone().iter().map(|directory| directory.join("intel-opencl")));
-        let patterns = LIKELY.split(' ').map(|pattern| pattern.replace("TRIPLET", &triplets[0]));
+        let patterns = library_directories()
+            .into_iter()
+            .map(|pattern| pattern.replace("TRIPLET", &triplets[0]));
         likely.extend(patterns.flat_map(|pattern| matching(root, &pattern)));
         let below = |directories: Vec<PathBuf>| -> Vec<_> {
             let all = directories.into_iter().flat_map(|directory| entries(&directory));

@@ -2,7 +2,7 @@
 
 use super::account::Account;
 use super::sysroot::{Sysroot, field, variable};
-use crate::knowledge::packages::{CODENAMES, Distribution};
+use crate::knowledge::packages::{Distribution, release_of_codename};
 use crate::knowledge::{Version, version};
 use crate::probe::watch;
 
@@ -92,7 +92,7 @@ pub fn read(root: &Sysroot, account: &Account) -> Place {
     // A service's own view may be read-only, but it is mended from outside.
     let is_read_only = confinement != Confinement::Service && is_mounted_read_only(root)
         || root.has("/run/ostree-booted")
-        || distribution == Distribution::NixOs
+        || distribution == Distribution::NIXOS
         || value(&release, "ID") == Some("steamos");
     let is_root = account.is_root();
     Place { confinement, name, is_job, is_root, is_read_only, distribution, release: version }
@@ -120,28 +120,18 @@ fn value<'a>(release: &'a str, key: &str) -> Option<&'a str> {
     field(release, &format!("{key}=")).map(|value| value.trim_matches(['"', '\'']))
 }
 
+/// The distribution that the system is or derives from, and the release of that.
 fn distribution(release: &str) -> (Distribution, Option<Version>) {
-    let known = |id| match id {
-        "debian" | "raspbian" => Some(Distribution::Debian),
-        "ubuntu" => Some(Distribution::Ubuntu),
-        "fedora" => Some(Distribution::Fedora),
-        "rhel" | "centos" | "rocky" | "almalinux" | "ol" => Some(Distribution::Enterprise),
-        "arch" => Some(Distribution::Arch),
-        "nixos" => Some(Distribution::NixOs),
-        // These name a parent whose packages they do not have.
-        "amzn" | "ubuntu-core" => Some(Distribution::Other),
-        _ => None,
-    };
-    let own = value(release, "ID").and_then(known);
-    let parent = value(release, "ID_LIKE").and_then(|ids| ids.split(' ').find_map(known));
-    let codenames = ["UBUNTU_CODENAME", "DEBIAN_CODENAME", "VERSION_CODENAME"].into_iter();
-    let by_codename = codenames.filter_map(|key| value(release, key)).find_map(|codename| {
-        CODENAMES.iter().find(|(name, _)| *name == codename).map(|(_, release)| *release)
-    });
-    let keeps_numbers =
-        own.is_some() || !matches!(parent, Some(Distribution::Debian | Distribution::Ubuntu));
-    let number = value(release, "VERSION_ID").and_then(version).filter(|_| keeps_numbers);
-    (own.or(parent).unwrap_or_default(), number.or(by_codename))
+    let own = value(release, "ID").and_then(Distribution::of_id);
+    let parent =
+        value(release, "ID_LIKE").unwrap_or_default().split(' ').find_map(Distribution::of_id);
+    let distribution = own.or(parent).unwrap_or_default();
+    let has_own_numbers = own.is_none() && distribution.has_codenames();
+    let number =
+        if has_own_numbers { None } else { value(release, "VERSION_ID").and_then(version) };
+    let keys = ["UBUNTU_CODENAME", "DEBIAN_CODENAME", "VERSION_CODENAME"];
+    let by_codename = keys.into_iter().find_map(|key| release_of_codename(value(release, key)?));
+    (distribution, number.or(by_codename))
 }
 
 fn sandbox(root: &Sysroot, release: &str) -> Option<(Confinement, Option<String>)> {
@@ -227,9 +217,9 @@ mod tests {
     fn a_derivative_has_its_parents_release_and_rocky_is_not_fedora() {
         let mint =
             "ID=linuxmint\nID_LIKE=\"ubuntu debian\"\nVERSION_ID=\"21.3\"\nUBUNTU_CODENAME=jammy";
-        assert_eq!(distribution(mint), (Distribution::Ubuntu, Some((22, 4))));
+        assert_eq!(distribution(mint), (Distribution::UBUNTU, Some((22, 4))));
         let rocky = "ID=\"rocky\"\nID_LIKE=\"rhel centos fedora\"\nVERSION_ID=\"9.4\"";
-        assert_eq!(distribution(rocky), (Distribution::Enterprise, Some((9, 4))));
+        assert_eq!(distribution(rocky), (Distribution::named("enterprise").unwrap(), Some((9, 4))));
     }
 
     #[test]

@@ -3,15 +3,9 @@
 use super::libraries::{Libraries, distinct, matching};
 use super::names::lossless;
 use super::sysroot::{Sysroot, entries, file_name, text, variable};
-use crate::knowledge::runtime::{RUNTIMES, Runtime};
+use crate::knowledge::runtime::{RUNTIME_LIBRARIES, Runtime, icd_directories};
 use crate::probe::registry::{self, LoaderRules, Registration};
-use std::path::PathBuf;
-
-/// Where other loaders look: the standard place, and those of openSUSE, local builds, NixOS,
-/// Flatpak, snapd and vendors' own trees.
-const USUAL_DIRECTORIES: &str = "/etc/OpenCL/vendors /usr/etc/OpenCL/vendors \
-    /usr/share/OpenCL/vendors /usr/local/etc/OpenCL/vendors /run/opengl-driver/etc/OpenCL/vendors \
-    /usr/lib/*/GL/OpenCL/vendors /var/lib/snapd/lib/gl/OpenCL/vendors /opt/*/etc/OpenCL/vendors";
+use std::path::{Path, PathBuf};
 
 /// The `.lay` files that a loader reads.
 pub fn layer_files(root: &Sysroot) -> Vec<String> {
@@ -20,24 +14,16 @@ pub fn layer_files(root: &Sysroot) -> Vec<String> {
     files.into_iter().filter(|file| file_name(file).ends_with(".lay")).map(lossless).collect()
 }
 
-/// Each library that the loader does not hear of, with what names it.
+/// Each library that the loader does not hear of, with what names it, if anything does.
 pub fn unread(
     root: &Sysroot,
     rules: &LoaderRules,
     registered: &[Registration],
     libraries: &Libraries,
 ) -> Vec<(String, Option<registry::Source>)> {
-    let mut directories: Vec<_> =
-        USUAL_DIRECTORIES.split(' ').flat_map(|it| matching(root, it)).collect();
-    directories.push(root.path(&rules.directory));
-    let path = |name| std::env::var_os(name).map(PathBuf::from);
-    directories.extend(path("OPENCL_VENDOR_PATH"));
-    directories.extend(path("CONDA_PREFIX").map(|prefix| prefix.join("etc/OpenCL/vendors")));
-    directories.extend(path("OCL_ICD_VENDORS").iter().flat_map(std::env::split_paths));
-    let directories = distinct(directories);
-
-    let mut named: Vec<_> =
-        registered.iter().map(|entry| entry.library.trim().to_owned()).collect();
+    let directories = all_icd_directories(root, rules);
+    let mut named: Vec<String> =
+        registered.iter().map(|entry| entry.library.trim().into()).collect();
     let mut found = Vec::new();
     let in_files = directories.iter().flat_map(|directory| rules.read_directory(directory));
     for entry in Registration::in_filenames().into_iter().chain(in_files) {
@@ -48,29 +34,52 @@ pub fn unread(
             found.push((library, Some(entry.source)));
         }
     }
-
-    // A file such as `pocl.icd.disabled` shows that its driver is left out on purpose, unless a
-    // package manager left it.
-    let is_set_aside = |file: &PathBuf| {
-        let ending = file_name(file).split_once(".icd.").map(|(_, ending)| ending);
-        ending.is_some_and(|it| !["dpkg-", "rpm", "pac"].iter().any(|start| it.starts_with(start)))
-    };
-    named.extend(directories.iter().flat_map(|it| entries(it)).filter(is_set_aside).map(text));
-    let mut taken: Vec<_> = named.iter().filter_map(|name| Runtime::of_library(name)).collect();
-    // `libcl.so` is too plain a name to search for, and a simulator is not meant to be registered.
-    for (runtime, _, stem) in
-        RUNTIMES.iter().filter(|row| !row.2.contains('.') && row.0 != Runtime::Oclgrind)
-    {
-        if let Some(file) =
-            libraries.by_stem(stem).filter(|_| !taken.contains(runtime)).map(lossless)
-        {
-            taken.push(*runtime);
-            found.extend(
-                Runtime::of_library(&file)
-                    .filter(|it| it == runtime || !taken.contains(it))
-                    .map(|_| (file, None)),
-            );
+    for file in directories.iter().flat_map(|directory| entries(directory)) {
+        if is_set_aside(&file) {
+            named.push(text(file));
         }
+    }
+    found.extend(unnamed_runtimes(&named, libraries).into_iter().map(|library| (library, None)));
+    found
+}
+
+/// The directories from which this loader or another might read `.icd` files.
+fn all_icd_directories(root: &Sysroot, rules: &LoaderRules) -> Vec<PathBuf> {
+    let mut directories = Vec::new();
+    for pattern in icd_directories() {
+        directories.extend(matching(root, pattern));
+    }
+    directories.push(root.path(&rules.directory));
+    let path = |name| std::env::var_os(name).map(PathBuf::from);
+    directories.extend(path("OPENCL_VENDOR_PATH"));
+    directories.extend(path("CONDA_PREFIX").map(|prefix| prefix.join("etc/OpenCL/vendors")));
+    directories.extend(path("OCL_ICD_VENDORS").iter().flat_map(std::env::split_paths));
+    distinct(directories)
+}
+
+/// A file such as `pocl.icd.disabled` shows that its driver is left out on purpose, unless a
+/// package manager left it.
+fn is_set_aside(file: &Path) -> bool {
+    let Some((_, ending)) = file_name(file).split_once(".icd.") else { return false };
+    !["dpkg-", "rpm", "pac"].iter().any(|start| ending.starts_with(start))
+}
+
+/// The library of each installed runtime that none of the `named` libraries belongs to.
+fn unnamed_runtimes(named: &[String], libraries: &Libraries) -> Vec<String> {
+    let mut taken: Vec<_> = named.iter().filter_map(|name| Runtime::of_library(name)).collect();
+    let mut found = Vec::new();
+    for known in RUNTIME_LIBRARIES.iter() {
+        // `libcl.so` is too plain a name to search for, and a simulator is not meant to be registered.
+        let is_searched = !known.name.contains('.') && known.runtime != Runtime::Oclgrind;
+        if !is_searched || taken.contains(&known.runtime) {
+            continue;
+        }
+        let Some(file) = libraries.by_stem(known.name).map(lossless) else { continue };
+        // Its directory may show that the file is another runtime's, which has the same name.
+        if Runtime::of_library(&file).is_some_and(|runtime| !taken.contains(&runtime)) {
+            found.push(file);
+        }
+        taken.push(known.runtime);
     }
     found
 }

@@ -2,21 +2,10 @@
 
 use super::names::lossless;
 use super::sysroot::{Sysroot, field, file_name, variable};
+use crate::knowledge::runtime::{RUNTIME_LIBRARIES, Runtime};
 use crate::knowledge::{Version, version};
 use crate::probe::watch;
 use std::collections::BTreeMap;
-
-/// The packages whose versions the rules ask for, beside those of NVIDIA's driver.
-const RUNTIME_PACKAGES: [&str; 8] = [
-    "intel-opencl-icd",
-    "intel-compute-runtime",
-    "intel-opencl",
-    "rocm-core",
-    "rocm-opencl-icd",
-    "rocm-opencl-runtime",
-    "mesa-opencl-icd",
-    "opencl-mesa",
-];
 
 #[derive(Default)]
 pub struct Software {
@@ -32,16 +21,21 @@ impl Software {
         let in_pacman = root.list("/var/lib/pacman/local");
         all.extend(in_pacman.iter().filter_map(|entry| pacman(file_name(entry))));
         let is_known = !all.is_empty();
-        all.retain(|name, _| RUNTIME_PACKAGES.contains(&name.as_str()) || name.contains("nvidia"));
+        all.retain(|name, _| {
+            RUNTIME_LIBRARIES.iter().any(|library| library.packages.contains(&name.as_str()))
+                || name.contains("nvidia")
+        });
         Software {
             packages: is_known.then_some(all),
             rocm_version: version(&root.text("/opt/rocm/.info/version")),
         }
     }
 
-    /// The first of these packages that is installed, with its version.
-    pub fn package<'a>(&self, names: &[&'a str]) -> Option<(&'a str, Version)> {
-        names.iter().find_map(|name| Some((*name, version(self.packages.as_ref()?.get(*name)?)?)))
+    /// The version of the first of the runtime's packages that is installed.
+    pub fn version_of(&self, runtime: Runtime) -> Option<Version> {
+        let installed = self.packages.as_ref()?;
+        let library = RUNTIME_LIBRARIES.iter().find(|library| library.runtime == runtime)?;
+        library.packages.iter().find_map(|name| version(installed.get(*name)?))
     }
 }
 

@@ -4,6 +4,8 @@
 //! when a table of it is first used. A mistake in one is a bug that the unit tests find, so the
 //! functions here panic on it.
 
+use super::{Version, version};
+use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 use toml::de::{DeTable, DeValue};
 
@@ -53,6 +55,11 @@ impl DataFile {
         }
         rows
     }
+
+    /// The strings of all rows of a list whose rows have just this one array.
+    pub fn texts(&'static self, list: &str, key: &str) -> Vec<&'static str> {
+        self.rows(list, &[key]).into_iter().flat_map(|row| row.texts(key)).collect()
+    }
 }
 
 impl DataRow {
@@ -87,5 +94,47 @@ impl DataRow {
     pub fn texts(self, key: &str) -> Vec<&'static str> {
         let items = self.items(key).into_iter();
         items.map(|item| item.as_str().unwrap_or_else(|| self.reject(key))).collect()
+    }
+
+    /// A boolean, which is false if it is left out.
+    pub fn flag(self, key: &str) -> bool {
+        self.cell(key).is_some_and(|cell| cell.as_bool().unwrap_or_else(|| self.reject(key)))
+    }
+
+    pub fn number(self, key: &str) -> u32 {
+        self.optional_number(key).unwrap_or_else(|| self.reject(key))
+    }
+
+    pub fn optional_number(self, key: &str) -> Option<u32> {
+        let digits = self.cell(key)?.as_integer().unwrap_or_else(|| self.reject(key)).as_str();
+        Some(digits.parse().unwrap_or_else(|_| self.reject(key)))
+    }
+
+    pub fn version(self, key: &str) -> Version {
+        self.optional_version(key).unwrap_or_else(|| self.reject(key))
+    }
+
+    pub fn optional_version(self, key: &str) -> Option<Version> {
+        Some(version(self.optional_text(key)?).unwrap_or_else(|| self.reject(key)))
+    }
+
+    /// PCI ids, written as `["0a84", "1900-1aff"]`.
+    pub fn ids(self) -> PciIds {
+        let hex = |text| u32::from_str_radix(text, 16).unwrap_or_else(|_| self.reject("ids"));
+        let mut ranges = Vec::new();
+        for range in self.texts("ids") {
+            let (first, last) = range.split_once('-').unwrap_or((range, range));
+            ranges.push(hex(first)..=hex(last));
+        }
+        PciIds(ranges)
+    }
+}
+
+/// A set of PCI device ids.
+pub struct PciIds(Vec<RangeInclusive<u32>>);
+
+impl PciIds {
+    pub fn contains(&self, id: u32) -> bool {
+        self.0.iter().any(|range| range.contains(&id))
     }
 }

@@ -1,4 +1,7 @@
-//! What we know of GPUs, runtimes and distributions, as tables.
+//! What we know of GPUs, runtimes, distributions and their variables and messages.
+//!
+//! The knowledge itself is in the TOML files of this folder, where each row names its source. A new
+//! distribution or GPU generation is a few rows there. The Rust files look things up in them.
 
 mod data;
 pub mod generations;

@@ -1,23 +1,19 @@
-//! What each release of a distribution calls the packages. A name that could not be checked is
-//! left out, and the package is then described instead.
+//! Distributions, and what each of their releases calls the packages of OpenCL.
 
-use super::Version;
-use std::ops::Range;
+use super::data::{DataFile, DataRow};
+use super::{Version, version};
+use std::sync::LazyLock;
+use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Distribution {
-    Debian,
-    Ubuntu,
-    Fedora,
-    /// RHEL and its rebuilds, which have few of Fedora's packages.
-    Enterprise,
-    Arch,
-    NixOs,
-    #[default]
-    Other,
-}
+static FILE: DataFile = DataFile::new("distributions.toml", include_str!("distributions.toml"));
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A distribution, by its `name` in `distributions.toml`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Distribution(&'static str);
+
+/// What a package provides. In snake case, these are the keys of `distributions.toml`.
+#[derive(Clone, Copy, Debug, PartialEq, EnumIter, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Package {
     Loader,
     LoaderLink,
@@ -35,113 +31,123 @@ pub enum Package {
     Beignet,
 }
 
-const LAST: Version = (u32::MAX, 0);
-const ALWAYS: Range<Version> = (0, 0)..LAST;
+static DISTRIBUTIONS: LazyLock<Vec<DataRow>> =
+    LazyLock::new(|| FILE.rows("distribution", &["name", "ids", "install", "codenames"]));
 
-/// Debian's rows are from its package indexes.
-#[rustfmt::skip]
-const NAMES: [(Package, Distribution, Range<Version>, &str); 43] = {
-    use {Distribution::*, Package::*};
-    [
-        (Loader,      Debian,     ALWAYS,            "ocl-icd-libopencl1"),
-        (Loader,      Ubuntu,     ALWAYS,            "ocl-icd-libopencl1"),
-        (Loader,      Fedora,     (0, 0)..(41, 0),   "ocl-icd"),
-        (Loader,      Fedora,     (41, 0)..LAST,     "OpenCL-ICD-Loader"),
-        (Loader,      Enterprise, (8, 0)..(10, 0),   "ocl-icd"),
-        (Loader,      Arch,       ALWAYS,            "ocl-icd"),
-        (LoaderLink,  Debian,     ALWAYS,            "ocl-icd-opencl-dev"),
-        (LoaderLink,  Ubuntu,     ALWAYS,            "ocl-icd-opencl-dev"),
-        (LoaderLink,  Fedora,     (0, 0)..(41, 0),   "ocl-icd-devel"),
-        (LoaderLink,  Fedora,     (41, 0)..LAST,     "OpenCL-ICD-Loader-devel"),
-        (LoaderLink,  Arch,       ALWAYS,            "ocl-icd"),
-        (Pocl,        Debian,     ALWAYS,            "pocl-opencl-icd"),
-        (Pocl,        Ubuntu,     ALWAYS,            "pocl-opencl-icd"),
-        (Pocl,        Fedora,     ALWAYS,            "pocl"),
-        (Pocl,        Arch,       ALWAYS,            "pocl"),
-        (Pocl,        NixOs,      ALWAYS,            "pocl"),
-        (RusticlIris, Debian,     (12, 0)..LAST,     "mesa-opencl-icd"),
-        (RusticlIris, Ubuntu,     (24, 4)..LAST,     "mesa-opencl-icd"),
-        (RusticlIris, Fedora,     (38, 0)..LAST,     "mesa-libOpenCL"),
-        (RusticlIris, Arch,       ALWAYS,            "opencl-mesa"),
-        (Rusticl,     Debian,     (13, 0)..LAST,     "mesa-opencl-icd"),
-        (Rusticl,     Ubuntu,     (24, 4)..LAST,     "mesa-opencl-icd"),
-        (Rusticl,     Fedora,     (38, 0)..LAST,     "mesa-libOpenCL"),
-        (Rusticl,     Arch,       ALWAYS,            "opencl-mesa"),
-        (Clover,      Debian,     (0, 0)..(13, 0),   "mesa-opencl-icd"),
-        (Clover,      Ubuntu,     (0, 0)..(24, 4),   "mesa-opencl-icd"),
-        (Rocm,        Debian,     (13, 0)..LAST,     "rocm-opencl-icd"),
-        (Rocm,        Ubuntu,     (26, 4)..LAST,     "rocm-opencl-icd"),
-        (Rocm,        Fedora,     ALWAYS,            "rocm-opencl"),
-        (Rocm,        Arch,       ALWAYS,            "rocm-opencl-runtime"),
-        (Rocm,        NixOs,      (23, 11)..LAST,    "rocmPackages.clr.icd"),
-        (Neo,         Debian,     (11, 0)..(13, 0),  "intel-opencl-icd"),
-        (Neo,         Debian,     (14, 0)..LAST,     "intel-opencl-icd"),
-        (Neo,         Ubuntu,     (20, 4)..LAST,     "intel-opencl-icd"),
-        (Neo,         Fedora,     ALWAYS,            "intel-compute-runtime"),
-        (Neo,         Arch,       ALWAYS,            "intel-compute-runtime"),
-        (Neo,         NixOs,      ALWAYS,            "intel-compute-runtime"),
-        (NeoLegacy,   NixOs,      (24, 11)..LAST,    "intel-compute-runtime-legacy1"),
-        (NeoLegacy,   Debian,     (11, 0)..(13, 0),  "intel-opencl-icd"),
-        (NeoLegacy,   Ubuntu,     (20, 4)..(24, 10), "intel-opencl-icd"),
-        (NeoLegacy,   Ubuntu,     (26, 4)..LAST,     "intel-opencl-icd-legacy"),
-        (Beignet,     Debian,     (0, 0)..(12, 0),   "beignet-opencl-icd"),
-        (Beignet,     Ubuntu,     (0, 0)..(20, 10),  "beignet-opencl-icd"),
-    ]
-};
+/// A package in a range of a distribution's releases.
+struct Offer {
+    package: Package,
+    distribution: Distribution,
+    from: Option<Version>,
+    until: Option<Version>,
+    name: &'static str,
+    /// Set if the releases never update the package.
+    version: Option<Version>,
+}
 
-/// The release of NEO in the `intel-opencl-icd` of a release that never updates it.
-pub const NEO_RELEASES: [(Distribution, Version, Version); 5] = [
-    (Distribution::Debian, (11, 0), (20, 44)),
-    (Distribution::Debian, (12, 0), (22, 43)),
-    (Distribution::Ubuntu, (20, 4), (20, 13)),
-    (Distribution::Ubuntu, (22, 4), (22, 14)),
-    (Distribution::Ubuntu, (24, 4), (23, 43)),
-];
+static OFFERS: LazyLock<Vec<Offer>> = LazyLock::new(|| {
+    let mut keys = vec!["distribution", "from", "until"];
+    keys.extend(Package::iter().map(<&str>::from));
+    let mut offers = Vec::new();
+    for row in FILE.rows("packages", &keys) {
+        let distribution = Distribution::named(row.text("distribution"))
+            .unwrap_or_else(|| row.reject("distribution"));
+        let (from, until) = (row.optional_version("from"), row.optional_version("until"));
+        for package in Package::iter() {
+            let Some(text) = row.optional_text(package.into()) else { continue };
+            let (name, number) = text.split_once(' ').unwrap_or((text, ""));
+            offers.push(Offer {
+                package,
+                distribution,
+                from,
+                until,
+                name,
+                version: version(number),
+            });
+        }
+    }
+    offers
+});
 
-/// A derivative such as Mint numbers its releases in its own way, but keeps its parent's codename.
-pub const CODENAMES: [(&str, Version); 10] = [
-    ("buster", (10, 0)),
-    ("bullseye", (11, 0)),
-    ("bookworm", (12, 0)),
-    ("trixie", (13, 0)),
-    ("forky", (14, 0)),
-    ("sid", (14, 0)),
-    ("focal", (20, 4)),
-    ("jammy", (22, 4)),
-    ("noble", (24, 4)),
-    ("resolute", (26, 4)),
-];
+/// The rules have more to say of these than a package's name.
+impl Distribution {
+    pub const DEBIAN: Distribution = Distribution("debian");
+    pub const UBUNTU: Distribution = Distribution("ubuntu");
+    pub const FEDORA: Distribution = Distribution("fedora");
+    pub const ARCH: Distribution = Distribution("arch");
+    pub const NIXOS: Distribution = Distribution("nixos");
+}
 
-/// Mesa's name for a driver, and the first release in which rusticl has it.
-pub const RUSTICL_SINCE: [(&str, Version); 5] = [
-    ("radeonsi", (23, 1)),
-    ("zink", (23, 3)),
-    ("asahi", (24, 0)),
-    ("v3d", (24, 2)),
-    ("freedreno", (24, 3)),
-];
+impl Default for Distribution {
+    fn default() -> Distribution {
+        Distribution("other")
+    }
+}
 
 impl Distribution {
+    /// `None` for a name that this release does not know.
+    pub fn named(name: &str) -> Option<Distribution> {
+        let mut names = DISTRIBUTIONS.iter().map(|row| row.text("name"));
+        names.find(|known| *known == name).map(Distribution)
+    }
+
+    /// From an `ID` or a word of `ID_LIKE` in `os-release`.
+    pub fn of_id(id: &str) -> Option<Distribution> {
+        let row = DISTRIBUTIONS.iter().find(|row| row.texts("ids").contains(&id))?;
+        Some(Distribution(row.text("name")))
+    }
+
+    pub fn name(self) -> &'static str {
+        self.0
+    }
+
+    fn row(self) -> Option<&'static DataRow> {
+        DISTRIBUTIONS.iter().find(|row| row.text("name") == self.0)
+    }
+
     pub fn install_command(self) -> Option<&'static str> {
-        match self {
-            Distribution::Debian | Distribution::Ubuntu => Some("apt install"),
-            Distribution::Fedora | Distribution::Enterprise => Some("dnf install"),
-            Distribution::Arch => Some("pacman -S"),
-            Distribution::NixOs | Distribution::Other => None,
-        }
+        self.row()?.optional_text("install")
+    }
+
+    /// Its derivatives, such as Mint, then number their releases in their own way.
+    pub fn has_codenames(self) -> bool {
+        self.row().is_some_and(|row| !row.texts("codenames").is_empty())
+    }
+}
+
+/// The release that has this codename, in whichever distribution.
+pub fn release_of_codename(codename: &str) -> Option<Version> {
+    let mut entries = DISTRIBUTIONS.iter().flat_map(|row| row.texts("codenames"));
+    entries.find_map(|entry| version(entry.strip_prefix(codename)?.strip_prefix(' ')?))
+}
+
+impl Offer {
+    /// Without a release, only a package that every release has will do.
+    fn is_in(&self, release: Option<Version>) -> bool {
+        let Some(release) = release else { return self.from.is_none() && self.until.is_none() };
+        self.from.is_none_or(|from| from <= release) && self.until.is_none_or(|end| release < end)
     }
 }
 
 impl Package {
-    /// Without a release, only a name that every release has will do.
+    fn offer(self, distribution: Distribution, release: Option<Version>) -> Option<&'static Offer> {
+        OFFERS.iter().find(|offer| {
+            offer.package == self && offer.distribution == distribution && offer.is_in(release)
+        })
+    }
+
+    /// What this release calls the package, if it has one that we know of.
     pub fn name(
         self,
         distribution: Distribution,
         release: Option<Version>,
     ) -> Option<&'static str> {
-        let mut rows = NAMES.iter().filter(|row| (row.0, row.1) == (self, distribution));
-        let row = rows.find(|row| release.map_or(row.2 == ALWAYS, |it| row.2.contains(&it)))?;
-        Some(row.3)
+        Some(self.offer(distribution, release)?.name)
+    }
+
+    /// The version of the package, if this release never updates it.
+    pub fn version(self, distribution: Distribution, release: Option<Version>) -> Option<Version> {
+        self.offer(distribution, release)?.version
     }
 
     pub fn is_driver(self) -> bool {
@@ -181,11 +187,21 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_data_is_valid() {
+        for row in DISTRIBUTIONS.iter() {
+            assert!(Distribution::of_id(row.texts("ids")[0]).is_some());
+            for entry in row.texts("codenames") {
+                assert!(release_of_codename(entry.split(' ').next().unwrap()).is_some(), "{entry}");
+            }
+        }
+    }
+
+    #[test]
     fn a_name_holds_only_for_the_releases_that_have_it() {
-        let neo = |release| Package::Neo.name(Distribution::Debian, release);
+        let neo = |release| Package::Neo.name(Distribution::DEBIAN, release);
         let releases = [Some((12, 0)), Some((13, 0)), None];
         assert_eq!(releases.map(neo), [Some("intel-opencl-icd"), None, None]);
-        assert_eq!(Package::Pocl.name(Distribution::Debian, None), Some("pocl-opencl-icd"));
-        assert_eq!(Package::Pocl.name(Distribution::Enterprise, Some((9, 4))), None);
+        assert_eq!(Package::Pocl.name(Distribution::DEBIAN, None), Some("pocl-opencl-icd"));
+        assert_eq!(Package::Pocl.name(Distribution("enterprise"), Some((9, 4))), None);
     }
 }

@@ -1,8 +1,15 @@
 //! The OpenCL implementations that we know by their file names.
 
+use super::Version;
+use super::data::{DataFile, DataRow};
 use super::vendor::Vendor;
+use std::sync::LazyLock;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) static FILE: DataFile = DataFile::new("runtimes.toml", include_str!("runtimes.toml"));
+
+/// An implementation of OpenCL. In `runtimes.toml` it is named in kebab case, or by its vendor.
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Runtime {
     Nvidia,
     Rocm,
@@ -19,50 +26,73 @@ pub enum Runtime {
     Pocl,
     Oclgrind,
     /// The one that comes with a system on a chip.
+    #[strum(disabled)]
     Board(Vendor),
 }
 
-/// Each runtime, the usual name of its `.icd` file, and how its library's name starts.
-#[rustfmt::skip]
-pub const RUNTIMES: [(Runtime, &str, &str); 20] = [
-    (Runtime::Nvidia,                   "nvidia",        "libnvidia-opencl"),
-    (Runtime::Rocm,                     "amdocl64",      "libamdocl64"),
-    (Runtime::AmdLegacy,                "amdocl-orca64", "libamdocl-orca"),
-    (Runtime::NeoLegacy,                "intel_legacy1", "libigdrcl_legacy1"),
-    (Runtime::Neo,                      "intel",         "libigdrcl"),
-    (Runtime::Beignet,                  "intel-beignet", "libcl.so"),
-    (Runtime::IntelCpu,                 "intel64",       "libintelocl"),
-    (Runtime::Rusticl,                  "rusticl",       "libRusticlOpenCL"),
-    (Runtime::Clover,                   "mesa",          "libMesaOpenCL"),
-    (Runtime::Pocl,                     "pocl",          "libpocl"),
-    (Runtime::Oclgrind,                 "oclgrind",      "liboclgrind"),
-    (Runtime::Board(Vendor::Mali),      "mali",          "libMaliOpenCL"),
-    (Runtime::Board(Vendor::Mali),      "mali",          "libmali"),
-    (Runtime::Board(Vendor::Mali),      "mali",          "libGLES_mali"),
-    (Runtime::Board(Vendor::Adreno),    "adreno",        "libOpenCL_adreno"),
-    (Runtime::Board(Vendor::VideoCore), "VC4CL",         "libVC4CL"),
-    (Runtime::Board(Vendor::Vivante),   "Vivante",       "libVivanteOpenCL"),
-    (Runtime::Board(Vendor::PowerVr),   "pvr",           "libPVROCL"),
-    (Runtime::Rocm,                     "amdocl64",      "libamdocl.so"),
-    (Runtime::AmdLegacy,                "amdocl32",      "libamdocl32"),
-];
+/// The library of a runtime.
+pub struct RuntimeLibrary {
+    pub runtime: Runtime,
+    /// How the name of its file starts.
+    pub name: &'static str,
+    /// The usual name of its `.icd` file, without the ending.
+    icd_stem: &'static str,
+    /// The packages whose version is the runtime's.
+    pub packages: Vec<&'static str>,
+}
+
+pub static RUNTIME_LIBRARIES: LazyLock<Vec<RuntimeLibrary>> = LazyLock::new(|| {
+    let library = |row: DataRow| RuntimeLibrary {
+        runtime: Runtime::of_row(row),
+        name: row.text("library"),
+        icd_stem: row.text("icd"),
+        packages: row.texts("packages"),
+    };
+    let rows = FILE.rows("library", &["runtime", "library", "icd", "packages"]);
+    rows.into_iter().map(library).collect()
+});
+
+/// Mesa's name for a driver, and the first release in which rusticl has it.
+pub static RUSTICL_SINCE: LazyLock<Vec<(&str, Version)>> = LazyLock::new(|| {
+    let rows = FILE.rows("rusticl_driver", &["name", "since"]);
+    rows.into_iter().map(|row| (row.text("name"), row.version("since"))).collect()
+});
+
+/// Patterns for the directories in which some loader looks for `.icd` files.
+pub fn icd_directories() -> Vec<&'static str> {
+    FILE.texts("icd_directory", "paths")
+}
+
+/// Patterns for the directories off the library path in which a driver may be.
+pub fn library_directories() -> Vec<&'static str> {
+    FILE.texts("library_directory", "paths")
+}
 
 impl Runtime {
+    pub(super) fn of_row(row: DataRow) -> Runtime {
+        let name = row.text("runtime");
+        let runtime = name.parse().or_else(|_| name.parse().map(Runtime::Board));
+        runtime.unwrap_or_else(|_| row.reject("runtime"))
+    }
+
+    /// From the path or the name of a library.
     pub fn of_library(library: &str) -> Option<Runtime> {
         let name = library.rsplit('/').next()?;
-        let (runtime, ..) = RUNTIMES.iter().find(|(_, _, start)| name.starts_with(start))?;
-        let is_closed = ["amdgpu-pro", "AMDAPP", "fglrx"].iter().any(|it| library.contains(it));
-        Some(if *runtime == Runtime::Rocm && is_closed { Runtime::AmdLegacy } else { *runtime })
+        let runtime = RUNTIME_LIBRARIES.iter().find(|known| name.starts_with(known.name))?.runtime;
+        // AMD's closed runtimes had the file name that ROCm's has now.
+        let is_closed = ["amdgpu-pro", "AMDAPP", "fglrx"].iter().any(|part| library.contains(part));
+        Some(if runtime == Runtime::Rocm && is_closed { Runtime::AmdLegacy } else { runtime })
     }
 
     /// For a library that was renamed, or a wrapper.
     pub fn of_icd_file(file: &str) -> Option<Runtime> {
         let stem = file.rsplit('/').next()?.strip_suffix(".icd")?;
-        RUNTIMES.iter().find(|(_, usual, _)| *usual == stem).map(|(runtime, ..)| *runtime)
+        Some(RUNTIME_LIBRARIES.iter().find(|known| known.icd_stem == stem)?.runtime)
     }
 
     pub fn icd_stem(self) -> &'static str {
-        RUNTIMES.iter().find(|(runtime, ..)| *runtime == self).map_or("driver", |row| row.1)
+        let library = RUNTIME_LIBRARIES.iter().find(|known| known.runtime == self);
+        library.map_or("driver", |library| library.icd_stem)
     }
 
     /// The one vendor whose GPUs it is made for.
@@ -78,5 +108,19 @@ impl Runtime {
 
     pub fn needs_gpu(self) -> bool {
         !matches!(self, Runtime::IntelCpu | Runtime::Pocl | Runtime::Oclgrind)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_data_is_valid() {
+        assert_eq!(Runtime::of_library("/lib/libigdrcl_legacy1.so"), Some(Runtime::NeoLegacy));
+        assert_eq!(Runtime::of_icd_file("/etc/mali.icd"), Some(Runtime::Board(Vendor::Mali)));
+        assert!(RUSTICL_SINCE.contains(&("radeonsi", (23, 1))));
+        let directories = [icd_directories(), library_directories()].concat();
+        assert!(directories.iter().all(|directory| directory.starts_with('/')));
     }
 }

@@ -8,13 +8,13 @@ static FILE: DataFile = DataFile::new("variables.toml", include_str!("variables.
 
 /// The variables that loaders and drivers read.
 #[derive(Default)]
-struct Known {
+struct KnownVariables {
     names: Vec<&'static str>,
     prefixes: Vec<&'static str>,
 }
 
-static KNOWN: LazyLock<Known> = LazyLock::new(|| {
-    let mut known = Known::default();
+static KNOWN: LazyLock<KnownVariables> = LazyLock::new(|| {
+    let mut known = KnownVariables::default();
     for row in FILE.rows("reader", &["name", "prefixes", "variables"]) {
         known.names.extend(row.texts("variables"));
         known.prefixes.extend(row.texts("prefixes"));
@@ -35,30 +35,25 @@ pub const OF_LOADERS: [&str; 8] = [
 ];
 
 /// Each lists the devices that a vendor's runtime may offer. A vendor's first is its own.
-pub const HIDING: [(Vendor, &str); 6] = [
-    (Vendor::Nvidia, "CUDA_VISIBLE_DEVICES"),
-    (Vendor::Amd, "ROCR_VISIBLE_DEVICES"),
-    (Vendor::Amd, "GPU_DEVICE_ORDINAL"),
-    (Vendor::Amd, "HIP_VISIBLE_DEVICES"),
-    (Vendor::Amd, "CUDA_VISIBLE_DEVICES"),
-    (Vendor::Intel, "ZE_AFFINITY_MASK"),
-];
+pub static HIDING: LazyLock<Vec<(Vendor, &str)>> = LazyLock::new(|| {
+    let mut hiding = Vec::new();
+    for row in FILE.rows("hiding", &["vendor", "variables"]) {
+        let vendor = Vendor::of_row(row);
+        hiding.extend(row.texts("variables").into_iter().map(|name| (vendor, name)));
+    }
+    hiding
+});
 
 /// With these, drivers and the Khronos loader say why they give up.
-pub const LOGGING: [(&str, &str); 12] = [
-    ("AMD_LOG_LEVEL", "3"),
-    ("LOG_LEVEL", "3"),
-    ("HSAKMT_DEBUG_LEVEL", "4"),
-    ("NEOReadDebugKeys", "1"),
-    ("PrintDebugMessages", "1"),
-    ("CL_CONFIG_LOG_ERRORS", "stderr"),
-    ("CUDA_LOG_FILE", "stderr"),
-    ("POCL_DEBUG", "err,warn"),
-    ("MESA_DEBUG", "1"),
-    ("LIBGL_DEBUG", "verbose"),
-    ("CLVK_LOG", "2"),
-    ("OCL_ICD_ENABLE_TRACE", "1"),
-];
+pub static LOGGING: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
+    let mut logging = Vec::new();
+    for row in FILE.rows("logging", &["settings"]) {
+        for setting in row.texts("settings") {
+            logging.push(setting.split_once('=').unwrap_or_else(|| row.reject("settings")));
+        }
+    }
+    logging
+});
 
 /// How the names end that only say where a toolkit is, or that may hold a secret.
 const INERT: &str = "_HOME _ROOT _VERSION _TOKEN _KEY _SECRET _PASSWORD";
@@ -91,6 +86,12 @@ pub fn may_be_private_or_inert(name: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_data_is_valid() {
+        assert!(has_drivers_prefix("HSA_NEW") && !is_known("HSA_NEW"));
+        assert!(LOGGING.contains(&("POCL_DEBUG", "err,warn")));
+    }
 
     #[test]
     fn the_rules_can_see_the_variables_that_they_ask_about() {

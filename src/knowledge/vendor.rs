@@ -1,6 +1,13 @@
 //! The makers of GPUs, and the kernel drivers of each.
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+use super::data::{DataFile, DataRow};
+use std::sync::LazyLock;
+
+static FILE: DataFile = DataFile::new("kernel_drivers.toml", include_str!("kernel_drivers.toml"));
+
+/// The maker of a GPU. In the data files it is named in lower case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub enum Vendor {
     Amd,
     Intel,
@@ -18,6 +25,10 @@ pub enum Vendor {
 }
 
 impl Vendor {
+    pub(super) fn of_row(row: DataRow) -> Vendor {
+        row.text("vendor").parse().unwrap_or_else(|_| row.reject("vendor"))
+    }
+
     /// From a PCI vendor id.
     pub fn of_id(id: u32) -> Vendor {
         match id {
@@ -45,6 +56,7 @@ impl Vendor {
     }
 }
 
+/// A driver for GPUs in Linux.
 pub struct KernelDriver {
     pub name: &'static str,
     pub vendor: Vendor,
@@ -56,41 +68,18 @@ pub struct KernelDriver {
     pub suits_maker: bool,
 }
 
-const fn upstream(name: &'static str, vendor: Vendor, mesa: &'static str) -> KernelDriver {
-    KernelDriver { name, vendor, mesa: Some(mesa), node: None, suits_maker: false }
-}
-
-const fn makers(name: &'static str, vendor: Vendor, node: Option<&'static str>) -> KernelDriver {
-    KernelDriver { name, vendor, mesa: None, node, suits_maker: true }
-}
-
-/// Where a board has two of one maker's, the earlier is the GPU: `vc4` is only the display of a
-/// Raspberry Pi that has `v3d`.
-#[rustfmt::skip]
-pub const KERNEL_DRIVERS: [KernelDriver; 22] = [
-    KernelDriver { suits_maker: true, ..upstream("amdgpu", Vendor::Amd, "radeonsi") },
-    upstream("radeon", Vendor::Amd, "radeonsi"),
-    KernelDriver { suits_maker: true, ..upstream("i915", Vendor::Intel, "iris") },
-    KernelDriver { suits_maker: true, ..upstream("xe", Vendor::Intel, "iris") },
-    makers("nvidia", Vendor::Nvidia, None),
-    upstream("nouveau", Vendor::Nvidia, "nouveau"),
-    makers("mali", Vendor::Mali, Some("/dev/mali0")),
-    upstream("panfrost", Vendor::Mali, "panfrost"),
-    upstream("panthor", Vendor::Mali, "panfrost"),
-    KernelDriver { suits_maker: false, ..makers("lima", Vendor::Mali, None) },
-    makers("kgsl", Vendor::Adreno, Some("/dev/kgsl-3d0")),
-    KernelDriver { suits_maker: true, ..upstream("adreno", Vendor::Adreno, "freedreno") },
-    KernelDriver { suits_maker: true, ..upstream("msm", Vendor::Adreno, "freedreno") },
-    upstream("v3d", Vendor::VideoCore, "v3d"),
-    makers("vc4", Vendor::VideoCore, None),
-    makers("galcore", Vendor::Vivante, Some("/dev/galcore")),
-    upstream("etnaviv", Vendor::Vivante, "etnaviv"),
-    makers("pvrsrvkm", Vendor::PowerVr, None),
-    upstream("powervr", Vendor::PowerVr, "zink"),
-    upstream("asahi", Vendor::Apple, "asahi"),
-    makers("gk20a", Vendor::Tegra, Some("/dev/nvhost-gpu")),
-    makers("nvgpu", Vendor::Tegra, Some("/dev/nvgpu")),
-];
+/// Where a board has two of one maker's, the earlier is the GPU's.
+pub static KERNEL_DRIVERS: LazyLock<Vec<KernelDriver>> = LazyLock::new(|| {
+    let rows = FILE.rows("driver", &["name", "vendor", "mesa", "node", "suits_maker"]);
+    let driver = |row: DataRow| KernelDriver {
+        name: row.text("name"),
+        vendor: Vendor::of_row(row),
+        mesa: row.optional_text("mesa"),
+        node: row.optional_text("node"),
+        suits_maker: row.flag("suits_maker"),
+    };
+    rows.into_iter().map(driver).collect()
+});
 
 impl KernelDriver {
     /// Drivers add to these names, as in `msm_dpu`, `mali_kbase` and `kgsl-3d`.
@@ -104,17 +93,16 @@ impl KernelDriver {
     }
 }
 
-/// What a GPU's `compatible` string in a device tree contains.
-pub const COMPATIBLE: [(&str, Vendor); 8] = [
-    ("arm,mali-t", Vendor::Mali),
-    ("arm,mali-midgard", Vendor::Mali),
-    ("arm,mali-bifrost", Vendor::Mali),
-    ("arm,mali-valhall", Vendor::Mali),
-    ("qcom,adreno\0", Vendor::Adreno),
-    ("-v3d", Vendor::VideoCore),
-    ("vivante,gc", Vendor::Vivante),
-    ("img,img-", Vendor::PowerVr),
-];
+/// The maker of the GPU that has this `compatible` string in a device tree.
+pub fn device_tree_vendor(compatible: &str) -> Option<Vendor> {
+    for row in FILE.rows("device_tree", &["vendor", "compatible"]) {
+        let vendor = Vendor::of_row(row);
+        if row.texts("compatible").iter().any(|part| compatible.contains(part)) {
+            return Some(vendor);
+        }
+    }
+    None
+}
 
 #[cfg(test)]
 mod tests {
@@ -125,5 +113,11 @@ mod tests {
         let known = |name| KernelDriver::named(name).map(|driver| driver.name);
         assert_eq!(["mali_kbase", "msm_dpu"].map(known), [Some("mali"), Some("msm")]);
         assert_eq!(["xen-fb", "mali-dp", "msm_geni_serial"].map(known), [None; 3]);
+    }
+
+    #[test]
+    fn a_device_tree_tells_a_gpu_from_its_power_controller() {
+        assert_eq!(device_tree_vendor("qcom,adreno-630.2\0qcom,adreno\0"), Some(Vendor::Adreno));
+        assert_eq!(device_tree_vendor("qcom,adreno-gmu\0"), None);
     }
 }

@@ -9,7 +9,7 @@ use crate::doctor::facts::{Driver, Gpu};
 use crate::doctor::finding::Fix;
 use crate::doctor::remedies::{Remedies, Shell, runtimes};
 use crate::knowledge::Version;
-use crate::knowledge::generations::Intel;
+use crate::knowledge::generations::IntelGeneration;
 use crate::knowledge::generations::{IntelLine, NEO_DROPS_LEGACY, ROCM_DROPS_GFX8, rocm_for};
 use crate::knowledge::packages::Package;
 use crate::knowledge::runtime::Runtime;
@@ -61,7 +61,7 @@ fn unsupported(absence: &Absence, gpu: &Gpu, driver: &Driver) -> Claim {
 }
 
 /// Whether the driver lacks the generation. `neo` is the release of Intel's runtime, if it is known.
-fn lacks(driver: &Driver, generation: &Intel, neo: Option<Version>) -> bool {
+fn lacks(driver: &Driver, generation: &IntelGeneration, neo: Option<Version>) -> bool {
     match (driver.runtime(), generation.line) {
         (Some(Runtime::Neo), IntelLine::Legacy) => {
             neo.is_none_or(|release| release >= NEO_DROPS_LEGACY)
@@ -72,7 +72,7 @@ fn lacks(driver: &Driver, generation: &Intel, neo: Option<Version>) -> bool {
     }
 }
 
-fn of_intel(absence: &Absence, gpu: &Gpu, generation: &Intel) -> Option<Claim> {
+fn of_intel(absence: &Absence, gpu: &Gpu, generation: &IntelGeneration) -> Option<Claim> {
     let (driver, release) = (absence.drivers.first()?, releases::neo_version(absence));
     // A runtime that this setting mends is an old one, which has the GPU.
     let is_mended = absence.facts.helps(&variables::neo_address_space()) == Some(true);

@@ -5,7 +5,7 @@ use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
 use crate::doctor::remedies::Shell;
-use crate::knowledge::libraries::{FAMILIES, Family};
+use crate::knowledge::libraries::{FAMILIES, LibraryFamily};
 
 pub const CAUSE: Cause = Cause {
     id: "libraries-mixed",
@@ -20,7 +20,7 @@ fn find(absence: &Absence) -> Option<Claim> {
     }
     for trial in absence.trials() {
         let Some(watch) = &trial.watch else { continue };
-        for family in &FAMILIES {
+        for family in FAMILIES.iter() {
             let Some(pair) = odd_pair(family, &watch.loaded) else { continue };
             let summary = format!("{} runs with parts of two {}", trial.file_name(), family.plural);
             let mut claim = Claim::new(Cost::Obstacle, summary);
@@ -35,7 +35,7 @@ fn find(absence: &Absence) -> Option<Claim> {
 }
 
 /// Two members of the family that are of different releases.
-fn odd_pair<'a>(family: &Family, loaded: &'a [String]) -> Option<[&'a String; 2]> {
+fn odd_pair<'a>(family: &LibraryFamily, loaded: &'a [String]) -> Option<[&'a String; 2]> {
     let members = loaded.iter().filter(|path| family.has(path));
     let mut members = members.filter_map(|path| Some((path, (family.release)(path)?)));
     let (first, first_release) = members.next()?;

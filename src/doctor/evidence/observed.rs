@@ -45,8 +45,7 @@ pub fn complaints(trial: &Trial) -> impl Iterator<Item = &String> {
         mentions(line, &HARMLESS)
             || optional_loads(trial).any(|load| line.contains(libraries::stem(&load.library)))
     };
-    let words: Vec<_> = COMPLAINTS.split('|').collect();
-    output(trial).iter().filter(move |line| mentions(line, &words) && !is_harmless(line))
+    output(trial).iter().filter(move |line| mentions(line, &COMPLAINTS) && !is_harmless(line))
 }
 
 /// Whether the driver complains of this file.

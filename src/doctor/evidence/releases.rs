@@ -11,8 +11,7 @@ use crate::knowledge::{Version, version};
 
 /// The release of Intel's runtime, from its package or else from its library's name.
 pub fn neo_version(absence: &Absence) -> Option<Version> {
-    let names = ["intel-opencl-icd", "intel-compute-runtime", "intel-opencl"];
-    if let Some((_, packaged)) = absence.host.software.package(&names) {
+    if let Some(packaged) = absence.host.software.version_of(Runtime::Neo) {
         return Some(packaged);
     }
     let file = absence.driver(Runtime::Neo)?.trial.file.as_ref()?;
@@ -25,9 +24,7 @@ pub fn rocm_version(absence: &Absence, driver: &Driver) -> Option<Version> {
     let software = &absence.host.software;
     let in_path =
         driver.trial.file.as_ref().and_then(|file| version(file.rsplit_once("/rocm-")?.1));
-    // AMD's own package of the runtime has a version that is not ROCm's, so rocm-core comes first.
-    let packaged = software.package(&["rocm-core", "rocm-opencl-icd", "rocm-opencl-runtime"]);
-    in_path.or(software.rocm_version).or(packaged.map(|(_, version)| version))
+    in_path.or(software.rocm_version).or(software.version_of(Runtime::Rocm))
 }
 
 pub fn describe_neo((year, week): Version) -> String {

@@ -3,8 +3,8 @@
 use super::absence::Absence;
 use super::drivers::has_runtime;
 use crate::doctor::facts::{Change, Facts, Gpu};
-use crate::knowledge::packages::{Distribution, RUSTICL_SINCE};
-use crate::knowledge::runtime::Runtime;
+use crate::knowledge::packages::Distribution;
+use crate::knowledge::runtime::{RUSTICL_SINCE, Runtime};
 
 pub const VARIABLE: &str = "RUSTICL_ENABLE";
 
@@ -30,9 +30,9 @@ pub fn is_enabled(facts: &Facts, name: &str) -> bool {
 pub fn describe_lack(absence: &Absence, name: &str) -> Option<String> {
     let (facts, place) = (absence.facts, &absence.facts.place);
     let (_, since) = RUSTICL_SINCE.iter().find(|(driver, _)| *driver == name)?;
-    let (major, minor) = match absence.host.software.package(&["mesa-opencl-icd", "opencl-mesa"]) {
-        Some((_, installed)) => installed,
-        None if (place.distribution, place.release) == (Distribution::Debian, Some((12, 0))) => {
+    let (major, minor) = match absence.host.software.version_of(Runtime::Rusticl) {
+        Some(installed) => installed,
+        None if (place.distribution, place.release) == (Distribution::DEBIAN, Some((12, 0))) => {
             (22, 3)
         }
         None => return None,

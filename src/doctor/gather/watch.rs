@@ -184,7 +184,7 @@ fn watch(facts: &Facts, at: usize, root: &Sysroot, trials: &Trials) -> Result<Wa
     let recorder = Arc::new(Recorder { root: Sysroot(root.0.clone()), seen: Mutex::default() });
     let mut probe = impatient(facts, trials.probe).observer(recorder.clone());
     for (name, value) in
-        LOGGING.into_iter().chain([(watch::VARIABLE, "1"), ("LD_DEBUG", "files,libs")])
+        LOGGING.iter().copied().chain([(watch::VARIABLE, "1"), ("LD_DEBUG", "files,libs")])
     {
         probe = probe.variable(name, Some(value.into()));
     }

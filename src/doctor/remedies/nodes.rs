@@ -71,7 +71,7 @@ pub fn pass_nodes(shell: Shell, vendor: Vendor, nodes: &[&str]) -> Fix {
 
 /// NixOS makes `/etc` from its configuration, so no command can add a udev rule there.
 pub fn has_declared_rules(shell: Shell) -> bool {
-    shell.facts.place.distribution == Distribution::NixOs && !shell.facts.place.is_container()
+    shell.facts.place.distribution == Distribution::NIXOS && !shell.facts.place.is_container()
 }
 
 /// The command that adds a rule to the file `NAME.rules`.

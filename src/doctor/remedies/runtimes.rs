@@ -8,8 +8,8 @@ use crate::doctor::evidence::rusticl;
 use crate::doctor::facts::{Confinement, Gpu};
 use crate::doctor::finding::Fix;
 use crate::knowledge::generations::{IntelLine, is_vega, nvidia_last_branch};
-use crate::knowledge::packages::{Distribution, NEO_RELEASES, Package, RUSTICL_SINCE};
-use crate::knowledge::runtime::Runtime;
+use crate::knowledge::packages::{Distribution, Package};
+use crate::knowledge::runtime::{RUSTICL_SINCE, Runtime};
 use crate::knowledge::vendor::Vendor;
 use crate::knowledge::version;
 
@@ -87,11 +87,9 @@ fn first_choice(absence: &Absence, gpu: &Gpu) -> Option<Fix> {
 /// Intel's runtime from the distribution, unless that release of it is older than the GPU.
 pub fn current_neo(shell: Shell, gpu: &Gpu) -> Fix {
     let place = &shell.facts.place;
-    let packaged = NEO_RELEASES.iter().find(|(distribution, release, _)| {
-        *distribution == place.distribution && Some(*release) == place.release
-    });
+    let packaged = Package::Neo.version(place.distribution, place.release);
     match (packaged, gpu.intel_generation()) {
-        (Some((.., packaged)), Some(generation)) if *packaged < generation.neo => newer_neo(shell),
+        (Some(packaged), Some(generation)) if packaged < generation.neo => newer_neo(shell),
         _ => shell.install(Package::Neo),
     }
 }
@@ -156,11 +154,11 @@ fn nvidia(absence: &Absence, gpu: &Gpu) -> Fix {
         return shell.install_named("NVIDIA's OpenCL runtime", &name);
     }
     match (place.distribution, branch) {
-        (Distribution::Ubuntu, Some(branch)) => describe(&format!(
+        (Distribution::UBUNTU, Some(branch)) => describe(&format!(
             ": libnvidia-compute-{branch}, or libnvidia-compute-{branch}-server beside a -server driver"
         )),
-        (Distribution::Debian, _) => describe(": nvidia-opencl-icd, from non-free"),
-        (Distribution::Fedora, _) => {
+        (Distribution::DEBIAN, _) => describe(": nvidia-opencl-icd, from non-free"),
+        (Distribution::FEDORA, _) => {
             describe(": xorg-x11-drv-nvidia-cuda, if the driver is RPM Fusion's")
         }
         _ => describe(""),
@@ -174,17 +172,17 @@ fn nvidia_package(
     of_module: &[&str],
 ) -> Option<String> {
     match distribution {
-        Distribution::Ubuntu => {
+        Distribution::UBUNTU => {
             let flavours = [format!("-{}-server", branch?), format!("-{}", branch?)];
             let is_installed =
                 |flavour: &&String| of_module.iter().any(|name| name.contains(*flavour));
             Some(format!("libnvidia-compute{}", flavours.iter().find(is_installed)?))
         }
-        Distribution::Debian => of_module.iter().find_map(|name| {
+        Distribution::DEBIAN => of_module.iter().find_map(|name| {
             let parts = ["-open-kernel-dkms", "-kernel-dkms", "-kernel-support", "-driver"];
             Some(format!("{}-opencl-icd", parts.iter().find_map(|part| name.strip_suffix(part))?))
         }),
-        Distribution::Arch => {
+        Distribution::ARCH => {
             // The old branches have names such as nvidia-470xx-dkms, and are not in its repositories.
             let mut words = of_module.iter().flat_map(|name| name.split('-'));
             if words.any(|word| word.ends_with("xx")) { None } else { Some("opencl-nvidia".into()) }

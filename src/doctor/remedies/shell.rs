@@ -120,7 +120,7 @@ impl<'a> Shell<'a> {
         let place = &self.facts.place;
         let what = package.description();
         let name = package.name(place.distribution, place.release);
-        if place.distribution == Distribution::NixOs && package.is_driver() {
+        if place.distribution == Distribution::NIXOS && package.is_driver() {
             let is_old = place.release.is_some_and(|release| release < (24, 11));
             let option = if is_old { "opengl" } else { "graphics" };
             let name = name.map(|name| format!(": {name}")).unwrap_or_default();
@@ -131,7 +131,7 @@ impl<'a> Shell<'a> {
         }
         self.in_system(&match (package.source(), place.distribution, place.release) {
             (None, ..) => format!("Install {what}"),
-            (Some(source), Distribution::Debian, Some((..=13, _))) => {
+            (Some(source), Distribution::DEBIAN, Some((..=13, _))) => {
                 format!("Install {what}, which this release does not package: {source}")
             }
             (Some(source), ..) => {
@@ -237,7 +237,7 @@ mod tests {
     use crate::doctor::facts::Place;
 
     fn debian(confinement: Confinement) -> Facts {
-        let place = Place { confinement, distribution: Distribution::Debian, ..Place::default() };
+        let place = Place { confinement, distribution: Distribution::DEBIAN, ..Place::default() };
         Facts { place, ..Facts::default() }
     }
 

@@ -291,15 +291,20 @@ words!(Confinement absent None unknown Container {
     "container" => Container,
 });
 
-words!(Distribution absent Other unknown Other {
-    "debian" => Debian,
-    "ubuntu" => Ubuntu,
-    "fedora" => Fedora,
-    "enterprise" => Enterprise,
-    "arch" => Arch,
-    "nixos" => NixOs,
-    "other" => Other,
-});
+impl Saved for Distribution {
+    fn absent() -> Distribution {
+        Distribution::default()
+    }
+
+    fn write(&self) -> Value {
+        self.name().into()
+    }
+
+    fn read(&mut self, json: &Value) -> Reading {
+        *self = Distribution::named(as_text(json)?).unwrap_or_default();
+        Ok(())
+    }
+}
 
 record!(Host {
     "name" => name,

@@ -5,7 +5,7 @@ use crate::doctor::evidence::observed;
 use crate::doctor::evidence::observed::mentions;
 use crate::doctor::facts::Trial;
 use crate::doctor::finding::Fix;
-use crate::knowledge::messages::{KNOWN, Message};
+use crate::knowledge::messages::{KNOWN, KnownMessage};
 
 /// What the driver printed, and what the dynamic linker said to it.
 pub fn words_of(trial: &Trial) -> Vec<&String> {
@@ -15,8 +15,8 @@ pub fn words_of(trial: &Trial) -> Vec<&String> {
 }
 
 /// The first message that we know and that one of the lines has.
-pub fn find(lines: &[&String]) -> Option<&'static Message> {
-    KNOWN.iter().find(|message| lines.iter().any(|line| mentions(line, message.words)))
+pub fn find(lines: &[&String]) -> Option<&'static KnownMessage> {
+    KNOWN.iter().find(|message| lines.iter().any(|line| mentions(line, &message.words)))
 }
 
 /// If we know one of the lines, adds its meaning, and its advice as the first fix.
