@@ -23,6 +23,8 @@ pub struct Loader {
     pub lacks_unversioned_name: bool,
     /// The `.lay` files that it reads.
     pub layer_files: Vec<String>,
+    /// If no library in `OPENCL_DYLIB_PATH` opens, why each does not.
+    pub chosen_errors: Vec<String>,
 }
 
 /// Where the loader looks for drivers.

@@ -8,6 +8,8 @@ use crate::model::report::Problem;
 pub struct Listing {
     pub platforms: Vec<Platform>,
     pub problems: Vec<Problem>,
+    /// The newest OpenCL version whose entry points the loader of this run has.
+    pub loader_version: Option<Version>,
 }
 
 #[derive(Clone, Default)]
@@ -30,6 +32,11 @@ pub struct Device {
     pub pci_address: Option<String>,
     /// Equal for devices with one UUID, which itself would identify the machine.
     pub identity: Option<usize>,
+    /// `None` if it was not asked or not answered, as is `has_images`.
+    pub opencl_version: Option<Version>,
+    pub has_images: Option<bool>,
+    /// It has only the embedded profile.
+    pub is_embedded: bool,
     pub is_unavailable: bool,
     /// How the building of a trivial kernel ended, if the driver refused.
     pub build_error: Option<String>,
@@ -80,7 +87,7 @@ mod tests {
     fn listing(platforms: &[usize]) -> Listing {
         let platform =
             |&count| Platform { devices: vec![Device::default(); count], ..Platform::default() };
-        Listing { platforms: platforms.iter().map(platform).collect(), problems: Vec::new() }
+        Listing { platforms: platforms.iter().map(platform).collect(), ..Listing::default() }
     }
 
     #[test]

@@ -23,6 +23,7 @@ pub fn find(root: &Sysroot, trials: &Trials) -> Result<Registered> {
     let unlayered = unlayered.variable("OPENCL_LAYER_PATH", Some("/dev/null".into()));
     describe_loader(&mut loader, &unlayered.run_confined(&["/dev/null".into()], &Plan::default())?);
     find_other_loaders(&mut loader, trials.libraries);
+    loader.chosen_errors = chosen_loader_errors(trials)?;
     let Some(rules) = loader.path.as_ref().and_then(|path| LoaderRules::of(path.as_ref())) else {
         return Ok(Registered { loader, ..Registered::default() });
     };
@@ -39,6 +40,19 @@ pub fn find(root: &Sysroot, trials: &Trials) -> Result<Registered> {
         },
     )?;
     Ok(Registered { loader, drivers, strays })
+}
+
+/// Why each library in `OPENCL_DYLIB_PATH` does not open. Nothing, if one of them does.
+fn chosen_loader_errors(trials: &Trials) -> Result<Vec<String>> {
+    let list = variable("OPENCL_DYLIB_PATH").unwrap_or_default();
+    let mut errors = Vec::new();
+    for library in list.split(';').filter(|library| !library.is_empty()) {
+        match trials.probe.inspect(library)?.lazy_error {
+            Some(error) => errors.push(error),
+            None => return Ok(Vec::new()),
+        }
+    }
+    Ok(errors)
 }
 
 fn find_other_loaders(loader: &mut Loader, libraries: &Libraries) {

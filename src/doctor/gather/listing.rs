@@ -29,6 +29,9 @@ pub fn full_plan() -> Plan {
     let more = [
         &*key::CL_ICDL_VERSION,
         &*key::CL_DEVICE_UUID_KHR,
+        &*key::CL_DEVICE_VERSION,
+        &*key::CL_DEVICE_IMAGE_SUPPORT,
+        &*key::CL_DEVICE_PROFILE,
         &*key::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
     ];
     more.into_iter().chain(report::Device::pci_inputs()).for_each(|property| plan.add(property));
@@ -65,7 +68,8 @@ pub fn of(report: &Report) -> Listing {
         }
     };
     let platforms = report.listed_platforms().iter().enumerate().map(platform).collect();
-    Listing { platforms, problems: report.problems.clone() }
+    let loader_version = report.loader.detected_version.map(pair);
+    Listing { platforms, problems: report.problems.clone(), loader_version }
 }
 
 fn device(report: &Report, DeviceRef { id, platform, device }: DeviceRef) -> Device {
@@ -94,6 +98,12 @@ fn device(report: &Report, DeviceRef { id, platform, device }: DeviceRef) -> Dev
         identity: device
             .uuid()
             .and_then(|own| report.devices().position(|it| it.device.uuid() == Some(own))),
+        opencl_version: properties.stated_version().map(pair),
+        has_images: properties.image_support.value().copied(),
+        is_embedded: properties
+            .profile
+            .value()
+            .is_some_and(|name| name.trim() == "EMBEDDED_PROFILE"),
         is_unavailable: properties.available.value() == Some(&false),
         build_error: failure.filter(|_| !is_lost).map(ToString::to_string),
         build_log: device.build_log.clone(),

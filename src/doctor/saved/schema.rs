@@ -58,6 +58,7 @@ record!(Facts {
 record!(Listing {
     "platforms" => platforms,
     "problems" => problems,
+    "loader_version" => loader_version,
 });
 
 record!(Platform {
@@ -74,6 +75,9 @@ record!(Device {
     "vendor" => vendor,
     "pci_address" => pci_address,
     "identity" => identity,
+    "opencl_version" => opencl_version,
+    "has_images" => has_images,
+    "is_embedded" => is_embedded,
     "is_unavailable" => is_unavailable,
     "build_error" => build_error,
     "build_log" => build_log,
@@ -108,6 +112,7 @@ record!(Loader {
     "elsewhere" => elsewhere,
     "lacks_unversioned_name" => lacks_unversioned_name,
     "layer_files" => layer_files,
+    "chosen_errors" => chosen_errors,
 });
 
 record!(Search {
