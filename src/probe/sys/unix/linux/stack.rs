@@ -3,7 +3,7 @@
 //! It needs no symbols, so it works in stripped files. `crash` says why a signal handler may use it.
 
 // The unwinder of 32-bit Arm has another interface, so no stack is walked there.
-#![cfg_attr(target_arch = "arm", allow(dead_code))]
+#![cfg_attr(target_arch = "arm", allow(dead_code, unused_imports))]
 
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::sync::OnceLock;
