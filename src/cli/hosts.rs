@@ -110,7 +110,7 @@ impl Hosts {
     ) -> impl Iterator<Item = SavedHost<T>> + 'a {
         let pool = thread_pool(self.files.len());
         let (total, show_unread) = (self.files.len(), self.show_unread);
-        let wanted = catalog::tabulated(wanted);
+        let wanted = catalog::precomputed(wanted);
         let batches = self.files.chunks(BATCH).enumerate().flat_map(move |(index, batch)| {
             if total > 1 {
                 terminal::show_progress(|| {

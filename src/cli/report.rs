@@ -176,7 +176,7 @@ impl Arguments {
         let mut view = self.view();
         source::require_devices(report, &view.devices)?;
         if view.devices.is_empty() {
-            view.devices.clone_from(&report.only);
+            view.devices.clone_from(&report.saved_devices);
         }
         check_patterns(&view, Some(report))?;
         let mut properties = report.devices().flat_map(|device| device.properties().iter());

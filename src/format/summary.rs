@@ -124,7 +124,7 @@ fn has_feature(device: &DeviceProperties, property: &Property) -> Option<bool> {
 /// From OpenCL 3.0 on, the version string may be older than the newest that the device takes.
 fn newest_opencl_c(device: &DeviceProperties) -> Option<Version> {
     let listed = device.opencl_c_all_versions.value().unwrap_or_default();
-    let stated = device.opencl_c_version.value().and_then(Version::of_banner);
+    let stated = device.opencl_c_version.value().and_then(Version::from_version_string);
     listed.iter().map(|named| named.version).chain(stated).max()
 }
 
@@ -150,6 +150,6 @@ fn spir_v(device: &DeviceProperties) -> String {
         return if is_absent { "no" } else { UNKNOWN }.into();
     };
     let versions = Property::words(languages)
-        .filter_map(|name| Version::leading(name.strip_prefix("SPIR-V_")?));
+        .filter_map(|name| Version::parse_prefix(name.strip_prefix("SPIR-V_")?));
     versions.max().map_or("no".into(), Version::short)
 }

@@ -33,7 +33,7 @@ pub struct View {
 impl View {
     /// All that the report has.
     pub fn whole(report: &Report, format: Format) -> View {
-        View { format, devices: report.only.clone(), ..View::default() }
+        View { format, devices: report.saved_devices.clone(), ..View::default() }
     }
 
     pub fn shows(&self, property: &Property) -> bool {

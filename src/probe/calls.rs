@@ -1,10 +1,10 @@
 //! The calls that every run of a kernel makes, each announced before it is made.
 
 use super::ffi::headers::{CL_KERNEL_WORK_GROUP_SIZE, CL_PROGRAM_BUILD_LOG};
-use super::ffi::{Context, Device, Info, Kernel, Program};
+use super::ffi::{ClDevice, Context, Info, Kernel, Program};
 use crate::model::launch::TrialFailure;
 use crate::model::text::Excerpt;
-use crate::model::value::{Failure, Kind, Typed, decode};
+use crate::model::value::{Failure, Typed, ValueKind, decode};
 use std::ffi::CString;
 
 /// Makes the calls for one task on one device.
@@ -12,7 +12,7 @@ use std::ffi::CString;
 pub struct Calls<'a> {
     /// Tells the supervisor which function comes next.
     pub calling: &'a dyn Fn(&str),
-    pub device: Device,
+    pub device: ClDevice,
 }
 
 impl Calls<'_> {
@@ -52,8 +52,9 @@ impl Calls<'_> {
     /// The largest power of two that the kernel allows as the size of a work-group.
     pub fn largest_group(&self, kernel: &Kernel) -> Result<usize, TrialFailure> {
         let info = Info::WorkGroup(kernel, self.device);
-        let query =
-            || decode(Kind::Size, &info.of_size(CL_KERNEL_WORK_GROUP_SIZE, size_of::<usize>())?);
+        let query = || {
+            decode(ValueKind::Size, &info.of_size(CL_KERNEL_WORK_GROUP_SIZE, size_of::<usize>())?)
+        };
         let most = self.call(info.function(), query)?;
         let exponent = u64::within(&most).and_then(|most| most.checked_ilog2()).unwrap_or(0);
         // The cap keeps an absurd answer within a 32-bit `usize`.

@@ -13,7 +13,7 @@ const NOT_SET_UP: &str = "call clinfo::run_worker_if_requested() first in main, 
                           Probe::worker_program() a clinfo binary";
 
 /// Set once this program has shown that it knows how to be a worker.
-static THIS_PROGRAM: OnceLock<io::Result<sys::Program>> = OnceLock::new();
+static THIS_PROGRAM: OnceLock<io::Result<sys::ThisProgram>> = OnceLock::new();
 
 /// What a process that we start is for.
 #[derive(Clone, Copy)]
@@ -59,7 +59,7 @@ impl Role {
 #[allow(clippy::needless_doctest_main, reason = "the place in main is the point")]
 pub fn run_worker_if_requested() {
     let Some((role, version)) = Role::requested() else {
-        THIS_PROGRAM.get_or_init(sys::Program::current);
+        THIS_PROGRAM.get_or_init(sys::ThisProgram::current);
         return;
     };
     let result = match role {

@@ -102,7 +102,8 @@ pub fn is_identifier(text: &str) -> bool {
 
 /// Without an option, a compiler takes OpenCL C 1.x, in which it may leave out later macros.
 fn language_option(claims: &dyn Properties) -> &'static str {
-    let stated = claims.get(&key::CL_DEVICE_OPENCL_C_VERSION).and_then(Version::of_banner);
+    let stated =
+        claims.get(&key::CL_DEVICE_OPENCL_C_VERSION).and_then(Version::from_version_string);
     match claims.opencl_version() {
         version if version >= Version::V3_1 => "-cl-std=CL3.1",
         version if version >= Version::V3_0 => "-cl-std=CL3.0",

@@ -96,13 +96,15 @@ impl SubjectChange {
 /// Whether the machine may have platforms that the report leaves out, after `-d` or in a text
 /// that is cut short.
 fn may_lack_platforms(report: &Report) -> bool {
-    !report.only.is_empty() || report.may_lack_platforms
+    !report.saved_devices.is_empty() || report.may_lack_platforms
 }
 
 /// The same for the devices of one platform, which is `None` if the report does not have it.
 fn may_lack_devices(report: &Report, platform: Option<&usize>) -> bool {
     match platform {
-        Some(&index) => !report.only.is_empty() || report.platforms[index].may_lack_devices,
+        Some(&index) => {
+            !report.saved_devices.is_empty() || report.platforms[index].may_lack_devices
+        }
         None => may_lack_platforms(report),
     }
 }

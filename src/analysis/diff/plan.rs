@@ -2,7 +2,7 @@
 
 use super::Rules;
 use crate::model::catalog;
-use crate::model::catalog::{Owner, Properties, Property, Source};
+use crate::model::catalog::{Owner, Properties, Property, ValueSource};
 use crate::model::plan::Plan;
 use crate::model::report::{DeviceId, Report};
 
@@ -11,11 +11,11 @@ use crate::model::report::{DeviceId, Report};
 pub fn mirroring(old: &Report, rules: &Rules) -> Plan {
     let mut plan = Plan::of(catalog::all().filter(|property| match property.source {
         // An ignored name or address is still asked for, since devices are paired by it.
-        Source::Info(_) => rules.volatile || !property.volatile,
-        Source::Kernel | Source::Formats(..) => {
+        ValueSource::Info(_) => rules.volatile || !property.volatile,
+        ValueSource::Kernel | ValueSource::Formats(..) => {
             rules.compares(property) && was_asked(old, property)
         }
-        Source::Measured => false,
+        ValueSource::Measured => false,
     }));
     plan.scope = old.scope;
     plan
@@ -32,7 +32,7 @@ fn was_asked(report: &Report, property: &Property) -> bool {
 /// For two devices of this machine: what they and their platforms answer without a context.
 pub fn for_devices(devices: &[DeviceId], rules: &Rules) -> Plan {
     let mut plan = Plan::of(catalog::all().filter(|property| {
-        let needs_no_context = matches!(property.source, Source::Info(_));
+        let needs_no_context = matches!(property.source, ValueSource::Info(_));
         property.owner != Owner::Loader
             && needs_no_context
             && (rules.volatile || !property.volatile)

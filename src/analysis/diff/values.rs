@@ -92,7 +92,7 @@ pub fn compare(
         return None;
     }
     let may_be_same = match (&old.answer, &new.answer) {
-        (Err(before), Err(after)) => before.is_like(after),
+        (Err(before), Err(after)) => before.same_apart_from_step(after),
         (Ok(before), Ok(after)) => {
             let before = ShownValue { value: before, gap: old.gap };
             let after = ShownValue { value: after, gap: new.gap };

@@ -7,7 +7,7 @@ use crate::analysis::diff::properties::{self, PropertyChange, Side};
 use crate::analysis::diff::values::{Detail, ShownAnswer};
 use crate::format::inline;
 use crate::model::catalog::{self, Properties, Property, key};
-use crate::model::value::{Kind, Value};
+use crate::model::value::{Value, ValueKind};
 use serde_json::Value as Json;
 use std::cmp::Ordering;
 
@@ -111,7 +111,7 @@ impl Mismatch {
             false
         } else if *cause == *key::CL_DRIVER_VERSION {
             // ECC, memory, clocks and compute units are the card's own.
-            is_one_sided || !property.kind.is_number() && property.kind != Kind::Bool
+            is_one_sided || !property.kind.is_number() && property.kind != ValueKind::Bool
         } else if *cause == *key::CL_DEVICE_EXTENSIONS {
             is_one_sided || property.name.contains("_EXTENSIONS")
         } else if *cause == *key::CL_DEVICE_GLOBAL_MEM_SIZE {

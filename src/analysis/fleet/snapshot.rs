@@ -4,7 +4,7 @@
 use super::jitter::{self, Numbers};
 use crate::model::catalog::{self, Properties, Property, key};
 use crate::model::report::{Device, DeviceId, DeviceRef, Platform, Provenance, Report};
-use crate::model::value::{Kind, Value};
+use crate::model::value::{Value, ValueKind};
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
@@ -37,7 +37,7 @@ pub struct Profiles(Mutex<HashMap<u64, Vec<Arc<DeviceProfile>>>>);
 
 /// Whether hosts are compared by this property.
 pub fn is_compared(property: &Property) -> bool {
-    let is_identity = matches!(property.kind, Kind::Uuid | Kind::Luid)
+    let is_identity = matches!(property.kind, ValueKind::Uuid | ValueKind::Luid)
         || *property == *key::CL_DEVICE_NODE_MASK_KHR
         || Device::pci_inputs().contains(&property);
     !is_identity && !property.volatile
@@ -70,7 +70,7 @@ impl DeviceProfile {
         let answers = at.platform.properties.iter().chain(at.device.properties.iter());
         for (property, answer) in answers {
             match answer {
-                Ok(Value::Text(text)) if property.kind == Kind::Text => text.hash(&mut hasher),
+                Ok(Value::Text(text)) if property.kind == ValueKind::Text => text.hash(&mut hasher),
                 Ok(Value::Number(number)) => number.hash(&mut hasher),
                 _ => {}
             }
@@ -91,9 +91,9 @@ impl Profiles {
         if !faults.is_empty() {
             return Snapshot { faults, ..Snapshot::default() };
         }
-        let is_selection = !report.only.is_empty() || report.may_lack_devices();
+        let is_selection = !report.saved_devices.is_empty() || report.may_lack_devices();
         let listed = report.listed_platforms().len();
-        let Report { platforms, only, scope, provenance, .. } = report;
+        let Report { platforms, saved_devices, scope, provenance, .. } = report;
         let provenance = Provenance { unread_lines: Vec::new(), ..provenance };
         let mut cards: Vec<Card> = Vec::new();
         for (p, platform) in platforms.into_iter().take(listed).enumerate() {
@@ -109,7 +109,7 @@ impl Profiles {
                 platform.devices.into_iter().flatten().enumerate()
             {
                 let id = DeviceId { platform: p, device: d };
-                if only.is_empty() || only.binary_search(&id).is_ok() {
+                if saved_devices.is_empty() || saved_devices.binary_search(&id).is_ok() {
                     let (numbers, measurements) = take_individual(&mut properties);
                     profile.0.platforms[0].devices = Ok(vec![Device::new(properties)]);
                     let previous = cards.last().map(|card| &card.profile);

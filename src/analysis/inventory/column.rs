@@ -2,7 +2,7 @@
 
 use super::{Cell, InventoryFormat};
 use crate::analysis::requirement::cards::Cards;
-use crate::analysis::requirement::{Attribute, Requirement, Subject, parse};
+use crate::analysis::requirement::{Attribute, CheckSubject, Requirement, parse};
 use crate::model::catalog::{Owner, Properties, Property, key, normalise};
 use crate::model::plan::Plan;
 use crate::model::text::{nearest, suggest};
@@ -141,7 +141,7 @@ impl Column {
     /// Its cell for one device.
     pub(super) fn cell(
         &self,
-        subject: &mut Subject,
+        subject: &mut CheckSubject,
         cards: &Cards,
         format: InventoryFormat,
     ) -> Cell {

@@ -12,7 +12,7 @@ mod sheet;
 mod sort;
 
 use crate::analysis::requirement::cards::Cards;
-use crate::analysis::requirement::{PossibleTypos, Requirement, Subject};
+use crate::analysis::requirement::{CheckSubject, PossibleTypos, Requirement};
 use crate::format::screen::Screen;
 use crate::model::catalog::{Properties, Property};
 use crate::model::plan::Plan;
@@ -253,7 +253,7 @@ impl Inventory {
         let mut rows = Vec::new();
         let mut counts = DeviceCounts::default();
         for device in report.selected(&self.options.devices) {
-            let subject = &mut Subject::new(host, report, device);
+            let subject = &mut CheckSubject::new(host, report, device);
             typos.see(subject);
             let mut unmet = Vec::new();
             for requirement in &self.options.requirements {
@@ -275,7 +275,7 @@ impl Inventory {
         HostRows { host: host.map(String::from), rows, problems: report.problems.len(), counts }
     }
 
-    fn row(&self, subject: &mut Subject, cards: &Cards) -> InventoryRow {
+    fn row(&self, subject: &mut CheckSubject, cards: &Cards) -> InventoryRow {
         let columns = if self.needs_cells() { &self.columns[..] } else { &[] };
         let format = self.options.format;
         let cells = columns.iter().map(|column| column.cell(subject, cards, format)).collect();

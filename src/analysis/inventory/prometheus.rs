@@ -4,7 +4,7 @@
 use super::{Cell, Column, HostRows};
 use crate::model::catalog::{Property, Unit};
 use crate::model::text::escape;
-use crate::model::value::Kind;
+use crate::model::value::ValueKind;
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -57,7 +57,7 @@ fn base_unit(property: &Property) -> Option<(&'static str, Scale)> {
     Some(match property.unit {
         // This comes first because AMD's free memory is a list, and has a gauge all the same.
         Unit::Kibibytes => ("_bytes", Times(1024)),
-        _ if !property.kind.is_number() && property.kind != Kind::Bool => return None,
+        _ if !property.kind.is_number() && property.kind != ValueKind::Bool => return None,
         // Identifiers and masks are numbers that measure nothing.
         Unit::Hex | Unit::BitRanges => return None,
         Unit::Bytes | Unit::FewBytes => ("_bytes", Times(1)),

@@ -2,7 +2,7 @@
 
 use super::{Cell, Column, InventoryRow};
 use crate::model::text::natural_key;
-use crate::model::value::Kind;
+use crate::model::value::ValueKind;
 use std::cmp::Ordering;
 
 /// One column to sort by, with its direction.
@@ -30,7 +30,9 @@ impl SortKey {
         }
         match self.column.property().map(|property| property.kind) {
             // These have a fixed number of hexadecimal digits, so their text is in order as it is.
-            Some(Kind::Pci | Kind::Topology | Kind::Uuid | Kind::Luid) => Some(cell.text().into()),
+            Some(ValueKind::Pci | ValueKind::Topology | ValueKind::Uuid | ValueKind::Luid) => {
+                Some(cell.text().into())
+            }
             _ => Some(natural_key(cell.text().trim().as_bytes())),
         }
     }

@@ -91,7 +91,7 @@ impl Constraint {
         // Each of these is read only by the constraints that need it.
         let value = || subject.value(property);
         let number = || u64::within(value()?).copied();
-        let stated_version = || Version::of_banner(str::within(value()?)?);
+        let stated_version = || Version::from_version_string(str::within(value()?)?);
         let entries = || <[NamedVersion]>::within(value()?);
         let names_in = |list: &Property| Some(member_names(list, subject.value(list)?));
         let compared_with = |other: &Property, holds| comparison(property, other, holds, subject);
@@ -129,11 +129,11 @@ impl Constraint {
                 PUBLISHED_VERSIONS.contains(&stated.as_str()).into()
             }
             Self::NumberOf(other) => {
-                let stated = Version::of_banner(subject.get(other)?)?;
+                let stated = Version::from_version_string(subject.get(other)?)?;
                 compared_with(other, Version::within(value()?)?.short() == stated.short())?
             }
             Self::NoNewerThan(other) => {
-                let limit = Version::of_banner(subject.get(other)?)?;
+                let limit = Version::from_version_string(subject.get(other)?)?;
                 compared_with(other, stated_version()? <= limit)?
             }
             Self::ListedIn(list) if subject.may_have_lost_entries(list) => return None,

@@ -32,13 +32,13 @@ pub use review::{Review, review};
 pub use rules::FEATURES_OF_3_0;
 pub use tally::LintTally;
 
-use crate::model::catalog::{self, Owner, Property, Source};
+use crate::model::catalog::{self, Owner, Property, ValueSource};
 
 /// What a live run asks for. Only the image formats need a context, and nothing needs a kernel.
 pub fn inputs(image_formats: bool) -> impl Iterator<Item = &'static Property> {
     catalog::all().filter(move |property| match property.source {
-        Source::Info(_) => property.owner != Owner::Loader,
-        Source::Formats(..) => image_formats,
-        Source::Kernel | Source::Measured => false,
+        ValueSource::Info(_) => property.owner != Owner::Loader,
+        ValueSource::Formats(..) => image_formats,
+        ValueSource::Kernel | ValueSource::Measured => false,
     })
 }

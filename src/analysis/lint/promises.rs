@@ -5,7 +5,7 @@
 
 use crate::model::catalog::When::{Any, Extension, Has, Never, Revision, Since};
 use crate::model::catalog::key::*;
-use crate::model::catalog::{Properties, Property, Source, When};
+use crate::model::catalog::{Properties, Property, ValueSource, When};
 use crate::model::value::Version;
 
 /// Conditions that must hold besides the catalog's.
@@ -69,6 +69,6 @@ pub fn is_promised(property: &Property, properties: &dyn Properties) -> bool {
             return false;
         }
     }
-    let is_query = matches!(property.source, Source::Info(_) | Source::Formats(..));
+    let is_query = matches!(property.source, ValueSource::Info(_) | ValueSource::Formats(..));
     is_query && property.when.test(properties) == Some(true)
 }

@@ -69,7 +69,7 @@ struct Violation<'a> {
 /// Looks at the selected devices, or at all if none is, and at their platforms.
 pub fn review(report: &Report, selection: &[DeviceId], allow: &[Allowance]) -> Review {
     // A report saved with `-d` is about its devices, and has only their platforms' names.
-    let is_saved_in_part = !report.only.is_empty();
+    let is_saved_in_part = !report.saved_devices.is_empty();
     let wants_every_platform = selection.is_empty() && !is_saved_in_part;
     let provenance = &report.provenance;
     let selected: Vec<_> = report.selected(selection).collect();

@@ -8,7 +8,7 @@ use crate::model::catalog::{Predicate, Property};
 use crate::model::text::count;
 use crate::model::value::Spelling::Symbol;
 use crate::model::value::vocabulary::{CHANNEL_ORDER, CHANNEL_TYPE};
-use crate::model::value::{Flags, ImageFormat, Kind, Value, hex};
+use crate::model::value::{Flags, ImageFormat, Value, ValueKind, hex};
 
 /// A verb in the two forms that the sentences need.
 struct Verb {
@@ -74,7 +74,7 @@ impl Fact {
         use Predicate::{Bits, Member, Revision, Set};
         let (plain, negated) = match self.constraint {
             // The object has the negation: "be CL_FALSE".
-            Constraint::Predicate(Set) if self.property.kind == Kind::Bool => (BE, BE),
+            Constraint::Predicate(Set) if self.property.kind == ValueKind::Bool => (BE, BE),
             // The object is the value that is not set: "not be empty".
             Constraint::Predicate(Set) => (NOT_BE, BE),
             Constraint::Predicate(Bits(_) | Member(_) | Revision(..))
@@ -124,7 +124,7 @@ impl Fact {
     fn predicate_object(&self, predicate: &Predicate) -> String {
         let property = self.property;
         match predicate {
-            Predicate::Set if property.kind == Kind::Bool => {
+            Predicate::Set if property.kind == ValueKind::Bool => {
                 raw::value(property, &Value::Bool(!self.is_negated))
             }
             Predicate::Set if property.kind.fixed_size().is_some() => "0".into(),
@@ -140,7 +140,9 @@ impl Fact {
 /// `CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST`.
 fn bit_names(property: &Property, bits: u64) -> String {
     match property.kind {
-        Kind::Flags(vocabulary) => raw::value(property, &Value::Flags(Flags { bits, vocabulary })),
+        ValueKind::Flags(vocabulary) => {
+            raw::value(property, &Value::Flags(Flags { bits, vocabulary }))
+        }
         _ => hex(bits),
     }
 }

@@ -28,7 +28,7 @@ pub mod verdict;
 mod words;
 
 pub use attribute::{Attribute, is_partial};
-pub use subject::{CheckSubject, CheckSubject as Subject};
+pub use subject::CheckSubject;
 pub use typos::PossibleTypos;
 
 use crate::model::catalog::Predicate;

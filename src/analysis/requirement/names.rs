@@ -3,7 +3,7 @@
 use super::attribute::ALIASES;
 use super::term;
 use crate::model::catalog::{Owner, Property, normalise, short_name};
-use crate::model::value::Kind;
+use crate::model::value::ValueKind;
 
 /// The short form of its key, and then its other names. A property of the loader has none.
 pub fn of_property(property: &'static Property) -> Vec<String> {
@@ -31,7 +31,7 @@ pub fn of_values(property: &Property) -> Vec<String> {
         Some(vocabulary) => {
             vocabulary.terms.iter().map(|value| term::short_name(value, vocabulary)).collect()
         }
-        None if property.kind == Kind::Bool => vec!["true".into(), "false".into()],
+        None if property.kind == ValueKind::Bool => vec!["true".into(), "false".into()],
         None => Vec::new(),
     }
 }

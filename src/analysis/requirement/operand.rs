@@ -9,15 +9,15 @@ use super::{quantity, term};
 use crate::model::catalog::{Predicate, Property, Unit, normalise};
 use crate::model::value::Spelling::Symbol;
 use crate::model::value::vocabulary::{CHANNEL_ORDER, CHANNEL_TYPE};
-use crate::model::value::{ImageFormat, Kind, PciAddress, Term};
+use crate::model::value::{ImageFormat, PciAddress, Term, ValueKind};
 
 /// The condition that the attribute has this operator and the value in `text`.
 pub fn parse(attribute: Attribute, operator: Operator, text: &str) -> Result<Condition, String> {
     let property = attribute.property();
     let (operator, is_negated) = operator.without_negation();
-    let is_bit_field = matches!(property.kind, Kind::Flags(_) | Kind::Bools(_));
+    let is_bit_field = matches!(property.kind, ValueKind::Flags(_) | ValueKind::Bools(_));
     let names_no_bit = text.eq_ignore_ascii_case("none") || quantity::integer(text) == Some(0);
-    let wants_set = if property.kind == Kind::Bool {
+    let wants_set = if property.kind == ValueKind::Bool {
         boolean(operator, text)?
     } else if is_bit_field && operator == Operator::Equal && names_no_bit {
         false
@@ -33,7 +33,7 @@ pub fn parse(attribute: Attribute, operator: Operator, text: &str) -> Result<Con
 /// The operator is never `!=` or `!~`, here and below.
 fn expected_value(property: &Property, operator: Operator, text: &str) -> Result<Expected, String> {
     let kind = property.kind;
-    if kind.is_number() || matches!(kind, Kind::Uints | Kind::Sizes) {
+    if kind.is_number() || matches!(kind, ValueKind::Uints | ValueKind::Sizes) {
         return numbers(property.unit, operator, text);
     }
     if operator == Operator::Contains {
@@ -41,7 +41,7 @@ fn expected_value(property: &Property, operator: Operator, text: &str) -> Result
     }
     // In a list of names with versions, `=` takes either a name or a version.
     let means_version = operator.is_ordering() || Release::parse(text).is_ok();
-    if kind == Kind::Version || (kind == Kind::NamedVersions && means_version) {
+    if kind == ValueKind::Version || (kind == ValueKind::NamedVersions && means_version) {
         return Ok(Expected::Release(operator, Release::parse(text)?));
     }
     if release::is_stated_by(property) {
@@ -92,9 +92,10 @@ fn version_text(property: &Property, operator: Operator, text: &str) -> Result<E
 }
 
 /// The right side of `=`, for the types that have no order.
-fn unordered(kind: Kind, text: &str) -> Result<Expected, String> {
+fn unordered(kind: ValueKind, text: &str) -> Result<Expected, String> {
     let member = |symbol: String| Expected::Predicate(Predicate::Member(symbol.into()));
-    if let (Kind::Flags(_) | Kind::Bools(_), Some(bits)) = (kind, quantity::integer(text)) {
+    if let (ValueKind::Flags(_) | ValueKind::Bools(_), Some(bits)) = (kind, quantity::integer(text))
+    {
         return Ok(Expected::Predicate(Predicate::Bits(bits)));
     }
     if let Some(vocabulary) = kind.vocabulary() {
@@ -102,13 +103,15 @@ fn unordered(kind: Kind, text: &str) -> Result<Expected, String> {
         return Ok(member(symbol.into()));
     }
     Ok(match kind {
-        Kind::ImageFormats => member(image_format(text)?.name(Symbol)),
-        Kind::Pci | Kind::Topology => Expected::Pci(pci_address(text)?),
-        Kind::Uuid => Expected::Text(uuid(text)?),
-        Kind::Words if text.contains([' ', ',', ';']) => {
+        ValueKind::ImageFormats => member(image_format(text)?.name(Symbol)),
+        ValueKind::Pci | ValueKind::Topology => Expected::Pci(pci_address(text)?),
+        ValueKind::Uuid => Expected::Text(uuid(text)?),
+        ValueKind::Words if text.contains([' ', ',', ';']) => {
             return Err("give each member a requirement of its own".into());
         }
-        Kind::Text | Kind::Handle | Kind::Luid => Expected::Text(text.to_lowercase()),
+        ValueKind::Text | ValueKind::Handle | ValueKind::Luid => {
+            Expected::Text(text.to_lowercase())
+        }
         _ => Expected::Listed(text.into()),
     })
 }

@@ -10,7 +10,7 @@ use super::words::{is_or, split_at_or, unquote, without_comment};
 use super::{Alternative, Requirement, extension, operand, quantity, term};
 use crate::model::catalog::{Predicate, Property, normalise};
 use crate::model::text::suggest;
-use crate::model::value::Kind;
+use crate::model::value::ValueKind;
 use crate::model::value::vocabulary::DEVICE_TYPE;
 use crate::model::{Error, ErrorKind, Result};
 
@@ -183,7 +183,7 @@ fn bare_name(name: &str) -> Result<Condition, String> {
         return Ok(Condition::new(Attribute::Property(list), Expected::Listed(name.into())));
     }
     match Attribute::find(name) {
-        Ok(attribute) if attribute.property().kind == Kind::Bool => {
+        Ok(attribute) if attribute.property().kind == ValueKind::Bool => {
             Ok(Condition::new(attribute, Expected::Predicate(Predicate::Set)))
         }
         Ok(_) => Err(NO_OPERATOR.into()),

@@ -8,7 +8,7 @@ use super::{Alternative, Requirement, extension};
 use crate::format::inline;
 use crate::model::catalog::{Gap, Predicate, Property, normalise};
 use crate::model::text::suggest;
-use crate::model::value::{Kind, Value};
+use crate::model::value::{Value, ValueKind};
 
 /// A list with more members is not printed, since it would bury the answer.
 const LONG_LIST: usize = 8;
@@ -68,7 +68,7 @@ fn found_instead(
     subject: &mut CheckSubject,
 ) -> String {
     let property = condition.attribute.property();
-    let has_free_names = matches!(property.kind, Kind::Words | Kind::NamedVersions);
+    let has_free_names = matches!(property.kind, ValueKind::Words | ValueKind::NamedVersions);
     let length = subject.cache.length(property, value);
     let is_long = length > LONG_LIST;
     match &condition.expected {

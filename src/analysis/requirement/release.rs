@@ -35,7 +35,7 @@ impl Release {
 
     /// The first version in a text such as `OpenCL 3.0 CUDA` or `3635.0 (HSA1.1,LC)`.
     pub fn stated_in(property: &Property, text: &str) -> Option<Release> {
-        if is_banner(property) && Version::of_banner(text).is_none() {
+        if is_banner(property) && Version::from_version_string(text).is_none() {
             return None;
         }
         let start = text.find(|c: char| c.is_ascii_digit())?;

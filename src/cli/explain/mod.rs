@@ -8,7 +8,7 @@ use crate::format::screen::{Screen, Tone};
 use crate::model::text::{count, did_you_mean, escape};
 use anyhow::{Result, bail};
 use std::io::{self, Write};
-pub use topic::{ExplainTopic, ExplainTopic as Topic};
+pub use topic::ExplainTopic;
 
 const HELP: &str = "\
 Examples:

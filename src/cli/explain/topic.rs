@@ -3,7 +3,7 @@
 use crate::analysis::lint;
 use crate::analysis::requirement::names;
 use crate::doctor::FindingKind;
-use crate::model::catalog::{self, Layout, Owner, Property, Source, When, normalise};
+use crate::model::catalog::{self, Layout, Owner, Property, ValueSource, When, normalise};
 
 /// A property, a rule of lint by its id, or a finding of doctor.
 #[derive(Clone, Copy)]
@@ -135,15 +135,15 @@ fn printing_row(property: &'static Property) -> &'static Property {
 
 /// The number of the query, if it is one of an info function.
 fn id(property: &Property) -> Option<String> {
-    let Source::Info(id) = property.source else { return None };
+    let ValueSource::Info(id) = property.source else { return None };
     Some(format!("0x{id:04X}"))
 }
 
 /// What it takes for a report to have the property.
 fn needs(property: &Property) -> String {
     match (property.source, property.when) {
-        (Source::Measured, _) => "a measurement by `clinfo bench`".into(),
-        (Source::Formats(..), when) => format!("{when}; asked only with --image-formats"),
+        (ValueSource::Measured, _) => "a measurement by `clinfo bench`".into(),
+        (ValueSource::Formats(..), when) => format!("{when}; asked only with --image-formats"),
         _ if property.owner == Owner::Loader => "a loader that says who it is".into(),
         (_, When::Always) => "OpenCL 1.0".into(),
         (_, When::Never) => "nothing promises it; asked with -a or -A".into(),

@@ -1,7 +1,7 @@
 //! The shells' completions.
 
 use super::{argument, bash, powershell};
-use crate::cli::explain::Topic;
+use crate::cli::explain::ExplainTopic;
 use crate::model::catalog::{self, Owner};
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, Command, ValueHint};
@@ -13,7 +13,7 @@ fn words(value_name: &str) -> Option<Vec<String>> {
     Some(match value_name {
         "NAME" => catalog::all().map(|property| property.name.into()).collect(),
         "REQUIREMENT" | "PROPERTY" => of_devices.map(catalog::short_name).collect(),
-        "TOPIC" => Topic::all().map(Topic::short_name).collect(),
+        "TOPIC" => ExplainTopic::all().map(ExplainTopic::short_name).collect(),
         _ => return None,
     })
 }

@@ -3,7 +3,7 @@
 use crate::format::lines::LineWriter;
 use crate::format::raw;
 use crate::model::catalog::key;
-use crate::model::report::{CONTEXT_TYPES, DeviceId, Found, NullBehavior, Report};
+use crate::model::report::{CONTEXT_TYPES, DeviceId, FoundDevices, NullBehavior, Report};
 use crate::model::value::Failure;
 use crate::model::value::error_codes::*;
 use std::io;
@@ -51,7 +51,7 @@ pub fn write(lines: &mut LineWriter, report: &Report, behavior: &NullBehavior) -
     };
     lines.indented("clGetDeviceIDs(NULL, CL_DEVICE_TYPE_ALL, ...)", &devices)?;
 
-    let context = |found: &Option<Found>, otherwise: &str| match found {
+    let context = |found: &Option<FoundDevices>, otherwise: &str| match found {
         Some(Ok(devices)) => success(report, devices),
         Some(Err(failure)) => failure.to_string(),
         None => otherwise.into(),
@@ -71,7 +71,12 @@ pub fn write(lines: &mut LineWriter, report: &Report, behavior: &NullBehavior) -
 }
 
 /// The result of `clCreateContextFromType` for one type, and the devices of that context.
-fn from_type(lines: &mut LineWriter, report: &Report, name: &str, found: &Found) -> io::Result<()> {
+fn from_type(
+    lines: &mut LineWriter,
+    report: &Report,
+    name: &str,
+    found: &FoundDevices,
+) -> io::Result<()> {
     let result = match found {
         Ok(devices) => format!("Success ({})", devices.len()),
         Err(Failure::Refused(CL_INVALID_PLATFORM)) => NO_PLATFORM.into(),

@@ -3,7 +3,7 @@
 use crate::format::raw::{self, join};
 use crate::model::catalog::{Property, Unit};
 use crate::model::value::Spelling::Human;
-use crate::model::value::{Flags, Kind, NamedVersion, QueueFamily, Value, Version, hex};
+use crate::model::value::{Flags, NamedVersion, QueueFamily, Value, ValueKind, Version, hex};
 
 /// Wide enough for the longest name that a `cl_name_version` holds.
 const NAME_WIDTH: usize = 65;
@@ -12,7 +12,7 @@ const NAME_WIDTH: usize = 65;
 pub fn lines(property: &Property, value: &Value) -> Vec<String> {
     let line = match value {
         Value::Text(_) | Value::Pci(_) => raw::value(property, value),
-        Value::Texts(texts) if property.kind == Kind::Handles && !texts.is_empty() => {
+        Value::Texts(texts) if property.kind == ValueKind::Handles && !texts.is_empty() => {
             format!("[ {} ]", texts.join(", "))
         }
         Value::Texts(texts) => texts.join(" "),
@@ -30,8 +30,8 @@ pub fn lines(property: &Property, value: &Value) -> Vec<String> {
         Value::NamedVersions(list) => return list.iter().map(named_version).collect(),
         Value::Flags(set) => flags(set),
         Value::FlagSets(sets) => return numbered_sets(sets),
-        Value::Choices(choices) => choices.spelt(Human).join(", "),
-        Value::ChoiceGroups(groups) => join(groups, ", ", |group| group.spelt(Human).join(" ")),
+        Value::Choices(choices) => choices.names_in(Human).join(", "),
+        Value::ChoiceGroups(groups) => join(groups, ", ", |group| group.names_in(Human).join(" ")),
         Value::QueueFamilies(families) => return families.iter().flat_map(queue_family).collect(),
         Value::ImageFormats(formats) => join(formats, ", ", |format| format.name(Human)),
     };
@@ -43,7 +43,7 @@ pub fn yes_or_no(set: bool) -> &'static str {
 }
 
 fn flags(flags: &Flags) -> String {
-    flags.spelt(Human).join(", ")
+    flags.names_in(Human).join(", ")
 }
 
 fn numbered_sets(sets: &[Flags]) -> Vec<String> {

@@ -184,7 +184,7 @@ impl ReportReader<'_> {
             }
             properties = Some(self.properties(entries, "/icd_loader")?);
         }
-        let detected_version = version.as_deref().and_then(Version::leading);
+        let detected_version = version.as_deref().and_then(Version::parse_prefix);
         Ok(Loader { path: None, properties, detected_version })
     }
 

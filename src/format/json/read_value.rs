@@ -3,8 +3,8 @@
 use super::entries::{Entries, Whole, parse};
 use crate::model::value::vocabulary::{QUEUE_FAMILY_CAPABILITIES, QUEUE_PROPERTIES};
 use crate::model::value::{
-    Answer, Choices, Failure, Flags, ImageFormat, Kind, NamedVersion, PciAddress, QueueFamily,
-    Value, Version, Vocabulary,
+    Answer, Choices, Failure, Flags, ImageFormat, NamedVersion, PciAddress, QueueFamily, Value,
+    ValueKind, Version, Vocabulary,
 };
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -36,7 +36,11 @@ struct SavedQueueFamily {
 
 /// `None` if the JSON does not have the shape of this kind. Few kinds need `order`, and it is slow
 /// to look up, so it is a function.
-pub fn read<'a>(kind: Kind, raw: &RawValue, order: &dyn Fn() -> ListOrder<'a>) -> Option<Answer> {
+pub fn read<'a>(
+    kind: ValueKind,
+    raw: &RawValue,
+    order: &dyn Fn() -> ListOrder<'a>,
+) -> Option<Answer> {
     if raw.get().starts_with('"') {
         let text: String = parse(raw).ok()?;
         if let Some(failure) = Failure::parse(&text) {
@@ -45,30 +49,30 @@ pub fn read<'a>(kind: Kind, raw: &RawValue, order: &dyn Fn() -> ListOrder<'a>) -
         return from_string(kind, text).map(Ok);
     }
     let value = match kind {
-        Kind::Bool => Value::Bool(parse(raw).ok()?),
+        ValueKind::Bool => Value::Bool(parse(raw).ok()?),
         _ if kind.is_number() => Value::Number(parse::<Whole>(raw).ok()?.0),
-        Kind::Uints | Kind::Sizes => {
+        ValueKind::Uints | ValueKind::Sizes => {
             let numbers: Vec<Whole> = parse(raw).ok()?;
             Value::Numbers(numbers.iter().map(|number| number.0).collect())
         }
-        Kind::TextPointers | Kind::Handles | Kind::SpirvCapabilities => {
+        ValueKind::TextPointers | ValueKind::Handles | ValueKind::SpirvCapabilities => {
             Value::Texts(parse(raw).ok()?)
         }
-        Kind::Version => Value::Version(version(parse(raw).ok()?)?),
-        Kind::NamedVersions => Value::NamedVersions(by_name(raw, order(), named_version)?),
-        Kind::Flags(vocabulary) | Kind::Bools(vocabulary) => {
+        ValueKind::Version => Value::Version(version(parse(raw).ok()?)?),
+        ValueKind::NamedVersions => Value::NamedVersions(by_name(raw, order(), named_version)?),
+        ValueKind::Flags(vocabulary) | ValueKind::Bools(vocabulary) => {
             Value::Flags(flags(parse(raw).ok()?, vocabulary))
         }
-        Kind::FlagSets(vocabulary) => {
+        ValueKind::FlagSets(vocabulary) => {
             let sets: Vec<Packed> = parse(raw).ok()?;
             Value::FlagSets(sets.into_iter().map(|set| flags(set, vocabulary)).collect())
         }
-        Kind::Choices(vocabulary, _) => {
+        ValueKind::Choices(vocabulary, _) => {
             let names: Vec<String> = parse(raw).ok()?;
             Value::Choices(choices(names.iter().map(String::as_str), vocabulary)?)
         }
-        Kind::QueueFamilies => Value::QueueFamilies(by_name(raw, order(), queue_family)?),
-        Kind::ImageFormats => {
+        ValueKind::QueueFamilies => Value::QueueFamilies(by_name(raw, order(), queue_family)?),
+        ValueKind::ImageFormats => {
             let names: Vec<String> = parse(raw).ok()?;
             let formats = names.iter().map(|name| ImageFormat::parse(name));
             Value::ImageFormats(formats.collect::<Option<_>>()?)
@@ -79,18 +83,20 @@ pub fn read<'a>(kind: Kind, raw: &RawValue, order: &dyn Fn() -> ListOrder<'a>) -
 }
 
 /// The kinds that are saved as a JSON string, and numbers that a tool has put in quotes.
-fn from_string(kind: Kind, text: String) -> Option<Value> {
+fn from_string(kind: ValueKind, text: String) -> Option<Value> {
     match kind {
-        Kind::Text | Kind::Words | Kind::Handle | Kind::Uuid | Kind::Luid => {
-            Some(Value::Text(text))
-        }
+        ValueKind::Text
+        | ValueKind::Words
+        | ValueKind::Handle
+        | ValueKind::Uuid
+        | ValueKind::Luid => Some(Value::Text(text)),
         _ if kind.is_number() => text.parse().ok().map(Value::Number),
-        Kind::Pci => pci_address(&text),
-        Kind::Topology => pci_address(&text).or(Some(Value::Text(text))),
-        Kind::Choice(vocabulary) => {
+        ValueKind::Pci => pci_address(&text),
+        ValueKind::Topology => pci_address(&text).or(Some(Value::Text(text))),
+        ValueKind::Choice(vocabulary) => {
             choices([text.as_str()].into_iter(), vocabulary).map(Value::Choices)
         }
-        Kind::ChoiceGroups(vocabulary) => {
+        ValueKind::ChoiceGroups(vocabulary) => {
             let mut groups = Vec::new();
             for group in text.split_terminator(" | ") {
                 groups.push(choices(group.split(' '), vocabulary)?);

@@ -11,7 +11,7 @@ fn misfit(what: &str) -> Error {
     damaged(format!("\"selection\" does not fit the {what}"))
 }
 
-/// The platforms and devices that were left out become blank ones, and `report.only` lists the rest.
+/// The platforms and devices that were left out become blank ones, and `report.saved_devices` lists the rest.
 pub fn restore(report: &mut Report, selection: Vec<Selected>) -> Result<()> {
     // The numbers come from a file, so they are bounded before anything of that size is made.
     let mut places: usize = 0;
@@ -30,7 +30,9 @@ pub fn restore(report: &mut Report, selection: Vec<Selected>) -> Result<()> {
         if let Ok(devices) = &mut platform.devices {
             *devices = restore_devices(std::mem::take(devices), &selected)?;
             for device in &selected.devices {
-                report.only.push(DeviceId { platform: platform_index, device: device.index() });
+                report
+                    .saved_devices
+                    .push(DeviceId { platform: platform_index, device: device.index() });
             }
         }
         if let Some(name) = selected.name {
@@ -43,7 +45,7 @@ pub fn restore(report: &mut Report, selection: Vec<Selected>) -> Result<()> {
         report.platforms.resize_with(platform_index, blank);
         report.platforms.push(platform);
     }
-    report.only.sort();
+    report.saved_devices.sort();
     Ok(())
 }
 

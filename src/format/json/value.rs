@@ -3,7 +3,7 @@
 use crate::format::raw;
 use crate::model::catalog::Property;
 use crate::model::value::Spelling::Symbol;
-use crate::model::value::{Answer, Flags, Kind, QueueFamily, Value, Version};
+use crate::model::value::{Answer, Flags, QueueFamily, Value, ValueKind, Version};
 use serde_json::{Map, Value as Json, json};
 
 /// The value, or the text of its failure.
@@ -19,7 +19,7 @@ pub fn value(property: &Property, value: &Value) -> Json {
         Value::Text(_) | Value::Pci(_) | Value::ChoiceGroups(_) => {
             raw::value(property, value).into()
         }
-        Value::Choices(_) if matches!(property.kind, Kind::Choice(_)) => {
+        Value::Choices(_) if matches!(property.kind, ValueKind::Choice(_)) => {
             raw::value(property, value).into()
         }
         Value::Choices(choices) => choices.names().into(),

@@ -3,7 +3,7 @@
 use crate::format::lines::ELLIPSIS;
 use crate::model::catalog::{Gap, Properties, Property, Unit};
 use crate::model::value::Spelling::Symbol;
-use crate::model::value::{Answer, Flags, Kind, PciAddress, QueueFamily, Value, hex};
+use crate::model::value::{Answer, Flags, PciAddress, QueueFamily, Value, ValueKind, hex};
 
 /// The value, or the text of its failure.
 pub fn answer(property: &Property, answer: &Answer) -> String {
@@ -46,7 +46,7 @@ fn queue_family(family: &QueueFamily) -> String {
 pub fn value(property: &Property, value: &Value) -> String {
     match value {
         Value::Text(text) => text.clone(),
-        Value::Texts(texts) if property.kind == Kind::Handles && !texts.is_empty() => {
+        Value::Texts(texts) if property.kind == ValueKind::Handles && !texts.is_empty() => {
             format!("[ {} ]", texts.join(" | "))
         }
         Value::Texts(texts) => texts.join(" "),

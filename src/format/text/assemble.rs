@@ -70,7 +70,9 @@ pub fn report(run: TextRun) -> Option<Report> {
         if devices.as_ref().is_ok_and(|devices| devices.len() > shown) {
             (has_holes, platform.may_lack_devices) = (true, true);
         }
-        report.only.extend(numbers.into_iter().map(|device| DeviceId { platform: index, device }));
+        report
+            .saved_devices
+            .extend(numbers.into_iter().map(|device| DeviceId { platform: index, device }));
         if let Err(failure) = &devices {
             let message = format!("{} could not list its devices: {failure}", platform.name());
             report.problems.push(Problem::new(ProblemKind::ListFailed, message));
@@ -83,7 +85,7 @@ pub fn report(run: TextRun) -> Option<Report> {
         report.platforms.push(platform);
     }
     if !has_holes {
-        report.only.clear();
+        report.saved_devices.clear();
     }
     report.may_lack_platforms = match outline.claimed {
         Some(claimed) => report.platforms.len() < claimed,

@@ -5,7 +5,7 @@ use crate::model::catalog::other_labels::{
     AMD_CHECKLIST_LINES, AMD_LABELS, OLD_KEYS, OLD_LABELS, OtherLabel,
 };
 use crate::model::catalog::{self, Layout, Property, When, key};
-use crate::model::value::Kind;
+use crate::model::value::ValueKind;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -162,7 +162,8 @@ impl LabelIndex {
             for caption in property.heading.iter().chain(&property.footer) {
                 index.add(caption.label, Label::Caption, false);
             }
-            if let (Layout::Checklist(_), Kind::Flags(bits)) = (property.layout, property.kind) {
+            if let (Layout::Checklist(_), ValueKind::Flags(bits)) = (property.layout, property.kind)
+            {
                 bits.terms.iter().for_each(|term| index.add(term.2, Label::Bit(term.2), false));
             }
         }
@@ -235,7 +236,7 @@ impl Label {
             Label::Caption => value.starts_with(['(', 'Y', '0']),
             Label::Bit(_) => is_bool,
             Label::Row(Row { property, .. }) => match (property.kind, property.layout) {
-                (Kind::Bool, _) => is_bool,
+                (ValueKind::Bool, _) => is_bool,
                 (_, Layout::Checklist(_)) => value.starts_with(['(', '<', 'C', '0']),
                 (_, Layout::NvidiaTopology) => is_number || value.starts_with("PCI"),
                 (kind, _) if kind.is_number() => is_number,

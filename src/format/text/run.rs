@@ -188,8 +188,8 @@ impl<'a> TextRun<'a> {
     /// A file often lacks its last line end. That is taken for a cut, unless a report of its kind
     /// may well end with this line.
     fn may_end_with(&self, line: &Labelled) -> bool {
-        let is_last_of_loader =
-            line.label.is(&key::CL_ICDL_OCL_VERSION) && Version::of_banner(line.value).is_some();
+        let is_last_of_loader = line.label.is(&key::CL_ICDL_OCL_VERSION)
+            && Version::from_version_string(line.value).is_some();
         is_last_of_loader
             || self.dialect == Dialect::List
             || self.dialect == Dialect::Raw

@@ -3,7 +3,7 @@
 use super::labels::{Dialect, Label, Labelled};
 use super::lines::{Line, Lines, Margin};
 use crate::model::catalog::{Owner, key};
-use crate::model::value::Kind;
+use crate::model::value::ValueKind;
 
 /// What a report, or the part of one that people quote, begins with. Text before it is a margin.
 const OPENINGS: &[&str] = &[
@@ -187,7 +187,7 @@ fn starts_amd(first: &Labelled, next: &Next) -> bool {
                     && line.label.property().is_none_or(|row| row.owner == Owner::Device)
             };
             row.property.owner == Owner::Device
-                && (row.property.kind != Kind::Text
+                && (row.property.kind != ValueKind::Text
                     || label(1).is(&key::CL_DEVICE_OPENCL_C_VERSION))
                 && following.iter().filter(is_device).count() == 5
         }

@@ -6,7 +6,7 @@ use super::value::{FAMILY_CAPABILITIES, FAMILY_PROPERTIES, family_line, versione
 use super::wrap::{Edge, Wrap};
 use super::{extensions, format_table};
 use crate::model::catalog::{Layout, Property, Unit};
-use crate::model::value::Kind;
+use crate::model::value::ValueKind;
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -67,14 +67,14 @@ impl<'a> Statement<'a> {
         }
     }
 
-    fn kind(&self) -> Option<Kind> {
+    fn kind(&self) -> Option<ValueKind> {
         self.label.property().map(|property| property.kind)
     }
 
     pub fn has_several_lines(&self) -> bool {
         let is_list = matches!(
             self.kind(),
-            Some(Kind::NamedVersions | Kind::FlagSets(_) | Kind::QueueFamilies)
+            Some(ValueKind::NamedVersions | ValueKind::FlagSets(_) | ValueKind::QueueFamilies)
         );
         self.dialect == Dialect::Human && is_list || self.label == Label::FormatTable
     }
@@ -112,7 +112,7 @@ impl<'a> Statement<'a> {
 
     /// A queue family has a line with the label of another property.
     pub fn take_family_line(&mut self, line: Line<'a>) -> bool {
-        let is_its = self.kind() == Some(Kind::QueueFamilies)
+        let is_its = self.kind() == Some(ValueKind::QueueFamilies)
             && [FAMILY_PROPERTIES, FAMILY_CAPABILITIES].iter().any(|label| {
                 line.text.strip_prefix(label).is_some_and(|rest| !rest.starts_with(" (on"))
             });
@@ -178,7 +178,7 @@ impl<'a> Statement<'a> {
         let is_member = match self.kind() {
             _ if !self.has_several_lines() => false,
             None => format_table::is_line(text),
-            Some(Kind::NamedVersions) => {
+            Some(ValueKind::NamedVersions) => {
                 let name = versioned_line(text).map(|(name, _)| name);
                 if !self.last.text.ends_with([')', '>']) && (name.is_some() || wrapped().is_some())
                 {
@@ -191,7 +191,7 @@ impl<'a> Statement<'a> {
                     is_member_name,
                 )
             }
-            Some(Kind::QueueFamilies) => family_line(text).is_some(),
+            Some(ValueKind::QueueFamilies) => family_line(text).is_some(),
             _ => text.split_once(": ").is_some_and(|(index, _)| index.parse::<usize>().is_ok()),
         };
         is_member.then_some("\n")

@@ -8,7 +8,7 @@ use super::tokens::{NOTHING, leading_number};
 use super::value;
 use crate::model::catalog::{self, Entry, Gap, Layout, Properties, Property, Unit, key};
 use crate::model::value::vocabulary::FP_CONFIG;
-use crate::model::value::{Failure, Flags, Kind, Value, Vocabulary};
+use crate::model::value::{Failure, Flags, Value, ValueKind, Vocabulary};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum StoreOutcome {
@@ -48,7 +48,7 @@ pub fn store(statement: &Statement, properties: &mut dyn Properties) -> StoreOut
         None => (text, statement.ending),
     };
     let stored = match (layout, property.kind) {
-        (Layout::Checklist(_), Kind::Flags(vocabulary)) => {
+        (Layout::Checklist(_), ValueKind::Flags(vocabulary)) => {
             return checklist(property, vocabulary, statement, properties);
         }
         _ if property.unit == Unit::Dimensions
@@ -95,7 +95,7 @@ fn plain(
     properties: &mut dyn Properties,
 ) -> Option<Ending> {
     let is_error = text.starts_with('<') && !text.starts_with("<unknown");
-    let has_bits = matches!(property.kind, Kind::Flags(_));
+    let has_bits = matches!(property.kind, ValueKind::Flags(_));
     let (text, ending) = match has_bits.then(|| text.split_once(GARBLED_BITS)).flatten() {
         _ if is_error => return None,
         Some((start, _)) => (start.into(), Ending::Interrupted),

@@ -5,14 +5,14 @@ use super::statement::{Ending, is_member_name};
 use super::tokens::NOTHING;
 use super::value::versioned_line;
 use crate::model::catalog::{Property, Unit};
-use crate::model::value::Kind;
+use crate::model::value::ValueKind;
 use std::borrow::Cow;
 
 /// Whether a single value shows by itself that it is all there.
 pub fn ends_clearly(property: &Property, text: &str) -> bool {
     match property.kind {
-        Kind::Bool | Kind::Uuid | Kind::Luid | Kind::Pci => true,
-        Kind::Choice(_) => !text.starts_with('0'),
+        ValueKind::Bool | ValueKind::Uuid | ValueKind::Luid | ValueKind::Pci => true,
+        ValueKind::Choice(_) => !text.starts_with('0'),
         _ if text.starts_with("0x") || property.unit == Unit::Hex => text.ends_with([')', 'h']),
         _ => !text.is_empty() && !text.ends_with(|c: char| c.is_ascii_digit() || ",.".contains(c)),
     }
@@ -29,11 +29,15 @@ pub fn whole_lines<'a>(
     }
     let mut lines: Vec<_> = text.lines().collect();
     let count = lines.len();
-    if property.kind == Kind::NamedVersions {
+    if property.kind == ValueKind::NamedVersions {
         lines.retain(|line| versioned_line(line).is_some_and(|(name, _)| is_member_name(name)));
     } else if ending != Ending::Whole {
         let whole = count.saturating_sub((ending == Ending::MidWord).into());
-        lines.truncate(if property.kind == Kind::QueueFamilies { whole / 3 * 3 } else { whole });
+        lines.truncate(if property.kind == ValueKind::QueueFamilies {
+            whole / 3 * 3
+        } else {
+            whole
+        });
     }
     if lines.len() == count {
         (text.into(), ending)
@@ -53,21 +57,25 @@ pub fn whole_words<'a>(
             let (list, is_whole) = extensions::sure_names(text, ending == Ending::MidWord);
             return Some((list, if is_whole { ending } else { Ending::Early }));
         }
-        Kind::Text => return Some((text.into(), ending)),
+        ValueKind::Text => return Some((text.into(), ending)),
         _ if ending == Ending::Whole => return Some((text.into(), ending)),
-        Kind::Flags(_) | Kind::Bools(_) | Kind::Choices(..) | Kind::ChoiceGroups(_) => &[',', '|'],
-        Kind::Uints | Kind::Sizes if property.unit == Unit::None => &[' '],
+        ValueKind::Flags(_)
+        | ValueKind::Bools(_)
+        | ValueKind::Choices(..)
+        | ValueKind::ChoiceGroups(_) => &[',', '|'],
+        ValueKind::Uints | ValueKind::Sizes if property.unit == Unit::None => &[' '],
         _ if property.unit == Unit::BitRanges => return None,
-        Kind::Words => &[' ', ';'],
-        Kind::NamedVersions | Kind::TextPointers | Kind::SpirvCapabilities | Kind::ImageFormats => {
-            &[' ']
-        }
-        Kind::Uints
-        | Kind::Sizes
-        | Kind::Handle
-        | Kind::Handles
-        | Kind::FlagSets(_)
-        | Kind::QueueFamilies => {
+        ValueKind::Words => &[' ', ';'],
+        ValueKind::NamedVersions
+        | ValueKind::TextPointers
+        | ValueKind::SpirvCapabilities
+        | ValueKind::ImageFormats => &[' '],
+        ValueKind::Uints
+        | ValueKind::Sizes
+        | ValueKind::Handle
+        | ValueKind::Handles
+        | ValueKind::FlagSets(_)
+        | ValueKind::QueueFamilies => {
             return None;
         }
         _ if ending == Ending::MidWord && !ends_clearly(property, text) => return None,
@@ -79,8 +87,8 @@ pub fn whole_words<'a>(
 }
 
 /// Whether these words may be only the first of a member's, as in "workgroup batch size modifier".
-fn may_go_on(kind: Kind, member: &str) -> bool {
+fn may_go_on(kind: ValueKind, member: &str) -> bool {
     let mut terms = kind.vocabulary().into_iter().flat_map(|vocabulary| vocabulary.terms);
-    matches!(kind, Kind::ChoiceGroups(_))
+    matches!(kind, ValueKind::ChoiceGroups(_))
         || terms.any(|term| term.2.strip_prefix(member).is_some_and(|rest| rest.starts_with(' ')))
 }

@@ -5,7 +5,7 @@ use super::tokens::{NOTHING, leading_number};
 use crate::model::catalog::{Property, Unit};
 use crate::model::value::vocabulary::{QUEUE_FAMILY_CAPABILITIES, QUEUE_PROPERTIES};
 use crate::model::value::{
-    Choices, Failure, ImageFormat, Kind, NamedVersion, PciAddress, QueueFamily, Value, Version,
+    Choices, Failure, ImageFormat, NamedVersion, PciAddress, QueueFamily, Value, ValueKind, Version,
 };
 
 /// A count as the text claims it, or the error in its place. `1 or more` claims nothing.
@@ -21,28 +21,28 @@ pub fn read(property: &Property, text: &str) -> Option<Value> {
     let text = if text == NOTHING { "" } else { text };
     let words = || text.split_ascii_whitespace();
     Some(match property.kind {
-        Kind::Text | Kind::Words | Kind::Handle => Value::Text(text.into()),
-        Kind::Uuid => hex_digits(text, 32)?,
-        Kind::Luid => hex_digits(text, 16)?,
-        Kind::TextPointers | Kind::SpirvCapabilities => {
+        ValueKind::Text | ValueKind::Words | ValueKind::Handle => Value::Text(text.into()),
+        ValueKind::Uuid => hex_digits(text, 32)?,
+        ValueKind::Luid => hex_digits(text, 16)?,
+        ValueKind::TextPointers | ValueKind::SpirvCapabilities => {
             Value::Texts(words().map(Into::into).collect())
         }
-        Kind::Handles => {
+        ValueKind::Handles => {
             let inner = text.strip_prefix('[').map_or(Some(text), |rest| rest.strip_suffix(']'))?;
             let handles = inner.split([',', '|']).map(str::trim).filter(|one| !one.is_empty());
             Value::Texts(handles.map(Into::into).collect())
         }
-        Kind::Bool => Value::Bool(truth(text)?),
-        Kind::Uint | Kind::Ulong | Kind::Size | Kind::Integer => {
+        ValueKind::Bool => Value::Bool(truth(text)?),
+        ValueKind::Uint | ValueKind::Ulong | ValueKind::Size | ValueKind::Integer => {
             Value::Number(number(property.unit, text)?)
         }
-        Kind::Uints | Kind::Sizes => Value::Numbers(numbers(property.unit, text)?),
-        Kind::Version => Value::Version(version(text)?),
-        Kind::NamedVersions => Value::NamedVersions(named_versions(text)?),
-        Kind::Flags(vocabulary) | Kind::Bools(vocabulary) => {
+        ValueKind::Uints | ValueKind::Sizes => Value::Numbers(numbers(property.unit, text)?),
+        ValueKind::Version => Value::Version(version(text)?),
+        ValueKind::NamedVersions => Value::NamedVersions(named_versions(text)?),
+        ValueKind::Flags(vocabulary) | ValueKind::Bools(vocabulary) => {
             Value::Flags(terms::flags(vocabulary, text)?)
         }
-        Kind::FlagSets(vocabulary) => {
+        ValueKind::FlagSets(vocabulary) => {
             let sets: Vec<_> = match text.starts_with("0:") {
                 true => text.lines().map(|line| Some(line.split_once(':')?.1)).collect(),
                 false => text.split_terminator(',').map(Some).collect(),
@@ -50,24 +50,24 @@ pub fn read(property: &Property, text: &str) -> Option<Value> {
             let sets = sets.into_iter().map(|set| terms::flags(vocabulary, set?));
             Value::FlagSets(sets.collect::<Option<_>>()?)
         }
-        Kind::Choice(vocabulary) => {
+        ValueKind::Choice(vocabulary) => {
             Value::Choices(terms::choices(vocabulary, text).filter(|one| one.values.len() == 1)?)
         }
-        Kind::Choices(vocabulary, _) if text == "none specified" => {
+        ValueKind::Choices(vocabulary, _) if text == "none specified" => {
             Value::Choices(Choices { values: Vec::new(), vocabulary })
         }
-        Kind::Choices(vocabulary, _) => Value::Choices(terms::choices(vocabulary, text)?),
-        Kind::ChoiceGroups(vocabulary) => {
+        ValueKind::Choices(vocabulary, _) => Value::Choices(terms::choices(vocabulary, text)?),
+        ValueKind::ChoiceGroups(vocabulary) => {
             let groups =
                 text.split_terminator([',', '|']).map(|one| terms::choices(vocabulary, one));
             Value::ChoiceGroups(groups.collect::<Option<_>>()?)
         }
-        Kind::Topology if text.is_empty() || text.starts_with("<unknown (") => {
+        ValueKind::Topology if text.is_empty() || text.starts_with("<unknown (") => {
             Value::Text(text.into())
         }
-        Kind::Pci | Kind::Topology => Value::Pci(address(text)?),
-        Kind::QueueFamilies => Value::QueueFamilies(queue_families(text)?),
-        Kind::ImageFormats => {
+        ValueKind::Pci | ValueKind::Topology => Value::Pci(address(text)?),
+        ValueKind::QueueFamilies => Value::QueueFamilies(queue_families(text)?),
+        ValueKind::ImageFormats => {
             Value::ImageFormats(words().map(ImageFormat::parse).collect::<Option<_>>()?)
         }
     })

@@ -4,7 +4,7 @@ use super::extensions;
 use super::labels::Label;
 use super::lines::Line;
 use super::start::Start;
-use crate::model::value::Kind;
+use crate::model::value::ValueKind;
 
 /// No window is narrower than the first, and hardly any is wider than the second.
 const WINDOWS: std::ops::RangeInclusive<usize> = 64..=320;
@@ -54,7 +54,7 @@ impl Wrap {
             is_in_list = property.is_some_and(extensions::is_list);
             let Some(property) = property else { continue };
             // The lines of a versioned list are all of one width anyway.
-            let has_free_width = property.kind != Kind::NamedVersions;
+            let has_free_width = property.kind != ValueKind::NamedVersions;
             let value = value.unwrap_or_default();
             lacks_version |= !has_free_width
                 && extensions::begins_name(value)

@@ -4,7 +4,7 @@ use super::{
     DeviceProperties, FieldState, LoaderProperties, PlatformProperties, Properties, Property,
     by_name,
 };
-use crate::model::value::{Kind, Value};
+use crate::model::value::{Value, ValueKind};
 use std::fmt;
 
 /// A [`Field`](crate::Field) of any type, with its `CL_` name.
@@ -50,7 +50,7 @@ impl<'a> AnyField<'a> {
         match FieldState::of(self.properties.entry(self.property)) {
             // The typed field holds a PCI address, and calls any other topology malformed.
             FieldState::Value(Value::Text(text)) | FieldState::Partial(Value::Text(text))
-                if self.property.kind == Kind::Topology =>
+                if self.property.kind == ValueKind::Topology =>
             {
                 FieldState::Malformed(text)
             }

@@ -1,7 +1,7 @@
 //! Flags and lists as sets, which is how requirements, `diff`, `inventory` and `lint` treat them.
 
 use super::{Property, Unit, key};
-use crate::model::value::{Flags, Kind, NamedVersion, QueueFamily, Value, Version};
+use crate::model::value::{Flags, NamedVersion, QueueFamily, Value, ValueKind, Version};
 use std::fmt;
 
 /// One element of a list, or one bit of a bit field. It is displayed as `name`,
@@ -78,13 +78,13 @@ impl Property {
     /// in which the position of a number is its meaning.
     pub fn members(&self, value: &Value) -> Option<Vec<Member>> {
         let members = match value {
-            Value::Text(text) if self.kind == Kind::Words => named(Property::words(text)),
+            Value::Text(text) if self.kind == ValueKind::Words => named(Property::words(text)),
             Value::Texts(texts) => named(texts),
             Value::Numbers(numbers) if self.unit == Unit::None => named(numbers),
             Value::NamedVersions(entries) => entries.iter().map(Member::versioned).collect(),
             Value::Flags(flags) => named(flags.names()),
             Value::FlagSets(sets) => flag_set_members(sets),
-            Value::Choices(choices) if !matches!(self.kind, Kind::Choice(_)) => {
+            Value::Choices(choices) if !matches!(self.kind, ValueKind::Choice(_)) => {
                 named(choices.names())
             }
             Value::ChoiceGroups(groups) => {

@@ -26,7 +26,7 @@ pub use members::Member;
 pub use names::{Pattern, find, normalise, short_name};
 pub use predicate::Predicate;
 pub use properties::{Properties, UnknownKeys};
-pub use property::{Key, Property, Source};
+pub use property::{Key, Property, ValueSource};
 pub use quirks::apply_quirks;
 pub use rows::{DeviceProperties, LoaderProperties, PlatformProperties, key};
 pub use unit::Unit;
@@ -82,7 +82,7 @@ pub fn all() -> impl Iterator<Item = &'static Property> {
 
 /// Runs `test` once for each property, and returns a function that looks the result up. This is for
 /// a caller that tests every value of many reports.
-pub fn tabulated(test: impl Fn(&Property) -> bool) -> impl Fn(&Property) -> bool + Sync {
+pub fn precomputed(test: impl Fn(&Property) -> bool) -> impl Fn(&Property) -> bool + Sync {
     let mut answers = <[Vec<bool>; 3]>::default();
     for property in all() {
         answers[property.owner as usize].push(test(property));

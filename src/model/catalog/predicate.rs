@@ -4,7 +4,7 @@
 //! Each result is an `Option<bool>`: yes, no, or `None` if the report does not show the answer.
 
 use super::{Gap, Properties, Property};
-use crate::model::value::{Choices, Kind, Value, Version};
+use crate::model::value::{Choices, Value, ValueKind, Version};
 use std::borrow::Cow;
 use std::ops::Not;
 
@@ -71,7 +71,7 @@ impl Predicate {
                 entries.iter().any(|entry| entry.name == *name && entry.version >= *least)
             }
             (Predicate::States(least), Value::Text(text)) => {
-                return Some(Version::of_banner(text)? >= *least);
+                return Some(Version::from_version_string(text)? >= *least);
             }
             _ => return None,
         };
@@ -86,7 +86,9 @@ fn is_set(property: &Property, value: &Value) -> bool {
         Value::Flags(flags) => flags.bits != 0,
         Value::Numbers(numbers) => !numbers.is_empty(),
         Value::Text(text) => !text.trim().is_empty(),
-        Value::Choices(choice) if matches!(property.kind, Kind::Choice(_)) => choice.values != [0],
+        Value::Choices(choice) if matches!(property.kind, ValueKind::Choice(_)) => {
+            choice.values != [0]
+        }
         _ => property.members(value).is_none_or(|members| !members.is_empty()),
     }
 }

@@ -80,7 +80,7 @@ pub trait Properties: Send + Sync {
     /// The OpenCL version, if its string can be read.
     fn stated_version(&self) -> Option<Version> {
         let value = self.shown(self.owner().version())?;
-        Version::of_banner(str::within(value)?)
+        Version::from_version_string(str::within(value)?)
     }
 
     /// The stated version, or else 1.0, which promises the least.

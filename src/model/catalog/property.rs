@@ -1,13 +1,13 @@
 //! One row of the catalog.
 
 use super::{Caption, Layout, Origin, Owner, Properties, Unit, When};
-use crate::model::value::Kind;
+use crate::model::value::ValueKind;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
 /// Where a property's value comes from.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Source {
+pub enum ValueSource {
     /// The owner's info function, with this id.
     Info(u32),
     /// Known only by building a kernel.
@@ -28,8 +28,8 @@ pub struct Property {
     pub owner: Owner,
     /// Its place among the rows of its owner.
     pub(super) index: usize,
-    pub source: Source,
-    pub kind: Kind,
+    pub source: ValueSource,
+    pub kind: ValueKind,
     /// Its label in the human report.
     pub label: &'static str,
     pub unit: Unit,
@@ -84,7 +84,7 @@ impl Property {
         meaning: &'static str,
         (owner, index): (Owner, usize),
         id: u32,
-        kind: Kind,
+        kind: ValueKind,
         label: &'static str,
     ) -> Property {
         Property {
@@ -93,7 +93,7 @@ impl Property {
             alias: None,
             owner,
             index,
-            source: Source::Info(id),
+            source: ValueSource::Info(id),
             kind,
             label,
             unit: Unit::None,
@@ -112,7 +112,7 @@ impl Property {
         Property { alias: Some(alias), ..self }
     }
 
-    pub(super) const fn source(self, source: Source) -> Property {
+    pub(super) const fn source(self, source: ValueSource) -> Property {
         Property { source, ..self }
     }
 
@@ -175,11 +175,11 @@ impl Property {
     }
 
     pub fn is_measured(&self) -> bool {
-        self.source == Source::Measured
+        self.source == ValueSource::Measured
     }
 
     pub fn is_image_formats(&self) -> bool {
-        matches!(self.source, Source::Formats(..))
+        matches!(self.source, ValueSource::Formats(..))
     }
 
     /// Its name, and then its alias if it has one.

@@ -5,7 +5,7 @@ use super::key::{
     CL_DEVICE_LUID_KHR, CL_DEVICE_LUID_VALID_KHR,
 };
 use super::{Properties, Property};
-use crate::model::value::{Failure, Flags, Kind, Value, decode, vocabulary};
+use crate::model::value::{Failure, Flags, Value, ValueKind, decode, vocabulary};
 
 /// The property that must be asked for too, so that `apply_quirks` can correct this one.
 pub(super) fn input(property: &Property) -> Option<&'static Property> {
@@ -30,7 +30,7 @@ fn zero_invalid_luid(properties: &mut dyn Properties) {
     let answer = properties.answer(&CL_DEVICE_LUID_KHR);
     let is_answered = matches!(answer, Some(Ok(_) | Err(Failure::Malformed(_))));
     if is_invalid && is_answered {
-        properties.insert(&CL_DEVICE_LUID_KHR, decode(Kind::Luid, &[0; 8]));
+        properties.insert(&CL_DEVICE_LUID_KHR, decode(ValueKind::Luid, &[0; 8]));
     }
 }
 

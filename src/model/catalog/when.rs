@@ -2,7 +2,7 @@
 //! is worth asking.
 
 use super::{Key, Owner, Predicate, Properties, Property, key, short_name};
-use crate::model::value::{Flags, Kind, Spelling, Version};
+use crate::model::value::{Flags, Spelling, ValueKind, Version};
 use std::fmt;
 
 /// A condition on a platform or device. It joins [`Predicate`]s with "and" and "or", in a form that
@@ -94,7 +94,9 @@ impl fmt::Display for When {
             When::Revision(name, least) => write!(f, "{name}>={least}"),
             When::Set(property) => f.write_str(&short_name(property)),
             When::Has(key, bits) => match key.kind {
-                Kind::Flags(vocabulary) => f.write_str(&vocabulary.name(bits, Spelling::Symbol)),
+                ValueKind::Flags(vocabulary) => {
+                    f.write_str(&vocabulary.name(bits, Spelling::Symbol))
+                }
                 _ => f.write_str(&short_name(key)),
             },
             When::All(parts) => f.write_str(&join(self, parts, " and ")),

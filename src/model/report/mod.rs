@@ -7,7 +7,7 @@ mod problem;
 mod provenance;
 
 pub use device_id::DeviceId;
-pub use null_behavior::{CONTEXT_TYPES, Found, NullBehavior};
+pub use null_behavior::{CONTEXT_TYPES, FoundDevices, NullBehavior};
 pub use problem::{Fault, Problem, ProblemKind};
 pub use provenance::{Asked, Provenance, Writer};
 
@@ -50,7 +50,7 @@ pub struct Report {
     pub(crate) scope: Scope,
     /// The devices of a report that was saved with `-d`, sorted. Blank platforms and devices fill
     /// the other places, so that indices stay the same. It is empty for a whole report.
-    pub(crate) only: Vec<DeviceId>,
+    pub(crate) saved_devices: Vec<DeviceId>,
     /// The machine may have more platforms, as when the text of the report was cut short.
     pub(crate) may_lack_platforms: bool,
     pub(crate) provenance: Provenance,
@@ -146,7 +146,8 @@ impl Report {
     pub(crate) fn saved_platforms(&self) -> impl Iterator<Item = (usize, &Platform)> {
         let all = self.listed_platforms().iter().enumerate();
         all.filter(|(index, _)| {
-            self.only.is_empty() || self.only.binary_search_by_key(index, |id| id.platform).is_ok()
+            self.saved_devices.is_empty()
+                || self.saved_devices.binary_search_by_key(index, |id| id.platform).is_ok()
         })
     }
 
@@ -170,7 +171,9 @@ impl Report {
     pub fn devices(&self) -> impl Iterator<Item = DeviceRef<'_>> {
         let platforms = self.listed_platforms().iter().enumerate();
         let all = platforms.flat_map(|(index, platform)| platform.numbered_devices(index));
-        all.filter(|device| self.only.is_empty() || self.only.binary_search(&device.id).is_ok())
+        all.filter(|device| {
+            self.saved_devices.is_empty() || self.saved_devices.binary_search(&device.id).is_ok()
+        })
     }
 
     /// The devices that `-d` names, or all if it names none.
@@ -185,7 +188,7 @@ impl Report {
     pub(crate) fn has_device(&self, id: DeviceId) -> bool {
         let Some(platform) = self.platforms.get(id.platform) else { return false };
         let device_count = platform.online().len().max(platform.offline().len());
-        id.device < device_count && id.is_among(&self.only)
+        id.device < device_count && id.is_among(&self.saved_devices)
     }
 }
 

@@ -15,7 +15,7 @@ pub const CONTEXT_TYPES: [(u64, &str); 6] = [
 
 /// The devices that a call gave, by their places in the report. `None` stands for a handle that no
 /// platform listed.
-pub type Found = Result<Vec<Option<DeviceId>>, Failure>;
+pub type FoundDevices = Result<Vec<Option<DeviceId>>, Failure>;
 
 /// The results of the calls that take NULL for a platform.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,11 +23,11 @@ pub struct NullBehavior {
     /// From `clGetPlatformInfo`.
     pub name: Answer,
     /// From `clGetDeviceIDs`.
-    pub devices: Found,
+    pub devices: FoundDevices,
     /// A context on a device of the default platform, if it has one.
-    pub default_context: Option<Found>,
+    pub default_context: Option<FoundDevices>,
     /// A context on a device of another platform, if there is one.
-    pub other_context: Option<Found>,
+    pub other_context: Option<FoundDevices>,
     /// One for each of `CONTEXT_TYPES`.
-    pub contexts_from_type: Vec<Found>,
+    pub contexts_from_type: Vec<FoundDevices>,
 }

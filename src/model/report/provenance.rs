@@ -2,7 +2,7 @@
 
 use super::Report;
 use crate::model::catalog::{
-    self, Owner, Properties, Property, Source, UnknownKeys, When, by_name,
+    self, Owner, Properties, Property, UnknownKeys, ValueSource, When, by_name,
 };
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -54,7 +54,7 @@ impl Asked {
     /// counts as everything, even without image formats and measurements.
     pub fn of(wants: impl Fn(&Property) -> bool) -> Asked {
         let mut queries =
-            Owner::Device.properties().filter(|row| matches!(row.source, Source::Info(_)));
+            Owner::Device.properties().filter(|row| matches!(row.source, ValueSource::Info(_)));
         if queries.all(&wants) {
             Asked::All
         } else {
@@ -102,7 +102,7 @@ impl Report {
         }
         match property.owner {
             // With `-d`, a platform has only its name.
-            Owner::Platform => !self.platforms.is_empty() && self.only.is_empty(),
+            Owner::Platform => !self.platforms.is_empty() && self.saved_devices.is_empty(),
             Owner::Device => self.devices().next().is_some(),
             Owner::Loader => false,
         }

@@ -4,7 +4,7 @@ use super::{
     Answer, Choices, Failure, Flags, ImageFormat, NamedVersion, PciAddress, QueueFamily, Value,
     Version,
 };
-use crate::model::value::Kind;
+use crate::model::value::ValueKind;
 use crate::model::value::vocabulary::{QUEUE_FAMILY_CAPABILITIES, QUEUE_PROPERTIES};
 use std::slice::ChunksExact;
 
@@ -13,29 +13,29 @@ const WORD: usize = size_of::<usize>();
 const NAME_SIZE: usize = 64;
 
 /// Fails with `Failure::Malformed` if no value of this kind has so many bytes.
-pub fn decode(kind: Kind, bytes: &[u8]) -> Answer {
+pub fn decode(kind: ValueKind, bytes: &[u8]) -> Answer {
     if let Some(size) = kind.fixed_size() {
         if size != bytes.len() {
             return Err(Failure::wrong_size(bytes.len(), size));
         }
     }
     Ok(match kind {
-        Kind::Text | Kind::Words | Kind::Handle => Value::Text(text(bytes)),
-        Kind::TextPointers | Kind::Handles => {
+        ValueKind::Text | ValueKind::Words | ValueKind::Handle => Value::Text(text(bytes)),
+        ValueKind::TextPointers | ValueKind::Handles => {
             Value::Texts(bytes.split_inclusive(|&byte| byte == 0).map(text).collect())
         }
-        Kind::Bool => Value::Bool(number(bytes) != 0),
-        Kind::Uint | Kind::Ulong | Kind::Size => Value::Number(number(bytes)),
-        Kind::Integer if matches!(bytes.len(), 4 | 8) => Value::Number(number(bytes)),
-        Kind::Integer => return Err(Failure::wrong_size(bytes.len(), "4 or 8")),
-        Kind::Uints => Value::Numbers(numbers(bytes, 4)?),
-        Kind::Sizes => Value::Numbers(numbers(bytes, WORD)?),
-        Kind::Version => Value::Version(Version(number(bytes) as u32)),
-        Kind::NamedVersions => {
+        ValueKind::Bool => Value::Bool(number(bytes) != 0),
+        ValueKind::Uint | ValueKind::Ulong | ValueKind::Size => Value::Number(number(bytes)),
+        ValueKind::Integer if matches!(bytes.len(), 4 | 8) => Value::Number(number(bytes)),
+        ValueKind::Integer => return Err(Failure::wrong_size(bytes.len(), "4 or 8")),
+        ValueKind::Uints => Value::Numbers(numbers(bytes, 4)?),
+        ValueKind::Sizes => Value::Numbers(numbers(bytes, WORD)?),
+        ValueKind::Version => Value::Version(Version(number(bytes) as u32)),
+        ValueKind::NamedVersions => {
             Value::NamedVersions(elements(bytes, 4 + NAME_SIZE)?.map(named_version).collect())
         }
-        Kind::Flags(vocabulary) => Value::Flags(Flags { bits: number(bytes), vocabulary }),
-        Kind::Bools(vocabulary) => {
+        ValueKind::Flags(vocabulary) => Value::Flags(Flags { bits: number(bytes), vocabulary }),
+        ValueKind::Bools(vocabulary) => {
             let mut bits = 0;
             for (position, member) in numbers(bytes, 4)?.into_iter().enumerate() {
                 if member != 0 {
@@ -44,39 +44,39 @@ pub fn decode(kind: Kind, bytes: &[u8]) -> Answer {
             }
             Value::Flags(Flags { bits, vocabulary })
         }
-        Kind::FlagSets(vocabulary) => {
+        ValueKind::FlagSets(vocabulary) => {
             let sets = numbers(bytes, 8)?.into_iter();
             Value::FlagSets(sets.map(|bits| Flags { bits, vocabulary }).collect())
         }
-        Kind::Choice(vocabulary) => {
+        ValueKind::Choice(vocabulary) => {
             Value::Choices(Choices { values: vec![number(bytes)], vocabulary })
         }
-        Kind::Choices(vocabulary, width) => {
+        ValueKind::Choices(vocabulary, width) => {
             Value::Choices(Choices { values: numbers(bytes, width)?, vocabulary })
         }
-        Kind::ChoiceGroups(vocabulary) => {
+        ValueKind::ChoiceGroups(vocabulary) => {
             let values = numbers(bytes, 4)?;
             let groups = values.split(|&value| value == 0).filter(|group| !group.is_empty());
             Value::ChoiceGroups(
                 groups.map(|group| Choices { values: group.into(), vocabulary }).collect(),
             )
         }
-        Kind::Uuid => Value::Text(hex_groups(bytes, &[4, 6, 8, 10])),
-        Kind::Luid => Value::Text(hex_groups(bytes, &[2])),
-        Kind::Pci => {
+        ValueKind::Uuid => Value::Text(hex_groups(bytes, &[4, 6, 8, 10])),
+        ValueKind::Luid => Value::Text(hex_groups(bytes, &[2])),
+        ValueKind::Pci => {
             let [domain, bus, device, function] = [0, 4, 8, 12].map(|offset| uint(bytes, offset));
             Value::Pci(PciAddress { domain, bus, device, function })
         }
-        Kind::Topology => amd_topology(bytes),
-        Kind::QueueFamilies => {
+        ValueKind::Topology => amd_topology(bytes),
+        ValueKind::QueueFamilies => {
             // Two bit fields, a count and a name, padded as the platform aligns a cl_ulong.
             let size = (20 + NAME_SIZE).next_multiple_of(align_of::<u64>());
             Value::QueueFamilies(elements(bytes, size)?.map(queue_family).collect())
         }
-        Kind::SpirvCapabilities => {
+        ValueKind::SpirvCapabilities => {
             Value::Texts(numbers(bytes, 4)?.into_iter().map(spirv_capability).collect())
         }
-        Kind::ImageFormats => {
+        ValueKind::ImageFormats => {
             let mut formats: Vec<_> = elements(bytes, 8)?.map(image_format).collect();
             // A driver's order means nothing. Sorting lets the lists of two drivers be compared.
             formats.sort();

@@ -53,7 +53,7 @@ impl Failure {
     }
 
     /// Whether they are equal apart from the step, which only some reports record.
-    pub fn is_like(&self, other: &Failure) -> bool {
+    pub fn same_apart_from_step(&self, other: &Failure) -> bool {
         self == other || self.code().is_some_and(|code| other.code() == Some(code))
     }
 }
@@ -94,7 +94,10 @@ mod tests {
     fn an_error_of_the_original_keeps_a_step_that_is_not_the_query() {
         let build = Failure::parse("<getWGsizes:1504: build program : error -11>").unwrap();
         assert_eq!(build, Failure::RefusedIn("build program".into(), -11));
-        assert!(build.is_like(&Failure::Refused(-11)) && !build.is_like(&Failure::Refused(-6)));
+        assert!(
+            build.same_apart_from_step(&Failure::Refused(-11))
+                && !build.same_apart_from_step(&Failure::Refused(-6))
+        );
         let query = Failure::parse("<printDeviceInfo:106: get number of CL_DEVICE_X : error -30>");
         assert_eq!(query, Some(Failure::Refused(-30)));
     }

@@ -4,7 +4,7 @@ use crate::model::value::Vocabulary;
 
 /// The C type that a query returns, which decides how its bytes become a `Value`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum ValueKind {
     Text,
     /// Text that is a list, separated by spaces or semicolons.
     Words,
@@ -46,16 +46,16 @@ pub enum Kind {
     ImageFormats,
 }
 
-impl Kind {
+impl ValueKind {
     /// The names of its values, if they have any.
     pub fn vocabulary(self) -> Option<&'static Vocabulary> {
         match self {
-            Kind::Flags(vocabulary)
-            | Kind::Bools(vocabulary)
-            | Kind::FlagSets(vocabulary)
-            | Kind::Choice(vocabulary)
-            | Kind::Choices(vocabulary, _)
-            | Kind::ChoiceGroups(vocabulary) => Some(vocabulary),
+            ValueKind::Flags(vocabulary)
+            | ValueKind::Bools(vocabulary)
+            | ValueKind::FlagSets(vocabulary)
+            | ValueKind::Choice(vocabulary)
+            | ValueKind::Choices(vocabulary, _)
+            | ValueKind::ChoiceGroups(vocabulary) => Some(vocabulary),
             _ => None,
         }
     }
@@ -63,12 +63,14 @@ impl Kind {
     /// The size of an answer in bytes, or `None` if it varies.
     pub fn fixed_size(self) -> Option<usize> {
         match self {
-            Kind::Bool | Kind::Uint | Kind::Version | Kind::Choice(_) => Some(4),
-            Kind::Ulong | Kind::Flags(_) | Kind::Luid => Some(8),
-            Kind::Size => Some(size_of::<usize>()),
-            Kind::Bools(members) => Some(4 * members.terms.len()),
-            Kind::Uuid | Kind::Pci => Some(16),
-            Kind::Topology => Some(24),
+            ValueKind::Bool | ValueKind::Uint | ValueKind::Version | ValueKind::Choice(_) => {
+                Some(4)
+            }
+            ValueKind::Ulong | ValueKind::Flags(_) | ValueKind::Luid => Some(8),
+            ValueKind::Size => Some(size_of::<usize>()),
+            ValueKind::Bools(members) => Some(4 * members.terms.len()),
+            ValueKind::Uuid | ValueKind::Pci => Some(16),
+            ValueKind::Topology => Some(24),
             _ => None,
         }
     }
@@ -76,40 +78,40 @@ impl Kind {
     /// Its type in plain words, with the C type where that adds something.
     pub fn description(self) -> &'static str {
         match self {
-            Kind::Text => "text",
-            Kind::Words => "text that is a list of names",
-            Kind::TextPointers | Kind::SpirvCapabilities => "list of names",
-            Kind::Handle => "platform or device",
-            Kind::Handles => "list of devices",
-            Kind::Bool => "boolean (cl_bool)",
-            Kind::Uint => "number (cl_uint)",
-            Kind::Ulong => "number (cl_ulong)",
-            Kind::Size => "number (size_t)",
-            Kind::Integer => "number (4 or 8 bytes)",
-            Kind::Uints => "list of numbers (cl_uint[])",
-            Kind::Sizes => "list of numbers (size_t[])",
-            Kind::Version => "version (cl_version)",
-            Kind::NamedVersions => "list of names with versions (cl_name_version[])",
-            Kind::Flags(_) => "bit field (cl_bitfield)",
-            Kind::Bools(_) => "struct of booleans",
-            Kind::FlagSets(_) => "list of bit fields",
-            Kind::Choice(_) => "enumeration",
-            Kind::Choices(..) => "list of enumeration values",
-            Kind::ChoiceGroups(_) => "lists of enumeration values",
-            Kind::Uuid => "UUID (16 bytes)",
-            Kind::Luid => "LUID (8 bytes)",
-            Kind::Pci | Kind::Topology => "PCI address",
-            Kind::QueueFamilies => "list of queue families",
-            Kind::ImageFormats => "list of image formats (cl_image_format[])",
+            ValueKind::Text => "text",
+            ValueKind::Words => "text that is a list of names",
+            ValueKind::TextPointers | ValueKind::SpirvCapabilities => "list of names",
+            ValueKind::Handle => "platform or device",
+            ValueKind::Handles => "list of devices",
+            ValueKind::Bool => "boolean (cl_bool)",
+            ValueKind::Uint => "number (cl_uint)",
+            ValueKind::Ulong => "number (cl_ulong)",
+            ValueKind::Size => "number (size_t)",
+            ValueKind::Integer => "number (4 or 8 bytes)",
+            ValueKind::Uints => "list of numbers (cl_uint[])",
+            ValueKind::Sizes => "list of numbers (size_t[])",
+            ValueKind::Version => "version (cl_version)",
+            ValueKind::NamedVersions => "list of names with versions (cl_name_version[])",
+            ValueKind::Flags(_) => "bit field (cl_bitfield)",
+            ValueKind::Bools(_) => "struct of booleans",
+            ValueKind::FlagSets(_) => "list of bit fields",
+            ValueKind::Choice(_) => "enumeration",
+            ValueKind::Choices(..) => "list of enumeration values",
+            ValueKind::ChoiceGroups(_) => "lists of enumeration values",
+            ValueKind::Uuid => "UUID (16 bytes)",
+            ValueKind::Luid => "LUID (8 bytes)",
+            ValueKind::Pci | ValueKind::Topology => "PCI address",
+            ValueKind::QueueFamilies => "list of queue families",
+            ValueKind::ImageFormats => "list of image formats (cl_image_format[])",
         }
     }
 
     pub fn is_number(self) -> bool {
-        matches!(self, Kind::Uint | Kind::Ulong | Kind::Size | Kind::Integer)
+        matches!(self, ValueKind::Uint | ValueKind::Ulong | ValueKind::Size | ValueKind::Integer)
     }
 }
 
-/// The Rust type of the fields of each `Kind`, under the kind's own name. This lets the catalog's
+/// The Rust type of the fields of each `ValueKind`, under the kind's own name. This lets the catalog's
 /// macros take both from one word in a row.
 pub mod rust_type {
     pub use crate::model::value::{

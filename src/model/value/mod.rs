@@ -14,7 +14,7 @@ pub mod vocabulary;
 pub use decode::{decode, number};
 pub use failure::Failure;
 pub use image_format::ImageFormat;
-pub use kind::{Kind, rust_type};
+pub use kind::{ValueKind, rust_type};
 pub use pci::PciAddress;
 pub use terms::{Choices, Flags, Spelling, Term, Vocabulary, hex};
 pub use version::{NamedVersion, Version};

@@ -100,7 +100,7 @@ impl Flags {
     /// The names in the OpenCL headers of the bits that are set, such as `CL_DEVICE_TYPE_GPU`.
     /// Bits without a name follow as one hexadecimal number.
     pub fn names(self) -> Vec<String> {
-        self.spelt(Spelling::Symbol)
+        self.names_in(Spelling::Symbol)
     }
 
     /// Whether all the bits of `mask` are set.
@@ -118,7 +118,7 @@ impl Flags {
     }
 
     /// The names of the bits that are set, then one number for those without a name.
-    pub(crate) fn spelt(self, spelling: Spelling) -> Vec<String> {
+    pub(crate) fn names_in(self, spelling: Spelling) -> Vec<String> {
         let mut names = Vec::new();
         for term in self.vocabulary.terms {
             if self.contains(term.0) {
@@ -141,10 +141,10 @@ impl Choices {
 
     /// Their names in the OpenCL headers. A value without one is given in hexadecimal.
     pub fn names(&self) -> Vec<String> {
-        self.spelt(Spelling::Symbol)
+        self.names_in(Spelling::Symbol)
     }
 
-    pub(crate) fn spelt(&self, spelling: Spelling) -> Vec<String> {
+    pub(crate) fn names_in(&self, spelling: Spelling) -> Vec<String> {
         self.values.iter().map(|&value| self.vocabulary.name(value, spelling)).collect()
     }
 }

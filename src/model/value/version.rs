@@ -43,7 +43,7 @@ impl Version {
     }
 
     /// Reads the `major.minor` that `text` starts with.
-    pub(crate) fn leading(text: &str) -> Option<Version> {
+    pub(crate) fn parse_prefix(text: &str) -> Option<Version> {
         let (major, rest) = text.split_once('.')?;
         let minor = rest.split(|c: char| !c.is_ascii_digit()).next()?;
         let major = major.parse().ok()?;
@@ -55,9 +55,9 @@ impl Version {
     }
 
     /// Reads the number in `OpenCL 3.0 ...` or `OpenCL C 1.2 ...`.
-    pub(crate) fn of_banner(text: &str) -> Option<Version> {
+    pub(crate) fn from_version_string(text: &str) -> Option<Version> {
         let rest = text.strip_prefix("OpenCL ")?;
-        Version::leading(rest.strip_prefix("C ").unwrap_or(rest))
+        Version::parse_prefix(rest.strip_prefix("C ").unwrap_or(rest))
     }
 }
 

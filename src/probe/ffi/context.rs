@@ -1,7 +1,7 @@
 //! Contexts, programs and kernels, released when dropped.
 
 use super::headers::{CL_CONTEXT_PLATFORM, CL_DEVICE_TYPE_ALL, cl_image_format};
-use super::{Api, Device, Handle, Platform, check, list};
+use super::{Api, ClDevice, ClPlatform, Handle, check, list};
 use crate::model::value::Failure;
 use std::ffi::{CStr, CString, c_void};
 use std::ptr::{null, null_mut};
@@ -19,7 +19,7 @@ pub struct Kernel(pub(super) Handle);
 unsafe impl Send for Context {}
 unsafe impl Sync for Context {}
 
-impl Platform {
+impl ClPlatform {
     /// Calls `create` with a list of properties: the one that names this platform, unless it is the
     /// NULL platform, and then `more`. An empty list is passed as null.
     fn context(
@@ -49,7 +49,7 @@ impl Platform {
     }
 
     /// A context that has this one device.
-    pub fn context_on(self, device: Device) -> Result<Context, Failure> {
+    pub fn context_on(self, device: ClDevice) -> Result<Context, Failure> {
         // SAFETY: the properties are null, or pairs that end in zero, and there is one device.
         self.context(&[], |api, properties, status| unsafe {
             api.clCreateContext(properties, 1, &device.0.raw, null(), null_mut(), status)
@@ -89,7 +89,7 @@ impl Context {
 }
 
 impl Program {
-    pub fn build(&self, device: Device, options: &CStr) -> Result<(), Failure> {
+    pub fn build(&self, device: ClDevice, options: &CStr) -> Result<(), Failure> {
         let Handle { raw, api } = self.0;
         // SAFETY: there is one device, and the options are a C string.
         check(unsafe {

@@ -1,7 +1,7 @@
 //! Opens a driver without a loader, and does a loader's part of `cl_khr_icd`.
 
 use super::headers::CL_PLATFORM_EXTENSIONS;
-use super::{Api, Handle, Info, Platform, list_handles};
+use super::{Api, ClPlatform, Handle, Info, list_handles};
 use crate::model::value::Failure;
 use crate::probe::sys::{self, Library, Linking};
 use std::ffi::{CString, c_char, c_void};
@@ -56,7 +56,7 @@ impl Driver {
     }
 
     /// Whether it has the tag of `cl_khr_icd` 2.0, but not all that must come with it.
-    pub fn is_incomplete_icd2(&self, platform: Platform) -> bool {
+    pub fn is_incomplete_icd2(&self, platform: ClPlatform) -> bool {
         let has_tag = |slot| peek_slot(platform, slot) == Some(ICD2_TAG);
         if !has_tag(0) {
             return false;
@@ -69,7 +69,7 @@ impl Driver {
 
     /// The Khronos loader's checks of a listed platform. They are calls too, so a driver that fails
     /// in them fails here as it does under that loader.
-    pub fn is_accepted(&self, platform: Platform) -> bool {
+    pub fn is_accepted(&self, platform: ClPlatform) -> bool {
         let answers = |id: u32| {
             !matches!(Info::Platform(platform).of_any_size(id, 0), Err(Failure::Refused(_)))
         };
@@ -86,7 +86,7 @@ impl Driver {
     }
 
     /// `None` if the library lacks the entry points of an installable driver.
-    pub fn platforms(&self) -> Option<Result<Vec<Platform>, Failure>> {
+    pub fn platforms(&self) -> Option<Result<Vec<ClPlatform>, Failure>> {
         let function = self.available(LIST_PLATFORMS)?.get() as *const c_void;
         // SAFETY: the signature is that of the OpenCL headers, and `out` has `room` entries.
         let listed = list_handles(|room, out, count| unsafe {
@@ -99,11 +99,11 @@ impl Driver {
     }
 
     /// The platform is not read until its first call, so a broken one faults in that call.
-    fn platform(&self, raw: *mut c_void) -> Platform {
+    fn platform(&self, raw: *mut c_void) -> ClPlatform {
         let (driver, platform) = (self.clone(), raw as usize);
         // SAFETY: the driver has listed the platform, and its library stays open.
         let api = unsafe { Api::new(move |name, slot| driver.function(platform, name, slot)) };
-        Platform(Handle { raw, api })
+        ClPlatform(Handle { raw, api })
     }
 
     /// Finds a platform's function in its dispatch table, or by name under `cl_khr_icd` 2.0.
@@ -130,18 +130,18 @@ impl Driver {
 
     /// Asks as loaders do before they accept a platform: not through its table, but through the
     /// function that the driver offers. `None` if it offers none.
-    pub fn info(&self, platform: Platform) -> Option<Info<'static>> {
+    pub fn info(&self, platform: ClPlatform) -> Option<Info<'static>> {
         let function = self.available("clGetPlatformInfo")?;
         let lookup =
             move |name: &str, _| if name == "clGetPlatformInfo" { Some(function) } else { None };
         // SAFETY: the address is that function's, and the library stays open.
         let api = unsafe { Api::new(lookup) };
-        Some(Info::Platform(Platform(Handle { api, ..platform.0 })))
+        Some(Info::Platform(ClPlatform(Handle { api, ..platform.0 })))
     }
 }
 
 /// A slot of the platform's dispatch table. `None` if the platform or the table cannot be read.
-fn peek_slot(platform: Platform, slot: usize) -> Option<usize> {
+fn peek_slot(platform: ClPlatform, slot: usize) -> Option<usize> {
     let table = sys::peek(platform.address())?;
     sys::peek(table.checked_add(slot * size_of::<usize>())?)
 }

@@ -3,11 +3,11 @@
 
 use super::headers::{CL_CONTEXT_DEVICES, CL_INVALID_VALUE};
 use super::{
-    Context, Device, Handle, Kernel, Platform, Program, addresses, check, filled, handles,
+    ClDevice, ClPlatform, Context, Handle, Kernel, Program, addresses, check, filled, handles,
     within_limit,
 };
-use crate::model::catalog::{Property, Source};
-use crate::model::value::{Failure, Kind};
+use crate::model::catalog::{Property, ValueSource};
+use crate::model::value::{Failure, ValueKind};
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr::null_mut;
 
@@ -22,11 +22,11 @@ pub struct LoaderInfo(pub(super) LoaderInfoFunction);
 #[derive(Clone, Copy)]
 pub enum Info<'a> {
     Loader(LoaderInfo),
-    Platform(Platform),
-    Device(Device),
+    Platform(ClPlatform),
+    Device(ClDevice),
     Context(&'a Context),
-    Build(&'a Program, Device),
-    WorkGroup(&'a Kernel, Device),
+    Build(&'a Program, ClDevice),
+    WorkGroup(&'a Kernel, ClDevice),
 }
 
 impl Info<'_> {
@@ -50,19 +50,19 @@ impl Info<'_> {
         unsafe {
             match self {
                 Info::Loader(LoaderInfo(function)) => Some(function(id, room, out, size)),
-                Info::Platform(Platform(object)) => {
+                Info::Platform(ClPlatform(object)) => {
                     object.api.clGetPlatformInfo(object.raw, id, room, out, size)
                 }
-                Info::Device(Device(object)) => {
+                Info::Device(ClDevice(object)) => {
                     object.api.clGetDeviceInfo(object.raw, id, room, out, size)
                 }
                 Info::Context(Context(object)) => {
                     object.api.clGetContextInfo(object.raw, id, room, out, size)
                 }
-                Info::Build(Program(object), Device(device)) => {
+                Info::Build(Program(object), ClDevice(device)) => {
                     object.api.clGetProgramBuildInfo(object.raw, device.raw, id, room, out, size)
                 }
-                Info::WorkGroup(Kernel(object), Device(device)) => {
+                Info::WorkGroup(Kernel(object), ClDevice(device)) => {
                     object.api.clGetKernelWorkGroupInfo(object.raw, device.raw, id, room, out, size)
                 }
             }
@@ -117,7 +117,8 @@ impl Info<'_> {
     ///
     /// If the catalog does not say that the property is an array of pointers to strings.
     pub fn strings(self, property: &Property) -> Result<Vec<u8>, Failure> {
-        let (Source::Info(id), Kind::TextPointers) = (property.source, property.kind) else {
+        let (ValueSource::Info(id), ValueKind::TextPointers) = (property.source, property.kind)
+        else {
             panic!("{} does not point to strings", property.name)
         };
         let mut strings = Vec::new();
@@ -145,9 +146,9 @@ impl Context {
     }
 
     /// The context is never released, since offline devices are valid only as long as it is.
-    pub fn into_devices(self) -> Result<Vec<Device>, Failure> {
+    pub fn into_devices(self) -> Result<Vec<ClDevice>, Failure> {
         let context = std::mem::ManuallyDrop::new(self);
         let listed = handles(&context.device_list()?)?;
-        Ok(listed.into_iter().map(|raw| Device(Handle { raw, ..context.0 })).collect())
+        Ok(listed.into_iter().map(|raw| ClDevice(Handle { raw, ..context.0 })).collect())
     }
 }

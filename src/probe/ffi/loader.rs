@@ -1,7 +1,7 @@
 //! Opens the OpenCL that the dynamic linker would have given an ordinary application.
 
 use super::info::{LoaderInfo, LoaderInfoFunction};
-use super::{Api, Handle, Info, Platform, list_handles};
+use super::{Api, ClPlatform, Handle, Info, list_handles};
 use crate::model::value::{Failure, Version};
 use crate::probe::sys::{self, Library, Linking};
 use std::ffi::c_void;
@@ -22,7 +22,7 @@ const ENTRY_POINTS: [(Version, &str); 7] = [
 ];
 
 /// An ICD loader, or a whole OpenCL in its place.
-pub struct Loader {
+pub struct ClLoader {
     api: &'static Api,
     /// The file that serves OpenCL calls.
     pub path: Option<String>,
@@ -49,9 +49,9 @@ fn open_library() -> Result<Library, String> {
     Err(first_error.expect("each system has a name"))
 }
 
-impl Loader {
+impl ClLoader {
     /// The error says why there is no loader, in the dynamic linker's words if it has any.
-    pub fn open() -> Result<Loader, String> {
+    pub fn open() -> Result<ClLoader, String> {
         let opened = open_library();
         // A preloaded library comes first, also one that replaces only some functions. One that
         // has them all needs no loader.
@@ -71,20 +71,20 @@ impl Loader {
         }
         // SAFETY: a symbol with the name of an OpenCL function is one, and no library is closed.
         let api = unsafe { Api::new(move |name, _| find(name)) };
-        Ok(Loader { api, path: sys::file_of(entry.get()), version })
+        Ok(ClLoader { api, path: sys::file_of(entry.get()), version })
     }
 
-    pub fn platforms(&self) -> Result<Vec<Platform>, Failure> {
+    pub fn platforms(&self) -> Result<Vec<ClPlatform>, Failure> {
         // SAFETY: `out` is null or has room for `room` handles.
         let listed = list_handles(|room, out, count| unsafe {
             self.api.clGetPlatformIDs(room, out.cast(), count)
         });
-        Ok(listed?.into_iter().map(|raw| Platform(Handle { raw, api: self.api })).collect())
+        Ok(listed?.into_iter().map(|raw| ClPlatform(Handle { raw, api: self.api })).collect())
     }
 
     /// Stands for the platform that the loader picks when an application names none.
-    pub fn null_platform(&self) -> Platform {
-        Platform(Handle { raw: std::ptr::null_mut(), api: self.api })
+    pub fn null_platform(&self) -> ClPlatform {
+        ClPlatform(Handle { raw: std::ptr::null_mut(), api: self.api })
     }
 
     /// `None` for a loader that does not say who it is.

@@ -20,8 +20,8 @@ pub mod timing;
 pub use context::{Context, Kernel, Program};
 pub use driver::Driver;
 pub use info::Info;
-pub use loader::Loader;
-pub use platform::{Device, Platform};
+pub use loader::ClLoader;
+pub use platform::{ClDevice, ClPlatform};
 pub use queue::{Memory, Queue};
 
 use crate::model::value::Failure;

@@ -6,36 +6,36 @@ use crate::model::value::Failure;
 
 /// A platform, or a loader's NULL platform.
 #[derive(Clone, Copy)]
-pub struct Platform(pub(super) Handle);
+pub struct ClPlatform(pub(super) Handle);
 
 /// A `cl_device_id`.
 #[derive(Clone, Copy)]
-pub struct Device(pub(super) Handle);
+pub struct ClDevice(pub(super) Handle);
 
 // SAFETY: OpenCL lets any thread make any call on a platform or a device.
-unsafe impl Send for Platform {}
-unsafe impl Sync for Platform {}
-unsafe impl Send for Device {}
-unsafe impl Sync for Device {}
+unsafe impl Send for ClPlatform {}
+unsafe impl Sync for ClPlatform {}
+unsafe impl Send for ClDevice {}
+unsafe impl Sync for ClDevice {}
 
-impl Platform {
+impl ClPlatform {
     /// The handle as a number. It is zero for the NULL platform.
     pub fn address(self) -> usize {
         self.0.raw as usize
     }
 
     /// Its devices of every type.
-    pub fn devices(self) -> Result<Vec<Device>, Failure> {
+    pub fn devices(self) -> Result<Vec<ClDevice>, Failure> {
         let Handle { raw, api } = self.0;
         // SAFETY: `out` is null or has room for `room` handles.
         let listed = list_handles(|room, out, count| unsafe {
             api.clGetDeviceIDs(raw, CL_DEVICE_TYPE_ALL, room, out.cast(), count)
         });
-        Ok(listed?.into_iter().map(|raw| Device(Handle { raw, api })).collect())
+        Ok(listed?.into_iter().map(|raw| ClDevice(Handle { raw, api })).collect())
     }
 }
 
-impl Device {
+impl ClDevice {
     /// The handle as a number.
     pub fn address(self) -> usize {
         self.0.raw as usize

@@ -4,7 +4,7 @@ use super::headers::{
     CL_BLOCKING, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_RGBA,
     CL_UNSIGNED_INT8, cl_image_format,
 };
-use super::{Context, Device, Handle, Kernel, check};
+use super::{ClDevice, Context, Handle, Kernel, check};
 use crate::model::value::Failure;
 use std::ptr::{null, null_mut};
 
@@ -16,7 +16,7 @@ pub struct Memory(pub(super) Handle);
 // These are the OpenCL 1.0 entry points, which every driver has.
 impl Context {
     /// `properties` are bits such as `CL_QUEUE_PROFILING_ENABLE`.
-    pub fn queue(&self, device: Device, properties: u64) -> Result<Queue, Failure> {
+    pub fn queue(&self, device: ClDevice, properties: u64) -> Result<Queue, Failure> {
         // SAFETY: both handles are alive.
         let created = self.0.create(|api, status| unsafe {
             api.clCreateCommandQueue(self.0.raw, device.0.raw, properties, status)

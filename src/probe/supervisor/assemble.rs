@@ -9,7 +9,7 @@ use crate::model::report::{Asked, Provenance};
 use crate::model::report::{
     CONTEXT_TYPES, Device, DeviceId, Loader, NullBehavior, Platform, Problem, ProblemKind, Report,
 };
-use crate::model::value::{Answer, Failure, Kind, decode};
+use crate::model::value::{Answer, Failure, ValueKind, decode};
 use crate::probe::protocol::{Reply, Step, TaskOutcome, TaskSubject, Transcript};
 use crate::probe::sys;
 
@@ -65,7 +65,7 @@ fn problem(
 }
 
 /// Decodes a query's outcome. `None` if it does not belong in the report.
-fn answer(kind: Kind, outcome: &TaskOutcome) -> Option<Answer> {
+fn answer(kind: ValueKind, outcome: &TaskOutcome) -> Option<Answer> {
     match outcome {
         Ok(Reply::Bytes(bytes)) => Some(decode(kind, bytes)),
         Ok(Reply::BuildFailed { code, .. }) => Some(Err(Failure::Refused(*code))),
@@ -163,7 +163,7 @@ fn null_behavior(known: &Transcript) -> Option<NullBehavior> {
         Err(failure) => Some(Err(failure.clone())),
     };
     Some(NullBehavior {
-        name: answer(Kind::Text, outcome(Step::NullName)?)?,
+        name: answer(ValueKind::Text, outcome(Step::NullName)?)?,
         devices: found(Step::NullDevices)?,
         default_context: found(Step::NullContext { default: true }),
         other_context: found(Step::NullContext { default: false }),

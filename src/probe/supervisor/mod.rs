@@ -30,7 +30,7 @@ use super::deadline::Deadline;
 use super::protocol::{Job, Reply, Step, TaskSubject};
 use super::{Inspection, Probe};
 use crate::model::Result;
-use crate::model::catalog::{self, Property, Source};
+use crate::model::catalog::{self, Property, ValueSource};
 use crate::model::plan::Plan;
 use crate::model::report::{ProblemKind, Report};
 use std::time::Duration;
@@ -45,10 +45,10 @@ impl Probe {
     /// the report's [problems](Report::problems).
     pub fn run(&self) -> Result<Report> {
         let is_wanted = |property: &&Property| match property.source {
-            Source::Info(_) => true,
-            Source::Kernel => self.builds_kernel,
-            Source::Formats(..) => self.asks_for_image_formats,
-            Source::Measured => false,
+            ValueSource::Info(_) => true,
+            ValueSource::Kernel => self.builds_kernel,
+            ValueSource::Formats(..) => self.asks_for_image_formats,
+            ValueSource::Measured => false,
         };
         self.run_plan(&Plan::of(catalog::all().filter(is_wanted))).map(Report::for_library)
     }

@@ -4,7 +4,7 @@
 //!
 //! | For the supervisor | |
 //! |---|---|
-//! | `Program::current()`, `.command()` | This program, and a `Command` that starts it again |
+//! | `ThisProgram::current()`, `.command()` | This program, and a `Command` that starts it again |
 //! | `Worker::start(command, limit)` | Starts a worker that dies with us, as do its children. No `send` blocks past the limit |
 //! | `.send(bytes)`, `.close_input()` | Writes to the worker, and says that nothing more will come |
 //! | `.listen(limit)` | Waits until the worker has sent or printed something, or has ended |
@@ -42,7 +42,7 @@ pub mod windows_setup;
 mod os;
 
 pub use os::{
-    CAN_CONFINE_LOADER, Channel, LOADER_ADVICE, LOADER_NAMES, Library, Program, Worker,
+    CAN_CONFINE_LOADER, Channel, LOADER_ADVICE, LOADER_NAMES, Library, ThisProgram, Worker,
     become_worker, collects_orphans, detach, file_of, flush_c_streams, outlive_supervisor, peek,
     registered_libraries, watch_for_crashes, windows_setup,
 };

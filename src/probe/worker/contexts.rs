@@ -6,7 +6,7 @@ use crate::model::value::Failure;
 use crate::probe::ffi::headers::{
     CL_DEVICE_NOT_FOUND, CL_INVALID_DEVICE_TYPE, CL_INVALID_PLATFORM, CL_INVALID_VALUE,
 };
-use crate::probe::ffi::{Context, Device, Platform};
+use crate::probe::ffi::{ClDevice, ClPlatform, Context};
 use crate::probe::protocol::{Task, TaskOutcome};
 use std::sync::Mutex;
 
@@ -18,8 +18,8 @@ const STACK_SIZE: usize = 16 << 20;
 /// How to create a context.
 pub enum Recipe {
     /// On this device. The NULL platform leaves the platform unnamed.
-    Device(Platform, Device),
-    OfType(Platform, u64),
+    Device(ClPlatform, ClDevice),
+    OfType(ClPlatform, u64),
 }
 
 /// Does a task with the context, or with the reason why there is none.

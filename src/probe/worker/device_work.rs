@@ -4,12 +4,12 @@ use super::contexts::{Action, ContextWork, Recipe};
 use super::queries::Interest;
 use super::trial;
 use super::{Connection, ListedDevice};
-use crate::model::catalog::{Properties, Property, Source};
+use crate::model::catalog::{Properties, Property, ValueSource};
 use crate::model::launch::TrialFailure;
 use crate::model::value::Failure;
 use crate::probe::calls::Calls;
 use crate::probe::ffi::headers::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE;
-use crate::probe::ffi::{Context, Device, Info};
+use crate::probe::ffi::{ClDevice, Context, Info};
 use crate::probe::protocol::{Reply, Step, Task, TaskOutcome};
 
 /// The kernel that is compiled to learn the work-group size multiple. It says `__kernel`, since a
@@ -26,7 +26,7 @@ pub fn work<'a>(
 ) -> Option<ContextWork<'a>> {
     let mut tasks = Vec::new();
     for &property in wanted {
-        if !matches!(property.source, Source::Kernel | Source::Formats(..)) {
+        if !matches!(property.source, ValueSource::Kernel | ValueSource::Formats(..)) {
             continue;
         }
         let interest = Interest::of(property, properties, connection.job.plan.scope);
@@ -35,7 +35,7 @@ pub fn work<'a>(
         }
         let action: Action = Box::new(move |task, context| {
             let outcome = context.and_then(|context| match property.source {
-                Source::Formats(image_type, flags) => {
+                ValueSource::Formats(image_type, flags) => {
                     connection.calling(task, "clGetSupportedImageFormats");
                     context.image_formats(image_type, flags).map(Reply::Bytes)
                 }
@@ -66,7 +66,7 @@ fn work_group_multiple(
     connection: &Connection,
     task: &Task,
     context: &Context,
-    device: Device,
+    device: ClDevice,
 ) -> TaskOutcome {
     connection.calling(task, "clCreateProgramWithSource");
     let program = context.program(KERNEL)?;

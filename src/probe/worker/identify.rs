@@ -1,7 +1,7 @@
 //! Asks a worker's platforms and devices who they are, after an earlier worker has died.
 
 use super::Connection;
-use crate::model::catalog::{Owner, Property, Source};
+use crate::model::catalog::{Owner, Property, ValueSource};
 use crate::model::value::Failure;
 use crate::probe::ffi::Info;
 use crate::probe::protocol::{self, Reply, Step, TaskSubject, Transcript};
@@ -11,7 +11,7 @@ use std::collections::HashSet;
 pub fn identify(connection: &mut Connection, owner: Owner, subjects: &[(TaskSubject, Info)]) {
     connection.renumber();
     for property in protocol::identifying_properties(owner) {
-        let Source::Info(id) = property.source else { continue };
+        let ValueSource::Info(id) = property.source else { continue };
         let answering = drivers_that_answered(&connection.job.history.known, property);
         if answering.is_empty() {
             continue;

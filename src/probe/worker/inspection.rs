@@ -1,9 +1,9 @@
 //! Goes through a loader's first steps with one driver, keeping the reasons that a loader drops.
 
 use super::Connection;
-use crate::model::catalog::{Key, Source, key};
+use crate::model::catalog::{Key, ValueSource, key};
 use crate::model::value::{Failure, Typed, decode};
-use crate::probe::ffi::{Driver, Platform};
+use crate::probe::ffi::{ClPlatform, Driver};
 use crate::probe::protocol::{Reply, Step, Task, TaskSubject};
 use crate::probe::sys::{Linking, OPEN_FUNCTION};
 use crate::probe::{InspectedPlatform, Inspection};
@@ -45,8 +45,8 @@ fn examine(connection: &Connection, task: &Task, driver: &Driver) -> Inspection 
 }
 
 /// A platform's answer. `None` if the driver offers no function to ask.
-fn text(driver: &Driver, platform: Platform, key: &Key<str>) -> Option<Result<String, Failure>> {
-    let Source::Info(id) = key.source else { return None };
+fn text(driver: &Driver, platform: ClPlatform, key: &Key<str>) -> Option<Result<String, Failure>> {
+    let ValueSource::Info(id) = key.source else { return None };
     let bytes = driver.info(platform)?.of_any_size(id, 0);
     let answer = bytes.and_then(|bytes| decode(key.kind, &bytes));
     Some(answer.map(|value| str::within(&value).unwrap_or_default().into()))

@@ -8,7 +8,7 @@ use crate::model::plan::Plan;
 use crate::model::report::DeviceId;
 use crate::model::value::Failure;
 use crate::probe::ffi::headers::{CL_DEVICE_NOT_FOUND, CL_PLATFORM_NOT_FOUND_KHR};
-use crate::probe::ffi::{Device, Driver, Info, Loader, Platform};
+use crate::probe::ffi::{ClDevice, ClLoader, ClPlatform, Driver, Info};
 use crate::probe::protocol::{Reply, Step, Task, TaskSubject};
 use crate::probe::sys::{Linking, file_of, peek};
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -17,15 +17,15 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 #[derive(Default)]
 pub struct ListedHandles {
     /// With the NULL platform last, if the plan has it.
-    pub platforms: Vec<Platform>,
+    pub platforms: Vec<ClPlatform>,
     /// By the index of their platform.
-    devices: BTreeMap<usize, Vec<Device>>,
+    devices: BTreeMap<usize, Vec<ClDevice>>,
     /// By the address of each device.
     places: HashMap<usize, DeviceId>,
 }
 
 /// Platforms, each with its driver's file.
-type Platforms = Result<Vec<(Platform, Option<String>)>, Failure>;
+type Platforms = Result<Vec<(ClPlatform, Option<String>)>, Failure>;
 
 /// OpenCL reports an empty list as an error with this code.
 fn empty_if<T>(code: i32, listed: Result<Vec<T>, Failure>) -> Result<Vec<T>, Failure> {
@@ -39,12 +39,12 @@ fn empty_if<T>(code: i32, listed: Result<Vec<T>, Failure>) -> Result<Vec<T>, Fai
 ///
 /// Under a loader, an object starts with the address of its driver's table of functions. The
 /// second slot is `clGetPlatformInfo`; the first may hold a tag.
-fn library(platform: Platform) -> Option<String> {
+fn library(platform: ClPlatform) -> Option<String> {
     let table = peek(platform.address())?;
     file_of(table).or_else(|| file_of(peek(table.checked_add(size_of::<usize>())?)?))
 }
 
-fn through_loader(loader: &Loader) -> Platforms {
+fn through_loader(loader: &ClLoader) -> Platforms {
     let mut platforms = empty_if(CL_PLATFORM_NOT_FOUND_KHR, loader.platforms())?;
     // A loader that reads both variables lists a confined driver twice.
     let filenames = std::env::var_os("OCL_ICD_FILENAMES");
@@ -73,7 +73,7 @@ fn without_loader(libraries: &[String]) -> Platforms {
     Ok(found)
 }
 
-fn numbered(platform: usize, devices: Vec<Device>) -> impl Iterator<Item = (DeviceId, Device)> {
+fn numbered(platform: usize, devices: Vec<ClDevice>) -> impl Iterator<Item = (DeviceId, ClDevice)> {
     let all = devices.into_iter().enumerate();
     all.map(move |(device, handle)| (DeviceId { platform, device }, handle))
 }
@@ -82,8 +82,8 @@ fn numbered(platform: usize, devices: Vec<Device>) -> impl Iterator<Item = (Devi
 fn list(
     connection: &mut Connection,
     task: Task,
-    work: impl FnOnce(&Connection, &Task) -> Result<Vec<Device>, Failure>,
-) -> Vec<Device> {
+    work: impl FnOnce(&Connection, &Task) -> Result<Vec<ClDevice>, Failure>,
+) -> Vec<ClDevice> {
     if matches!(connection.earlier_outcome(&task), Some(Err(_))) {
         return Vec::new();
     }
@@ -94,7 +94,7 @@ fn list(
 
 impl ListedHandles {
     /// Lists the platforms. Their devices come later, with `list_devices`.
-    pub fn of_platforms(connection: &mut Connection, loader: Option<&Loader>) -> ListedHandles {
+    pub fn of_platforms(connection: &mut Connection, loader: Option<&ClLoader>) -> ListedHandles {
         let task = TaskSubject::Loader.task(Step::ListPlatforms);
         connection.calling(&task, "clGetPlatformIDs");
         let listed = if let Some(libraries) = &connection.job.without_loader {
@@ -118,12 +118,12 @@ impl ListedHandles {
         }
         identify(connection, Owner::Platform, &subjects);
         if connection.job.plan.null_platform && !platforms.is_empty() {
-            platforms.extend(loader.map(Loader::null_platform));
+            platforms.extend(loader.map(ClLoader::null_platform));
         }
         ListedHandles { platforms, ..ListedHandles::default() }
     }
 
-    pub fn wanted_platforms(&self, plan: &Plan) -> Vec<(usize, Platform)> {
+    pub fn wanted_platforms(&self, plan: &Plan) -> Vec<(usize, ClPlatform)> {
         let all = self.platforms.iter().copied().enumerate();
         all.filter(|&(index, _)| plan.wants_platform(index)).collect()
     }
@@ -146,7 +146,7 @@ impl ListedHandles {
         identify(connection, Owner::Device, &subjects);
     }
 
-    pub fn devices(&self, platform: usize) -> impl Iterator<Item = (DeviceId, Device)> + use<> {
+    pub fn devices(&self, platform: usize) -> impl Iterator<Item = (DeviceId, ClDevice)> + use<> {
         numbered(platform, self.devices.get(&platform).cloned().unwrap_or_default())
     }
 
@@ -174,8 +174,8 @@ impl ListedHandles {
 pub fn offline_devices(
     connection: &mut Connection,
     index: usize,
-    platform: Platform,
-) -> Vec<(DeviceId, Device)> {
+    platform: ClPlatform,
+) -> Vec<(DeviceId, ClDevice)> {
     let task = TaskSubject::Platform(index).task(Step::ListOffline);
     let devices = list(connection, task, |connection, task| {
         connection.calling(task, "clCreateContextFromType");

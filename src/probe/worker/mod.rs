@@ -12,7 +12,7 @@ mod queries;
 mod timings;
 mod trial;
 
-use super::ffi::{Context, Device, Info, Loader, Platform};
+use super::ffi::{ClDevice, ClLoader, ClPlatform, Context, Info};
 use super::protocol::{self, Reply, Step, TaskSubject};
 use super::sys;
 use crate::model::catalog::{
@@ -53,10 +53,10 @@ pub fn main() -> io::Result<()> {
 }
 
 /// Opens the loader, and tells the supervisor which it is or why there is none.
-fn open_loader(connection: &Connection) -> Option<Loader> {
+fn open_loader(connection: &Connection) -> Option<ClLoader> {
     let task = TaskSubject::Loader.task(Step::OpenLoader);
     connection.calling(&task, sys::OPEN_FUNCTION);
-    let opened = Loader::open();
+    let opened = ClLoader::open();
     let reply = match &opened {
         Ok(loader) => Reply::Loader { path: loader.path.clone(), version: loader.version },
         Err(error) => Reply::NoLoader(error.clone()),
@@ -69,12 +69,12 @@ fn open_loader(connection: &Connection) -> Option<Loader> {
 #[derive(Clone, Copy)]
 struct ListedDevice {
     subject: TaskSubject,
-    platform: Platform,
-    handle: Device,
+    platform: ClPlatform,
+    handle: ClDevice,
 }
 
 /// Asks for everything in the plan. Returns the contexts that are still to be released.
-fn follow_plan(connection: &mut Connection, loader: Option<&Loader>) -> Vec<Context> {
+fn follow_plan(connection: &mut Connection, loader: Option<&ClLoader>) -> Vec<Context> {
     let mut handles = ListedHandles::of_platforms(connection, loader);
     let devices = query_platforms(connection, &mut handles);
     let (connection, handles) = (&*connection, &handles);
@@ -109,7 +109,7 @@ fn follow_plan(connection: &mut Connection, loader: Option<&Loader>) -> Vec<Cont
 }
 
 /// Asks the loader about itself, if the plan wants that and the loader has a way to answer.
-fn query_loader(connection: &Connection, handles: &ListedHandles, loader: &Loader) {
+fn query_loader(connection: &Connection, handles: &ListedHandles, loader: &ClLoader) {
     let wanted = connection.job.plan.wanted(Owner::Loader);
     if wanted.is_empty() {
         return;

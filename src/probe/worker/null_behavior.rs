@@ -4,14 +4,14 @@ use super::contexts::{Action, ContextWork, Recipe};
 use super::{Connection, ListedHandles};
 use crate::model::report::CONTEXT_TYPES;
 use crate::probe::ffi::headers::CL_PLATFORM_NAME;
-use crate::probe::ffi::{Device, Info, Platform};
+use crate::probe::ffi::{ClDevice, ClPlatform, Info};
 use crate::probe::protocol::{Reply, Step, TaskSubject};
 
 /// Makes the quick calls now, and returns those that create a context.
 pub fn work<'a>(
     connection: &'a Connection,
     handles: &'a ListedHandles,
-    null: Platform,
+    null: ClPlatform,
 ) -> Vec<ContextWork<'a>> {
     let listed = handles.platforms.iter().filter(|platform| platform.address() != 0).count();
     if listed == 0 {
@@ -28,7 +28,7 @@ pub fn work<'a>(
     });
     let found = connection.perform(subject.task(Step::NullDevices), |task| {
         connection.calling(task, "clGetDeviceIDs");
-        Ok(places(null.devices()?.into_iter().map(Device::address).collect()))
+        Ok(places(null.devices()?.into_iter().map(ClDevice::address).collect()))
     });
     let default_platform = match found {
         Ok(Reply::Devices(devices)) => devices.first().copied().flatten().map(|id| id.platform),

@@ -2,9 +2,9 @@
 
 use super::{Connection, ListedHandles};
 use crate::model::catalog;
-use crate::model::catalog::{Properties, Property, Source, key};
+use crate::model::catalog::{Properties, Property, ValueSource, key};
 use crate::model::report::Scope;
-use crate::model::value::{Failure, Kind, decode, number};
+use crate::model::value::{Failure, ValueKind, decode, number};
 use crate::probe::ffi;
 use crate::probe::ffi::Info;
 use crate::probe::protocol::{Reply, Step, Task, TaskOutcome, TaskSubject};
@@ -66,7 +66,7 @@ impl Queries<'_> {
         properties: &mut dyn Properties,
         visited: &mut HashSet<&str>,
     ) {
-        let Source::Info(id) = property.source else { return };
+        let ValueSource::Info(id) = property.source else { return };
         if !visited.insert(property.name) {
             return;
         }
@@ -101,9 +101,9 @@ impl Queries<'_> {
             return Ok(bytes);
         }
         match property.kind {
-            Kind::Handle => flatten(&self.info.of_size(id, WORD)?, described),
-            Kind::Handles => flatten(&self.info.of_any_size(id, 0)?, described),
-            Kind::TextPointers => self.info.strings(property),
+            ValueKind::Handle => flatten(&self.info.of_size(id, WORD)?, described),
+            ValueKind::Handles => flatten(&self.info.of_any_size(id, 0)?, described),
+            ValueKind::TextPointers => self.info.strings(property),
             // AMD gives the second figure, the largest free block, only if there is room for it.
             _ if *property == *key::CL_DEVICE_GLOBAL_FREE_MEMORY_AMD => {
                 self.info.of_any_size(id, 2 * WORD)

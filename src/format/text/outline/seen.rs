@@ -2,7 +2,7 @@
 
 use crate::format::text::labels::{Dialect, Row};
 use crate::model::catalog::{Gap, Owner, Properties, key};
-use crate::model::value::Kind;
+use crate::model::value::ValueKind;
 use std::sync::LazyLock;
 
 #[derive(Default)]
@@ -52,8 +52,10 @@ impl SeenRows {
             return;
         }
         for row in properties.owner().properties() {
-            let is_list =
-                matches!(row.kind, Kind::NamedVersions | Kind::FlagSets(_) | Kind::QueueFamilies);
+            let is_list = matches!(
+                row.kind,
+                ValueKind::NamedVersions | ValueKind::FlagSets(_) | ValueKind::QueueFamilies
+            );
             if let Some(list) = properties.value(row).filter(|_| is_list).cloned() {
                 properties.insert_partial(row, list, Gap::Rest);
             }

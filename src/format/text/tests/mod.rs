@@ -7,7 +7,7 @@ use crate::format::{Format, raw};
 use crate::model::ErrorKind;
 use crate::model::catalog::{Entry, Gap, Layout, Properties, Property, key};
 use crate::model::report::Report;
-use crate::model::value::{Kind, Value};
+use crate::model::value::{Value, ValueKind};
 use fastrand::Rng;
 
 /// `CLINFO_TEST_SEEDS=500` makes a longer search.
@@ -30,7 +30,7 @@ fn is_true_of(property: &Property, read: &Entry, real: Option<&Entry>) -> bool {
         (Value::Flags(part), Value::Flags(whole), Gap::Bits(unknown)) => {
             part.bits == whole.bits & !unknown
         }
-        (Value::Text(part), Value::Text(whole), _) if property.kind == Kind::Text => {
+        (Value::Text(part), Value::Text(whole), _) if property.kind == ValueKind::Text => {
             whole.starts_with(part)
         }
         _ => property

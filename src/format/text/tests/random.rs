@@ -3,8 +3,8 @@
 use crate::model::catalog::{self, Layout, Owner, Properties, Property, Unit, key};
 use crate::model::report::{Device, Platform, Report};
 use crate::model::value::{
-    Answer, Choices, Failure, Flags, ImageFormat, Kind, NamedVersion, PciAddress, QueueFamily,
-    Value, Version, Vocabulary, decode, vocabulary,
+    Answer, Choices, Failure, Flags, ImageFormat, NamedVersion, PciAddress, QueueFamily, Value,
+    ValueKind, Version, Vocabulary, decode, vocabulary,
 };
 use fastrand::Rng;
 
@@ -127,47 +127,55 @@ fn answer(random: &mut Rng, property: &Property) -> Answer {
     let name = |random: &mut Rng| format!("name_{}", random.u16(..));
     let count = random.usize(..4);
     Ok(match property.kind {
-        Kind::Text => Value::Text(words(random)),
-        Kind::Words => Value::Text(several(random, name).join(random.choice([" ", ";"]).unwrap())),
-        Kind::Handle => Value::Text(count.to_string()),
-        Kind::Handles => Value::Texts(several(random, |random| format!("0:{}", random.u8(..)))),
-        Kind::TextPointers | Kind::SpirvCapabilities => Value::Texts(several(random, name)),
-        Kind::Bool => Value::Bool(random.bool()),
-        Kind::Uint if property.name.ends_with("_ID_NV") => Value::Number(random.u64(..256)),
-        Kind::Uint | Kind::Ulong | Kind::Size | Kind::Integer => Value::Number(number(random)),
-        Kind::Sizes if property.unit == Unit::Dimensions => {
+        ValueKind::Text => Value::Text(words(random)),
+        ValueKind::Words => {
+            Value::Text(several(random, name).join(random.choice([" ", ";"]).unwrap()))
+        }
+        ValueKind::Handle => Value::Text(count.to_string()),
+        ValueKind::Handles => {
+            Value::Texts(several(random, |random| format!("0:{}", random.u8(..))))
+        }
+        ValueKind::TextPointers | ValueKind::SpirvCapabilities => {
+            Value::Texts(several(random, name))
+        }
+        ValueKind::Bool => Value::Bool(random.bool()),
+        ValueKind::Uint if property.name.ends_with("_ID_NV") => Value::Number(random.u64(..256)),
+        ValueKind::Uint | ValueKind::Ulong | ValueKind::Size | ValueKind::Integer => {
+            Value::Number(number(random))
+        }
+        ValueKind::Sizes if property.unit == Unit::Dimensions => {
             Value::Numbers(vec![random.u64(..9000), 0, random.u64(..9000)])
         }
-        Kind::Uints | Kind::Sizes => Value::Numbers(several(random, number)),
-        Kind::Version => Value::Version(Version(random.u32(..))),
-        Kind::NamedVersions => {
+        ValueKind::Uints | ValueKind::Sizes => Value::Numbers(several(random, number)),
+        ValueKind::Version => Value::Version(Version(random.u32(..))),
+        ValueKind::NamedVersions => {
             let names = several(random, |random| {
                 random.choice(["OpenCL C", "SPIR-V", "__opencl_c_images"]).unwrap()
             });
             named_versions(random, &names)
         }
-        Kind::Flags(vocabulary) | Kind::Bools(vocabulary) => {
+        ValueKind::Flags(vocabulary) | ValueKind::Bools(vocabulary) => {
             Value::Flags(flags(random, vocabulary))
         }
-        Kind::FlagSets(vocabulary) => {
+        ValueKind::FlagSets(vocabulary) => {
             Value::FlagSets(several(random, |random| flags(random, vocabulary)))
         }
-        Kind::Choice(vocabulary) => Value::Choices(choices(random, vocabulary, 1)),
-        Kind::Choices(vocabulary, _) => Value::Choices(choices(random, vocabulary, count)),
-        Kind::ChoiceGroups(vocabulary) => {
+        ValueKind::Choice(vocabulary) => Value::Choices(choices(random, vocabulary, 1)),
+        ValueKind::Choices(vocabulary, _) => Value::Choices(choices(random, vocabulary, count)),
+        ValueKind::ChoiceGroups(vocabulary) => {
             Value::ChoiceGroups(several(random, |random| choices(random, vocabulary, count + 1)))
         }
-        kind @ (Kind::Uuid | Kind::Luid) => {
+        kind @ (ValueKind::Uuid | ValueKind::Luid) => {
             let bytes: Vec<_> = (0..kind.fixed_size().unwrap()).map(|_| random.u8(..)).collect();
             return decode(kind, &bytes);
         }
-        Kind::Pci | Kind::Topology => Value::Pci(PciAddress {
+        ValueKind::Pci | ValueKind::Topology => Value::Pci(PciAddress {
             domain: random.u32(..2),
             bus: random.u32(..256),
             device: random.u32(..32),
             function: random.u32(..8),
         }),
-        Kind::QueueFamilies => Value::QueueFamilies(several(random, |random| {
+        ValueKind::QueueFamilies => Value::QueueFamilies(several(random, |random| {
             let capabilities = flags(random, &vocabulary::QUEUE_FAMILY_CAPABILITIES);
             QueueFamily {
                 name: name(random),
@@ -177,7 +185,7 @@ fn answer(random: &mut Rng, property: &Property) -> Answer {
                 capabilities: Some(Flags { bits: capabilities.bits | 1 << 26, ..capabilities }),
             }
         })),
-        Kind::ImageFormats => {
+        ValueKind::ImageFormats => {
             let format = |order| ImageFormat { order, data_type: random.u64(0x10D0..0x10D2) };
             Value::ImageFormats((0x10B0..0x10B1 + count as u64).map(format).collect())
         }

@@ -89,7 +89,7 @@ rows! { Device;
     CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE as preferred_work_group_size_multiple: Size = 0x1067, "Preferred work group size multiple (device)", when(CL_3_0);
     /// Work-groups of a small test kernel run best when their size is a multiple of this. Finding it means compiling
     /// that kernel.
-    CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE as kernel_preferred_work_group_size_multiple: Size = 0, "Preferred work group size multiple (kernel)", source(Source::Kernel),
+    CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE as kernel_preferred_work_group_size_multiple: Size = 0, "Preferred work group size multiple (kernel)", source(ValueSource::Kernel),
         when(All(&[CL_1_1, Set(&CL_DEVICE_COMPILER_AVAILABLE.property)]));
     /// The number of work-items that run in lockstep.
     CL_DEVICE_WARP_SIZE_NV as warp_size_nv: Uint = 0x4003, "Warp size (NV)", when(NVIDIA);

@@ -16,7 +16,7 @@ macro_rules! rows {
         pub mod keys {
             use super::*;
             use crate::model::catalog::Key;
-            use crate::model::value::Kind;
+            use crate::model::value::ValueKind;
 
             $(pub static $name: Key<rust_type::$kind> = Key::new(
                 Property::new(
@@ -24,7 +24,7 @@ macro_rules! rows {
                     concat!($($meaning),+),
                     (Owner::$owner, $owner::$name as usize),
                     $id,
-                    Kind::$kind $(($($detail),*))?,
+                    ValueKind::$kind $(($($detail),*))?,
                     $label,
                 )$(.$modifier($($argument),*))*
             );)*

@@ -1,5 +1,5 @@
 //! The rows, by topic. A row is a doc comment that says what the property means, and then
-//! `KEY as field: Kind = id, "Label", modifier(..), ...;`.
+//! `KEY as field: ValueKind = id, "Label", modifier(..), ...;`.
 //! A modifier is one of the builder methods of `Property`, such as `when` or `unit`. A row with an
 //! empty label has no line of its own in the human report.
 
@@ -9,7 +9,8 @@
 use super::Layout::{AddressBits, Checklist, FormatTable, Joined, NvidiaTopology, VectorWidths};
 use super::When::{All, Always, Any, Before, Extension, Has, Never, Revision, Set, Since};
 use super::{
-    Field, Origin, Owner, Properties, Property, Slot, Source, Unit, UnknownKeys, When, properties,
+    Field, Origin, Owner, Properties, Property, Slot, Unit, UnknownKeys, ValueSource, When,
+    properties,
 };
 use crate::model::value::constants::CL_DEVICE_TYPE_GPU;
 use crate::model::value::vocabulary::*;

@@ -12,7 +12,7 @@ mod worker;
 mod kernel;
 
 pub use channel::{Channel, become_worker, outlive_supervisor};
-pub use kernel::{Program, collects_orphans, watch_for_crashes};
+pub use kernel::{ThisProgram, collects_orphans, watch_for_crashes};
 pub use library::{Library, file_of, flush_c_streams, peek};
 pub use places::{LOADER_ADVICE, LOADER_NAMES};
 pub use worker::{Worker, detach};

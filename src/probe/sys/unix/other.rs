@@ -13,13 +13,13 @@ use std::time::Duration;
 static IS_DONE: AtomicBool = AtomicBool::new(false);
 
 /// The running program, to be started again as a worker.
-pub struct Program(PathBuf);
+pub struct ThisProgram(PathBuf);
 
-impl Program {
-    pub fn current() -> io::Result<Program> {
+impl ThisProgram {
+    pub fn current() -> io::Result<ThisProgram> {
         match std::env::current_exe() {
-            Ok(path) => Ok(Program(path)),
-            Err(error) => Ok(Program(std::env::args_os().next().ok_or(error)?.into())),
+            Ok(path) => Ok(ThisProgram(path)),
+            Err(error) => Ok(ThisProgram(std::env::args_os().next().ok_or(error)?.into())),
         }
     }
 

@@ -15,7 +15,7 @@ pub use channel::{Channel, become_worker, outlive_supervisor};
 pub use crash::watch_for_crashes;
 pub use library::{Library, file_of, flush_c_streams, peek};
 pub use setup::windows_setup;
-pub use worker::{Program, Worker, collects_orphans, detach};
+pub use worker::{ThisProgram, Worker, collects_orphans, detach};
 
 use std::ffi::OsString;
 use std::io;

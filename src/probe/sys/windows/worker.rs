@@ -23,11 +23,11 @@ use windows_sys::Win32::System::Threading::{
 const TEARDOWN_MILLISECONDS: u32 = 5000;
 
 /// The running program, to be started again as a worker.
-pub struct Program(PathBuf);
+pub struct ThisProgram(PathBuf);
 
-impl Program {
-    pub fn current() -> io::Result<Program> {
-        std::env::current_exe().map(Program)
+impl ThisProgram {
+    pub fn current() -> io::Result<ThisProgram> {
+        std::env::current_exe().map(ThisProgram)
     }
 
     pub fn command(&self) -> Command {

@@ -8,7 +8,7 @@ mod tether;
 
 pub use crash::watch_for_crashes;
 pub use processes::{collects_orphans, descendants};
-pub use program::Program;
+pub use program::ThisProgram;
 pub use tether::Tether;
 
 use rustix::process::{Signal, set_parent_process_death_signal};

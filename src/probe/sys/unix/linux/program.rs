@@ -14,7 +14,7 @@ use std::process::Command;
 const RUNNING: &str = "/proc/self/exe";
 
 /// The running program, to be started again as a worker.
-pub struct Program {
+pub struct ThisProgram {
     executable: PathBuf,
     /// Set if the executable is the dynamic linker.
     through_linker: Option<LinkerCommand>,
@@ -33,8 +33,8 @@ fn is_same_file(first: &Path, second: &Path) -> bool {
     first.dev() == second.dev() && first.ino() == second.ino()
 }
 
-impl Program {
-    pub fn current() -> io::Result<Program> {
+impl ThisProgram {
+    pub fn current() -> io::Result<ThisProgram> {
         let executable = match std::env::current_exe() {
             // Under qemu-user and valgrind, the link reads as our file and leads to theirs.
             Ok(path) if path.exists() && !is_same_file(&path, RUNNING.as_ref()) => path,
@@ -42,7 +42,7 @@ impl Program {
             // Packaging checks run in chroots without /proc.
             Err(error) => std::env::args_os().next().ok_or(error)?.into(),
         };
-        Ok(Program { executable, through_linker: LinkerCommand::find() })
+        Ok(ThisProgram { executable, through_linker: LinkerCommand::find() })
     }
 
     pub fn command(&self) -> Command {
