@@ -98,7 +98,7 @@ impl Probe {
         } else {
             match THIS_PROGRAM.get() {
                 Some(Ok(program)) => program.command(),
-                Some(Err(error)) => return Err(self.no_worker(error)),
+                Some(Err(error)) => return Err(self.no_worker(error).with_source(error)),
                 None => return Err(self.no_worker(NOT_SET_UP)),
             }
         };
