@@ -6,6 +6,7 @@ use crate::model::catalog::other_labels::{
 };
 use crate::model::catalog::{self, Layout, Property, When, key};
 use crate::model::value::ValueKind;
+use foldhash::fast::FixedState;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -75,7 +76,7 @@ struct Known {
 /// The labels of one dialect by their first word, the longest first.
 #[derive(Default)]
 struct LabelIndex {
-    by_word: HashMap<&'static str, Vec<Known>>,
+    by_word: HashMap<&'static str, Vec<Known>, FixedState>,
     /// The rows that no whole report lacks.
     required: Vec<Row>,
 }

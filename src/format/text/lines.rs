@@ -87,9 +87,12 @@ impl<'a> Iterator for Lines<'a> {
         if self.rest.is_empty() {
             return None;
         }
-        let split = self.rest.split_once('\n');
+        let line_feed = memchr::memchr(b'\n', self.rest.as_bytes());
         let whole;
-        (whole, self.rest) = split.unwrap_or((self.rest, ""));
+        (whole, self.rest) = match line_feed {
+            Some(end) => (&self.rest[..end], &self.rest[end + 1..]),
+            None => (self.rest, ""),
+        };
         self.number += 1;
         let inside = match self.margin.left {
             "" => Some(whole),
@@ -100,7 +103,7 @@ impl<'a> Iterator for Lines<'a> {
         while let Some(rest) = text.strip_prefix('>') {
             text = rest.trim_ascii_start();
         }
-        let mut is_ended = split.is_some();
+        let mut is_ended = line_feed.is_some();
         if !self.margin.right.is_empty() {
             // The last of a list of quoted lines has no comma.
             let right = self.margin.right;

@@ -1,5 +1,6 @@
 //! Undoes what terminals, logs, mail and web pages do to the characters of a report.
 
+use memchr::{memchr, memchr2, memchr3, memmem};
 use std::borrow::Cow;
 
 /// The tags in which web pages hold a report. Its own errors are in angle brackets too.
@@ -9,20 +10,15 @@ const TAGS: &[&str] =
 /// Plain text with line feeds.
 pub fn plain(text: &str) -> Cow<'_, str> {
     let mut text = Cow::from(text);
-    // Few texts need any of the rarer steps, and one quick pass shows that.
-    let is_rare = |byte: u8| {
-        !byte.is_ascii()
-            | (byte == 0)
-            | (byte == b'\x1b')
-            | (byte == b'&')
-            | (byte == b'\\')
-            | (byte == b'\r')
-    };
-    let has_rare = text.bytes().fold(false, |found, byte| found | is_rare(byte));
+    // Few texts need any of the rarer steps, and a quick search shows that.
+    let bytes = text.as_bytes();
+    let has_rare = !bytes.is_ascii()
+        || memchr3(b'\x1b', b'&', b'\\', bytes).is_some()
+        || memchr2(b'\0', b'\r', bytes).is_some();
     if has_rare && text.contains('\x1b') {
         text = anstream::adapter::strip_str(&text).to_string().into();
     }
-    if text.contains('<') {
+    if memchr(b'<', text.as_bytes()).is_some() {
         text = without_tags(&text).map_or(text, Cow::from);
     }
     if has_rare && text.contains('&') {
@@ -38,7 +34,7 @@ pub fn plain(text: &str) -> Cow<'_, str> {
             .fold(text.into_owned(), |text, mark| text.replace(&format!("\\{mark}"), mark))
             .into();
     }
-    if text.contains("**") {
+    if memmem::find(text.as_bytes(), b"**").is_some() {
         text = text.replace("**", "").into();
     }
     if has_rare && text.contains('\r') {

@@ -50,7 +50,8 @@ pub fn before_mark(text: &str) -> Option<(&str, Ending)> {
 
 /// Of the names in versioned lists, only that of the language has a space.
 pub fn is_member_name(name: &str) -> bool {
-    !name.is_empty() && !name.strip_prefix("OpenCL ").unwrap_or(name).contains([' ', '\t'])
+    let word = name.strip_prefix("OpenCL ").unwrap_or(name);
+    !name.is_empty() && memchr::memchr2(b' ', b'\t', word.as_bytes()).is_none()
 }
 
 impl<'a> Statement<'a> {

@@ -32,6 +32,7 @@ pub use rows::{DeviceProperties, LoaderProperties, PlatformProperties, key};
 pub use unit::Unit;
 pub use when::When;
 
+use foldhash::fast::FixedState;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -92,8 +93,9 @@ pub fn precomputed(test: impl Fn(&Property) -> bool) -> impl Fn(&Property) -> bo
 
 /// The property with exactly this raw key, or with this alias.
 pub fn by_name(name: &str) -> Option<&'static Property> {
-    static INDEX: LazyLock<HashMap<&str, &Property>> = LazyLock::new(|| {
-        let mut index = HashMap::new();
+    // The keys are our own, so the hash need not withstand a crafted file.
+    static INDEX: LazyLock<HashMap<&str, &Property, FixedState>> = LazyLock::new(|| {
+        let mut index = HashMap::default();
         for property in all() {
             for name in property.names() {
                 index.insert(name, property);
