@@ -3,7 +3,7 @@
 use super::jitter::{self, Medians};
 use super::mismatch::{self, Mismatch};
 use super::model::{self, Model};
-use super::snapshot::{Card, DeviceProfile, Snapshot};
+use super::snapshot::{Card, CardProfile, Snapshot};
 use crate::model::report::matching::Pairing;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub struct State {
     /// Its position among all states.
     pub number: usize,
-    pub profile: DeviceProfile,
+    pub profile: CardProfile,
     pub model: Model,
     pub is_cpu: bool,
 }

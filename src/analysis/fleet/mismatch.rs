@@ -1,7 +1,7 @@
 //! A property in which a device differs from its peer. `diff` finds them; this weighs and words them.
 
 use super::jitter;
-use super::snapshot::{DeviceProfile, number};
+use super::snapshot::{CardProfile, number};
 use crate::analysis::diff::Rules;
 use crate::analysis::diff::properties::{self, PropertyChange, Side};
 use crate::analysis::diff::values::{Detail, ShownAnswer};
@@ -29,13 +29,13 @@ pub enum Values {
     Members { added: Vec<String>, removed: Vec<String> },
 }
 
-fn owners(profile: &DeviceProfile) -> [&dyn Properties; 2] {
+fn owners(profile: &CardProfile) -> [&dyn Properties; 2] {
     let at = profile.device();
     [&at.device.properties, &at.platform.properties]
 }
 
 /// A quick test that finds most mismatches, and never one that `between` does not.
-pub fn is_plain_to_see(own: &DeviceProfile, peer: &DeviceProfile) -> bool {
+pub fn is_plain_to_see(own: &CardProfile, peer: &CardProfile) -> bool {
     let [own, peer] = [own, peer].map(|profile| &profile.device().device.properties);
     let versions = own.driver_version.value().zip(peer.driver_version.value());
     versions.is_some_and(|(own, peer)| own.trim() != peer.trim())
@@ -46,7 +46,7 @@ pub fn is_plain_to_see(own: &DeviceProfile, peer: &DeviceProfile) -> bool {
 }
 
 /// The causes come before their side effects.
-pub fn between(own: &DeviceProfile, peer: &DeviceProfile) -> Vec<Mismatch> {
+pub fn between(own: &CardProfile, peer: &CardProfile) -> Vec<Mismatch> {
     let mut all = Vec::new();
     for (actual, expected) in owners(own).into_iter().zip(owners(peer)) {
         let (old, new) = (Side::of(peer.report(), expected), Side::of(own.report(), actual));

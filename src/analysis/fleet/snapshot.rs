@@ -11,12 +11,12 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 /// One device and its platform, without what tells one card from another of its model.
 #[derive(Clone, PartialEq)]
-pub struct DeviceProfile(Report);
+pub struct CardProfile(Report);
 
 pub struct Card {
     pub id: DeviceId,
     /// It lacks `numbers` and `measurements`.
-    pub profile: Arc<DeviceProfile>,
+    pub profile: Arc<CardProfile>,
     pub numbers: Numbers,
     /// `None` where `bench` got no figure.
     pub measurements: Vec<(&'static Property, Option<u64>)>,
@@ -33,7 +33,7 @@ pub struct Snapshot {
 
 /// Takes snapshots, in any number of threads.
 #[derive(Default)]
-pub struct Profiles(Mutex<HashMap<u64, Vec<Arc<DeviceProfile>>>>);
+pub struct Profiles(Mutex<HashMap<u64, Vec<Arc<CardProfile>>>>);
 
 /// Whether hosts are compared by this property.
 pub fn is_compared(property: &Property) -> bool {
@@ -43,7 +43,7 @@ pub fn is_compared(property: &Property) -> bool {
     !is_identity && !property.volatile
 }
 
-impl DeviceProfile {
+impl CardProfile {
     pub fn report(&self) -> &Report {
         &self.0
     }
@@ -52,7 +52,7 @@ impl DeviceProfile {
         self.0.devices().next().expect("a profile has one device")
     }
 
-    pub fn with(&self, numbers: &Numbers) -> DeviceProfile {
+    pub fn with(&self, numbers: &Numbers) -> CardProfile {
         let mut whole = self.clone();
         for device in whole.0.platforms[0].devices.iter_mut().flatten() {
             for (property, number) in jitter::PROPERTIES.iter().zip(numbers) {
@@ -98,7 +98,7 @@ impl Profiles {
         let mut cards: Vec<Card> = Vec::new();
         for (p, platform) in platforms.into_iter().take(listed).enumerate() {
             // Each device takes its turn as the only one of this report.
-            let mut profile = DeviceProfile(Report {
+            let mut profile = CardProfile(Report {
                 platforms: vec![Platform::new(platform.properties)],
                 scope,
                 provenance: provenance.clone(),
@@ -123,7 +123,7 @@ impl Profiles {
         Snapshot { cards, is_selection, faults }
     }
 
-    fn share(&self, profile: &DeviceProfile) -> Arc<DeviceProfile> {
+    fn share(&self, profile: &CardProfile) -> Arc<CardProfile> {
         let fingerprint = profile.fingerprint();
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let similar = all.entry(fingerprint).or_default();
