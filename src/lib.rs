@@ -35,6 +35,8 @@ mod bench;
 mod cli;
 #[cfg(feature = "cli")]
 mod doctor;
+#[cfg(feature = "cli")]
+mod finding;
 mod format;
 #[cfg(feature = "cli")]
 mod host;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 const LAYERS: [&[&str]; 7] = [
     &["model"],
     &["format"],
-    &["analysis", "knowledge"],
+    &["analysis", "knowledge", "finding"],
     &["probe"],
     &["host"],
     &["doctor", "selftest", "bench"],

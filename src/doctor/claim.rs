@@ -2,7 +2,7 @@
 //! its severity and its place among the findings to `rank`.
 
 use super::facts::{Driver, Facts};
-use super::finding::Fix;
+use crate::finding::Fix;
 
 /// What a fault costs the user.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,10 +4,10 @@
 use super::causes::{self, cause_unknown};
 use super::evidence::{observed, variables};
 use super::facts::{Change, Facts};
-use super::finding::{Finding, Severity};
 use super::gather::{self, Trials};
 use super::system::{Case, System};
 use super::{rank, windows};
+use crate::finding::{Finding, Severity};
 use crate::host::account::{Account, host_names};
 use crate::host::libraries::Libraries;
 use crate::host::sysroot::Sysroot;

@@ -13,7 +13,6 @@ mod claim;
 mod evidence;
 mod examine;
 mod facts;
-mod finding;
 mod gather;
 mod output;
 mod rank;

@@ -4,9 +4,9 @@ use super::common::windows;
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::facts::Gpu;
-use crate::doctor::finding::Fix;
 use crate::doctor::remedies::PowerShell;
 use crate::doctor::system::Case;
+use crate::finding::Fix;
 use crate::probe::windows_setup::Adapter;
 
 pub const CAUSE: Cause = Cause {

@@ -2,9 +2,9 @@
 
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
-use crate::doctor::finding::Fix;
 use crate::doctor::remedies::{Shell, parent};
 use crate::doctor::system::Case;
+use crate::finding::Fix;
 
 pub const CAUSE: Cause = Cause {
     id: "android",

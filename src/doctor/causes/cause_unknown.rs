@@ -1,7 +1,7 @@
 //! A device is missing, and we say so without a guess.
 
 use super::common::windows;
-use super::{Cause, Detector, Step, driver_clash};
+use super::{Cause, Detector, Step, driver_clash, no_runtime};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::drivers::is_only_driver;
@@ -61,6 +61,7 @@ fn on_windows(case: &Case) -> Vec<Claim> {
 fn with_entry(gpu: &Gpu, entry: Option<&Registration>) -> Option<Claim> {
     let mut claim =
         Claim::new(Cost::Uncertain, format!("The {} has no OpenCL device", gpu.label()));
+    claim.yields_to = &no_runtime::DRIVER_FAULTS;
     claim.add_evidence(format!("Its driver {} offers none", entry?.library));
     Some(claim)
 }

@@ -5,10 +5,10 @@ use super::{Cause, Detector, Step};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::facts::{Confinement, Driver, DriverStatus, FailedLoad};
-use crate::doctor::finding::Fix;
 use crate::doctor::remedies::{PowerShell, Shell};
 use crate::doctor::system::Case;
 use crate::doctor::windows::Defect;
+use crate::finding::Fix;
 use crate::knowledge::libraries::{part_of, stem};
 
 pub const CAUSE: Cause = Cause {

@@ -6,9 +6,9 @@ use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::drivers::sandbox_lacks_runtime;
 use crate::doctor::evidence::observed;
 use crate::doctor::facts::{Confinement, Failed, Stray, Trial};
-use crate::doctor::finding::Fix;
 use crate::doctor::remedies::Shell;
 use crate::doctor::remedies::nodes::{has_declared_rules, pass_nodes, udev_rule};
+use crate::finding::Fix;
 use crate::knowledge::runtime::Runtime;
 
 pub const CAUSE: Cause = Cause {

@@ -7,10 +7,10 @@ use crate::doctor::evidence::drivers::{is_only_driver, is_only_driver_of_a_gpu};
 use crate::doctor::evidence::observed::device_names;
 use crate::doctor::evidence::variables;
 use crate::doctor::facts::{Driver, DriverStatus, Facts};
-use crate::doctor::finding::Fix;
 use crate::doctor::remedies;
 use crate::doctor::remedies::drivers::set_aside;
 use crate::doctor::system::Case;
+use crate::finding::Fix;
 use crate::model::report::ProblemKind;
 use crate::model::text::count;
 

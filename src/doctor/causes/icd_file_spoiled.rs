@@ -4,9 +4,9 @@ use super::common::library;
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::facts::{Driver, DriverStatus, Facts, Skipped, Source};
-use crate::doctor::finding::Fix;
 use crate::doctor::remedies::{Shell, registration};
 use crate::doctor::system::Case;
+use crate::finding::Fix;
 
 pub const CAUSE: Cause = Cause {
     id: "icd-file-spoiled",

@@ -4,10 +4,10 @@ use super::common::{library, windows};
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::facts::{Confinement, Driver, DriverStatus, Facts, FailedLoad};
-use crate::doctor::finding::Fix;
 use crate::doctor::remedies::{PowerShell, Shell, registration, runtimes};
 use crate::doctor::system::Case;
 use crate::doctor::windows::Defect;
+use crate::finding::Fix;
 use crate::knowledge::runtime::Runtime;
 use crate::probe::windows_setup::Source;
 

@@ -4,9 +4,9 @@ use super::{Cause, Detector, Step};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::facts::{Confinement, Failed, OsError};
-use crate::doctor::finding::Fix;
 use crate::doctor::remedies::Shell;
 use crate::doctor::remedies::nodes::{ASK_SCHEDULER, open_to_group, pass_nodes};
+use crate::finding::Fix;
 use crate::host::nodes::Node;
 use crate::knowledge::vendor::Vendor;
 

@@ -1,7 +1,10 @@
 //! Nothing is installed that could drive a GPU.
 
 use super::common::windows;
-use super::{Cause, Detector, Step};
+use super::{
+    Cause, Detector, Step, dependency_not_found, driver_rejected, filenames_variable_ignored,
+    library_does_not_load, library_not_found, registry_value_ignored,
+};
 use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::drivers::{
@@ -71,6 +74,16 @@ fn on_linux(absence: &Absence) -> Option<Claim> {
     Some(claim)
 }
 
+/// On Windows, each of these explains why a GPU has no device.
+pub const DRIVER_FAULTS: [&str; 6] = [
+    registry_value_ignored::CAUSE.id,
+    filenames_variable_ignored::CAUSE.id,
+    library_not_found::CAUSE.id,
+    dependency_not_found::CAUSE.id,
+    library_does_not_load::CAUSE.id,
+    driver_rejected::CAUSE.id,
+];
+
 fn on_windows(case: &Case) -> Vec<Claim> {
     windows::idle_gpus(case, without_entry)
 }
@@ -81,6 +94,7 @@ fn without_entry(gpu: &Gpu, entry: Option<&Registration>) -> Option<Claim> {
     }
     let summary = format!("The driver of the {} names no OpenCL driver", gpu.label());
     let mut claim = Claim::new(Cost::Uncertain, summary);
+    claim.yields_to = &DRIVER_FAULTS;
     claim.add_evidence("It has no OpenCLDriverName, and no other driver offers the GPU");
     Some(claim)
 }

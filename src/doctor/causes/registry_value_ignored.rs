@@ -3,9 +3,9 @@
 use super::common::windows;
 use super::{Cause, Detector};
 use crate::doctor::claim::Claim;
-use crate::doctor::finding::Fix;
 use crate::doctor::remedies::PowerShell;
 use crate::doctor::system::Case;
+use crate::finding::Fix;
 use crate::probe::windows_setup::{Registration, Skipped};
 
 pub const CAUSE: Cause = Cause {

@@ -4,7 +4,7 @@ use super::{Cause, Detector, Step};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
-use crate::doctor::finding::Fix;
+use crate::finding::Fix;
 
 pub const CAUSE: Cause = Cause {
     id: "resource-limit",

@@ -4,8 +4,8 @@ use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::drivers::{is_in_reach, sandbox_lacks_runtime};
 use crate::doctor::facts::{Confinement, Driver, DriverStatus, Gpu};
-use crate::doctor::finding::Fix;
 use crate::doctor::system::Case;
+use crate::finding::Fix;
 use crate::host::Host;
 
 pub const CAUSE: Cause = Cause {

@@ -3,9 +3,9 @@
 use super::common::windows;
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost, Relevance};
-use crate::doctor::finding::Fix;
 use crate::doctor::remedies::PowerShell;
 use crate::doctor::system::Case;
+use crate::finding::Fix;
 
 pub const CAUSE: Cause = Cause {
     id: "stray-loader",

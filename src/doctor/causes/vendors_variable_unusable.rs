@@ -3,9 +3,9 @@
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::facts::{Change, Facts, Named};
-use crate::doctor::finding::Fix;
 use crate::doctor::remedies::{PowerShell, Remedies, Shell};
 use crate::doctor::system::Case;
+use crate::finding::Fix;
 
 pub const CAUSE: Cause = Cause {
     id: "vendors-variable-unusable",

@@ -4,9 +4,9 @@ use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::drivers::has_runtime;
 use crate::doctor::facts::{Driver, Facts};
-use crate::doctor::finding::Fix;
 use crate::doctor::remedies::Shell;
 use crate::doctor::system::Case;
+use crate::finding::Fix;
 use crate::knowledge::packages::Package;
 use crate::knowledge::runtime::Runtime;
 

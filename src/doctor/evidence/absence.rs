@@ -1,7 +1,7 @@
 //! A device that should be there on Linux, and is not.
 
 use super::drivers::{has_makers_runtime, has_runtime};
-use super::{observed, rusticl, variables};
+use super::{observed, rusticl_variable, variables};
 use crate::doctor::facts::{Change, Driver, DriverStatus, Facts, Failed, FailedLoad, Gpu, Trial};
 use crate::host::Host;
 use crate::knowledge::runtime::Runtime;
@@ -46,7 +46,7 @@ fn is_own_driver(facts: &Facts, driver: &Driver, gpu: &Gpu) -> bool {
 fn is_mesa_driver_for(facts: &Facts, driver: &Driver, gpu: &Gpu) -> bool {
     match driver.runtime() {
         Some(Runtime::Rusticl) => {
-            gpu.mesa_driver().is_some_and(|name| rusticl::is_enabled(facts, name))
+            gpu.mesa_driver().is_some_and(|name| rusticl_variable::is_enabled(facts, name))
         }
         Some(Runtime::Clover) => {
             gpu.is_served_by(Runtime::Clover) && observed::has_failure(&driver.trial)

@@ -5,4 +5,5 @@ pub mod drivers;
 pub mod observed;
 pub mod releases;
 pub mod rusticl;
+pub mod rusticl_variable;
 pub mod variables;

@@ -1,30 +1,11 @@
-//! Which of Mesa's drivers rusticl has, and which of them `RUSTICL_ENABLE` switches on.
+//! Which of Mesa's drivers rusticl has, and how to switch one on.
 
 use super::absence::Absence;
 use super::drivers::has_runtime;
+pub use super::rusticl_variable::{VARIABLE, driver_in, entries, is_enabled};
 use crate::doctor::facts::{Change, Facts, Gpu};
 use crate::knowledge::packages::Distribution;
 use crate::knowledge::runtime::{RUSTICL_SINCE, Runtime};
-
-pub const VARIABLE: &str = "RUSTICL_ENABLE";
-
-/// The entries of the variable. One may choose among a driver's devices, as `iris:1` does.
-pub fn entries(facts: &Facts) -> Vec<&str> {
-    match facts.variable(VARIABLE) {
-        None | Some("") => Vec::new(),
-        Some(value) => value.split(',').collect(),
-    }
-}
-
-/// The driver that an entry names.
-pub fn driver_in(entry: &str) -> &str {
-    entry.split_once(':').map_or(entry, |(driver, _)| driver)
-}
-
-pub fn is_enabled(facts: &Facts, name: &str) -> bool {
-    let mut enabled = entries(facts).into_iter().map(driver_in);
-    enabled.any(|enabled| enabled == name || (enabled, name) == ("msm", "freedreno"))
-}
 
 /// Says so, as evidence, if the installed rusticl is older than its support for this driver.
 pub fn describe_lack(absence: &Absence, name: &str) -> Option<String> {

@@ -2,19 +2,10 @@
 
 use super::Facts;
 use super::listing::{Device, Listing, Platform};
-use std::collections::BTreeMap;
+use crate::finding::Change;
 
 /// As a variable's value, it stands for a new directory.
 pub const TEMPORARY_DIRECTORY: &str = "$(mktemp -d)";
-
-/// What is different in a worker. The default changes nothing.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Change {
-    /// `None` unsets a variable.
-    pub variables: BTreeMap<String, Option<String>>,
-    /// The libraries that the loader gets, in place of those that are registered.
-    pub drivers: Option<Vec<String>>,
-}
 
 pub struct Experiment {
     pub change: Change,
@@ -29,21 +20,6 @@ pub struct Effect<'a> {
     pub has_more_problems: bool,
     /// A driver that no longer loads no longer crashes either, which is no cure.
     pub has_fewer_platforms: bool,
-}
-
-impl Change {
-    pub fn set(name: &str, value: &str) -> Change {
-        Change::default().and(name, Some(value))
-    }
-
-    pub fn unset(name: &str) -> Change {
-        Change::default().and(name, None)
-    }
-
-    pub fn and(mut self, name: &str, value: Option<&str>) -> Change {
-        self.variables.insert(name.into(), value.map(Into::into));
-        self
-    }
 }
 
 impl Effect<'_> {

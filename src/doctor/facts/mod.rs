@@ -11,13 +11,14 @@ mod privacy;
 mod status;
 mod variables;
 
+pub use crate::finding::Change;
 pub use crate::host::gpu::Gpu;
 pub use crate::host::nodes::OsError;
 pub use crate::host::place::{Confinement, Place};
 pub use driver::{
     Driver, Failed, FailedLoad, Loader, Named, Opened, Search, Skipped, Source, Stray, Trial, Watch,
 };
-pub use experiment::{Change, Experiment, TEMPORARY_DIRECTORY};
+pub use experiment::{Experiment, TEMPORARY_DIRECTORY};
 pub use gpu::Mapped;
 pub use listing::{Device, Listing, Platform};
 pub use privacy::{Piece, Privacy};

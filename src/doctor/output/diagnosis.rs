@@ -2,9 +2,9 @@
 
 use crate::doctor::evidence::variables::{Removed, cure_of_driver};
 use crate::doctor::facts::{Device, Driver, DriverStatus, Facts, Mapped};
-use crate::doctor::finding::{Finding, Severity};
 use crate::doctor::system::{Case, System};
 use crate::doctor::{causes, rank};
+use crate::finding::{Finding, Severity};
 use crate::knowledge::variables::{DIRECTORIES, GENERAL};
 use crate::knowledge::vendor::Vendor;
 use crate::model::report::ProblemKind;

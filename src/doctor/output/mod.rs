@@ -1,6 +1,5 @@
 //! What doctor prints. Nothing private is left in any of it.
 
-mod command;
 mod diagnosis;
 mod print;
 

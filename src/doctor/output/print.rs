@@ -1,36 +1,24 @@
 //! A diagnosis as text, and as Markdown for a bug report.
 
-use super::command;
 use super::diagnosis::{DeviceRow, Diagnosis, DriverRow, GpuRow, LoaderRow};
-use crate::doctor::finding::{Finding, Fix, Severity};
-use crate::format::screen::{Screen, Tone, fold};
-use crate::model::text::{count, escape};
+use crate::finding::{totals, write_findings};
+use crate::format::screen::{Screen, Tone};
+use crate::model::text::escape;
 use std::io::{self, Write};
-
-const COMMAND_INDENT: usize = 9;
-
-/// Escapes each line as a whole, here alone, which leaves no way for a driver's text to forge one.
-struct Page<'a> {
-    out: &'a mut dyn Write,
-    screen: Screen,
-    shell_escape: char,
-}
 
 pub fn write_text(out: &mut dyn Write, screen: Screen, diagnosis: &Diagnosis) -> io::Result<()> {
     let Diagnosis { version, environment, drivers, gpus, findings, .. } = diagnosis;
-    let mut page = Page { out, screen, shell_escape: diagnosis.shell_escape };
-    writeln!(page.out, "clinfo {version} doctor")?;
-    page.section("Loader", diagnosis.loader.iter().flat_map(loader).collect())?;
+    writeln!(out, "clinfo {version} doctor")?;
+    section(out, screen, "Loader", diagnosis.loader.iter().flat_map(loader).collect())?;
     if !environment.is_empty() {
         let variables = environment.iter().map(|(name, value)| (2, format!("{name}={value}")));
-        page.section("Environment", variables.collect())?;
+        section(out, screen, "Environment", variables.collect())?;
     }
-    page.section("Drivers", drivers.iter().flat_map(driver).collect())?;
+    section(out, screen, "Drivers", drivers.iter().flat_map(driver).collect())?;
     if diagnosis.are_gpus_known {
-        page.section("GPUs", gpus.iter().flat_map(gpu).collect())?;
+        section(out, screen, "GPUs", gpus.iter().flat_map(gpu).collect())?;
     }
-    findings.iter().try_for_each(|finding| page.finding(finding))?;
-    writeln!(page.out, "\n{}", totals(findings))
+    write_findings(out, screen, diagnosis.shell_escape, findings)
 }
 
 /// The text in a code block, in which nothing that a driver says can become markup.
@@ -52,78 +40,22 @@ pub fn write_markdown(
     )
 }
 
-fn totals(findings: &[Finding]) -> String {
-    let total = |severity: Severity| {
-        count(
-            findings.iter().filter(|finding| finding.severity == severity).count(),
-            severity.word(),
-        )
-    };
-    Severity::ALL.map(total).join(", ")
-}
-
-impl Page<'_> {
-    fn prose(&mut self, prefix: &str, indent: usize, text: &str) -> io::Result<()> {
-        self.screen.wrap(self.out, prefix, indent, &escape(text))
+/// Writes a heading and its lines, each with its indent. It escapes each line as a whole, which
+/// leaves no way for a driver's text to forge one.
+fn section(
+    out: &mut dyn Write,
+    screen: Screen,
+    heading: &str,
+    lines: Vec<(usize, String)>,
+) -> io::Result<()> {
+    writeln!(out, "\n{}", screen.paint(Tone::Heading, heading))?;
+    if lines.is_empty() {
+        return writeln!(out, "  none");
     }
-
-    fn section(&mut self, heading: &str, lines: Vec<(usize, String)>) -> io::Result<()> {
-        writeln!(self.out, "\n{}", self.screen.paint(Tone::Heading, heading))?;
-        let lines = if lines.is_empty() { vec![(2, "none".into())] } else { lines };
-        lines
-            .iter()
-            .try_for_each(|(indent, text)| self.prose(&" ".repeat(*indent), indent + 4, text))
+    for (indent, text) in lines {
+        screen.wrap(out, &" ".repeat(indent), indent + 4, &escape(&text))?;
     }
-
-    fn finding(&mut self, finding: &Finding) -> io::Result<()> {
-        let Finding { id, severity, summary, guess, evidence, fixes, .. } = finding;
-        let tone = match severity {
-            Severity::Error => Tone::Bad,
-            Severity::Warning => Tone::Warning,
-            Severity::Note => Tone::Note,
-        };
-        let label = self.screen.paint(tone, &format!("{}[{id}]", severity.word()));
-        writeln!(self.out)?;
-        let doubt = if *guess { " (a guess)" } else { "" };
-        self.prose(&format!("{label}: "), 2, &format!("{summary}{doubt}"))?;
-        for line in evidence {
-            self.evidence(&escape(line))?;
-        }
-        fixes.iter().enumerate().try_for_each(|(index, fix)| self.fix(index == 0, fix))
-    }
-
-    fn evidence(&mut self, line: &str) -> io::Result<()> {
-        let Some(width) = self.screen.width else { return writeln!(self.out, "  | {line}") };
-        let room = [4, 6].map(|indent| width.saturating_sub(indent));
-        for (index, part) in fold(line, room).iter().enumerate() {
-            writeln!(self.out, "  | {}{part}", if index == 0 { "" } else { "  " })?;
-        }
-        Ok(())
-    }
-
-    fn fix(&mut self, is_first: bool, fix: &Fix) -> io::Result<()> {
-        let mut prefix = String::from(if is_first { "  fix: " } else { "   or: " });
-        if fix.tried {
-            prefix += &self.screen.paint(Tone::Good, "(tried) ");
-        }
-        self.prose(&prefix, 7, &fix.advice)?;
-        for command in &fix.commands {
-            self.command(&escape(command))?;
-        }
-        if let Some(outcome) = &fix.outcome {
-            self.prose("       ", 7, &format!("In a trial, {outcome}"))?;
-        }
-        if let Some(lasting) = &fix.lasting {
-            self.prose("       ", 7, lasting)?;
-        }
-        Ok(())
-    }
-
-    fn command(&mut self, text: &str) -> io::Result<()> {
-        let width = self.screen.width.unwrap_or(usize::MAX);
-        let lines = command::lines(text, self.shell_escape, COMMAND_INDENT, width);
-        lines.iter().try_for_each(|line| writeln!(self.out, "{line}"))
-    }
+    Ok(())
 }
 
 fn loader(row: &LoaderRow) -> Vec<(usize, String)> {

@@ -2,7 +2,7 @@
 
 use crate::doctor::evidence::observed::device_names;
 use crate::doctor::facts::{Device, Facts, Platform};
-use crate::doctor::finding::Fix;
+use crate::finding::Fix;
 
 fn names(devices: &[(&Platform, &Device)]) -> String {
     device_names(devices.iter().map(|(_, device)| *device))

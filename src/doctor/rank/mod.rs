@@ -7,7 +7,7 @@ mod severity;
 use super::claim::{Claim, Relevance};
 use super::evidence::absence::Absence;
 use super::facts::Facts;
-use super::finding::{Finding, Fix, Severity};
+use crate::finding::{Finding, Fix, Severity};
 
 /// A claim, with the missing device that it explains if it came from an inquiry into one.
 pub type PlacedClaim<'a> = (Claim, Option<Absence<'a>>);

@@ -4,7 +4,7 @@ use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::drivers::{has_makers_runtime, is_wanted};
 use crate::doctor::facts::{Driver, Facts, Gpu};
-use crate::doctor::finding::Severity;
+use crate::finding::Severity;
 use crate::knowledge::runtime::Runtime;
 use crate::knowledge::vendor::Vendor;
 

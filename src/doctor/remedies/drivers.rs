@@ -3,8 +3,8 @@
 use crate::doctor::evidence::drivers::{is_only_driver, is_only_driver_of_a_gpu};
 use crate::doctor::evidence::observed;
 use crate::doctor::facts::{Change, Driver};
-use crate::doctor::finding::Fix;
 use crate::doctor::system::Case;
+use crate::finding::Fix;
 use crate::knowledge::libraries::stem;
 
 /// Takes the driver away. If that costs a GPU its only driver, the fix says so. It is then not

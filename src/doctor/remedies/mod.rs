@@ -11,8 +11,8 @@ pub use powershell::PowerShell;
 pub use shell::{Shell, parent};
 
 use super::facts::{Change, Driver};
-use super::finding::Fix;
 use super::system::Case;
+use crate::finding::Fix;
 
 /// The fixes that every system has, each in its own way.
 pub trait Remedies {

@@ -2,7 +2,7 @@
 
 use super::Shell;
 use crate::doctor::facts::Confinement;
-use crate::doctor::finding::Fix;
+use crate::finding::Fix;
 use crate::knowledge::packages::Distribution;
 use crate::knowledge::vendor::Vendor;
 

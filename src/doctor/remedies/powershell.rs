@@ -2,9 +2,9 @@
 
 use super::Remedies;
 use crate::doctor::facts::{Change, Driver, Facts, Piece};
-use crate::doctor::finding::Fix;
 use crate::doctor::system::{Case, System};
 use crate::doctor::windows::WindowsHost;
+use crate::finding::Fix;
 use crate::model::text::is_control;
 use crate::probe::windows_setup::{Registration, Source, VENDORS_KEY};
 

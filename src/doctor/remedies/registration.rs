@@ -4,7 +4,7 @@ use super::{Remedies, Shell};
 use crate::doctor::evidence::drivers::is_only_driver_of_a_gpu;
 use crate::doctor::evidence::variables::prepend;
 use crate::doctor::facts::{Change, Confinement, Driver, Facts, Search, Source, Stray};
-use crate::doctor::finding::Fix;
+use crate::finding::Fix;
 use crate::knowledge::runtime::Runtime;
 
 /// Adds the setting that leaves the loader this one driver. It has both variables, so that it works

@@ -6,7 +6,7 @@ use crate::doctor::evidence::drivers::has_runtime;
 use crate::doctor::evidence::releases::describe_age;
 use crate::doctor::evidence::rusticl;
 use crate::doctor::facts::{Confinement, Gpu};
-use crate::doctor::finding::Fix;
+use crate::finding::Fix;
 use crate::knowledge::generations::{IntelLine, is_vega, nvidia_last_branch};
 use crate::knowledge::packages::{Distribution, Package};
 use crate::knowledge::runtime::{RUSTICL_SINCE, Runtime};

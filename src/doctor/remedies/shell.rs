@@ -4,8 +4,8 @@ use super::Remedies;
 use super::registration::{only_driver, unregister};
 use crate::doctor::evidence::variables::prepend;
 use crate::doctor::facts::{Change, Confinement, Driver, Facts, TEMPORARY_DIRECTORY};
-use crate::doctor::finding::Fix;
 use crate::doctor::system::{Case, System};
+use crate::finding::Fix;
 use crate::knowledge::packages::{Distribution, Package};
 
 /// Words fixes for any system but Windows.

@@ -4,7 +4,7 @@ use crate::doctor::claim::Claim;
 use crate::doctor::evidence::observed;
 use crate::doctor::evidence::observed::mentions;
 use crate::doctor::facts::Trial;
-use crate::doctor::finding::Fix;
+use crate::finding::Fix;
 use crate::knowledge::messages::{KNOWN, KnownMessage};
 
 /// What the driver printed, and what the dynamic linker said to it.

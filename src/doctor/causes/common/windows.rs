@@ -1,29 +1,15 @@
 //! Loaders, registry values and display adapters on Windows.
 
-use crate::doctor::causes::{
-    dependency_not_found, driver_rejected, filenames_variable_ignored, library_does_not_load,
-    library_not_found, registry_value_ignored,
-};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::facts::{Facts, Gpu};
-use crate::doctor::finding::Fix;
 use crate::doctor::remedies::PowerShell;
 use crate::doctor::system::Case;
+use crate::finding::Fix;
 use crate::knowledge::vendor::Vendor;
 use crate::probe::windows_setup::{Adapter, Registration, Skipped};
 
 /// Device Manager's code for a device that somebody has switched off.
 pub const DISABLED: u32 = 22;
-
-/// Each of these explains why a GPU has no device.
-const DRIVER_FAULTS: [&str; 6] = [
-    registry_value_ignored::CAUSE.id,
-    filenames_variable_ignored::CAUSE.id,
-    library_not_found::CAUSE.id,
-    dependency_not_found::CAUSE.id,
-    library_does_not_load::CAUSE.id,
-    driver_rejected::CAUSE.id,
-];
 
 /// What is wrong with the files of the loaders on the search path, as evidence.
 pub fn loader_defects(shell: PowerShell) -> Vec<String> {
@@ -126,7 +112,6 @@ pub fn idle_gpus(
             claim.add_evidence(format!("Its driver has version {version}"));
         }
         claim.add_fix(install_graphics_driver(gpu));
-        claim.yields_to = &DRIVER_FAULTS;
         claims.push(claim);
     }
     claims

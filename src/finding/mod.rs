@@ -1,7 +1,13 @@
 //! One thing that is wrong or worth knowing, as the user gets it. These types know nothing of the
-//! facts or the rules.
+//! facts or the rules, so any command that diagnoses something can use them.
 
-use super::facts::Change;
+mod change;
+mod command;
+mod print;
+
+pub use change::Change;
+pub use print::{totals, write_findings};
+
 use serde::Serialize;
 
 /// The worst first.
