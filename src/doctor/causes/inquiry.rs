@@ -18,6 +18,14 @@ const LIKELY: [Step; 6] =
 
 /// All that the causes find, in the order of `Cause::ALL`.
 pub fn claims(case: &Case) -> Vec<PlacedClaim<'_>> {
+    let mut of_absences = Vec::new();
+    if let Some(host) = case.linux() {
+        for absence in absences(&case.facts, host) {
+            for claim in explain(&absence) {
+                of_absences.push((claim, Some(absence.clone())));
+            }
+        }
+    }
     let mut all = Vec::new();
     for cause in Cause::ALL {
         for detector in cause.detectors {
@@ -25,15 +33,11 @@ pub fn claims(case: &Case) -> Vec<PlacedClaim<'_>> {
                 all.push((Claim { id: cause.id, ..claim }, None));
             }
         }
+        let (own, others): (Vec<_>, Vec<_>) =
+            of_absences.into_iter().partition(|(claim, _)| claim.id == cause.id);
+        all.extend(own);
+        of_absences = others;
     }
-    if let Some(host) = case.linux() {
-        for absence in absences(&case.facts, host) {
-            for claim in explain(&absence) {
-                all.push((claim, Some(absence.clone())));
-            }
-        }
-    }
-    all.sort_by_key(|(claim, _)| Cause::ALL.iter().position(|cause| cause.id == claim.id));
     all
 }
 
@@ -54,9 +58,10 @@ fn run(detector: &Detector, case: &Case) -> Vec<Claim> {
 
 /// Each GPU without a device, and each other driver that lacks a usable one.
 fn absences<'a>(facts: &'a Facts, host: &'a Host) -> Vec<Absence<'a>> {
-    let mut gpus = facts.missing_gpus();
-    gpus.sort_by_key(|gpu| gpu.is_integrated());
-    let mut all: Vec<_> = gpus.into_iter().map(|gpu| Absence::of_gpu(facts, host, gpu)).collect();
+    let (integrated, discrete): (Vec<_>, Vec<_>) =
+        facts.missing_gpus().into_iter().partition(|gpu| gpu.is_integrated());
+    let gpus = discrete.into_iter().chain(integrated);
+    let mut all: Vec<_> = gpus.map(|gpu| Absence::of_gpu(facts, host, gpu)).collect();
     for driver in &facts.drivers {
         if !all.iter().any(|absence| absence.concerns(driver)) {
             all.extend(Absence::of_driver(facts, host, driver));
