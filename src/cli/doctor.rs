@@ -1,10 +1,12 @@
 //! `clinfo doctor`.
 
+use super::ci_options::CiArgs;
 use super::options::{ColorArgs, TimeoutArgs};
 use super::output_file::{FileKind, OutputFile};
 use super::status::Status;
 use super::terminal;
-use crate::doctor::{self, Case, Diagnosis, Sysroot};
+use crate::doctor::{self, Case, Diagnosis, FindingKind, Sysroot};
+use crate::finding::junit_suite;
 use crate::format::{input, json};
 use anyhow::Context;
 use clap::ValueHint;
@@ -33,10 +35,12 @@ Examples:
   clinfo doctor --save facts.json  Also keep the facts, to attach to the report
   clinfo doctor --load facts.json  Diagnose those facts on any machine
   clinfo doctor --timeout 5        Wait less for a driver that hangs
+  clinfo doctor --strict --allow-file known.txt --junit doctor.xml
 
 Exit status:
   0  no error, though there may be warnings and notes
-  1  an error, such as no usable device or a driver that crashes
+  1  an error that is not allowed, such as no usable device or a driver that
+     crashes; with --strict also a warning, or an unused entry of an allow file
   2  bad usage, or a file that cannot be read or written";
 
 /// Find out why a device is missing, and how to get it back
@@ -60,6 +64,13 @@ pub struct Arguments {
     #[arg(conflicts_with = "sysroot")]
     load: Option<PathBuf>,
 
+    /// Accept the findings with this ID; may be repeated
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    allow: Vec<FindingKind>,
+
+    #[command(flatten)]
+    ci: CiArgs,
+
     /// Look for /sys, /dev, /proc, /etc and unregistered drivers under DIR
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     sysroot: Option<PathBuf>,
@@ -76,13 +87,18 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> 
         Some(path) if !input::is_stdin(path) => Some(OutputFile::check(path, FileKind::Facts)?),
         _ => None,
     };
+    let allow_entries = arguments.ci.allow_entries::<FindingKind>(arguments.load.as_slice())?;
+    let mut ci = arguments.ci.start(arguments.load.as_slice())?;
     let case = match &arguments.load {
         Some(file) => input::read(file, LARGEST_FILE_IN_MIB, "doctor's facts")
             .and_then(|bytes| doctor::load(&bytes))
             .with_context(|| input::name(file))?,
         None => gather(&arguments)?,
     };
-    let (diagnosis, screen) = (Diagnosis::of(&case), arguments.color.screen());
+    let (mut diagnosis, screen) = (Diagnosis::of(&case), arguments.color.screen());
+    for cause in arguments.allow.iter().chain(allow_entries.iter().map(|entry| &entry.value)) {
+        diagnosis.allow(*cause);
+    }
     if arguments.save.as_deref().is_some_and(input::is_stdin) {
         out.write_all(doctor::save(&case).as_bytes())?;
     } else if arguments.json {
@@ -92,11 +108,18 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> 
     } else {
         doctor::write_text(out, screen, &diagnosis)?;
     }
+    // Errors of writing, and the warnings about the allow file, follow the findings.
+    out.flush()?;
     if let Some(file) = file {
-        out.flush()?;
         file.write(doctor::save(&case).as_bytes())?;
     }
-    Ok(if diagnosis.has_error() { Status::No } else { Status::Done })
+    for entry in allow_entries.iter().filter(|entry| !diagnosis.has(entry.value)) {
+        ci.warn_of_unused(entry);
+    }
+    let strict = arguments.ci.strict;
+    let ids: Vec<_> = FindingKind::ALL.iter().map(|cause| cause.id()).collect();
+    ci.add(|| vec![junit_suite(&ids, &diagnosis.findings, strict)]);
+    ci.finish("clinfo doctor", if diagnosis.fails(strict) { Status::No } else { Status::Done })
 }
 
 fn gather(arguments: &Arguments) -> anyhow::Result<Case> {

@@ -3,9 +3,11 @@
 
 mod change;
 mod command;
+mod junit;
 mod print;
 
 pub use change::Change;
+pub use junit::junit_suite;
 pub use print::{totals, write_findings};
 
 use serde::Serialize;
@@ -25,6 +27,8 @@ pub struct Finding {
     /// The id of its cause. Scripts rely on these.
     pub id: &'static str,
     pub severity: Severity,
+    /// The user has accepted its cause, so it does not count.
+    pub allowed: bool,
     pub summary: String,
     /// The evidence fits this cause, but does not prove it.
     pub guess: bool,
@@ -62,6 +66,20 @@ impl Severity {
             Severity::Warning => "warning",
             Severity::Note => "note",
         }
+    }
+}
+
+impl Finding {
+    /// Whether it gives status 1.
+    pub fn fails(&self, strict: bool) -> bool {
+        let is_severe =
+            self.severity == Severity::Error || strict && self.severity == Severity::Warning;
+        is_severe && !self.allowed
+    }
+
+    /// Its severity, or `allowed`.
+    pub fn label(&self) -> &'static str {
+        if self.allowed { "allowed" } else { self.severity.word() }
     }
 }
 

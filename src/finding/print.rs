@@ -31,13 +31,13 @@ pub fn write_findings(
 
 /// Such as `1 error, 0 warnings, 2 notes`.
 pub fn totals(findings: &[Finding]) -> String {
-    let total = |severity: Severity| {
-        count(
-            findings.iter().filter(|finding| finding.severity == severity).count(),
-            severity.word(),
-        )
-    };
-    Severity::ALL.map(total).join(", ")
+    let number = |label| findings.iter().filter(|finding| finding.label() == label).count();
+    let mut parts =
+        Vec::from(Severity::ALL.map(|severity| count(number(severity.word()), severity.word())));
+    if let allowed @ 1.. = number("allowed") {
+        parts.push(format!("{allowed} allowed"));
+    }
+    parts.join(", ")
 }
 
 impl FindingWriter<'_> {
@@ -48,11 +48,12 @@ impl FindingWriter<'_> {
     fn finding(&mut self, finding: &Finding) -> io::Result<()> {
         let Finding { id, severity, summary, guess, evidence, fixes, .. } = finding;
         let tone = match severity {
+            _ if finding.allowed => Tone::Note,
             Severity::Error => Tone::Bad,
             Severity::Warning => Tone::Warning,
             Severity::Note => Tone::Note,
         };
-        let label = self.screen.paint(tone, &format!("{}[{id}]", severity.word()));
+        let label = self.screen.paint(tone, &format!("{}[{id}]", finding.label()));
         writeln!(self.out)?;
         let doubt = if *guess { " (a guess)" } else { "" };
         self.prose(&format!("{label}: "), 2, &format!("{summary}{doubt}"))?;

@@ -1,5 +1,6 @@
 //! `clinfo doctor`, through the real binary and real loaders, on staged machines.
 
+mod ci;
 mod drivers;
 mod gpus;
 mod hosts;

@@ -4,6 +4,8 @@ use crate::doctor::claim::Claim;
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::facts::{Device, Driver};
 use crate::doctor::system::Case;
+use crate::model::catalog::normalise;
+use crate::model::text::did_you_mean;
 
 /// One kind of fault, and how to find it.
 #[derive(Clone, Copy)]
@@ -69,5 +71,20 @@ impl Cause {
 
     pub fn explanation(self) -> &'static str {
         self.explanation
+    }
+}
+
+/// Reads the argument of `--allow`.
+impl std::str::FromStr for Cause {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Cause, String> {
+        let id = normalise(typed.trim());
+        if let Some(cause) = Cause::ALL.iter().find(|cause| cause.id == id) {
+            return Ok(*cause);
+        }
+        let nearest = did_you_mean(&id, Cause::ALL.iter().map(|cause| cause.id.into()));
+        let hint = if nearest.is_empty() { "; `man clinfo-doctor` lists them" } else { &nearest };
+        Err(format!("no finding has this id{hint}"))
     }
 }

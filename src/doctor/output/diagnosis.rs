@@ -1,10 +1,11 @@
 //! All that `doctor` shows. Its JSON is this structure.
 
+use crate::doctor::causes::Cause;
 use crate::doctor::evidence::variables::{Removed, cure_of_driver};
 use crate::doctor::facts::{Device, Driver, DriverStatus, Facts, Mapped};
 use crate::doctor::system::{Case, System};
 use crate::doctor::{causes, rank};
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
 use crate::knowledge::variables::{DIRECTORIES, GENERAL};
 use crate::knowledge::vendor::Vendor;
 use crate::model::report::ProblemKind;
@@ -98,8 +99,20 @@ impl Diagnosis {
         }
     }
 
-    pub fn has_error(&self) -> bool {
-        self.findings.iter().any(|finding| finding.severity == Severity::Error)
+    /// Accepts the findings of this cause.
+    pub fn allow(&mut self, cause: Cause) {
+        for finding in self.findings.iter_mut().filter(|finding| finding.id == cause.id()) {
+            finding.allowed = true;
+        }
+    }
+
+    pub fn has(&self, cause: Cause) -> bool {
+        self.findings.iter().any(|finding| finding.id == cause.id())
+    }
+
+    /// Whether it gives status 1.
+    pub fn fails(&self, strict: bool) -> bool {
+        self.findings.iter().any(|finding| finding.fails(strict))
     }
 }
 

@@ -41,7 +41,7 @@ pub fn with_untried_fixes(facts: &Facts, claims: Vec<PlacedClaim>) -> Vec<Findin
     all.sort_by_key(|weighed| (weighed.severity, weighed.claim.relevance));
     let finding = |Weighed { claim, severity }| {
         let Claim { id, summary, guess, evidence, fixes, .. } = claim;
-        Finding { id, severity, summary, guess, evidence, fixes }
+        Finding { id, severity, allowed: false, summary, guess, evidence, fixes }
     };
     all.into_iter().map(finding).collect()
 }
