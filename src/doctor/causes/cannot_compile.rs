@@ -33,7 +33,7 @@ fn find(case: &Case, device: &Device) -> Option<Claim> {
     let mut words = Vec::from_iter(&device.build_log);
     if let Some(driver) = driver {
         claim.add_driver(driver);
-        claim.extend_evidence(observed::seen(&driver.trial));
+        claim.extend_evidence(observed::seen_with_device(&driver.trial, device));
         words.extend(messages::words_of(&driver.trial));
     }
     messages::explain(&mut claim, &words);

@@ -143,7 +143,7 @@ fn make_nvidia_nodes(absence: &Absence) -> Fix {
 }
 
 /// A node that a driver was seen to miss. Drivers look for many nodes that need not exist, so it
-/// counts only if the driver names it, or found none at all.
+/// counts only if the driver names it, or found neither a node nor a device.
 pub fn missed_node<'a>(absence: &Absence<'a>) -> Option<(&'a Trial, &'a str)> {
     // A driver without its hardware misses its node too, and that is no fault.
     if absence.gpu.is_none() && absence.facts.has_usable_device() {
@@ -154,7 +154,9 @@ pub fn missed_node<'a>(absence: &Absence<'a>) -> Option<(&'a Trial, &'a str)> {
             continue;
         }
         let found_none = trial.watch.as_ref().is_some_and(|watch| watch.opened_nodes.is_empty());
-        if found_none || observed::complains_of(trial, path) {
+        let may_have_given_up =
+            found_none && trial.device_count() == 0 && !absence.words_point_away_from(path);
+        if may_have_given_up || observed::complains_of(trial, path) {
             return Some((trial, path));
         }
     }

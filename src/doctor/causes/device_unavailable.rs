@@ -22,7 +22,7 @@ fn find(case: &Case, device: &Device) -> Option<Claim> {
         Claim::new(Cost::Uncertain, format!("{} is not available", device_label(device)));
     claim.add_evidence("CL_DEVICE_AVAILABLE is false");
     if let Some(driver) = facts.driver_of(device) {
-        claim.extend_evidence(observed::seen(&driver.trial));
+        claim.extend_evidence(observed::seen_with_device(&driver.trial, device));
     }
     claim.add_advice("See whether another program holds it, and what the kernel's log says");
     Some(claim)

@@ -15,7 +15,11 @@ pub const CAUSE: Cause = Cause {
 };
 
 fn find(absence: &Absence) -> Option<Claim> {
-    let (trial, line) = *absence.complaints().first()?;
+    let complaints = absence.complaints();
+    let words: Vec<_> = complaints.iter().map(|(_, line)| *line).collect();
+    // A line that we understand makes the better summary.
+    let known = complaints.iter().find(|(_, line)| messages::find(&[line]).is_some());
+    let (trial, line) = known.or(complaints.first())?;
     // A node that the driver names is a cause that says more.
     let names_node = device_node_missing::missed_node(absence)
         .is_some_and(|(trial, path)| observed::complains_of(trial, path));
@@ -29,11 +33,12 @@ fn find(absence: &Absence) -> Option<Claim> {
     }
     let summary = format!("{} offers no device, and says: {}", trial.file_name(), line.trim());
     let mut claim = Claim::new(Cost::Uncertain, summary);
-    claim.extend_evidence(observed::seen(trial));
+    claim.extend_evidence(absence.printed());
+    claim.extend_evidence(observed::failures(trial));
     claim.add_advice(
         "Do what its message asks, or look the message up in its maker's documentation",
     );
     claim.fixes.extend(runtimes::next_steps(absence));
-    messages::explain(&mut claim, &messages::words_of(trial));
+    messages::explain(&mut claim, &words);
     Some(claim)
 }

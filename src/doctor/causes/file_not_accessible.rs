@@ -4,6 +4,7 @@ use super::{Cause, Detector, Step};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
+use crate::doctor::facts::Trial;
 use crate::doctor::facts::{Change, Confinement, Facts, Failed, TEMPORARY_DIRECTORY};
 use crate::doctor::remedies::{Remedies, Shell};
 
@@ -13,43 +14,59 @@ pub const CAUSE: Cause = Cause {
         temporary directory.",
     detectors: &[
         Detector::Absence(Step::Refusal, movable_file),
-        Detector::Absence(Step::FailedOpen, any_file),
+        Detector::Absence(Step::FailedOpen, other_file),
     ],
 };
 
 /// A file that a variable can move, unless moving it was seen not to help.
 fn movable_file(absence: &Absence) -> Option<Claim> {
-    let claim = any_file(absence)?;
-    let mut moves = claim.fixes.iter().flat_map(|fix| &fix.change);
-    let may_help = moves.any(|change| absence.facts.helps(change) != Some(false));
-    if may_help { Some(claim) } else { None }
+    let (trial, call) = last_refusal(absence)?;
+    let may_help =
+        |name| absence.facts.helps(&Change::set(name, TEMPORARY_DIRECTORY)) != Some(false);
+    if !variables_that_move(absence.facts, call).into_iter().any(may_help) {
+        return None;
+    }
+    Some(describe(absence, trial, call))
 }
 
-fn is_refused_file(Failed { call, path, error }: &Failed) -> bool {
-    !path.starts_with("/dev/") && (call == "create" || call == "open" && error.is(&["EACCES"]))
+/// A file that the driver complains of, or that is all the evidence that there is.
+fn other_file(absence: &Absence) -> Option<Claim> {
+    let (trial, call) = last_refusal(absence)?;
+    // Had the file mattered, moving it would have helped.
+    let is_cleared = !variables_that_move(absence.facts, call).is_empty();
+    let is_doubtful = is_cleared || absence.words_point_away_from(&call.path);
+    if is_doubtful && !observed::complains_of(trial, &call.path) {
+        return None;
+    }
+    Some(describe(absence, trial, call))
 }
 
-/// The last file that a driver was refused.
-fn any_file(absence: &Absence) -> Option<Claim> {
+fn last_refusal<'a>(absence: &Absence<'a>) -> Option<(&'a Trial, &'a Failed)> {
+    absence.failed_calls().into_iter().rfind(|(trial, Failed { call, path, error })| {
+        let is_refused = call == "create" || call == "open" && error.is(&["EACCES"]);
+        // Healthy drivers also try the files of /sys and /proc that only root may read.
+        let is_routine = path.starts_with("/sys/") || path.starts_with("/proc/");
+        is_refused
+            && !path.starts_with("/dev/")
+            && (!is_routine || observed::complains_of(trial, path))
+    })
+}
+
+fn describe(absence: &Absence, trial: &Trial, call: &Failed) -> Claim {
     let (facts, shell) = (absence.facts, Shell::new(absence.facts));
-    let (trial, call) =
-        absence.failed_calls().into_iter().rfind(|(_, call)| is_refused_file(call))?;
-    let is_write = call.call == "create";
-    let verb = if is_write { "write" } else { "read" };
+    let verb = if call.call == "create" { "write" } else { "read" };
     let summary = format!("{} cannot {verb} {}", trial.file_name(), call.path);
     let mut claim = Claim::new(Cost::Obstacle, summary);
     claim.guess = !observed::complains_of(trial, &call.path);
     claim.add_evidence(observed::describe_call(trial, call));
     claim.extend_evidence(observed::printed(trial));
-    if is_write {
-        for name in variables_that_move(facts, &call.path) {
-            let change = Change::set(name, TEMPORARY_DIRECTORY);
-            if facts.helps(&change) == Some(true) {
-                claim.guess = false;
-            }
-            let advice = format!("Point {name} at a directory that can be written");
-            claim.add_fix(shell.change(&advice, change).only_if_proven());
+    for name in variables_that_move(facts, call) {
+        let change = Change::set(name, TEMPORARY_DIRECTORY);
+        if facts.helps(&change) == Some(true) {
+            claim.guess = false;
         }
+        let advice = format!("Point {name} at a directory that can be written");
+        claim.add_fix(shell.change(&advice, change).only_if_proven());
     }
     if facts.place.confinement == Confinement::Service {
         claim.add_fix(shell.in_unit(&format!(
@@ -58,11 +75,14 @@ fn any_file(absence: &Absence) -> Option<Claim> {
     } else {
         claim.add_advice(format!("Let this user {verb} there"));
     }
-    Some(claim)
+    claim
 }
 
-/// The variables that name a directory above the path, the most particular first.
-fn variables_that_move(facts: &Facts, path: &str) -> Vec<&'static str> {
+/// The variables that name a directory above a file to be created, the most particular first.
+fn variables_that_move(facts: &Facts, Failed { call, path, .. }: &Failed) -> Vec<&'static str> {
+    if call != "create" {
+        return Vec::new();
+    }
     let is_above = |name: &&str| {
         let directory = facts.variable(name).unwrap_or_default();
         !directory.is_empty() && path.starts_with(directory)

@@ -4,7 +4,7 @@ use super::{Cause, Detector, Step};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed::mentions;
-use crate::doctor::evidence::{observed, releases, variables};
+use crate::doctor::evidence::{releases, variables};
 use crate::doctor::facts::{Driver, Gpu};
 use crate::doctor::remedies::{Remedies, Shell, runtimes};
 use crate::finding::Fix;
@@ -185,7 +185,7 @@ pub fn runtime_too_old(absence: &Absence) -> Option<Claim> {
     Some(claim)
 }
 
-fn is_refusal_of_hardware(line: &str) -> bool {
+pub fn is_refusal_of_hardware(line: &str) -> bool {
     mentions(line, &UNSUPPORTED_WORDS)
         && mentions(line, &HARDWARE_WORDS)
         && !mentions(line, &KERNEL_WORDS)
@@ -197,7 +197,7 @@ fn says_so(absence: &Absence) -> Option<Claim> {
         absence.complaints().into_iter().find(|(_, line)| is_refusal_of_hardware(line))?;
     let summary = format!("{} says that it does not support this GPU", trial.file_name());
     let mut claim = Claim::new(Cost::Uncertain, summary);
-    claim.extend_evidence(observed::printed(trial));
+    claim.extend_evidence(absence.printed());
     let advice = "Install a release of the runtime that lists this GPU";
     claim.add_fix(Shell::new(absence.facts).in_system(advice));
     claim.fixes.extend(runtimes::use_rusticl(absence, gpu));

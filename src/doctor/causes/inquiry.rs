@@ -63,7 +63,9 @@ fn absences<'a>(facts: &'a Facts, host: &'a Host) -> Vec<Absence<'a>> {
     let gpus = discrete.into_iter().chain(integrated);
     let mut all: Vec<_> = gpus.map(|gpu| Absence::of_gpu(facts, host, gpu)).collect();
     for driver in &facts.drivers {
-        if !all.iter().any(|absence| absence.concerns(driver)) {
+        // What ails a device that is listed is another question than why a second GPU is not.
+        let has_unusable = facts.devices_of(driver).any(|device| !device.is_usable());
+        if has_unusable || !all.iter().any(|absence| absence.concerns(driver)) {
             all.extend(Absence::of_driver(facts, host, driver));
         }
     }

@@ -3,6 +3,7 @@
 use super::{Cause, Detector, Step};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
+use crate::doctor::evidence::observed;
 use crate::doctor::facts::{Confinement, Failed, OsError};
 use crate::doctor::remedies::Shell;
 use crate::doctor::remedies::nodes::{ASK_SCHEDULER, open_to_group, pass_nodes};
@@ -54,6 +55,11 @@ fn observed_nodes(absence: &Absence) -> Option<Claim> {
     let mut closed = Vec::new();
     for (_, Failed { call, path, error }) in absence.failed_calls() {
         if call != "open" || error.is(&["ENOENT"]) || !absence.may_need_node(path) {
+            continue;
+        }
+        // No runtime can do without the GPU's own node, whatever else it says.
+        let is_gpus_own = absence.gpu.is_some() && observed::is_gpu_node(path);
+        if !is_gpus_own && absence.words_point_away_from(path) {
             continue;
         }
         if let Some(node) = absence.host.nodes.get(path) {

@@ -2,10 +2,16 @@
 
 use super::drivers::{has_makers_runtime, has_runtime};
 use super::{observed, rusticl_variable, variables};
+use crate::doctor::facts::Device;
 use crate::doctor::facts::{Change, Driver, DriverStatus, Facts, Failed, FailedLoad, Gpu, Trial};
 use crate::host::Host;
+use crate::knowledge::libraries::stem;
 use crate::knowledge::runtime::Runtime;
 use crate::knowledge::vendor::Vendor;
+
+/// With these, a driver speaks of a failed open without naming the file.
+const REFUSAL_WORDS: [&str; 6] =
+    ["permission", "denied", "not permitted", "to open", "not open", "can't open"];
 
 /// A GPU without a device, or a driver without a usable one.
 #[derive(Clone)]
@@ -98,13 +104,57 @@ impl<'a> Absence<'a> {
 
     /// Its drivers' own words, as evidence.
     pub fn printed(&self) -> Vec<String> {
-        self.trials().flat_map(observed::printed).collect()
+        let mut lines = Vec::new();
+        for trial in self.trials() {
+            let own = observed::quotable_output(trial).into_iter();
+            let own = own.filter(|line| !self.is_about_another_gpu(line));
+            lines.extend(own.map(|line| observed::quote(trial, line)));
+        }
+        lines
     }
 
-    /// The lines in which its drivers seem to say that something is wrong.
+    /// Whether a driver's line names one of the machine's GPUs, and not this one.
+    fn is_about_another_gpu(&self, line: &str) -> bool {
+        let Some(own) = self.gpu else { return false };
+        !observed::names_gpu(line, own)
+            && self.facts.gpus.iter().any(|gpu| observed::names_gpu(line, gpu))
+    }
+
+    /// The lines in which its drivers seem to say that something is wrong, unless they say it of
+    /// another GPU.
     pub fn complaints(&self) -> Vec<(&'a Trial, &'a String)> {
         let of_trial = |trial| observed::complaints(trial).map(move |line| (trial, line));
-        self.trials().flat_map(of_trial).collect()
+        self.trials()
+            .flat_map(of_trial)
+            .filter(|(_, line)| !self.is_about_another_gpu(line))
+            .collect()
+    }
+
+    /// The devices that are listed but do not work. A GPU that is missing has none: those of its
+    /// driver are other GPUs.
+    pub fn unusable_devices(&self) -> Vec<&'a Device> {
+        if self.gpu.is_some() {
+            return Vec::new();
+        }
+        let devices = self.drivers.iter().flat_map(|driver| self.facts.devices_of(driver));
+        devices.filter(|device| !device.is_usable()).collect()
+    }
+
+    /// The lines of those devices' build logs.
+    pub fn build_log(&self) -> Vec<&'a String> {
+        self.unusable_devices().into_iter().flat_map(|device| &device.build_log).collect()
+    }
+
+    /// Whether a driver or its build log says what is wrong, and that is not this file. Drivers fail
+    /// to open many files that they can do without, so their words are the better evidence.
+    pub fn words_point_away_from(&self, path: &str) -> bool {
+        let (complaints, build_log) = (self.complaints(), self.build_log());
+        let names_it = |line: &String| line.contains(stem(path));
+        let fits = |line: &String| names_it(line) || observed::mentions(line, &REFUSAL_WORDS);
+        let has_words = !complaints.is_empty() || !build_log.is_empty();
+        has_words
+            && !complaints.iter().any(|(_, line)| fits(line))
+            && !build_log.into_iter().any(names_it)
     }
 
     /// The libraries that its drivers failed to load while they ran.
@@ -158,6 +208,9 @@ impl<'a> Absence<'a> {
         if !path.starts_with("/dev/") || self.facts.gpus.iter().any(owns_it) {
             return false;
         }
+        if self.is_of_cpu() && observed::is_gpu_node(path) {
+            return false;
+        }
         if self.gpu.is_some_and(|gpu| gpu.node.is_some()) {
             return !path.starts_with("/dev/dri") && !path.starts_with("/dev/nvidia");
         }
@@ -169,12 +222,20 @@ impl<'a> Absence<'a> {
         self.gpu.is_some_and(|gpu| self.facts.has_gpu_device_of(gpu.vendor))
     }
 
-    /// Whether one of its drivers crashes or has an unusable device, which is a finding of its own.
+    /// Whether the device that is wanted is no GPU.
+    fn is_of_cpu(&self) -> bool {
+        let unusable = self.unusable_devices();
+        if !unusable.is_empty() {
+            return unusable.iter().all(|device| !device.is_gpu);
+        }
+        self.gpu.is_none() && self.trials().all(observed::is_cpu_runtime)
+    }
+
+    /// Whether one of its drivers crashes or the device is unusable, which is a finding of its own.
     pub fn has_symptom(&self) -> bool {
-        self.drivers.iter().any(|driver| {
-            matches!(self.facts.status(driver), DriverStatus::Faulty(_))
-                || self.facts.devices_of(driver).any(|device| !device.is_usable())
-        })
+        let is_faulty =
+            |driver: &&Driver| matches!(self.facts.status(driver), DriverStatus::Faulty(_));
+        self.drivers.iter().any(is_faulty) || !self.unusable_devices().is_empty()
     }
 
     /// Whether the change was seen to bring the device.

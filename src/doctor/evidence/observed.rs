@@ -1,5 +1,6 @@
 //! What a driver said and did under watch, and the same as lines of evidence.
 
+use crate::doctor::facts::Gpu;
 use crate::doctor::facts::{Device, Failed, FailedLoad, Trial};
 use crate::knowledge::libraries;
 use crate::knowledge::messages::{COMPLAINTS, HARMLESS};
@@ -7,6 +8,9 @@ use crate::model::text::count;
 
 /// The most lines of each kind that a finding quotes.
 const QUOTED: usize = 6;
+/// How the paths of GPUs' nodes start. Runtimes look for these whichever device they go on to use.
+const GPU_NODES: [&str; 6] =
+    ["/dev/dri", "/dev/kfd", "/dev/nvidia", "/dev/mali", "/dev/kgsl", "/dev/galcore"];
 
 /// Such as `2 x H200, PoCL CPU`.
 pub fn device_names<'a>(devices: impl Iterator<Item = &'a Device>) -> String {
@@ -88,10 +92,40 @@ pub fn quotable_output(trial: &Trial) -> Vec<&String> {
     all[all.len().saturating_sub(QUOTED)..].iter().collect()
 }
 
+pub fn quote(trial: &Trial, line: &str) -> String {
+    format!("{} printed: {line}", trial.file_name())
+}
+
 /// The driver's own words, as evidence.
 pub fn printed(trial: &Trial) -> Vec<String> {
-    let quote = |line| format!("{} printed: {line}", trial.file_name());
-    quotable_output(trial).into_iter().map(quote).collect()
+    quotable_output(trial).into_iter().map(|line| quote(trial, line)).collect()
+}
+
+/// Whether a driver's line has the GPU's PCI address or device id, its `gfx` name, or its node.
+pub fn names_gpu(line: &str, gpu: &Gpu) -> bool {
+    let line = line.to_lowercase();
+    let mut names = Vec::new();
+    if let Some(pci) = &gpu.pci {
+        let without_domain = pci.address.split_once(':').map_or("", |(_, rest)| rest);
+        if !without_domain.is_empty() && line.contains(without_domain) {
+            return true;
+        }
+        let id = pci.device_id;
+        names.extend([format!("{id:04x}"), format!("{id:#x}"), format!("{id:#06x}")]);
+    }
+    if let Some(target @ 1..) = gpu.kfd_target {
+        names.push(format!("gfx{}{}{:x}", target / 10000, target / 100 % 100, target % 100));
+    }
+    names.extend(gpu.node.iter().map(|node| libraries::stem(node).to_lowercase()));
+    line.split(|c: char| !c.is_alphanumeric()).any(|word| names.iter().any(|name| name == word))
+}
+
+pub fn is_gpu_node(path: &str) -> bool {
+    GPU_NODES.iter().any(|start| path.starts_with(start))
+}
+
+pub fn is_cpu_runtime(trial: &Trial) -> bool {
+    trial.runtime().is_some_and(|runtime| !runtime.needs_gpu())
 }
 
 pub fn describe_load(trial: &Trial, load: &FailedLoad) -> String {
@@ -111,13 +145,40 @@ pub fn describe_call(trial: &Trial, Failed { call, path, error }: &Failed) -> St
 
 /// All that was seen of a driver, as evidence.
 pub fn seen(trial: &Trial) -> Vec<String> {
-    let mut lines = printed(trial);
+    [printed(trial), failures(trial)].concat()
+}
+
+/// Where it crashed, and what it failed to load or open, as evidence.
+pub fn failures(trial: &Trial) -> Vec<String> {
+    // A driver that says what is wrong would name a node that it misses.
+    let has_complaint = complaints(trial).next().is_some();
+    failures_without(trial, &|call| {
+        is_cpu_runtime(trial) && is_gpu_node(&call.path)
+            || has_complaint && call.error.is(&["ENOENT"])
+    })
+}
+
+/// As `seen`, for a device that the driver lists. It found that device, so the nodes that it looked
+/// for in vain did not matter.
+pub fn seen_with_device(trial: &Trial, device: &Device) -> Vec<String> {
+    let failures = failures_without(trial, &|call| {
+        let is_absent_node = call.path.starts_with("/dev/") && call.error.is(&["ENOENT"]);
+        is_absent_node || !device.is_gpu && is_gpu_node(&call.path)
+    });
+    [printed(trial), failures].concat()
+}
+
+/// `is_no_evidence` chooses the failed calls to leave out, unless the driver complains of them.
+fn failures_without(trial: &Trial, is_no_evidence: &dyn Fn(&Failed) -> bool) -> Vec<String> {
+    let mut lines = Vec::new();
     if let Some(library) = crashed_in(trial) {
         lines.push(format!("{} ended inside {library}", trial.file_name()));
     }
     lines.extend(failed_loads(trial).take(QUOTED).map(|load| describe_load(trial, load)));
+    let calls =
+        failed_calls(trial).filter(|call| !is_no_evidence(call) || complains_of(trial, &call.path));
     // The last failures are those after which it gave up.
-    let last: Vec<_> = failed_calls(trial).rev().take(QUOTED).collect();
+    let last: Vec<_> = calls.rev().take(QUOTED).collect();
     lines.extend(last.into_iter().rev().map(|call| describe_call(trial, call)));
     lines
 }

@@ -127,7 +127,15 @@ pub fn helps_driver(facts: &Facts, change: &Change, trial: &Trial) -> bool {
 /// Whether the change brings a device that may be this GPU.
 pub fn brings_gpu(facts: &Facts, change: &Change, gpu: &Gpu) -> bool {
     let Some(effect) = facts.effect(change) else { return false };
-    effect.helps() && effect.gained.iter().any(|(_, device)| gpu.may_be(device))
+    let is_at = |gpu: &Gpu, device: &Device| match (&gpu.pci, &device.pci_address) {
+        (Some(pci), Some(address)) => pci.address.ends_with(address),
+        _ => false,
+    };
+    let may_be_it = |device: &Device| {
+        let is_placed = facts.gpus.iter().any(|gpu| is_at(gpu, device));
+        if is_placed { is_at(gpu, device) } else { gpu.may_be(device) }
+    };
+    effect.helps() && effect.gained.iter().any(|(_, device)| may_be_it(device))
 }
 
 /// The removal after which this driver has a device that it lacks now.

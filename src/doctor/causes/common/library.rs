@@ -6,7 +6,7 @@ use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::drivers::is_wanted;
 use crate::doctor::evidence::variables::Removed;
 use crate::doctor::evidence::{observed, variables};
-use crate::doctor::facts::{Driver, DriverStatus, Facts, FailedLoad, Source, Trial};
+use crate::doctor::facts::{Driver, DriverStatus, FailedLoad, Source, Trial};
 use crate::doctor::remedies::{Shell, parent, registration};
 use crate::doctor::system::Case;
 use crate::knowledge::libraries::{part_of, stem};
@@ -69,7 +69,7 @@ pub fn needed_later(absence: &Absence, describe: Describe) -> Option<Claim> {
         return None;
     }
     let mut loads = absence.failed_loads().into_iter();
-    let (trial, load) = loads.find(|(trial, load)| is_needed(absence.facts, trial, load))?;
+    let (trial, load) = loads.find(|(trial, load)| is_needed(absence, trial, load))?;
     loaded_later(absence, trial, load, describe)
 }
 
@@ -80,6 +80,11 @@ pub fn missed_last(absence: &Absence, describe: Describe) -> Option<Claim> {
         return None;
     }
     let (trial, load) = absence.failed_loads().pop()?;
+    // A driver's complaint may only be of what follows from the failed load, but a build log says
+    // what the compiler lacks.
+    if !absence.build_log().is_empty() {
+        return None;
+    }
     let mut claim = loaded_later(absence, trial, load, describe)?;
     claim.guess = true;
     claim.extend_evidence(observed::seen(trial));
@@ -99,14 +104,14 @@ fn loaded_later(
 }
 
 /// Whether the driver is known to need the library, gives up over it, or works once it is found.
-fn is_needed(facts: &Facts, trial: &Trial, load: &FailedLoad) -> bool {
+fn is_needed(absence: &Absence, trial: &Trial, load: &FailedLoad) -> bool {
+    let facts = absence.facts;
     let names_it = |line: &String| line.contains(stem(&load.library));
-    let mut build_logs = facts.listing.devices().flat_map(|device| &device.build_log);
     let helps_on_path = |file: &String| {
         facts.helps(&variables::prepend(facts, "LD_LIBRARY_PATH", parent(file))) == Some(true)
     };
     part_of(&load.library).is_some()
         || observed::complaints(trial).last().is_some_and(names_it)
-        || build_logs.any(names_it)
+        || absence.build_log().into_iter().any(names_it)
         || load.nearby.as_ref().is_some_and(helps_on_path)
 }
