@@ -27,8 +27,10 @@ fn find(absence: &Absence) -> Option<Claim> {
     let may_be_idle = absence.gpu.is_none()
         && absence.facts.has_usable_device()
         && absence.drivers.iter().all(|driver| driver.runtime().is_none());
+    // So may a driver for GPUs where there is none, and no-device quotes that.
+    let may_lack_gpu = absence.lacks_hardware() && known.is_none();
     // The finding about a crash or an unusable device quotes the driver already.
-    if names_node || may_be_idle || absence.has_symptom() {
+    if names_node || may_be_idle || may_lack_gpu || absence.has_symptom() {
         return None;
     }
     let summary = format!("{} offers no device, and says: {}", trial.file_name(), line.trim());

@@ -1,7 +1,7 @@
 //! Runs the detectors of all causes on a case.
 
 use super::{Cause, Detector, Step, cause_unknown, gpu_unsupported, no_device_access};
-use crate::doctor::claim::{Claim, Cost};
+use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::variables;
 use crate::doctor::facts::{Facts, Gpu};
@@ -95,12 +95,27 @@ fn first(steps: &[Step], absence: &Absence) -> Option<Claim> {
 }
 
 fn explain(absence: &Absence) -> Vec<Claim> {
+    if absence.lacks_hardware() {
+        return Vec::from_iter(explain_without_hardware(absence));
+    }
     let Some(gpu) = absence.gpu else { return Vec::from_iter(explain_drivers(absence)) };
     let mut claims = explain_gpu(absence, gpu);
     for claim in &mut claims {
+        let is_on_purpose = matches!(claim.cost, Cost::Hidden | Cost::Withheld);
+        if let (Some(twin), false) = (absence.working_twin(), is_on_purpose) {
+            claim.evidence.insert(0, format!("The {}, of the same model, has one", twin.label()));
+        }
         claim.evidence.insert(0, gpu.absence());
     }
     claims
+}
+
+/// A driver that has no GPU here rightly offers nothing, but we may fail to see its GPU, and it may
+/// be broken as well. Only a fault that it states or that is certain is worth a claim.
+fn explain_without_hardware(absence: &Absence) -> Option<Claim> {
+    let mut claim = first(&[Step::KnownFault, Step::Refusal, Step::OwnWords], absence)?;
+    claim.relevance = Relevance::Aside;
+    Some(claim)
 }
 
 /// Looks from the kernel upwards.
@@ -138,12 +153,12 @@ fn combine(absence: &Absence, own: Claim, mut rusticl: Claim) -> Vec<Claim> {
         // Its fixes have rusticl already.
         return vec![own];
     }
-    if own.id == cause_unknown::CAUSE.id {
-        if absence.driver(Runtime::Rusticl).is_some() {
-            return vec![rusticl];
-        }
-    } else if rusticl.cost == Cost::Uncertain {
-        // Mending the GPU's own driver is the better way.
+    let is_unknown = own.id == cause_unknown::CAUSE.id;
+    if is_unknown && absence.driver(Runtime::Rusticl).is_some() {
+        return vec![rusticl];
+    }
+    // Mending the GPU's own driver is better, if we know how or it works for the GPU's twin.
+    if rusticl.cost == Cost::Uncertain && (!is_unknown || absence.working_twin().is_some()) {
         rusticl.cost = Cost::Nuisance;
     }
     vec![own, rusticl]

@@ -3,9 +3,11 @@
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::evidence::drivers::is_wanted;
+use crate::doctor::evidence::observed;
 use crate::doctor::facts::{Device, Driver, Facts};
 use crate::doctor::remedies;
 use crate::doctor::system::Case;
+use crate::knowledge::runtime::Runtime;
 use crate::model::text::count;
 
 pub const CAUSE: Cause = Cause {
@@ -38,7 +40,13 @@ fn find(case: &Case) -> Option<Claim> {
         claim.add_evidence("No GPU is in sight");
     }
     for driver in facts.drivers.iter().filter(|driver| driver.runtime().is_some()) {
-        claim.add_evidence(format!("{} drives only GPUs", driver.trial.file_name()));
+        // rusticl can also run on the processor, and has been tried there if it loads.
+        let what = match driver.runtime() {
+            Some(Runtime::Rusticl) => "offers no device, not even on the processor",
+            _ => "drives only GPUs",
+        };
+        claim.add_evidence(format!("{} {what}", driver.trial.file_name()));
+        claim.extend_evidence(observed::printed(&driver.trial));
     }
     let meant = facts.drivers.iter().find_map(|driver| driver.runtime()?.vendor());
     if let (Some(vendor), true) = (meant, facts.are_gpus_known) {

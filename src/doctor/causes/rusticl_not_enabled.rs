@@ -1,9 +1,11 @@
 //! rusticl is installed, and offers only the devices that `RUSTICL_ENABLE` asks for.
 
 use super::{Cause, Detector, Step};
-use crate::doctor::claim::{Claim, Cost};
+use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::evidence::absence::Absence;
+use crate::doctor::evidence::rusticl_variable;
 use crate::doctor::evidence::{observed, rusticl};
+use crate::doctor::facts::Driver;
 use crate::doctor::facts::{DriverStatus, Facts};
 use crate::doctor::remedies::{Remedies, Shell};
 use crate::doctor::system::Case;
@@ -12,16 +14,13 @@ use crate::knowledge::vendor::KERNEL_DRIVERS;
 
 pub const CAUSE: Cause = Cause {
     id: "rusticl-not-enabled",
-    explanation: "`RUSTICL_ENABLE` lacks the name of the GPU's Mesa driver. The fix keeps the \
-        drivers that are enabled now.",
-    detectors: &[
-        Detector::Absence(Step::OtherRuntime, for_gpu),
-        Detector::Machine(names_no_driver),
-    ],
+    explanation: "`RUSTICL_ENABLE` lacks the name of the GPU's Mesa driver, or `llvmpipe` where \
+        there is no GPU and nothing else works. The fix keeps the drivers that are enabled now.",
+    detectors: &[Detector::Absence(Step::OtherRuntime, for_gpu), Detector::Machine(for_cpu)],
 };
 
-/// The names that rusticl takes beside those that go with a kernel driver.
-const OTHER_NAMES: [&str; 5] = ["llvmpipe", "lp", "swrast", "msm", "r600"];
+/// The names that rusticl takes for GPUs, beside those that go with a kernel driver.
+const OTHER_NAMES: [&str; 2] = ["msm", "r600"];
 
 fn for_gpu(absence: &Absence) -> Option<Claim> {
     let (facts, name) = (absence.facts, absence.gpu?.mesa_driver()?);
@@ -49,19 +48,42 @@ fn is_mesa_driver(name: &str) -> bool {
     OTHER_NAMES.contains(&name) || KERNEL_DRIVERS.iter().any(|driver| driver.mesa == Some(name))
 }
 
-/// Without a GPU for rusticl, a value that names no driver was still meant to enable something.
-fn names_no_driver(case: &Case) -> Option<Claim> {
-    case.linux()?;
+/// Without a GPU for rusticl, its device on the processor is worth having if nothing else works, or
+/// if the variable was meant to enable something and names no driver.
+fn for_cpu(case: &Case) -> Option<Claim> {
+    Shell::of(case)?;
     let (facts, entries) = (&case.facts, rusticl::entries(&case.facts));
-    let is_mistaken =
-        !entries.is_empty() && !entries.into_iter().map(rusticl::driver_in).any(is_mesa_driver);
     let mut drivers = facts.drivers_of(Runtime::Rusticl);
     let is_idle = drivers.any(|driver| matches!(facts.status(driver), DriverStatus::NoDevice));
     let has_gpu = facts.gpus.iter().any(|gpu| gpu.mesa_driver().is_some());
-    if !is_mistaken || !is_idle || has_gpu {
+    if !is_idle || has_gpu || rusticl_variable::is_enabled_for_cpu(facts) {
         return None;
     }
-    Some(not_enabled(facts, "llvmpipe"))
+    let name = rusticl_variable::CPU_DRIVER[0];
+    let mut claim = not_enabled(facts, name);
+    if !entries.is_empty() && !entries.into_iter().map(rusticl::driver_in).any(is_mesa_driver) {
+        return Some(claim);
+    }
+    if facts.has_usable_device() {
+        return None;
+    }
+    match facts.helps(&rusticl::enable(facts, name)) {
+        Some(false) => return None,
+        Some(true) => {}
+        None => claim.guess = true,
+    }
+    // The processor is no answer to why a GPU is missing.
+    if !facts.missing_gpus().is_empty()
+        || facts.drivers.iter().any(|driver| is_broken(facts, driver))
+    {
+        claim.relevance = Relevance::Aside;
+    }
+    claim.add_evidence("rusticl has no GPU here, but it can run on the processor");
+    Some(claim)
+}
+
+fn is_broken(facts: &Facts, driver: &Driver) -> bool {
+    !matches!(facts.status(driver), DriverStatus::NoDevice)
 }
 
 fn not_enabled(facts: &Facts, name: &str) -> Claim {

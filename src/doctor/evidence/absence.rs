@@ -1,6 +1,8 @@
 //! A device that should be there on Linux, and is not.
 
+use super::drivers::working_twin;
 use super::drivers::{has_makers_runtime, has_runtime};
+use super::drivers::{is_idleness_odd, is_wanted};
 use super::{observed, rusticl_variable, variables};
 use crate::doctor::facts::Device;
 use crate::doctor::facts::{Change, Driver, DriverStatus, Facts, Failed, FailedLoad, Gpu, Trial};
@@ -61,6 +63,11 @@ fn is_mesa_driver_for(facts: &Facts, driver: &Driver, gpu: &Gpu) -> bool {
     }
 }
 
+fn serves_missing_gpu(facts: &Facts, driver: &Driver) -> bool {
+    let Some(runtime) = driver.runtime() else { return false };
+    facts.missing_gpus().iter().any(|gpu| gpu.is_served_by(runtime))
+}
+
 impl<'a> Absence<'a> {
     pub fn of_gpu(facts: &'a Facts, host: &'a Host, gpu: &'a Gpu) -> Absence<'a> {
         let loaded = || facts.drivers.iter().filter(|driver| facts.is_loaded(driver));
@@ -72,10 +79,13 @@ impl<'a> Absence<'a> {
         Absence { facts, host, gpu: Some(gpu), drivers }
     }
 
-    /// `None` if the driver's devices work, or it has no hardware here.
+    /// `None` if the driver's devices work, or it is rightly idle.
     pub fn of_driver(facts: &'a Facts, host: &'a Host, driver: &'a Driver) -> Option<Absence<'a>> {
         let lacks_device = match facts.status(driver) {
-            DriverStatus::NoDevice => !driver.runtime().is_some_and(Runtime::needs_gpu),
+            // A driver that has a GPU to offer is asked about under that GPU.
+            DriverStatus::NoDevice => {
+                is_idleness_odd(facts, driver) && !serves_missing_gpu(facts, driver)
+            }
             DriverStatus::Faulty(_) => facts.is_loaded(driver),
             _ => facts.devices_of(driver).any(|device| !device.is_usable()),
         };
@@ -217,6 +227,20 @@ impl<'a> Absence<'a> {
         !path.starts_with("/dev/dri/card")
     }
 
+    /// Whether its drivers are idle, and have neither a GPU here nor a device that was asked for.
+    pub fn lacks_hardware(&self) -> bool {
+        let is_idle = |driver: &&Driver| {
+            matches!(self.facts.status(driver), DriverStatus::NoDevice)
+                && !is_wanted(self.facts, driver.runtime())
+        };
+        self.gpu.is_none() && self.drivers.iter().all(is_idle)
+    }
+
+    /// A card of the same model that has a device, which shows that this one could too.
+    pub fn working_twin(&self) -> Option<&'a Gpu> {
+        working_twin(self.facts, self.gpu?)
+    }
+
     /// Whether another GPU of the same maker has a device.
     pub fn has_working_sibling(&self) -> bool {
         self.gpu.is_some_and(|gpu| self.facts.has_gpu_device_of(gpu.vendor))
@@ -228,7 +252,11 @@ impl<'a> Absence<'a> {
         if !unusable.is_empty() {
             return unusable.iter().all(|device| !device.is_gpu);
         }
-        self.gpu.is_none() && self.trials().all(observed::is_cpu_runtime)
+        let is_for_cpu = |trial: &Trial| {
+            observed::is_cpu_runtime(trial)
+                || trial.runtime() == Some(Runtime::Rusticl) && self.facts.missing_gpus().is_empty()
+        };
+        self.gpu.is_none() && self.trials().all(is_for_cpu)
     }
 
     /// Whether one of its drivers crashes or the device is unusable, which is a finding of its own.

@@ -1,5 +1,6 @@
 //! What a driver means to the GPUs of this machine.
 
+use super::rusticl_variable;
 use crate::doctor::facts::{Device, Driver, Facts, Gpu, Trial};
 use crate::knowledge::runtime::Runtime;
 
@@ -20,7 +21,15 @@ pub fn is_wanted(facts: &Facts, runtime: Option<Runtime>) -> bool {
     let Some(runtime) = runtime else { return true };
     !runtime.needs_gpu()
         || !facts.are_gpus_known
+        || runtime == Runtime::Rusticl && rusticl_variable::is_enabled_for_cpu(facts)
         || facts.missing_gpus().iter().any(|gpu| gpu.is_served_by(runtime))
+}
+
+/// Whether it is worth asking why this driver has no device. While nothing works and no GPU is
+/// missing, a driver without its hardware is all that there is to ask.
+pub fn is_idleness_odd(facts: &Facts, driver: &Driver) -> bool {
+    is_wanted(facts, driver.runtime())
+        || !facts.has_usable_device() && facts.missing_gpus().is_empty()
 }
 
 /// Whether its maker's runtime is here, which shows that somebody means to compute on the GPU.
@@ -47,6 +56,21 @@ pub fn is_only_driver_of_a_gpu(facts: &Facts, driver: &Driver) -> bool {
         .mapping()
         .iter()
         .any(|mapped| serves(mapped.gpu) && !mapped.devices.iter().any(is_stand_in))
+}
+
+/// A card of the same model as this one that has a device.
+pub fn working_twin<'a>(facts: &'a Facts, gpu: &Gpu) -> Option<&'a Gpu> {
+    let is_twin = |other: &Gpu| match (&gpu.pci, &other.pci) {
+        (Some(own), Some(other)) => {
+            own.vendor_id == other.vendor_id && own.device_id == other.device_id
+        }
+        // Windows gives only the name.
+        _ => gpu.model.is_some() && gpu.model == other.model,
+    };
+    let mut mapping = facts.mapping().into_iter();
+    mapping
+        .find(|mapped| !mapped.devices.is_empty() && is_twin(mapped.gpu))
+        .map(|mapped| mapped.gpu)
 }
 
 /// Whether no other library is registered.

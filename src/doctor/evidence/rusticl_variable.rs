@@ -21,3 +21,10 @@ pub fn is_enabled(facts: &Facts, name: &str) -> bool {
     let mut enabled = entries(facts).into_iter().map(driver_in);
     enabled.any(|enabled| enabled == name || (enabled, name) == ("msm", "freedreno"))
 }
+
+/// The names of the driver that runs on the processor. Mesa's documentation uses the first.
+pub const CPU_DRIVER: [&str; 3] = ["llvmpipe", "lp", "swrast"];
+
+pub fn is_enabled_for_cpu(facts: &Facts) -> bool {
+    CPU_DRIVER.iter().any(|name| is_enabled(facts, name))
+}

@@ -2,7 +2,7 @@
 
 use super::environment;
 use super::listing::{self, full_plan, short_plan};
-use crate::doctor::evidence::drivers::is_wanted;
+use crate::doctor::evidence::drivers::is_idleness_odd;
 use crate::doctor::facts::{
     Change, Device, DriverStatus, Experiment, Facts, Listing, TEMPORARY_DIRECTORY,
 };
@@ -40,7 +40,7 @@ pub fn suspects(facts: &Facts) -> Vec<usize> {
                 !facts.devices_of(driver).all(Device::is_usable)
                     || driver.runtime().is_some_and(lacks_a_gpu)
             }
-            DriverStatus::NoDevice => is_wanted(facts, driver.runtime()),
+            DriverStatus::NoDevice => is_idleness_odd(facts, driver),
             DriverStatus::Faulty(_) | DriverStatus::Rejected(_) => true,
             _ => false,
         }

@@ -1,11 +1,13 @@
 //! All that `doctor` shows. Its JSON is this structure.
 
 use crate::doctor::causes::Cause;
+use crate::doctor::evidence::drivers::is_wanted;
 use crate::doctor::evidence::variables::{Removed, cure_of_driver};
 use crate::doctor::facts::{Device, Driver, DriverStatus, Facts, Mapped};
 use crate::doctor::system::{Case, System};
 use crate::doctor::{causes, rank};
 use crate::finding::Finding;
+use crate::knowledge::runtime::Runtime;
 use crate::knowledge::variables::{DIRECTORIES, GENERAL};
 use crate::knowledge::vendor::Vendor;
 use crate::model::report::ProblemKind;
@@ -183,8 +185,10 @@ fn driver_row(facts: &Facts, driver: &Driver) -> DriverRow {
 fn idleness(facts: &Facts, driver: &Driver) -> &'static str {
     let Some(runtime) = driver.runtime() else { return "loads, but offers no device" };
     let has_its_gpu = facts.gpus.iter().any(|gpu| gpu.is_served_by(runtime));
-    if !runtime.needs_gpu() || !facts.are_gpus_known || has_its_gpu {
+    if is_wanted(facts, Some(runtime)) || has_its_gpu {
         "loads, but offers no device"
+    } else if runtime == Runtime::Rusticl {
+        "has no GPU here, and is not enabled for the processor"
     } else if runtime.vendor().is_some() || facts.gpus.is_empty() {
         "has no hardware here"
     } else {

@@ -12,9 +12,12 @@ use crate::knowledge::vendor::Vendor;
 /// that it is about is not the one that the user is after.
 pub fn weigh(facts: &Facts, claim: &Claim, absence: Option<&Absence>) -> (Severity, Relevance) {
     let has_sibling = absence.is_some_and(Absence::has_working_sibling);
+    let has_twin = absence.and_then(Absence::working_twin).is_some();
     let mut severity = match claim.cost {
         Cost::Failure => Severity::Error,
         Cost::Obstacle if absence.is_some_and(is_missed) => Severity::Error,
+        // Nobody buys a second card of a model to leave it idle, unless a setting says so.
+        Cost::Obstacle | Cost::Uncertain if has_twin => Severity::Error,
         Cost::Hidden | Cost::Withheld if has_sibling => Severity::Note,
         Cost::Uncertain | Cost::Obstacle | Cost::Hidden | Cost::Withheld => {
             error_if_nothing_works(facts)

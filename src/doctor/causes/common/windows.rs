@@ -1,6 +1,7 @@
 //! Loaders, registry values and display adapters on Windows.
 
 use crate::doctor::claim::{Claim, Cost};
+use crate::doctor::evidence::drivers::working_twin;
 use crate::doctor::facts::{Facts, Gpu};
 use crate::doctor::remedies::PowerShell;
 use crate::doctor::system::Case;
@@ -110,6 +111,10 @@ pub fn idle_gpus(
         let Some(mut claim) = describe(gpu, shell.host.registration_by(adapter)) else { continue };
         if let Some(version) = &adapter.driver_version {
             claim.add_evidence(format!("Its driver has version {version}"));
+        }
+        if working_twin(shell.facts, gpu).is_some() {
+            claim.cost = Cost::Failure;
+            claim.add_evidence("Another card of the same model has a device");
         }
         claim.add_fix(install_graphics_driver(gpu));
         claims.push(claim);
