@@ -43,7 +43,7 @@ pub struct Fix {
     pub advice: String,
     /// Whatever they hold from the host has been quoted for the shell.
     pub commands: Vec<String>,
-    /// It was tried in a worker, and helped.
+    /// It was tried in a worker and helped, and it takes no device from programs that have it now.
     pub tried: bool,
     /// What came of trying it, whether or not it helped.
     pub outcome: Option<String>,
@@ -55,6 +55,9 @@ pub struct Fix {
     /// It is shown only if it was tried and helped.
     #[serde(skip)]
     pub needs_proof: bool,
+    /// It holds for one run of one program, so the others lose nothing by it.
+    #[serde(skip)]
+    pub is_for_one_program: bool,
 }
 
 impl Severity {

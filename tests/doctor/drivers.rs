@@ -93,7 +93,17 @@ fn a_clash_names_the_pair() {
             let summary = verdict.finding("driver-clash")["summary"].as_str().unwrap();
             let named = ["driver0", "driver1", "driver2"].map(|name| summary.contains(name));
             assert_eq!(named, [true, false, true], "{summary}");
-            assert_eq!(machine.after_fix(&verdict, "driver-clash", 0).finds(&[]).device_count(), 1);
+            let first =
+                verdict.finding("driver-clash")["fixes"][0]["commands"][0].as_str().unwrap();
+            if (call, action) == ("clGetDeviceIDs", "abort") {
+                // Programs get nothing now, and the bystander need not be lost.
+                let fixed = machine.after_fix(&verdict, "driver-clash", 0);
+                assert_eq!(fixed.finds(&[]).device_count(), 2);
+            } else {
+                // Programs get the rival's device now, so only one program goes without it.
+                let listed = machine.shell(first).ok();
+                assert!(listed.contains("Victim GPU") && !listed.contains("Rival"), "{listed}");
+            }
         }
     }
 }

@@ -1,6 +1,8 @@
-//! Holds doctor to the verdict and the snapshot of each host in `tests/data/doctor/hosts`. The
-//! `README.md` there says how to run some of them, and how to rewrite the snapshots.
+//! Holds doctor to the verdict and the snapshot of each host in `tests/data/doctor/hosts`, and to
+//! the rule of `harm`. The `README.md` there says how to run some hosts, and how to rewrite the
+//! snapshots.
 
+use super::harm;
 use super::stage::{Stage, on_terminal};
 use super::verdict::Verdict;
 use crate::support::{clinfo, data};
@@ -78,7 +80,7 @@ impl Example {
         chosen.split(',').any(|word| self.cause() == word || self.host.name.contains(word))
     }
 
-    /// Stages the host. Returns what doctor prints, and the expectations that it does not meet.
+    /// Stages the host. Returns what doctor prints, and what is wrong with that.
     fn run(&self) -> (String, Vec<String>) {
         let lines =
             self.host.body.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
@@ -94,7 +96,9 @@ impl Example {
         on_terminal(&facts);
         let text = stage.anonymise(&clinfo(&["doctor", "--load", &facts]).stdout);
         let unmet = expected.into_iter().filter(|expectation| !is_met(expectation, &verdict));
-        (text, unmet.map(Into::into).collect())
+        let mut faults: Vec<_> = unmet.map(Into::into).collect();
+        faults.extend(harm::of_first_fixes(&stage.machine, &verdict));
+        (text, faults)
     }
 
     /// Runs the host, and takes its output for the new snapshot. Returns what is wrong.
@@ -136,7 +140,7 @@ fn write_snapshots(examples: &[Example]) {
 }
 
 #[test]
-fn each_host_gets_its_verdict_and_its_snapshot() {
+fn each_host_gets_its_verdict_its_snapshot_and_harmless_fixes() {
     let is_update = std::env::var_os("UPDATE_SNAPSHOTS").is_some();
     let mut examples = examples();
     let chosen: Vec<_> = examples.iter_mut().filter(|example| example.is_chosen()).collect();

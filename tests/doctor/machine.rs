@@ -147,6 +147,14 @@ impl Machine {
         Verdict::of(self.run(&["--json"]))
     }
 
+    /// Runs the lines in a shell in which `clinfo` is ours. The staged tree is ours too, so `sudo`
+    /// has nothing to do.
+    pub fn shell(&self, lines: &str) -> Run {
+        let directory = Path::new(tools::OURS).parent().unwrap();
+        let script = format!("sudo() {{ \"$@\"; }}\nPATH=\"$0:$PATH\"\n{lines}");
+        run(self.program("bash").args(["--norc", "-ec", &script]).arg(directory))
+    }
+
     /// Pastes one of a finding's fixes into a shell, and runs doctor there.
     pub fn after_fix(&self, verdict: &Verdict, id: &str, index: usize) -> Verdict {
         let commands = verdict.finding(id)["fixes"][index]["commands"].as_array().unwrap();

@@ -3,6 +3,7 @@
 mod ci;
 mod drivers;
 mod gpus;
+mod harm;
 mod hosts;
 mod loaders;
 mod machine;

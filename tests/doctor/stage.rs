@@ -18,6 +18,9 @@
 //! | `on CALL ACTION` | A fault or a need of the last driver |
 //! | `beside LIBRARY`, `build-log TEXT` | Its faults come only beside that library; a line of its build log |
 //! | `icd NAME TEXT` | An `.icd` file |
+//! | `registration FILE TEXT` | A file of exactly this name beside the `.icd` files |
+//! | `32-bit PATH` | A shared library for the other word size |
+//! | `devices N` | The last driver has so many |
 //! | `broken PATH` | Opening the node gives EIO |
 //! | `errno PATH NAME` | The saved facts are changed to have that error, which takes root to stage |
 //! | `first SEVERITY ID`, `quiet` | The first finding; or there are only notes |
@@ -177,6 +180,18 @@ impl Stage {
                 self.change_script(|script| Script(format!("{}{key}\t{}\n", script.0, rest(1))))
             }
             ["icd", name, ..] => machine.host.register(name, &rest(2)),
+            ["registration", file, ..] => {
+                std::fs::write(machine.host.vendors().join(file), rest(2) + "\n").unwrap();
+            }
+            ["32-bit", path] => {
+                let library = machine.compile(path, "int unrelated;", &[]);
+                let mut bytes = std::fs::read(&library).unwrap();
+                bytes[4] = 1; // ELFCLASS32
+                std::fs::write(&library, bytes).unwrap();
+            }
+            ["devices", count] => {
+                self.change_script(|script| script.devices(count.parse().unwrap()))
+            }
             ["broken", path] => {
                 let terminal = File::options().read(true).write(true).open("/dev/ptmx").unwrap();
                 let about =

@@ -4,9 +4,12 @@ use super::common::messages;
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::observed::device_label;
+use crate::doctor::evidence::observed::mentions;
 use crate::doctor::evidence::{observed, variables};
 use crate::doctor::facts::{Device, Driver, Facts};
+use crate::doctor::remedies::Shell;
 use crate::doctor::system::Case;
+use crate::finding::Fix;
 use crate::knowledge::runtime::Runtime;
 
 pub const CAUSE: Cause = Cause {
@@ -29,7 +32,7 @@ fn find(case: &Case, device: &Device) -> Option<Claim> {
     let mut claim = Claim::symptom(cost, summary);
     claim.add_evidence(format!("The attempt ended with {error}"));
     claim.extend_evidence(device.build_log.iter().map(|line| format!("Build log: {line}")));
-    claim.add_advice(advice(device, driver, error));
+    claim.add_fix(advice(Shell::new(facts), device, driver, error));
     let mut words = Vec::from_iter(&device.build_log);
     if let Some(driver) = driver {
         claim.add_driver(driver);
@@ -50,16 +53,29 @@ fn has_stand_in(facts: &Facts, device: &Device) -> bool {
     })
 }
 
-fn advice(device: &Device, driver: Option<&Driver>, error: &str) -> &'static str {
+/// The file that a line of a build log says is missing. Compilers put it in quotes.
+fn missing_file(line: &str) -> Option<&str> {
+    if !mentions(line, &["not found", "no such file"]) {
+        return None;
+    }
+    line.split(['\'', '"']).nth(1).filter(|name| name.contains('.') && !name.contains(' '))
+}
+
+fn advice(shell: Shell, device: &Device, driver: Option<&Driver>, error: &str) -> Fix {
+    if let Some(file) = device.build_log.iter().find_map(|line| missing_file(line)) {
+        return shell.in_system(&format!(
+            "Install the package that has {file}, in the version that the driver was built with"
+        ));
+    }
     let is_compilers =
         error.contains("CL_BUILD_PROGRAM_FAILURE") || error.contains("CL_COMPILER_NOT_AVAILABLE");
-    if !device.build_log.is_empty() {
-        "Install what the build log asks for, or update the driver"
+    Fix::advice(if !device.build_log.is_empty() {
+        "Try another release of the driver and its compiler. If the fault stays, report it with `clinfo doctor --markdown`"
     } else if is_compilers {
         "Its compiler fails without a log: install the runtime and its compiler again, in builds that match"
     } else if driver.and_then(Driver::runtime) == Some(Runtime::Nvidia) {
         "See with `nvidia-smi -q` whether another program holds the GPU or its memory, and whether its compute mode is exclusive or prohibited"
     } else {
         "See whether another program holds the device or its memory"
-    }
+    })
 }

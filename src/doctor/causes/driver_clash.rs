@@ -13,6 +13,7 @@ use crate::doctor::system::Case;
 use crate::finding::Fix;
 use crate::model::report::ProblemKind;
 use crate::model::text::count;
+use std::cmp::Reverse;
 
 pub const CAUSE: Cause = Cause {
     id: "driver-clash",
@@ -38,12 +39,14 @@ fn crash_together(case: &Case) -> Vec<Claim> {
     claims
 }
 
-/// The ways to choose among drivers that cannot be loaded together. The one with a GPU is the one
-/// to keep.
+/// The ways to choose among drivers that cannot be loaded together. The one to keep is the one that
+/// a GPU depends on, then the one with more GPUs or devices, and then that of the GPU's maker.
 fn choose(case: &Case, mut drivers: Vec<&Driver>) -> Vec<Fix> {
     drivers.sort_by_key(|driver| {
-        let has_gpu = driver.trial.alone.devices().any(|device| device.is_gpu);
-        (!is_only_driver_of_a_gpu(&case.facts, driver), !has_gpu, driver.trial.device_count() == 0)
+        let gpus = driver.trial.alone.devices().filter(|device| device.is_gpu).count();
+        let is_needed = gpus > 0 && is_only_driver_of_a_gpu(&case.facts, driver);
+        let is_makers = driver.runtime().is_some_and(|runtime| runtime.vendor().is_some());
+        Reverse((is_needed, gpus, driver.trial.device_count(), is_makers))
     });
     let Some((least, kept)) = drivers.split_last() else { return Vec::new() };
     let use_alone = |driver: &&Driver| remedies::of(case).use_alone(&driver.trial.library);

@@ -4,9 +4,11 @@ use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::observed::device_label;
 use crate::doctor::facts::{Device, Platform};
+use crate::doctor::facts::{Driver, Facts};
 use crate::doctor::remedies::{self, PowerShell, Remedies};
 use crate::doctor::system::Case;
 use crate::knowledge::vendor::Vendor;
+use crate::model::report::matching::CardId;
 
 pub const CAUSE: Cause = Cause {
     id: "duplicate-device",
@@ -32,10 +34,8 @@ fn two_copies(case: &Case) -> Vec<Claim> {
 fn of_pair(case: &Case, platform: &Platform, first: &Device, second: &Device) -> Option<Claim> {
     let facts = &case.facts;
     let (first_driver, second_driver) = (facts.driver_of(first)?, facts.driver_of(second)?);
-    let is_identified = first.pci_address.is_some() || first.identity.is_some();
-    let is_same = first.pci_address == second.pci_address && first.identity == second.identity;
     // One library that is registered twice is a cause of its own.
-    if !is_identified || !is_same || first_driver.trial.file == second_driver.trial.file {
+    if !is_same_card(first, second) || first_driver.trial.file == second_driver.trial.file {
         return None;
     }
     let summary = format!("Two copies of {} offer the same device", platform.name);
@@ -43,8 +43,31 @@ fn of_pair(case: &Case, platform: &Platform, first: &Device, second: &Device) ->
     for (device, driver) in [(first, first_driver), (second, second_driver)] {
         claim.add_evidence(format!("{} comes from {}", device_label(device), driver.source));
     }
-    claim.add_fix(remedies::of(case).set_aside(second_driver));
+    if adds_nothing(facts, second_driver, first_driver) {
+        claim.add_fix(remedies::of(case).set_aside(second_driver));
+    } else if adds_nothing(facts, first_driver, second_driver) {
+        claim.add_fix(remedies::of(case).set_aside(first_driver));
+    } else {
+        claim.add_advice(
+            "Each has a device that the other lacks, so choose the platform in the program",
+        );
+    }
     Some(claim)
+}
+
+fn card_id(device: &Device) -> CardId<&str, usize> {
+    CardId { address: device.pci_address.as_deref(), uuid: device.identity }
+}
+
+fn is_same_card(one: &Device, other: &Device) -> bool {
+    card_id(one).is_same(&card_id(other)) == Some(true)
+}
+
+/// Whether each device that works under `driver` also works under `other`.
+fn adds_nothing(facts: &Facts, driver: &Driver, other: &Driver) -> bool {
+    facts.devices_of(driver).filter(|device| device.is_usable()).all(|device| {
+        facts.devices_of(other).any(|copy| copy.is_usable() && is_same_card(device, copy))
+    })
 }
 
 /// Microsoft's layer over Direct3D 12 offers every GPU again, and some programs then use it twice.

@@ -73,7 +73,7 @@ fn describe(absence: &Absence, trial: &Trial, call: &Failed) -> Claim {
             "Let the service {verb} there: see its ProtectSystem=, ProtectHome= and ReadWritePaths=, and PrivateTmp=yes for /tmp"
         )));
     } else {
-        claim.add_advice(format!("Let this user {verb} there"));
+        claim.add_advice(format!("Ask its owner to let this user, and no others, {verb} there"));
     }
     claim
 }

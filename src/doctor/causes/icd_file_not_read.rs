@@ -19,11 +19,19 @@ fn closed_directory(case: &Case) -> Option<Claim> {
     let (directory, error) = (search.directory_in_use.as_ref()?, search.directory_error.as_ref()?);
     let mut claim = Claim::new(Cost::Failure, format!("The loader cannot read {directory}"));
     claim.add_evidence(error.to_string());
-    let own = shell.quote(directory);
-    let above = shell.quote(parent(directory.trim_end_matches('/')));
-    claim.add_fix(shell.on_file("Let everyone read it", directory, |sudo| {
-        vec![format!("{sudo}chmod a+x {above}"), format!("{sudo}chmod a+rx {own}")]
-    }));
+    // Any other directory may be closed on purpose, and hold more than .icd files.
+    let own = directory.trim_end_matches('/');
+    if own.ends_with("/etc/OpenCL/vendors") && own == search.default_directory.trim_end_matches('/')
+    {
+        let directories = format!("{} {}", shell.quote(parent(own)), shell.quote(own));
+        let chmod = |sudo: &str| vec![format!("{sudo}chmod a+rx {directories}")];
+        claim.add_fix(shell.on_file("Let everyone read it, as its package does", directory, chmod));
+        return Some(claim);
+    }
+    claim.add_advice("Ask its owner for a copy of its .icd files, and point the loader at that");
+    if let Some((name, _)) = confining_variable(&case.facts, search) {
+        claim.add_fix(shell.change(&format!("Unset {name}"), Change::unset(name)).only_if_proven());
+    }
     Some(claim)
 }
 

@@ -26,6 +26,14 @@ fn find(case: &Case, driver: &Driver) -> Option<Claim> {
     let (facts, shell) = (&case.facts, Shell::new(&case.facts));
     let mut claim =
         Claim::new(Cost::of_driver(facts, driver), format!("{} {defect}", driver.source));
+    if let Some(sound) = sound_entry(facts, driver) {
+        // Mending this entry would only register the library twice.
+        claim.cost = Cost::Nuisance;
+        claim.relevance = Relevance::Aside;
+        claim.add_evidence(format!("{} names the same library, and is read", sound.source));
+        claim.add_fix(registration::unregister(shell, "Set it aside", driver));
+        return Some(claim);
+    }
     match (&driver.skipped, &driver.source) {
         (Some(Skipped::Empty), _) if stops_loader(facts) => {
             claim.cost = Cost::Failure;
@@ -59,13 +67,23 @@ fn find(case: &Case, driver: &Driver) -> Option<Claim> {
     Some(claim)
 }
 
+/// Another entry by which the loader gets the library that this one means.
+fn sound_entry<'a>(facts: &'a Facts, driver: &Driver) -> Option<&'a Driver> {
+    let file = driver.trial.file.as_ref()?;
+    facts
+        .drivers
+        .iter()
+        .find(|other| other.trial.file.as_ref() == Some(file) && facts.is_loaded(other))
+}
+
 fn stops_loader(facts: &Facts) -> bool {
     facts.listing.problems.iter().any(|problem| facts.is_due_to_empty_file(problem))
 }
 
 fn rename(shell: Shell, driver: &Driver, file: &str) -> Fix {
     let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
-    let fix = shell.move_file("Rename it", file, &format!("{stem}.icd"));
+    let name = registration::free_name(stem, &registration::known_files(shell.facts));
+    let fix = shell.move_file("Rename it", file, &name);
     fix.trying(registration::with_drivers(shell.facts, None, &[&driver.trial.library]))
 }
 

@@ -30,7 +30,7 @@ const ERRORS: [(&str, &str, &str); 8] = [
     ("No such file", "is built for another architecture", "Install the build for this architecture"),
     ("version `", "needs a newer system library", "Install a build of it for this release of the system, or a newer version of the library that the message names"),
     ("undefined symbol", "uses a symbol that no library defines", "Install versions of it and of its libraries that match"),
-    ("Permission denied", "may not be read by this user", "Let everyone read the file that the message names, and enter its directories"),
+    ("Permission denied", "may not be read by this user", "Install it where every user can read it, as its package does"),
     ("failed to map segment", "cannot be mapped into memory", "Move it off a file system that is mounted noexec, or raise `ulimit -v`"),
     ("executable stack", "asks for an executable stack, which this system refuses", "Update it, or clear the flag with `patchelf --clear-execstack`"),
     ("static TLS", "needs more thread-local storage than is left", "Update it, or name the library of the message in LD_PRELOAD"),

@@ -3,7 +3,8 @@
 use super::common::{library, windows};
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
-use crate::doctor::facts::{Confinement, Driver, DriverStatus, Facts, FailedLoad};
+use crate::doctor::evidence::drivers::working_copy;
+use crate::doctor::facts::{Confinement, Driver, DriverStatus, FailedLoad};
 use crate::doctor::remedies::{PowerShell, Shell, registration, runtimes};
 use crate::doctor::system::Case;
 use crate::doctor::windows::Defect;
@@ -49,10 +50,6 @@ fn describe(shell: Shell, driver: &Driver, load: &FailedLoad) -> Option<Claim> {
         claim.fixes = get_library(shell, driver);
     }
     Some(claim)
-}
-
-fn working_copy<'a>(facts: &'a Facts, driver: &Driver) -> Option<&'a Driver> {
-    facts.drivers_of(driver.runtime()?).find(|copy| facts.device_count(copy) > 0)
 }
 
 fn get_library(shell: Shell, driver: &Driver) -> Vec<Fix> {

@@ -73,6 +73,11 @@ pub fn working_twin<'a>(facts: &'a Facts, gpu: &Gpu) -> Option<&'a Gpu> {
         .map(|mapped| mapped.gpu)
 }
 
+/// A driver of the same runtime that has a device.
+pub fn working_copy<'a>(facts: &'a Facts, driver: &Driver) -> Option<&'a Driver> {
+    facts.drivers_of(driver.runtime()?).find(|copy| facts.device_count(copy) > 0)
+}
+
 /// Whether no other library is registered.
 pub fn is_only_driver(facts: &Facts, driver: &Driver) -> bool {
     facts.drivers.iter().all(|other| other.trial.file == driver.trial.file)

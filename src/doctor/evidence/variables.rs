@@ -7,10 +7,13 @@ use crate::knowledge::variables::{
     DIRECTORIES, HIDING, LOGGING, OF_LOADERS, may_be_private_or_inert,
 };
 use crate::knowledge::vendor::Vendor;
-use crate::model::report::Problem;
+use crate::model::report::{Problem, ProblemKind};
 
 /// The variables whose entries can be taken out one by one.
 const LISTS: [&str; 3] = ["OPENCL_LAYERS", "LD_PRELOAD", "LD_LIBRARY_PATH"];
+/// What every program asks on its way to a device.
+const LISTING_CALLS: [&str; 5] =
+    ["clGetPlatformIDs", "clGetDeviceIDs", "CL_PLATFORM_NAME", "CL_DEVICE_NAME", "CL_DEVICE_TYPE"];
 /// The most settings that are taken from drivers' messages.
 const MOST_SUGGESTIONS: usize = 4;
 
@@ -116,6 +119,17 @@ pub fn is_cure(facts: &Facts, change: &Change) -> bool {
     let Some(effect) = facts.effect(change) else { return false };
     let loses_nothing = effect.lost.is_empty() && !effect.has_fewer_platforms;
     effect.helps() && (!effect.gained.is_empty() || loses_nothing)
+}
+
+/// Whether the change was seen to cost a device that programs get today.
+pub fn costs_a_device(facts: &Facts, change: &Change) -> bool {
+    // Our listing leaves out a driver that dies while the devices are listed. Programs die with it.
+    let stops_programs = |problem: &Problem| {
+        let is_in_listing = |call: &str| LISTING_CALLS.iter().any(|part| call.contains(part));
+        problem.kind != ProblemKind::ListFailed && problem.call.as_deref().is_none_or(is_in_listing)
+    };
+    let Some(effect) = facts.effect(change) else { return false };
+    !effect.lost.is_empty() && !facts.listing.problems.iter().any(stops_programs)
 }
 
 /// Whether the driver has a device after the change that it lacks now.

@@ -18,7 +18,7 @@ pub use crate::host::place::{Confinement, Place};
 pub use driver::{
     Driver, Failed, FailedLoad, Loader, Named, Opened, Search, Skipped, Source, Stray, Trial, Watch,
 };
-pub use experiment::{Experiment, TEMPORARY_DIRECTORY};
+pub use experiment::{Effect, Experiment, TEMPORARY_DIRECTORY};
 pub use gpu::Mapped;
 pub use listing::{Device, Listing, Platform};
 pub use privacy::{Piece, Privacy};

@@ -1,6 +1,8 @@
 //! Orders the fixes of one finding by what came of trying them.
 
 use crate::doctor::evidence::observed::device_names;
+use crate::doctor::evidence::variables::costs_a_device;
+use crate::doctor::facts::Effect;
 use crate::doctor::facts::{Device, Facts, Platform};
 use crate::finding::Fix;
 
@@ -8,36 +10,56 @@ fn names(devices: &[(&Platform, &Device)]) -> String {
     device_names(devices.iter().map(|(_, device)| *device))
 }
 
-/// Writes the outcome of its trial into each fix, and puts those that helped first.
-pub fn record_outcomes(facts: &Facts, fixes: &mut [Fix]) {
-    for fix in fixes.iter_mut() {
-        let Some(change) = &fix.change else { continue };
-        let Some(effect) = facts.effect(change) else { continue };
-        fix.tried = effect.helps();
-        if !fix.tried {
-            // Advice without commands asks for more than the trial did, so it may still help.
-            if !fix.commands.is_empty() {
-                fix.outcome = Some("by itself it does not help".into());
-            }
-            continue;
-        }
-        let mut outcome = if effect.gained.is_empty() {
-            "the fault is gone".into()
-        } else {
-            format!("it brings {}", names(&effect.gained))
-        };
-        if !effect.lost.is_empty() {
-            outcome += &format!(", but it costs {}", names(&effect.lost));
-        }
-        fix.outcome = Some(outcome);
-    }
-    fixes.sort_by_key(|fix| !fix.tried);
+/// Whether the fix takes a device from programs that have it now.
+fn does_harm(facts: &Facts, fix: &Fix) -> bool {
+    !fix.is_for_one_program
+        && fix.change.as_ref().is_some_and(|change| costs_a_device(facts, change))
 }
 
-/// Drops the fixes that needed a proof and got none. Beside a fix that helped, it also drops those
-/// that were seen not to help.
-pub fn drop_futile(fixes: &mut Vec<Fix>) {
-    let has_cure = fixes.iter().any(|fix| fix.tried);
-    let is_futile = |fix: &Fix| fix.needs_proof || has_cure && fix.outcome.is_some();
-    fixes.retain(|fix| fix.tried || !is_futile(fix));
+/// How many GPUs, and how many devices in all, are gone after a fix that helps.
+fn losses(facts: &Facts, fix: &Fix) -> (usize, usize) {
+    match fix.change.as_ref().and_then(|change| facts.effect(change)) {
+        Some(Effect { lost, .. }) if fix.tried => {
+            (lost.iter().filter(|(_, device)| device.is_gpu).count(), lost.len())
+        }
+        _ => (0, 0),
+    }
+}
+
+fn describe_gain(effect: &Effect) -> String {
+    let mut outcome = if effect.gained.is_empty() {
+        "the fault is gone".into()
+    } else {
+        format!("it brings {}", names(&effect.gained))
+    };
+    if !effect.lost.is_empty() {
+        outcome += &format!(", but it costs {}", names(&effect.lost));
+    }
+    outcome
+}
+
+/// Writes the outcome of its trial into each fix, and orders them: those that helped, with the
+/// smallest loss first, then those that were not seen to, and last those that do harm.
+pub fn record_outcomes(facts: &Facts, fixes: &mut [Fix]) {
+    let mut futile = Vec::new();
+    for (index, fix) in fixes.iter_mut().enumerate() {
+        let Some(effect) = fix.change.as_ref().and_then(|change| facts.effect(change)) else {
+            continue;
+        };
+        if effect.helps() {
+            fix.tried = !does_harm(facts, fix);
+            fix.outcome = Some(describe_gain(&effect));
+        } else if !fix.commands.is_empty() {
+            // Advice without commands asks for more than the trial did, so that may still help.
+            fix.outcome = Some("by itself it does not help".into());
+            futile.push(index);
+        }
+    }
+    // Beside a fix that helped, one that did not is no alternative.
+    if fixes.iter().any(|fix| fix.tried) {
+        for index in futile {
+            fixes[index].needs_proof = true;
+        }
+    }
+    fixes.sort_by_key(|fix| (!fix.tried, does_harm(facts, fix), losses(facts, fix)));
 }

@@ -22,7 +22,7 @@ struct Weighed {
 pub fn findings(facts: &Facts, claims: Vec<PlacedClaim>) -> Vec<Finding> {
     let mut all = with_untried_fixes(facts, claims);
     for finding in &mut all {
-        fixes::drop_futile(&mut finding.fixes);
+        finding.fixes.retain(|fix| fix.tried || !fix.needs_proof);
     }
     all
 }

@@ -2,6 +2,7 @@
 
 use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::evidence::absence::Absence;
+use crate::doctor::evidence::drivers::working_copy;
 use crate::doctor::evidence::drivers::{has_makers_runtime, is_wanted};
 use crate::doctor::facts::{Driver, Facts, Gpu};
 use crate::finding::Severity;
@@ -99,9 +100,8 @@ fn weigh_driver(facts: &Facts, claim: &Claim, driver: &Driver) -> (Severity, Rel
 
 /// Whether another copy of the driver works, or there is no hardware for it.
 fn is_needless(facts: &Facts, driver: &Driver) -> bool {
-    let Some(runtime) = driver.runtime() else { return false };
-    let has_working_copy = facts.drivers_of(runtime).any(|copy| facts.device_count(copy) > 0);
-    has_working_copy || !is_wanted(facts, Some(runtime)) && driver.trial.device_count() == 0
+    let lacks_hardware = !is_wanted(facts, driver.runtime()) && driver.trial.device_count() == 0;
+    lacks_hardware || working_copy(facts, driver).is_some()
 }
 
 /// Neither a driver for the CPU nor a leftover beside the GPU's own explains a missing GPU.

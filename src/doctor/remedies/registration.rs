@@ -29,20 +29,30 @@ fn write_icd(shell: Shell, sudo: &str, file: &str, library: &str) -> String {
     format!("printf '%s\\n' {} | {sudo}tee {}", shell.quote(library), shell.quote(file))
 }
 
-/// The commands that give each library an `.icd` file of a name that no driver has yet.
+/// The `.icd` files that we know to exist, whether or not the loader reads them.
+pub fn known_files(facts: &Facts) -> Vec<String> {
+    let unread = facts.strays.iter().flat_map(|stray| &stray.source);
+    facts.drivers.iter().map(|driver| &driver.source).chain(unread).map(Source::to_string).collect()
+}
+
+/// `STEM.icd`, with a number before the dot if that is taken.
+pub fn free_name(stem: &str, taken: &[String]) -> String {
+    let mut file = format!("{stem}.icd");
+    let mut number = 1;
+    while taken.contains(&file) {
+        number += 1;
+        file = format!("{stem}-{number}.icd");
+    }
+    file
+}
+
+/// The commands that give each library an `.icd` file of its own.
 fn write_icds(shell: Shell, sudo: &str, directory: &str, libraries: &[&str]) -> Vec<String> {
     let mut commands = vec![format!("{sudo}mkdir -p {}", shell.quote(directory))];
-    let mut taken: Vec<_> =
-        shell.facts.drivers.iter().map(|driver| driver.source.to_string()).collect();
+    let mut taken = known_files(shell.facts);
     for library in libraries {
         let stem = Runtime::of_library(library).map_or("driver", Runtime::icd_stem);
-        let mut file = format!("{directory}/{stem}.icd");
-        for number in 2.. {
-            if !taken.contains(&file) {
-                break;
-            }
-            file = format!("{directory}/{stem}-{number}.icd");
-        }
+        let file = free_name(&format!("{directory}/{stem}"), &taken);
         commands.push(write_icd(shell, sudo, &file, library));
         taken.push(file);
     }

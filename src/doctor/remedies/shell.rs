@@ -2,7 +2,7 @@
 
 use super::Remedies;
 use super::registration::{only_driver, unregister};
-use crate::doctor::evidence::variables::prepend;
+use crate::doctor::evidence::variables::{costs_a_device, prepend};
 use crate::doctor::facts::{Change, Confinement, Driver, Facts, TEMPORARY_DIRECTORY};
 use crate::doctor::system::{Case, System};
 use crate::finding::Fix;
@@ -93,9 +93,10 @@ impl<'a> Shell<'a> {
         }
     }
 
+    /// `mv -i` asks before it overwrites a file, such as one that was set aside earlier.
     pub fn move_file(self, advice: &str, from: &str, to: &str) -> Fix {
         let files = format!("{} {}", self.quote(from), self.quote(to));
-        self.on_file(advice, from, |sudo| vec![format!("{sudo}mv {files}")])
+        self.on_file(advice, from, |sudo| vec![format!("{sudo}mv -i {files}")])
     }
 
     /// Advice on the system's own files, for whoever can change them.
@@ -171,6 +172,39 @@ impl<'a> Shell<'a> {
         }
     }
 
+    /// Makes the settings of `change` in the user's shell, and has `trial` tried for it. If the trial
+    /// lost a device, they are made for one program only.
+    fn set_variables(self, advice: &str, change: &Change, trial: Change) -> Fix {
+        let (mut set, mut unset) = (Vec::new(), Vec::new());
+        for (name, value) in &change.variables {
+            match value {
+                Some(value) => set.push(self.assignment(name, value)),
+                None => unset.push(name.as_str()),
+            }
+        }
+        if costs_a_device(self.facts, &trial) {
+            let options = unset.iter().map(|name| format!("-u {name}"));
+            let command =
+                format!("env {} clinfo -l", options.chain(set).collect::<Vec<_>>().join(" "));
+            let advice = format!(
+                "{advice}, just for the programs that need it. Put each in clinfo's place here"
+            );
+            return Fix { is_for_one_program: true, ..Fix::new(advice, [command]) }.trying(trial);
+        }
+        let mut fix = Fix::advice(advice);
+        if !unset.is_empty() {
+            fix.commands.push(format!("unset {}", unset.join(" ")));
+        }
+        let how = if set.is_empty() {
+            "remove it where it is set, such as a profile, a unit, a module or an image".into()
+        } else {
+            fix.commands.push(format!("export {}", set.join(" ")));
+            self.how_to_keep_variable()
+        };
+        fix.lasting = Some(format!("To make it last, {how}"));
+        fix.trying(trial)
+    }
+
     /// Where a variable is set for good.
     fn how_to_keep_variable(self) -> String {
         let place = &self.facts.place;
@@ -193,25 +227,7 @@ impl<'a> Shell<'a> {
 
 impl Remedies for Shell<'_> {
     fn change(&self, advice: &str, change: Change) -> Fix {
-        let (mut set, mut unset) = (Vec::new(), Vec::new());
-        for (name, value) in &change.variables {
-            match value {
-                Some(value) => set.push(self.assignment(name, value)),
-                None => unset.push(name.as_str()),
-            }
-        }
-        let mut fix = Fix::advice(advice);
-        if !unset.is_empty() {
-            fix.commands.push(format!("unset {}", unset.join(" ")));
-        }
-        let how = if set.is_empty() {
-            "remove it where it is set, such as a profile, a unit, a module or an image".into()
-        } else {
-            fix.commands.push(format!("export {}", set.join(" ")));
-            self.how_to_keep_variable()
-        };
-        fix.lasting = Some(format!("To make it last, {how}"));
-        fix.trying(change)
+        self.set_variables(advice, &change, change.clone())
     }
 
     fn set_aside(&self, driver: &Driver) -> Fix {
@@ -220,10 +236,10 @@ impl Remedies for Shell<'_> {
 
     fn use_alone(&self, library: &str) -> Option<Fix> {
         let advice = format!("Use only {}", library.rsplit('/').next()?);
-        let fix = self.change(&advice, only_driver(Change::default(), library));
         // Recovery looks for a crashing driver among those that are registered, so the trial names
         // the driver and does not set the variables.
-        Some(fix.trying(Change { drivers: Some(vec![library.into()]), ..Change::default() }))
+        let trial = Change { drivers: Some(vec![library.into()]), ..Change::default() };
+        Some(self.set_variables(&advice, &only_driver(Change::default(), library), trial))
     }
 
     fn cpu_runtime(&self) -> Fix {

@@ -1,15 +1,19 @@
 //! A library that does not load, be it a driver or one that a driver loads later.
 
 use crate::doctor::causes::vendors_variable_unusable;
+use crate::doctor::claim::Relevance;
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::drivers::is_wanted;
+use crate::doctor::evidence::drivers::working_copy;
 use crate::doctor::evidence::variables::Removed;
 use crate::doctor::evidence::{observed, variables};
+use crate::doctor::facts::Facts;
 use crate::doctor::facts::{Driver, DriverStatus, FailedLoad, Source, Trial};
 use crate::doctor::remedies::{Shell, parent, registration};
 use crate::doctor::system::Case;
 use crate::knowledge::libraries::{part_of, stem};
+use crate::knowledge::runtime::Runtime;
 
 /// Makes the claim about a library. It gets the name of the driver that needs it, or is it.
 type Describe = fn(Shell, &str, &FailedLoad) -> Option<Claim>;
@@ -52,14 +56,54 @@ pub fn of_driver(
     let mut claim = describe(shell, library, load)?;
     claim.cost = Cost::of_driver(facts, driver);
     claim.evidence.splice(0..0, [format!("{} names it", driver.source), error.into()]);
+    if is_for_other_programs(driver, load) {
+        add_other_programs(&mut claim, facts, driver);
+        return Some(claim);
+    }
     let removal = registration::remove_if_needless(shell, driver);
+    // The same image may be started with a GPU another time, and WSL shows no GPU on any bus.
+    let may_have_unseen_gpu =
+        facts.place.is_container() || case.linux().is_some_and(|host| host.is_wsl);
     if is_wanted(facts, driver.runtime()) || load.nearby.is_some() {
         claim.fixes.extend(removal);
+    } else if may_have_unseen_gpu && working_copy(facts, driver).is_none() {
+        claim.add_evidence(
+            "We see no GPU here that needs this driver, but there may be one outside",
+        );
     } else {
         claim.add_evidence("We see no GPU here that needs this driver");
         claim.fixes.splice(0..0, removal);
     }
     Some(claim)
+}
+
+/// Whether the driver is one for programs of another word size. All loaders of a machine read the
+/// same directory, and each passes over the drivers that are not for it.
+fn is_for_other_programs(driver: &Driver, load: &FailedLoad) -> bool {
+    let name = driver.trial.file_name();
+    // The dynamic linker does not look for a bare name among the libraries of another word size.
+    let is_named_so = stem(name).ends_with("32") && load.missing.as_deref() == Some(name);
+    is_named_so || load.error.contains(&format!("{name}: wrong ELF class"))
+}
+
+/// Those programs need the entry, so it is never to be removed. It is no fault at all if a build of
+/// the driver for our own word size works.
+fn add_other_programs(claim: &mut Claim, facts: &Facts, driver: &Driver) {
+    let vendor = driver.runtime().and_then(Runtime::vendor);
+    let is_counterpart = |other: &&Driver| {
+        other.trial.file_name() == driver.trial.file_name()
+            || vendor.is_some() && other.runtime().and_then(Runtime::vendor) == vendor
+    };
+    claim.add_evidence("Programs of the other word size need this entry, so keep it");
+    let mut loaded = facts.drivers.iter().filter(|other| facts.is_loaded(other));
+    if let Some(counterpart) = loaded.find(is_counterpart) {
+        claim.cost = Cost::Nothing;
+        claim.relevance = Relevance::Aside;
+        if working_copy(facts, driver).is_none() {
+            claim.add_evidence(format!("{} names the build for this program", counterpart.source));
+        }
+        claim.fixes.clear();
+    }
 }
 
 /// The claim about a library that a running driver failed to load, and evidently needs.
