@@ -97,6 +97,17 @@ fn a_loader_older_than_a_platform() {
 }
 
 #[test]
+fn a_loader_that_is_older_still_is_no_fix() {
+    let machine = Machine::new(Loader::Nvidia);
+    machine.driver("new", cpu_driver("New").text("platform", 0x0901, "OpenCL 3.1 New"));
+    machine.file("/usr/lib/keep", "");
+    machine.compile("/usr/lib/libOpenCL.so.1", "int clGetPlatformIDs(void) { return -1001; }", &[]);
+    let verdict = machine.doctor();
+    verdict.says("several-loaders", "root/usr/lib/libOpenCL.so.1");
+    assert_eq!(verdict.finding("loader-too-old")["fixes"][0]["advice"], "Update the loader");
+}
+
+#[test]
 fn a_preloaded_opencl_is_no_loader() {
     let mut machine = Machine::working(Loader::OclIcd);
     machine.set("LD_PRELOAD", tools::installed("/usr/lib/oclgrind/liboclgrind-rt.so", "oclgrind"));

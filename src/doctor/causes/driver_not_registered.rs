@@ -23,7 +23,8 @@ fn of_stray(case: &Case, stray: &Stray) -> Option<Claim> {
     let search = facts.loader.search.as_ref()?;
     // A directory that we cannot read may well name it.
     let may_be_named = stray.source.is_some() || search.directory_error.is_some();
-    if may_be_named || !stray::is_missed(facts, &stray.trial) {
+    if may_be_named || stray::is_one_driver_chosen(search) || !stray::is_missed(facts, &stray.trial)
+    {
         return None;
     }
     let summary = format!("{} is installed, but nothing registers it", stray.trial.library);

@@ -2,7 +2,7 @@
 
 use super::common::{stray, windows};
 use super::{Cause, Detector};
-use crate::doctor::claim::{Claim, Cost};
+use crate::doctor::claim::Claim;
 use crate::doctor::facts::{Source, Stray};
 use crate::doctor::remedies::{PowerShell, Shell, registration};
 use crate::doctor::system::Case;
@@ -12,11 +12,7 @@ pub const CAUSE: Cause = Cause {
     id: "filenames-variable-ignored",
     explanation: "Drivers are named in `OCL_ICD_FILENAMES`, which ocl-icd up to 2.3.4 does not \
         read, nor an elevated process on Windows. Register them.",
-    detectors: &[
-        Detector::Machine(on_unix),
-        Detector::Several(when_elevated),
-        Detector::Machine(layers_when_elevated),
-    ],
+    detectors: &[Detector::Machine(on_unix), Detector::Several(when_elevated)],
 };
 
 fn on_unix(case: &Case) -> Option<Claim> {
@@ -60,15 +56,4 @@ fn when_elevated(case: &Case) -> Vec<Claim> {
         claims.push(claim);
     }
     claims
-}
-
-fn layers_when_elevated(case: &Case) -> Option<Claim> {
-    let shell = PowerShell::of(case)?;
-    if !shell.host.setup.is_elevated || shell.facts.variable("OPENCL_LAYERS").is_none() {
-        return None;
-    }
-    let summary = "The loader ignores OPENCL_LAYERS in an elevated process";
-    let mut claim = Claim::aside(Cost::Nothing, summary);
-    claim.add_advice("Run the program in a window that is not elevated");
-    Some(claim)
 }

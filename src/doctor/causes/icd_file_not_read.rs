@@ -3,6 +3,7 @@
 use super::common::stray;
 use super::{Cause, Detector, vendors_variable_unusable};
 use crate::doctor::claim::{Claim, Cost};
+use crate::doctor::facts::Stray;
 use crate::doctor::facts::{Change, Facts, Search, Source};
 use crate::doctor::remedies::{Remedies, Shell, parent, registration};
 use crate::doctor::system::Case;
@@ -10,7 +11,8 @@ use crate::doctor::system::Case;
 pub const CAUSE: Cause = Cause {
     id: "icd-file-not-read",
     explanation: "A driver is registered in a directory that this loader does not read, or may \
-        not. conda's loader has a directory of its own.",
+        not. conda's loader has a directory of its own. It is only a note if `OCL_ICD_VENDORS` \
+        names one driver, or a directory of drivers that leaves out no GPU.",
     detectors: &[Detector::Machine(closed_directory), Detector::Machine(other_directory)],
 };
 
@@ -52,8 +54,14 @@ fn other_directory(case: &Case) -> Option<Claim> {
     let summary = format!("This loader does not read {}", files.join(" or "));
     let mut claim = stray::claim(facts, summary, &strays);
     match confining_variable(facts, search) {
+        Some((name, value)) if is_on_purpose(facts, search, &strays) => {
+            let mut claim = Claim::aside(Cost::Nothing, claim.summary);
+            claim.add_evidence(format!("{name} confines it to {value}"));
+            claim.add_advice(format!("If that is not intended, unset {name}"));
+            return Some(claim);
+        }
         Some((name, value)) => {
-            // The user may well have meant to choose.
+            // The user may still have meant to choose.
             claim.cost = Cost::Uncertain;
             claim.add_evidence(format!("{name} confines it to {value}"));
         }
@@ -67,6 +75,17 @@ fn other_directory(case: &Case) -> Option<Claim> {
     let place = if facts.listing.devices().next().is_some() { claim.fixes.len() } else { 0 };
     claim.fixes.insert(place, point_there);
     Some(claim)
+}
+
+/// Whether the variable is there to choose drivers, as for a test. One that names a single driver
+/// is. One that names a directory may have been set by some toolkit's script, which matters if it
+/// leaves the loader no driver or costs a GPU.
+fn is_on_purpose(facts: &Facts, search: &Search, strays: &[&Stray]) -> bool {
+    let may_have_gpu = |stray: &&Stray| {
+        stray.trial.device_count() == 0 || stray.trial.alone.devices().any(|device| device.is_gpu)
+    };
+    stray::is_one_driver_chosen(search)
+        || !facts.drivers.is_empty() && !strays.iter().any(may_have_gpu)
 }
 
 /// The variable that tells the loader where to look, and its value.

@@ -4,6 +4,7 @@ use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::evidence::drivers::has_runtime;
 use crate::doctor::evidence::observed::device_names;
 use crate::doctor::facts::{Device, Facts, Stray, Trial};
+use crate::doctor::facts::{Named, Search};
 
 /// The strays that are not also registered under another name.
 pub fn unregistered(facts: &Facts) -> impl Iterator<Item = &Stray> {
@@ -55,4 +56,9 @@ pub fn tried_alone(stray: &Stray) -> String {
     } else {
         format!("Tried alone, {library} offers {}", device_names(alone.devices()))
     }
+}
+
+/// Whether `OCL_ICD_VENDORS` names one driver, so that the others are left out on purpose.
+pub fn is_one_driver_chosen(search: &Search) -> bool {
+    matches!(search.vendors, Some(Named::File(_)))
 }
