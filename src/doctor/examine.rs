@@ -41,7 +41,8 @@ impl Case {
         Ok(case)
     }
 
-    /// Watches the drivers that are amiss, and tries the fixes. A healthy machine needs neither.
+    /// Watches the drivers that are amiss, and tries the fixes. A healthy machine needs neither,
+    /// and gets a trial only if a GPU may depend on a variable.
     fn investigate(
         &mut self,
         root: &Sysroot,
@@ -49,6 +50,9 @@ impl Case {
         trials: &Trials,
         stage: &dyn Fn(&str),
     ) -> Result<()> {
+        let without_enablers =
+            variables::enablers(&self.facts).into_iter().map(Change::unset).collect();
+        gather::try_changes(&mut self.facts, without_enablers, trials.probe)?;
         let suspects = gather::suspects(&self.facts);
         let has_idle_driver = !self.facts.are_gpus_known && !suspects.is_empty();
         if !has_idle_driver && self.serious_findings().is_empty() {

@@ -20,6 +20,8 @@
 //! | `icd NAME TEXT` | An `.icd` file |
 //! | `registration FILE TEXT` | A file of exactly this name beside the `.icd` files |
 //! | `32-bit PATH` | A shared library for the other word size |
+//! | `answer ID TEXT`, `answer-number ID N` | Its devices' answer to the query with this hexadecimal id |
+//! | `platform NAME` | The name of its platform |
 //! | `devices N` | The last driver has so many |
 //! | `broken PATH` | Opening the node gives EIO |
 //! | `errno PATH NAME` | The saved facts are changed to have that error, which takes root to stage |
@@ -189,6 +191,15 @@ impl Stage {
                 bytes[4] = 1; // ELFCLASS32
                 std::fs::write(&library, bytes).unwrap();
             }
+            ["platform", name] => {
+                self.change_script(|script| script.text("platform", 0x0902, name))
+            }
+            ["answer", id, ..] => {
+                self.change_script(|script| script.text("device", hex(id), &rest(2)))
+            }
+            ["answer-number", id, number] => self.change_script(|script| {
+                script.uints("device", hex(id), &[number.parse().unwrap()])
+            }),
             ["devices", count] => {
                 self.change_script(|script| script.devices(count.parse().unwrap()))
             }

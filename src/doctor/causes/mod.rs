@@ -14,6 +14,9 @@ mod cannot_compile;
 pub mod cause_unknown;
 mod dependency_not_found;
 mod device_hidden;
+mod device_limited;
+mod device_needs_privilege;
+mod device_needs_variable;
 mod device_node_missing;
 mod device_unavailable;
 mod driver_clash;
@@ -26,6 +29,7 @@ mod duplicate_device;
 mod duplicate_registration;
 mod file_not_accessible;
 mod filenames_variable_ignored;
+mod first_platform_empty;
 mod gpu_blocks_runtime;
 mod gpu_not_in_container;
 mod gpu_not_in_job;
@@ -136,6 +140,11 @@ impl Cause {
         device_unavailable::CAUSE,
         cannot_compile::CAUSE,
         duplicate_device::CAUSE,
+        // Why a program may get less than clinfo does.
+        device_limited::CAUSE,
+        device_needs_variable::CAUSE,
+        device_needs_privilege::CAUSE,
+        first_platform_empty::CAUSE,
         // The machine as a whole.
         not_inspected::CAUSE,
         no_device::CAUSE,

@@ -1,6 +1,7 @@
 //! Variables to try a worker without, variables to try it with, and what came of that.
 
 use super::observed;
+use crate::doctor::facts::Confinement;
 use crate::doctor::facts::{Change, Device, Driver, DriverStatus, Facts, Gpu, Trial};
 use crate::knowledge::generations::amd_stand_in;
 use crate::knowledge::variables::{
@@ -14,6 +15,15 @@ const LISTS: [&str; 3] = ["OPENCL_LAYERS", "LD_PRELOAD", "LD_LIBRARY_PATH"];
 /// What every program asks on its way to a device.
 const LISTING_CALLS: [&str; 5] =
     ["clGetPlatformIDs", "clGetDeviceIDs", "CL_PLATFORM_NAME", "CL_DEVICE_NAME", "CL_DEVICE_TYPE"];
+/// The variables that people set to get a GPU. `OCL_ICD_VENDORS` is more often set to leave one out.
+const ENABLERS: [&str; 6] = [
+    "RUSTICL_ENABLE",
+    "HSA_OVERRIDE_GFX_VERSION",
+    "ROC_ENABLE_PRE_VEGA",
+    "OverrideGpuAddressSpace",
+    "OCL_ICD_FILENAMES",
+    "OCL_ICD_ASSUME_ICD_EXTENSION",
+];
 /// The most settings that are taken from drivers' messages.
 const MOST_SUGGESTIONS: usize = 4;
 
@@ -48,6 +58,33 @@ pub struct Workaround {
 pub fn changes_to_try(facts: &Facts) -> Vec<Change> {
     let added = workarounds(facts).into_iter().map(|workaround| workaround.change);
     added.chain(removals(facts).into_iter().map(|removal| removal.change)).collect()
+}
+
+/// The variables of this shell that a GPU which works may depend on. A container, a job or a service
+/// has its own environment, which all of its programs get.
+pub fn enablers(facts: &Facts) -> Vec<&'static str> {
+    let is_own_environment = facts.place.confinement != Confinement::None || facts.place.is_job;
+    let has_gpu = |driver: &&Driver| {
+        facts.devices_of(driver).any(|device| device.is_gpu && device.is_usable())
+    };
+    let drivers: Vec<_> = facts.drivers.iter().filter(has_gpu).collect();
+    if is_own_environment || drivers.is_empty() {
+        return Vec::new();
+    }
+    let mut names = Vec::from(ENABLERS);
+    // Many shells set the library path, so it is tried only if a driver is found through it.
+    let directories = facts.variable("LD_LIBRARY_PATH").unwrap_or_default().split(':');
+    let mut directories = directories.filter(|directory| !directory.is_empty());
+    let has_driver = |directory: &str| {
+        let mut names =
+            drivers.iter().flat_map(|driver| driver.trial.aliases.iter().chain(&driver.trial.file));
+        names.any(|name| name.starts_with(directory))
+    };
+    if directories.any(has_driver) {
+        names.push("LD_LIBRARY_PATH");
+    }
+    names.retain(|name| facts.variable(name).is_some());
+    names
 }
 
 /// `gone` is the variable's whole value, or one of its entries.

@@ -1,0 +1,72 @@
+//! A GPU works, but lacks what most programs ask of one.
+
+use super::{Cause, Detector};
+use crate::doctor::claim::{Claim, Cost};
+use crate::doctor::evidence::absence::Absence;
+use crate::doctor::evidence::drivers::has_makers_runtime;
+use crate::doctor::facts::{Device, Facts, Mapped};
+use crate::doctor::remedies::runtimes;
+use crate::doctor::system::Case;
+use crate::knowledge::runtime::Runtime;
+
+pub const CAUSE: Cause = Cause {
+    id: "device-limited",
+    explanation: "A GPU works, but has only OpenCL 1.1, no images or the embedded profile, as \
+        under Mesa's Clover. Many programs skip such a device without a word. There is no note if \
+        another driver offers the GPU in full.",
+    detectors: &[Detector::Device(find)],
+};
+
+/// What the device lacks that programs commonly demand.
+fn limits(facts: &Facts, device: &Device) -> Vec<String> {
+    let mut platforms = facts.listing.platforms.iter();
+    let platform =
+        platforms.find(|platform| platform.devices.iter().any(|own| own.id == device.id));
+    let version = device.opencl_version.or(platform.and_then(|platform| platform.opencl_version));
+    let mut limits = Vec::new();
+    if let Some((1, minor @ ..=1)) = version {
+        limits.push(format!("only OpenCL 1.{minor}"));
+    }
+    if device.has_images == Some(false) {
+        limits.push("no images".into());
+    }
+    if device.is_embedded {
+        limits.push("only the embedded profile".into());
+    }
+    limits
+}
+
+fn find(case: &Case, device: &Device) -> Option<Claim> {
+    let facts = &case.facts;
+    let own_limits = limits(facts, device);
+    if !device.is_gpu || !device.is_usable() || own_limits.is_empty() {
+        return None;
+    }
+    let mapping = facts.mapping();
+    let mapped = mapping.iter().find(|mapped| mapped.devices.iter().any(|own| own.id == device.id));
+    let is_better =
+        |other: &&Device| other.is_usable() && limits(facts, other).len() < own_limits.len();
+    if mapped.is_some_and(|mapped| mapped.devices.iter().any(is_better)) {
+        return None;
+    }
+    let summary =
+        format!("{} has {}, so many programs skip it", device.name, own_limits.join(" and "));
+    let mut claim = Claim::aside(Cost::Nothing, summary);
+    let driver = facts.driver_of(device)?;
+    claim.add_evidence(format!("Device {} comes from {}", device.id, driver.trial.file_name()));
+    // Under its maker's runtime, the limits are the hardware's own.
+    let is_mesas = matches!(driver.runtime(), Some(Runtime::Clover | Runtime::Rusticl));
+    if let (Some(host), Some(Mapped { gpu, .. }), true) = (case.linux(), mapped, is_mesas) {
+        let absence = Absence::of_gpu(facts, host, gpu);
+        if has_makers_runtime(facts, gpu) {
+            claim.fixes.extend(runtimes::use_rusticl(&absence, gpu));
+        } else {
+            claim.fixes = runtimes::suitable(&absence, gpu);
+        }
+        // The only fix with a change is the one that enables rusticl.
+        if driver.runtime() == Some(Runtime::Rusticl) {
+            claim.fixes.retain(|fix| fix.change.is_none());
+        }
+    }
+    Some(claim)
+}
