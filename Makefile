@@ -66,7 +66,8 @@ deb:
 # Unpacked, not installed: the package replaces the original clinfo, which the tests compare with.
 # Optimising would take longer than all the rest.
 test-deb:
-	DEB_BUILD_OPTIONS='noopt noautodbgsym' DEB_DIRECTORY=target/test-deb debian/make-deb
+	DEB_BUILD_OPTIONS='noopt noautodbgsym' DPKG_DEB_COMPRESSOR_LEVEL=1 DEB_DIRECTORY=target/test-deb \
+		debian/make-deb --compression-level=1
 	@$(NEED) lintian jq ocl-icd-libopencl1 pocl-opencl-icd
 	lintian --fail-on error,warning target/test-deb/*.changes
 	rm -rf target/test-deb/root && dpkg-deb -x target/test-deb/clinfo-rs_*.deb target/test-deb/root

@@ -49,9 +49,8 @@ with_own_std() (
     CARGO_TARGET_DIR="$ports/$verb" CARGO_INCREMENTAL="${CARGO_INCREMENTAL:-0}" \
         RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT="$rust_source" \
         CARGO_TARGET_I686_UNKNOWN_LINUX_GNU_LINKER=i686-linux-gnu-gcc \
-        CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
         CARGO_TARGET_S390X_UNKNOWN_LINUX_GNU_LINKER=s390x-linux-gnu-gcc \
-        cargo "$verb" --quiet --locked -Zbuild-std=std,panic_unwind -Zbuild-std-features=panic-unwind "$@"
+        nice -n 19 cargo "$verb" --quiet --locked -Zbuild-std=std,panic_unwind -Zbuild-std-features=panic-unwind "$@"
 )
 
 # This machine's sources of Debian itself, as lines of a sources.list.

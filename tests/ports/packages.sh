@@ -29,7 +29,7 @@ fetch_sid_crates() (
     done
 )
 
-# Compiles against the crates of Debian sid, as a maintainer there would.
+# Compiles the packed crate against the crates of Debian sid, as a maintainer there would.
 build_on_sid_crates() (
     crates=$ports/sid/root/usr/share/cargo/registry
     for crate in "$crates"/*; do basename "$crate"; done |
@@ -45,12 +45,16 @@ build_on_sid_crates() (
         ls -d "$crates/$series".* >/dev/null 2>&1 || echo "$wanted" | grep -qx "$name" || mv "$crate" "$crates"
     done
 
-    mkdir "$ports/sid/clinfo-rs"
-    cp -r Cargo.toml README.md docs examples src tests "$ports/sid/clinfo-rs"
-    cd "$ports/sid/clinfo-rs" || exit
+    cargo package --quiet --locked --no-verify --allow-dirty --target-dir "$ports/sid" 2>"$ports/sid/warnings" ||
+        { cat "$ports/sid/warnings" >&2 && exit 1; }
+    tar -xzf "$ports"/sid/package/clinfo-rs-*.crate -C "$ports/sid"
+    cd "$ports"/sid/clinfo-rs-* || exit
+    # `cargo install --locked` needs the crate's own lock file to be right. Debian does without it.
+    cargo fetch --quiet --locked
+    rm Cargo.lock
     mkdir .cargo
     printf 'source.crates-io.replace-with = "sid"\nsource.sid.directory = "%s"\n' "$crates" >.cargo/config.toml
-    cargo check --quiet --offline --target-dir "$ports/sid/target"
+    nice -n 19 cargo check --quiet --offline --target-dir "$ports/sid/target"
 
     # Debian leaves a version's +suffix out of the directory's name.
     others=$(cargo tree --quiet --offline --edges normal,build --prefix none |
@@ -60,47 +64,51 @@ build_on_sid_crates() (
     [ "$others" = "$NOT_IN_DEBIAN" ] || { echo "Expected: $NOT_IN_DEBIAN" >&2 && exit 1; }
 )
 
-# install_from ARGUMENT...: `cargo install`, unoptimised to save time.
-install_from() {
-    # Cargo would take the last source's build for this one's.
-    rm -rf "$ports/installed" "$ports"/installing/debug/.fingerprint/clinfo-rs-*
-    cargo install --quiet --locked --debug --target-dir "$ports/installing" --root "$ports/installed" "$@"
+# Installs the last commit, unoptimised to save time.
+install_with_cargo() {
+    rm -rf "$ports/installed" "$ports/installing"
+    # The tests have compiled the same dependencies, so only our own crate is compiled again.
+    build_tests
+    mkdir -p "$ports/installing/debug"
+    flock target/debug/.cargo-lock cp -a target/debug/deps target/debug/build target/debug/.fingerprint "$ports/installing/debug"
+    nice -n 19 cargo install --quiet --locked --debug --target-dir "$ports/installing" --root "$ports/installed" \
+        --git "file://$PWD" --rev "$(git rev-parse HEAD)" clinfo-rs
     [ "$(ls "$ports/installed/bin")" = clinfo ]
     OCL_ICD_VENDORS=pocl.icd "$ports/installed/bin/clinfo" -l | grep 'Device #0'
 }
-
-install_with_cargo() (
-    # Outside the project, so that nothing of it but the package is in reach.
-    scratch=$(mktemp -d)
-    trap 'rm -rf "$scratch"' EXIT
-    cargo package --quiet --locked --no-verify --allow-dirty --target-dir "$scratch" 2>"$scratch/warnings" ||
-        { cat "$scratch/warnings" >&2 && exit 1; }
-    tar -xzf "$scratch"/package/clinfo-rs-*.crate -C "$scratch"
-    install_from --path "$scratch"/clinfo-rs-*
-    install_from --git "file://$PWD" --rev "$(git rev-parse HEAD)" clinfo-rs
-)
 
 # The package is built with Debian's Rust.
 debian_rust_version() {
     dpkg-query -W -f '${Version}' "rustc$web"
 }
 
-fetch_arm64_std() {
-    unpack_debs "$ports/std-arm64-$(debian_rust_version)" arm64 download "libstd-rust$web-dev=$(debian_rust_version)"
+arm64_std() {
+    echo "$ports/std-arm64-$(debian_rust_version)"
 }
 
-# Leaves the arm64 package unpacked in $ports/deb/root. Debian's standard library for arm64 is
-# unpacked and not installed, so dpkg is told not to look for it, and where the cross compiler's
-# C library is.
-cross_build_deb() {
-    rm -rf "$ports/deb"
-    DEB_BUILD_OPTIONS=noopt RUSTFLAGS="--sysroot=$ports/std-arm64-$(debian_rust_version)/usr" \
-        DEB_DIRECTORY="$ports/deb" LD_LIBRARY_PATH=/usr/aarch64-linux-gnu/lib \
-        debian/make-deb --host-arch arm64 --build=any --no-check-builddeps >"$ports/deb.log" 2>&1 ||
-        { cat "$ports/deb.log" >&2 && return 1; }
-    dpkg-deb -x "$ports"/deb/clinfo-rs_*_arm64.deb "$ports/deb/root"
+fetch_arm64_std() {
+    unpack_debs "$(arm64_std)" arm64 download "libstd-rust$web-dev=$(debian_rust_version)"
+}
+
+# Builds the arm64 package in the tree that `make test-deb` left, and unpacks it in $ports/deb/root.
+# Debian's standard library for arm64 is unpacked and not installed, so dpkg is told not to look
+# for it, and where the cross compiler's C library is.
+cross_build_deb() (
+    cd target/test-deb/clinfo-rs || exit
+    DEB_BUILD_OPTIONS='noopt noautodbgsym' DPKG_DEB_COMPRESSOR_LEVEL=1 RUSTFLAGS="--sysroot=$(arm64_std)/usr" \
+        LD_LIBRARY_PATH=/usr/aarch64-linux-gnu/lib \
+        nice -n 19 dpkg-buildpackage --no-sign --host-arch arm64 --build=any --no-check-builddeps >"$ports/deb.log" 2>&1 ||
+        { cat "$ports/deb.log" >&2 && exit 1; }
+    rm -rf "$ports/deb/root"
+    dpkg-deb -x ../clinfo-rs_*_arm64.deb "$ports/deb/root"
     test -s "$ports/deb/root/usr/share/bash-completion/completions/clinfo"
-    qemu-aarch64 -L /usr/aarch64-linux-gnu "$ports/deb/root/usr/bin/clinfo" -l \
-        --load tests/data/reports/h200-and-pocl.json | grep 'NVIDIA H200'
-    dpkg-deb --field "$ports"/deb/clinfo-rs_*_arm64.deb Package Architecture Depends
+    dpkg-deb --field ../clinfo-rs_*_arm64.deb Package Architecture Depends
+)
+
+# Cargo would compile our whole crate first. The driver needs only libc, which the package's build left.
+build_arm64_scripted_driver() {
+    for libc in "$DEB_CARGO_TARGET_DIR"/aarch64-unknown-linux-gnu/release/deps/liblibc-*.rlib; do
+        /usr/bin/rustc --edition 2024 --crate-type cdylib --target aarch64-unknown-linux-gnu --sysroot "$(arm64_std)/usr" \
+            -Clinker=aarch64-linux-gnu-gcc --extern libc="$libc" -o "$ports/deb/libscripted_driver.so" tests/scripted_driver/lib.rs
+    done
 }
