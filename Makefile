@@ -2,11 +2,12 @@ PREFIX ?= /usr/local
 CARGO ?= cargo
 BINARY = $(or $(CARGO_TARGET_DIR),target)/release/clinfo
 NEED = tests/tools/apt-install
+CLIPPY_ALL = $(CARGO) clippy --locked --all-targets --test ports -- -D warnings
 DRIVERS = ocl-icd-libopencl1 pocl-opencl-icd mesa-opencl-icd
 SCRIPTS = .ci/run tests/tools/* tests/bench-groups/* tests/recipes/cluster tests/ports/*.sh \
 	tests/ports/run tests/ports/emulate tests/ports/make-zip debian/make-deb debian/vendor debian/update-copyright debian/tests/pocl
 
-.PHONY: build run test test-tools lint man install deb test-deb test-ports dist bench
+.PHONY: build run quick test test-tools lint man install deb test-deb test-ports dist bench
 
 build:
 	@command -v cc >/dev/null || $(NEED) gcc libc6-dev
@@ -21,6 +22,12 @@ run: build
 		$(NEED) pocl-opencl-icd; fi
 	@$(BINARY)
 
+# For use after each small change. It needs no driver.
+quick:
+	$(CARGO) fmt --check
+	$(CLIPPY_ALL)
+	$(CARGO) test --locked --quiet --lib
+
 test-tools:
 	@$(NEED) gcc libc6-dev bsdutils util-linux fish jq clinfo oclgrind ocl-icd-opencl-dev $(DRIVERS) \
 		python3-junitparser pdsh ansible-core openssh-client perl zsh mandoc tmux iproute2
@@ -33,7 +40,7 @@ test: test-tools
 lint:
 	@$(NEED) shellcheck
 	$(CARGO) fmt --check
-	$(CARGO) clippy --locked --all-targets --test ports -- -D warnings
+	$(CLIPPY_ALL)
 	$(CARGO) clippy --locked --no-default-features -- -D warnings
 	$(CARGO) clippy --locked --no-default-features --features probe --lib --example devices -- -D warnings
 	RUSTDOCFLAGS='-D warnings' $(CARGO) doc --locked --no-deps
