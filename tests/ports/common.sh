@@ -39,18 +39,20 @@ need_rust_source() {
     fi
 }
 
-# with_own_std COMMAND ARGUMENT...: cargo, compiling the standard library for each --target. It
-# works in $ports/COMMAND, so that a check never holds up a build. The library is built without the
-# code that names the frames of a backtrace, which would take a fifth of its time.
+# with_own_std COMMAND ARGUMENT...: cargo, compiling the standard library for each --target, in
+# $ports/build. The library is built without the code that names the frames of a backtrace, which
+# would take a fifth of its time. Of the dependencies, only the functions that we call become code.
 with_own_std() (
     verb=$1
     shift
     need_rust_source
-    CARGO_TARGET_DIR="$ports/$verb" CARGO_INCREMENTAL="${CARGO_INCREMENTAL:-0}" \
+    CARGO_TARGET_DIR="$ports/build" CARGO_INCREMENTAL="${CARGO_INCREMENTAL:-0}" \
         RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT="$rust_source" \
         CARGO_TARGET_I686_UNKNOWN_LINUX_GNU_LINKER=i686-linux-gnu-gcc \
         CARGO_TARGET_S390X_UNKNOWN_LINUX_GNU_LINKER=s390x-linux-gnu-gcc \
-        nice -n 19 cargo "$verb" --quiet --locked -Zbuild-std=std,panic_unwind -Zbuild-std-features=panic-unwind "$@"
+        nice -n 19 cargo "$verb" --quiet --locked -Zbuild-std=std,panic_unwind,panic_abort -Zbuild-std-features=panic-unwind \
+        -Zprofile-hint-mostly-unused --config 'profile.dev.package."*".hint-mostly-unused=true' \
+        --config 'profile.dev.package."*".debug-assertions=false' "$@"
 )
 
 # This machine's sources of Debian itself, as lines of a sources.list.

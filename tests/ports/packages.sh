@@ -95,7 +95,7 @@ fetch_arm64_std() {
 # for it, and where the cross compiler's C library is.
 cross_build_deb() (
     cd target/test-deb/clinfo-rs || exit
-    DEB_BUILD_OPTIONS='noopt noautodbgsym' DPKG_DEB_COMPRESSOR_LEVEL=1 RUSTFLAGS="--sysroot=$(arm64_std)/usr" \
+    DEB_BUILD_OPTIONS='noopt noautodbgsym nocheck' DPKG_DEB_COMPRESSOR_LEVEL=1 RUSTFLAGS="--sysroot=$(arm64_std)/usr" \
         LD_LIBRARY_PATH=/usr/aarch64-linux-gnu/lib \
         nice -n 19 dpkg-buildpackage --no-sign --host-arch arm64 --build=any --no-check-builddeps >"$ports/deb.log" 2>&1 ||
         { cat "$ports/deb.log" >&2 && exit 1; }
@@ -109,6 +109,7 @@ cross_build_deb() (
 build_arm64_scripted_driver() {
     for libc in "$DEB_CARGO_TARGET_DIR"/aarch64-unknown-linux-gnu/release/deps/liblibc-*.rlib; do
         /usr/bin/rustc --edition 2024 --crate-type cdylib --target aarch64-unknown-linux-gnu --sysroot "$(arm64_std)/usr" \
-            -Clinker=aarch64-linux-gnu-gcc --extern libc="$libc" -o "$ports/deb/libscripted_driver.so" tests/scripted_driver/lib.rs
+            -Cpanic=abort -Clinker=aarch64-linux-gnu-gcc --extern libc="$libc" \
+            -o "$ports/deb/libscripted_driver.so" tests/scripted_driver/lib.rs
     done
 }
