@@ -99,19 +99,23 @@ fn imports_point_down() {
     }
 }
 
-/// Among the modules of one layer, such as `model::value` and `model::catalog`.
+/// Among the files and folders of each folder, such as `model::value` and `model::catalog`.
 #[test]
 fn there_are_no_circles() {
     let sources = sources();
-    let modules: BTreeSet<_> = sources.iter().filter_map(|source| source.module.get(..2)).collect();
+    let modules: BTreeSet<_> = sources.iter().map(|source| &source.module[..]).collect();
     let mut edges: BTreeMap<Module, BTreeSet<Module>> = BTreeMap::new();
-    for (source, from) in
-        sources.iter().filter_map(|source| Some((source, source.module.get(..2)?)))
-    {
-        let imports = imports(source);
-        let targets = imports.iter().filter_map(|path| path.get(..2));
-        let others = targets.filter(|to| *to != from && modules.contains(to));
-        edges.entry(from.to_vec()).or_default().extend(others.map(<[String]>::to_vec));
+    for source in &sources {
+        for import in imports(source) {
+            let shared = source.module.iter().zip(&import).take_while(|(a, b)| a == b).count();
+            let (Some(from), Some(to)) = (source.module.get(..=shared), import.get(..=shared))
+            else {
+                continue;
+            };
+            if modules.contains(to) {
+                edges.entry(from.to_vec()).or_default().insert(to.to_vec());
+            }
+        }
     }
     // What imports nothing, or is imported by nothing, is in no circle.
     loop {
@@ -124,6 +128,23 @@ fn there_are_no_circles() {
         }
     }
     assert!(edges.is_empty(), "these import each other: {edges:?}");
+}
+
+#[test]
+fn a_type_name_has_one_meaning() {
+    let definition =
+        Regex::new(r"(?m)^(?:pub(?:\(.*\))? )?(?:struct|enum|trait|type) (\w+)").unwrap();
+    let mut places: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for source in sources() {
+        for found in definition.captures_iter(&source.code) {
+            places.entry(found[1].into()).or_default().push(source.module.join("::"));
+        }
+    }
+    // Each subcommand has its `Arguments`, and each system its own version of what `sys` offers.
+    places.remove("Arguments");
+    places.retain(|_, modules| !modules.iter().all(|module| module.starts_with("probe::sys::")));
+    places.retain(|_, modules| modules.len() > 1);
+    assert!(places.is_empty(), "these names mean several things: {places:#?}");
 }
 
 fn assert_only_in(pattern: &str, allowed: &[&str]) {
