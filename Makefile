@@ -71,9 +71,10 @@ deb:
 	debian/make-deb
 
 # Unpacked, not installed: the package replaces the original clinfo, which the tests compare with.
-# Optimising would take longer than all the rest.
+# Optimising would take longer than all the rest, and `make test` runs the same unit tests.
+DEB_CHECK = nocheck
 test-deb:
-	DEB_BUILD_OPTIONS='noopt noautodbgsym' DPKG_DEB_COMPRESSOR_LEVEL=1 DEB_DIRECTORY=target/test-deb \
+	DEB_BUILD_OPTIONS='noopt noautodbgsym $(DEB_CHECK)' DPKG_DEB_COMPRESSOR_LEVEL=1 DEB_DIRECTORY=target/test-deb \
 		debian/make-deb --compression-level=1
 	@$(NEED) lintian jq ocl-icd-libopencl1 pocl-opencl-icd
 	lintian --fail-on error,warning target/test-deb/*.changes
