@@ -214,8 +214,8 @@ impl Arguments {
     }
 }
 
-const OVERCOUNTED: &str = "a device has no PCI address or UUID, so one card may have been counted \
-    twice; add platform~NAME to count those of one platform";
+const OVERCOUNTED: &str = "two platforms' devices cannot be compared by PCI address or UUID, so one \
+    card may have been counted twice; add platform~NAME to count those of one platform";
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
     let (requirements, paths) = arguments.requirements_and_paths()?;

@@ -107,6 +107,31 @@ fn a_card_under_two_platforms_counts_once() {
 }
 
 #[test]
+fn cards_that_cannot_be_compared_are_warned_of() {
+    let device = |mut properties: serde_json::Value| {
+        properties["CL_DEVICE_AVAILABLE"] = json!(true);
+        properties
+    };
+    let address = device(json!({"CL_DEVICE_PCI_BUS_INFO_KHR": "PCI-E, 0000:3b:00.0"}));
+    let uuid = device(json!({"CL_DEVICE_UUID_KHR": "00112233-4455-6677-8899-aabbccddeeff"}));
+    let both = device(json!({
+        "CL_DEVICE_PCI_BUS_INFO_KHR": "PCI-E, 0000:5e:00.0",
+        "CL_DEVICE_UUID_KHR": "ffeeddcc-bbaa-9988-7766-554433221100",
+    }));
+    let other_vendor = device(json!({"CL_DEVICE_VENDOR_ID": 0x1002}));
+    let check = |first: &[&serde_json::Value], second: &[&serde_json::Value]| {
+        let devices = json!([{"online": first}, {"online": second}]);
+        let host = with_files(&[("a.json", &json!({"platforms": [{}, {}], "devices": devices}))]);
+        host.run(&["check", "a.json", "--min-cards", "2"]).expect_status(0)
+    };
+    check(&[&address], &[&uuid]).complains("counted twice");
+    check(&[&uuid], &[&both, &address]).complains("counted twice");
+    check(&[&address], &[&both]).ok();
+    check(&[&both], &[&uuid]).ok();
+    check(&[&address, &uuid], &[&other_vendor]).ok();
+}
+
+#[test]
 fn a_size_without_a_unit_is_warned_of_and_still_means_bytes() {
     let host = with_files(&[("a.json", &staged::real())]);
     host.run(&["check", "a.json", "memory>=400"]).expect_status(0).complains("means 400 bytes");

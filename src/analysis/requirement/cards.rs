@@ -77,17 +77,29 @@ impl Cards {
 }
 
 /// Whether [`Cards::count`] may have counted a card twice. That can happen if two platforms list
-/// devices of one vendor, and one of those has neither an address nor a UUID.
+/// devices of one vendor that cannot be compared: they do not both have an address, or both a UUID.
+///
+/// The devices must come in the order of their platforms.
 pub fn may_be_overcounted<'a>(devices: impl Iterator<Item = DeviceRef<'a>>) -> bool {
-    let mut platforms_of_vendor: HashMap<_, HashSet<usize>> = HashMap::new();
-    let mut doubtful_vendors = HashSet::new();
+    const ADDRESS: u8 = 1;
+    const UUID: u8 = 2;
+    // For each vendor and each set of identifiers, the first platform that has such a device.
+    let mut first_platforms = HashMap::new();
     for device in devices {
         let vendor = device.properties().vendor_id.value();
-        platforms_of_vendor.entry(vendor).or_default().insert(device.id.platform);
-        let card = card_id(device);
-        if card.address.is_none() && card.uuid.is_none() {
-            doubtful_vendors.insert(vendor);
+        let identifiers = match card_id(device) {
+            CardId { address: None, uuid: None } => 0,
+            CardId { address: Some(_), uuid: None } => ADDRESS,
+            CardId { address: None, uuid: Some(_) } => UUID,
+            CardId { address: Some(_), uuid: Some(_) } => ADDRESS | UUID,
+        };
+        for others in [0, ADDRESS, UUID, ADDRESS | UUID] {
+            let Some(&platform) = first_platforms.get(&(vendor, others)) else { continue };
+            if identifiers & others == 0 && platform != device.id.platform {
+                return true;
+            }
         }
+        first_platforms.entry((vendor, identifiers)).or_insert(device.id.platform);
     }
-    doubtful_vendors.iter().any(|vendor| platforms_of_vendor[vendor].len() > 1)
+    false
 }
