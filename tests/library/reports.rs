@@ -115,6 +115,22 @@ fn each_field_is_found_by_its_name_and_displayed_as_in_the_raw_report() {
 }
 
 #[test]
+fn the_query_that_opencl_2_renamed_is_found_by_either_name() {
+    let names = ["CL_DEVICE_QUEUE_PROPERTIES", "CL_DEVICE_QUEUE_ON_HOST_PROPERTIES"];
+    for saved in names {
+        let devices = serde_json::json!([{"online": [{saved: {"raw": 2}}]}]);
+        let json = serde_json::json!({"platforms": [{}], "devices": devices});
+        let report: Report = json.to_string().parse().unwrap();
+        let properties = report.devices().next().unwrap().properties();
+        for typed in names {
+            let field = properties.field(typed).unwrap();
+            assert_eq!(field.name(), saved);
+            assert_eq!(field.to_string(), "CL_QUEUE_PROFILING_ENABLE");
+        }
+    }
+}
+
+#[test]
 fn an_error_and_a_report_can_cross_threads_and_panics() {
     fn crosses<T: Clone + Send + Sync + std::panic::UnwindSafe + std::panic::RefUnwindSafe>() {}
     crosses::<Error>();

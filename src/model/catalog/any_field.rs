@@ -2,7 +2,7 @@
 
 use super::{
     DeviceProperties, FieldState, LoaderProperties, PlatformProperties, Properties, Property,
-    by_name,
+    by_name, twin,
 };
 use crate::model::value::{Value, ValueKind};
 use std::fmt;
@@ -70,6 +70,12 @@ fn field<'a>(properties: &'a dyn Properties, name: &str) -> Option<AnyField<'a>>
     if property.owner != properties.owner() {
         return None;
     }
+    // A device has the query that OpenCL 2.0 renamed under only one of its names.
+    if let Some(other) = twin(property) {
+        if properties.entry(property).is_none() && properties.entry(other).is_some() {
+            return Some(AnyField { properties, property: other });
+        }
+    }
     Some(AnyField { properties, property })
 }
 
@@ -80,8 +86,8 @@ fn fields(properties: &dyn Properties) -> impl Iterator<Item = AnyField<'_>> {
 impl DeviceProperties {
     /// The field with this `CL_` name, or `None` if this release knows no such property of a device.
     ///
-    /// The name is spelt as in the OpenCL headers. A query that they name twice, with and without
-    /// `_KHR`, is found by both names.
+    /// The name is spelt as in the OpenCL headers. A query that they name twice, as with and
+    /// without `_KHR`, is found by both names.
     ///
     /// ```
     /// use clinfo::{FieldState, Value};
