@@ -42,7 +42,11 @@ impl FileKind {
             FileKind::Junit => junit::is_junit(text),
             FileKind::ManPage => text.starts_with(".TH CLINFO"),
             FileKind::Completions => {
-                let openings = ["_clinfo() {", "#compdef clinfo", "Register-ArgumentCompleter "];
+                let openings = [
+                    "_clinfo() {",
+                    "#compdef clinfo",
+                    "Register-ArgumentCompleter -Native -CommandName clinfo ",
+                ];
                 // The script for fish opens differently with each release of clap_complete.
                 let is_for_fish = text.lines().any(|line| line.starts_with("complete -c clinfo "));
                 is_for_fish || openings.iter().any(|opening| text.starts_with(opening))
@@ -59,6 +63,7 @@ pub struct OutputFile {
     destination: Destination,
 }
 
+/// Where the contents will go.
 enum Destination {
     /// A regular file, which need not exist. The path is not that of a symbolic link.
     File(PathBuf),

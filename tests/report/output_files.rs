@@ -182,3 +182,10 @@ fn generate_replaces_its_own_files_and_writes_none_if_one_is_foreign() {
         assert_eq!(shell(&host, &format!("cat {product}/*")).ok(), "mine\n");
     }
 }
+
+#[test]
+fn generate_keeps_another_commands_completer() {
+    let host = Host::of([]);
+    shell(&host, "echo Register-ArgumentCompleter -Native -CommandName git > _clinfo.ps1").ok();
+    host.run(&["generate", "completions", "."]).expect_status(2).complains("would overwrite");
+}
