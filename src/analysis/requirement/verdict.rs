@@ -58,6 +58,7 @@ pub struct Verdict {
     pub may_be_overcounted: bool,
 }
 
+/// Whether one device meets the requirements, and which of them it does not.
 #[derive(Serialize)]
 struct DeviceVerdict {
     id: String,
@@ -226,7 +227,7 @@ impl Check<'_> {
         } else if report.devices().next().is_some() {
             "The report has no device that -d names."
         } else if is_cut {
-            "The text shows no OpenCL device, but it is cut short."
+            "The report shows no OpenCL device, but it is cut short."
         } else {
             "The report has no OpenCL device."
         }
