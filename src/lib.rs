@@ -16,7 +16,8 @@
 //!
 //! A [`Report`] comes from a probe of this machine, or from a [file](Report::load). It has a
 //! [`DeviceProperties`] for each device, with one [`Field`] for each OpenCL query.
-//! [`DeviceProperties::field`] finds one by its `CL_` name. A [`Requirement`] tests a device as `clinfo check` does.
+//! [`DeviceProperties::field`] finds one by its `CL_` name. A [`Requirement`] tests a device as
+//! `clinfo check` does.
 //!
 //! | Feature | Adds |
 //! |---|---|

@@ -1,4 +1,4 @@
-//! `clinfo doctor`.
+//! `clinfo doctor`: gathers or loads the facts, prints their diagnosis, and saves them on request.
 
 use super::ci_options::CiArgs;
 use super::options::{ColorArgs, TimeoutArgs};

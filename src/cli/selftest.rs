@@ -1,4 +1,4 @@
-//! `clinfo selftest`.
+//! `clinfo selftest`: its arguments, and the run from probing to the exit status.
 
 use super::ci_options::{CiArgs, CiReport};
 use super::options::{ColorArgs, DeviceArgs, TimeoutArgs};
@@ -107,7 +107,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> 
         warn_of_untested_devices(&tested, &mut ci);
     } else {
         let can_run =
-            |device: &TestedDevice| selftest::obstacle(device.place.properties()).is_none();
+            |result: &TestedDevice| selftest::obstacle(result.device.properties()).is_none();
         let message = if tested.iter().any(can_run) { NO_CLAIM } else { NO_DEVICE };
         terminal::warn(message);
         of_run.cases.push(TestCase::new("anything-tested", TestOutcome::Failed, message));
@@ -135,9 +135,9 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> 
 }
 
 fn warn_of_untested_devices(tested: &[TestedDevice], ci: &mut CiReport) {
-    for device in tested {
-        if let Some(obstacle) = selftest::obstacle(device.place.properties()) {
-            let id = device.place.id;
+    for TestedDevice { device, .. } in tested {
+        if let Some(obstacle) = selftest::obstacle(device.properties()) {
+            let id = device.id;
             ci.warn(&format!("untested {id}"), format!("device {id} was not tested: {obstacle}"));
         }
     }

@@ -1,5 +1,6 @@
 //! The exit statuses, which are a promise to scripts.
 
+/// How a command ended. Each number is the process's exit status.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Status {
     Done = 0,

@@ -1,4 +1,4 @@
-//! The shells of Windows leave wildcards to the program.
+//! Expands wildcards in the arguments, since the shells of Windows leave that to the program.
 
 use crate::probe::SHELL_EXPANDS_WILDCARDS;
 use std::ffi::OsString;

@@ -47,7 +47,7 @@ impl SizeLimit {
     }
 }
 
-/// The whole file, if it is no larger than the limit for `what` it holds.
+/// Reads a whole file of at most `mebibytes`. `what` names its contents in the error for a larger one.
 pub fn read(path: &Path, mebibytes: u64, what: &'static str) -> Result<Vec<u8>> {
     let limit = SizeLimit { mebibytes, what };
     if is_stdin(path) {

@@ -24,6 +24,7 @@ pub struct TestCase {
     pub lines: Vec<String>,
 }
 
+/// The four results that JUnit knows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TestOutcome {
     Passed,

@@ -15,14 +15,14 @@ const MAX_JSON_DEPTH: usize = 128;
 const FORMS: &str = "we read the output of clinfo, plain or with --json, --raw or -l, and that \
     of AMD's clinfo, also in gzip";
 
-/// `-` is standard input. An error names the file.
+/// Reads a report from a file, or from standard input for `-`. An error names the file.
 pub fn report(path: &Path, wanted: Wanted) -> Result<Report> {
     input::read(path, LIMIT.mebibytes, LIMIT.what)
         .and_then(|bytes| parse(&bytes, wanted))
         .map_err(|error| error.at(input::name(path)))
 }
 
-/// The bytes may be in gzip.
+/// Reads a report from the contents of a file, which may be in gzip.
 pub fn parse(bytes: &[u8], wanted: Wanted) -> Result<Report> {
     LIMIT.check(bytes.len() as u64)?;
     if !bytes.starts_with(&GZIP_MAGIC) {

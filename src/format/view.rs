@@ -31,7 +31,7 @@ pub struct View {
 }
 
 impl View {
-    /// All that the report has.
+    /// The view that shows everything in the report.
     pub fn whole(report: &Report, format: Format) -> View {
         View { format, devices: report.saved_devices.clone(), ..View::default() }
     }

@@ -5,7 +5,7 @@ use crate::model::catalog::{Properties, When, key};
 use crate::model::launch::Launch;
 use crate::model::value::{Version, number};
 
-/// Each decides one check, which has the kernel's name.
+/// A test kernel with exact results. Each decides one check, which has the kernel's name.
 #[derive(Clone, Copy, PartialEq, strum::Display)]
 #[strum(serialize_all = "kebab-case")]
 pub enum IntegerKernel {
@@ -167,7 +167,7 @@ impl TestKernel for IntegerKernel {
             name: self.name(),
             source,
             input: self.encode((0..ITEMS).map(input)),
-            image_side: (*self == IntegerKernel::ImageRead).then_some(IMAGE_SIDE),
+            image_side: if *self == IntegerKernel::ImageRead { Some(IMAGE_SIDE) } else { None },
             output: self.encode(std::iter::repeat_n(initial, outputs)),
             items: if self.is_atomic() { ATOMIC_ITEMS } else { ITEMS } as usize,
             grouped,

@@ -1,4 +1,4 @@
-//! Holds the compiler to the report: its macros must name what the device lists.
+//! Tests that the compiler defines a macro for each extension and feature that the device lists.
 
 use super::kernel::{CheckFailure, TestKernel, UNWRITTEN};
 use crate::analysis::lint::FEATURES_OF_3_0;
@@ -73,7 +73,7 @@ struct Macro {
     is_claimed: bool,
 }
 
-/// In the order of the kernel's output.
+/// The macros to test on a device, in the order of the kernel's output.
 fn macros(claims: &dyn Properties) -> Vec<Macro> {
     let mut macros = Vec::new();
     for &name in LANGUAGE_EXTENSIONS {

@@ -1,4 +1,4 @@
-//! Holds a device to its claims by running kernels on it.
+//! Runs kernels on a device, to test whether it can do what its properties claim.
 //!
 //! The launches are prepared here, in the main process, and a worker runs them. Their output is
 //! judged here too, since a driver may have set the worker's process to flush denormals.
@@ -44,7 +44,8 @@ pub fn claims() -> [&'static Property; 15] {
     ]
 }
 
-/// The kernels for those of the checks that a device claims.
+/// The kernels to run on a device. A kernel is needed if it tests something that the device claims,
+/// in a check that `only` selects.
 pub fn launches(claims: &DeviceProperties, only: &[CheckId]) -> Vec<Launch> {
     let mut launches = Vec::new();
     for kernel in kernels::all() {
@@ -61,7 +62,8 @@ fn can_run(kernel: &dyn TestKernel, claims: &DeviceProperties) -> bool {
     obstacle(claims).is_none() && kernel.is_claimed(claims)
 }
 
-/// Why a device cannot run our kernels. A query that failed is no reason.
+/// Why a device cannot run our kernels. It must say so itself: if an answer is missing, the kernels
+/// are tried.
 pub fn obstacle(claims: &DeviceProperties) -> Option<&'static str> {
     if claims.available.value() == Some(&false) {
         Some("it is not available")
@@ -74,13 +76,13 @@ pub fn obstacle(claims: &DeviceProperties) -> Option<&'static str> {
     }
 }
 
-/// Decides each check from what the kernels that `launches` gave have left in the report.
+/// Decides each check from the output of its kernel, which the probe has put in the report.
 pub fn judge<'a>(
-    place: DeviceRef<'a>,
+    device: DeviceRef<'a>,
     only: &[CheckId],
     allow: &[AllowedFailure],
 ) -> TestedDevice<'a> {
-    let claims = place.properties();
+    let claims = device.properties();
     let mut checks: Vec<CheckResult> = Vec::new();
     for kernel in kernels::all() {
         let cannot_compute = checks.first().is_some_and(|first| {
@@ -105,7 +107,7 @@ pub fn judge<'a>(
             } else if cannot_compute {
                 check.verdict = CheckVerdict::Skipped;
             } else {
-                match judge_check(kernel, position, place, show_log) {
+                match judge_check(kernel, position, device, show_log) {
                     Ok(details) => check.details = details,
                     Err(failure) => {
                         check.verdict = CheckVerdict::Failed;
@@ -119,18 +121,18 @@ pub fn judge<'a>(
             checks.push(check);
         }
     }
-    TestedDevice { place, checks }
+    TestedDevice { device, checks }
 }
 
-/// A kernel that gave no output fails each of its checks.
+/// Decides the check at this position among the kernel's. A kernel that gave no output fails it.
 fn judge_check(
     kernel: &dyn TestKernel,
     position: usize,
-    place: DeviceRef,
+    device: DeviceRef,
     show_log: bool,
 ) -> Result<Vec<String>, CheckFailure> {
-    match place.device.trials.get(&kernel.name()) {
-        Some(Ok(output)) => kernel.judge(position, place.properties(), output),
+    match device.device.trials.get(&kernel.name()) {
+        Some(Ok(output)) => kernel.judge(position, device.properties(), output),
         Some(Err(failure)) => {
             let mut details = vec![failure.cause.clone()];
             if show_log {

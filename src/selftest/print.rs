@@ -30,8 +30,8 @@ impl CheckCounts {
 }
 
 fn title(tested: &TestedDevice) -> String {
-    let place = tested.place;
-    format!("{} {} ({})", place.id, place.device.name(), place.platform.name())
+    let device = tested.device;
+    format!("{} {} ({})", device.id, device.device.name(), device.platform.name())
 }
 
 /// The word for a check's result, and its colour.
@@ -90,15 +90,15 @@ fn device(
 }
 
 pub fn json(all: &[TestedDevice], problems: &[Problem]) -> Json {
-    let device = |TestedDevice { place, checks }: &TestedDevice| {
+    let entry = |TestedDevice { device, checks }: &TestedDevice| {
         json!({
-            "id": place.id.to_string(),
-            "name": place.device.name(),
-            "platform_name": place.platform.name(),
+            "id": device.id.to_string(),
+            "name": device.device.name(),
+            "platform_name": device.platform.name(),
             "checks": checks,
         })
     };
-    let devices: Vec<_> = all.iter().map(device).collect();
+    let devices: Vec<_> = all.iter().map(entry).collect();
     let CheckCounts { passed, failed, allowed, .. } = CheckCounts::of(all);
     json!({
         "passed": passed,

@@ -3,6 +3,7 @@
 use crate::model::report::{DeviceRef, Problem};
 use serde::Serialize;
 
+/// What came of one check on one device.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum CheckVerdict {
@@ -40,16 +41,16 @@ impl CheckResult {
 
 /// A device with the results of its checks.
 pub struct TestedDevice<'a> {
-    pub place: DeviceRef<'a>,
+    pub device: DeviceRef<'a>,
     pub checks: Vec<CheckResult>,
 }
 
 impl TestedDevice<'_> {
     /// Whether the problem is a crash or hang in a kernel whose failures are all allowed.
     pub fn allows(&self, problem: &Problem) -> bool {
-        let Some((device, kernel)) = &problem.trial else { return false };
+        let Some((id, kernel)) = &problem.trial else { return false };
         let of_kernel = || self.checks.iter().filter(|check| check.kernel == *kernel);
-        *device == self.place.id
+        *id == self.device.id
             && of_kernel().any(|check| check.allowed)
             && !of_kernel().any(CheckResult::fails)
     }

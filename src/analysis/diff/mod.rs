@@ -43,6 +43,7 @@ enum SubjectKind {
     Host,
 }
 
+/// What happened to a subject between the old report and the new one.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 enum ChangeStatus {

@@ -196,7 +196,8 @@ fn comparison(
     Some(Evaluation { holds, fault: Some(fault) })
 }
 
-/// Holds if there are no names. A long list is cut short, since the finding is one line.
+/// The evaluation for these offending names, which holds if there are none. A long list is cut
+/// short, since the finding is one line.
 fn offenders(verb: &str, names: &[String]) -> Evaluation {
     const SHOWN: usize = 5;
     let fault = match names.len() {

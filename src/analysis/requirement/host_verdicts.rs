@@ -38,6 +38,7 @@ struct HostEntry {
     result: HostResult,
 }
 
+/// One host's entry in the JSON: its verdict, or why its report could not be read.
 #[derive(Serialize)]
 #[serde(untagged)]
 enum HostResult {

@@ -61,6 +61,7 @@ pub struct Requirement {
     warnings: Vec<String>,
 }
 
+/// One of the tests that `or` joins in a requirement.
 #[derive(Clone)]
 enum Alternative {
     Device(Condition),

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+/// The sign between a requirement's name and its value.
 #[derive(Clone, Copy, PartialEq, strum::EnumString)]
 pub enum Operator {
     #[strum(serialize = "=")]

@@ -14,6 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 /// `reject_unconfirmed`.
 pub struct PossibleTypos<'a>(Vec<PossibleTypo<'a>>);
 
+/// A name in a requirement that is nearly a standard one.
 struct PossibleTypo<'a> {
     attribute: Attribute,
     typed: &'a str,

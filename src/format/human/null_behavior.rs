@@ -23,7 +23,8 @@ fn success(report: &Report, devices: &[Option<DeviceId>]) -> String {
     }
 }
 
-/// With no device to tell by, the default platform can only be guessed.
+/// The text for a default platform that has no device. A device would show which platform that is,
+/// so without one it can only be guessed.
 fn without_devices(report: &Report) -> String {
     let listed = report.listed_platforms().iter();
     let empty: Vec<_> = listed.filter(|platform| platform.online().is_empty()).collect();
@@ -34,6 +35,7 @@ fn without_devices(report: &Report) -> String {
     }
 }
 
+/// Writes the section: one line for each call that was made with a NULL platform.
 pub fn write(lines: &mut LineWriter, report: &Report, behavior: &NullBehavior) -> io::Result<()> {
     writeln!(lines.out, "NULL platform behavior")?;
     let name = match &behavior.name {

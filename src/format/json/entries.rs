@@ -117,6 +117,7 @@ pub fn parse<'a, T: Deserialize<'a>>(raw: &'a RawValue) -> serde_json::Result<T>
     serde_json::from_str(raw.get())
 }
 
+/// Reads a [`Parent`] for serde.
 struct ParentVisitor<T>(PhantomData<T>);
 
 impl<'de, T: Child + Deserialize<'de>> Visitor<'de> for ParentVisitor<T> {

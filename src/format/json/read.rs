@@ -17,12 +17,12 @@ pub type Wanted<'a> = &'a (dyn Fn(&Property) -> bool + Sync);
 /// What reading any object of one report needs to know.
 struct ReportReader<'a> {
     wanted: Wanted<'a>,
-    /// The original clinfo writes none.
+    /// `None` for a report of the original clinfo, which writes no header.
     header: Option<Header>,
 }
 
-/// More than the largest report that fits the limit on size has. It bounds the memory that a file
-/// of tiny values can take.
+/// The most JSON values that a file may have. This bounds the memory that a file of tiny values can
+/// take. A real report reaches the limit on size first.
 const MAX_VALUES: usize = 3_000_000;
 
 fn too_large(limit: usize, what: &str) -> Error {
@@ -32,7 +32,7 @@ fn too_large(limit: usize, what: &str) -> Error {
     )
 }
 
-/// The text must be JSON and nothing else.
+/// Reads a report from a text that is JSON and nothing else.
 pub fn read(text: &str, wanted: Wanted) -> Result<Report> {
     let starts_a_value = |byte: &u8| matches!(byte, b',' | b'{' | b'[');
     if text.len() > MAX_VALUES && text.bytes().filter(starts_a_value).count() > MAX_VALUES {

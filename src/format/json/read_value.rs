@@ -25,6 +25,7 @@ struct Packed {
     raw: Whole,
 }
 
+/// A queue family in JSON. Its name is the key that it stands under.
 #[derive(Deserialize)]
 struct SavedQueueFamily {
     count: Whole,

@@ -4,6 +4,7 @@ use crate::model::catalog::{Key, key};
 use crate::model::value::Flags;
 use half::f16;
 
+/// A floating-point format of IEEE 754: 16, 32 or 64 bits.
 #[derive(Clone, Copy, PartialEq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum Precision {
