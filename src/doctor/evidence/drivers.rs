@@ -2,7 +2,9 @@
 
 use super::rusticl_variable;
 use crate::doctor::facts::{Device, Driver, Facts, Gpu, Trial};
+use crate::doctor::system::Case;
 use crate::knowledge::runtime::Runtime;
+use crate::knowledge::vendor::Vendor;
 
 /// The trials of the registered drivers, and then of those that the loader never hears of.
 pub fn all_trials(facts: &Facts) -> impl Iterator<Item = &Trial> {
@@ -71,6 +73,18 @@ pub fn working_twin<'a>(facts: &'a Facts, gpu: &Gpu) -> Option<&'a Gpu> {
     mapping
         .find(|mapped| !mapped.devices.is_empty() && is_twin(mapped.gpu))
         .map(|mapped| mapped.gpu)
+}
+
+/// The maker of the GPUs that the driver is for, if there may be one that we cannot see from here.
+/// The same image may be started with a GPU another time, and WSL shows no GPU on any bus.
+pub fn unseen_vendor(case: &Case, driver: &Driver) -> Option<Vendor> {
+    let facts = &case.facts;
+    let is_view_limited =
+        facts.place.is_container() || case.linux().is_some_and(|host| host.is_wsl);
+    let vendor = driver.runtime()?.vendor()?;
+    let is_seen =
+        facts.has_gpu_device_of(vendor) || facts.gpus.iter().any(|gpu| gpu.vendor == vendor);
+    if is_view_limited && !is_seen { Some(vendor) } else { None }
 }
 
 /// A driver of the same runtime that has a device.

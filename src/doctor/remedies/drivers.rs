@@ -1,5 +1,8 @@
 //! Fixes for a driver that crashes, hangs or clashes, on any system.
 
+use super::Shell;
+use super::nodes::{pass_nodes, usual_nodes};
+use crate::doctor::evidence::drivers::unseen_vendor;
 use crate::doctor::evidence::drivers::{is_only_driver, is_only_driver_of_a_gpu};
 use crate::doctor::evidence::observed;
 use crate::doctor::facts::{Change, Driver};
@@ -34,6 +37,14 @@ pub fn mend_or_drop(case: &Case, driver: &Driver, is_fatal: bool) -> Vec<Fix> {
     let mend = Fix::advice(format!(
         "Try another release of {parts}. If the fault stays, report it with `clinfo doctor --markdown`"
     ));
+    if let Some(vendor) = unseen_vendor(case, driver) {
+        // It may fail only for lack of its GPU. Setting it aside is not tried, so it comes last.
+        let mut fixes = vec![mend, super::of(case).set_aside(driver)];
+        if case.facts.place.is_container() {
+            fixes.insert(0, pass_nodes(Shell::new(&case.facts), vendor, usual_nodes(vendor)));
+        }
+        return fixes;
+    }
     let is_alone = is_only_driver(&case.facts, driver);
     let is_needed = is_only_driver_of_a_gpu(&case.facts, driver);
     if is_needed && (is_alone || !is_fatal) {

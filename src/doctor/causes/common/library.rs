@@ -5,6 +5,7 @@ use crate::doctor::claim::Relevance;
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::drivers::is_wanted;
+use crate::doctor::evidence::drivers::unseen_vendor;
 use crate::doctor::evidence::drivers::working_copy;
 use crate::doctor::evidence::variables::Removed;
 use crate::doctor::evidence::{observed, variables};
@@ -61,12 +62,9 @@ pub fn of_driver(
         return Some(claim);
     }
     let removal = registration::remove_if_needless(shell, driver);
-    // The same image may be started with a GPU another time, and WSL shows no GPU on any bus.
-    let may_have_unseen_gpu =
-        facts.place.is_container() || case.linux().is_some_and(|host| host.is_wsl);
     if is_wanted(facts, driver.runtime()) || load.nearby.is_some() {
         claim.fixes.extend(removal);
-    } else if may_have_unseen_gpu && working_copy(facts, driver).is_none() {
+    } else if unseen_vendor(case, driver).is_some() {
         claim.add_evidence(
             "We see no GPU here that needs this driver, but there may be one outside",
         );
