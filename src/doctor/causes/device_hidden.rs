@@ -38,6 +38,22 @@ fn leaves_out(name: &str, value: &str, gpus: usize) -> Option<bool> {
     Some((0..gpus).any(|gpu| !shown.contains(&gpu)))
 }
 
+/// Whether a variable lists all the GPUs of this one's maker, and none leaves one out. That is how
+/// a scheduler shows that a job has the whole node.
+pub fn lists_every_gpu(absence: &Absence) -> bool {
+    let (facts, vendor) = (absence.facts, absence.vendor());
+    let gpus = facts.gpus.iter().filter(|gpu| gpu.vendor == vendor).count();
+    let mut is_listed = false;
+    for (_, name) in HIDING.iter().filter(|(owner, _)| *owner == vendor) {
+        match facts.variable(name) {
+            None | Some("") => {}
+            Some(value) if leaves_out(name, value, gpus) == Some(false) => is_listed = true,
+            Some(_) => return false,
+        }
+    }
+    is_listed
+}
+
 fn by_value(absence: &Absence) -> Option<Claim> {
     let (gpu, facts) = (absence.gpu?, absence.facts);
     if absence.drivers.is_empty() {

@@ -1,6 +1,6 @@
 //! sysfs shows all of a node's GPUs, whichever of them a batch job was given.
 
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, Step, device_hidden};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::remedies::nodes::ASK_SCHEDULER;
@@ -15,6 +15,9 @@ pub const CAUSE: Cause = Cause {
 fn find(absence: &Absence) -> Option<Claim> {
     let fenced = absence.fenced_node();
     if !absence.facts.place.is_job || fenced.is_none() && !absence.has_working_sibling() {
+        return None;
+    }
+    if fenced.is_none() && device_hidden::lists_every_gpu(absence) {
         return None;
     }
     let mut claim = Claim::new(Cost::Withheld, "A GPU of the node was not given to this job");
