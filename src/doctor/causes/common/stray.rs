@@ -2,8 +2,10 @@
 
 use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::evidence::drivers::has_runtime;
+use crate::doctor::evidence::drivers::is_wanted;
 use crate::doctor::evidence::observed::device_names;
 use crate::doctor::facts::{Device, Facts, Stray, Trial};
+use crate::doctor::facts::{Driver, DriverStatus};
 use crate::doctor::facts::{Named, Search};
 
 /// The strays that are not also registered under another name.
@@ -40,10 +42,22 @@ pub fn claim(facts: &Facts, summary: String, strays: &[&Stray]) -> Claim {
     let mut claim = Claim::new(if costs_gpu { Cost::Failure } else { Cost::Uncertain }, summary);
     let is_for_cpu =
         |stray: &&Stray| stray.trial.runtime().is_some_and(|runtime| !runtime.needs_gpu());
-    if strays.iter().all(is_for_cpu) && !facts.missing_gpus().is_empty() {
+    // Another driver for the CPU does not explain why the device that the user is after fails.
+    let has_other_loss = !facts.missing_gpus().is_empty()
+        || facts.drivers.iter().any(|driver| fails_though_loaded(facts, driver));
+    if strays.iter().all(is_for_cpu) && has_other_loss {
         claim.relevance = Relevance::Aside;
     }
     claim
+}
+
+/// Whether the loader has the driver, and a device that it should offer is missing or unusable.
+fn fails_though_loaded(facts: &Facts, driver: &Driver) -> bool {
+    match facts.status(driver) {
+        DriverStatus::NoDevice => driver.runtime().is_some() && is_wanted(facts, driver.runtime()),
+        DriverStatus::Faulty(_) => true,
+        _ => facts.devices_of(driver).any(|device| !device.is_usable()),
+    }
 }
 
 /// What the driver does by itself, as evidence.
