@@ -5,8 +5,11 @@ use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::drivers::has_makers_runtime;
 use crate::doctor::facts::{Device, Facts, Mapped};
+use crate::doctor::facts::{Driver, Gpu};
+use crate::doctor::remedies::Shell;
 use crate::doctor::remedies::runtimes;
 use crate::doctor::system::Case;
+use crate::finding::Fix;
 use crate::knowledge::runtime::Runtime;
 
 pub const CAUSE: Cause = Cause {
@@ -53,20 +56,37 @@ fn find(case: &Case, device: &Device) -> Option<Claim> {
         format!("{} has {}, so many programs skip it", device.name, own_limits.join(" and "));
     let mut claim = Claim::aside(Cost::Nothing, summary);
     let driver = facts.driver_of(device)?;
-    claim.add_evidence(format!("Device {} comes from {}", device.id, driver.trial.file_name()));
+    claim.add_evidence(format!("It comes from {}", driver.trial.file_name()));
     // Under its maker's runtime, the limits are the hardware's own.
     let is_mesas = matches!(driver.runtime(), Some(Runtime::Clover | Runtime::Rusticl));
     if let (Some(host), Some(Mapped { gpu, .. }), true) = (case.linux(), mapped, is_mesas) {
-        let absence = Absence::of_gpu(facts, host, gpu);
-        if has_makers_runtime(facts, gpu) {
-            claim.fixes.extend(runtimes::use_rusticl(&absence, gpu));
-        } else {
-            claim.fixes = runtimes::suitable(&absence, gpu);
-        }
+        add_other_runtimes(&mut claim, &Absence::of_gpu(facts, host, gpu), gpu);
         // The only fix with a change is the one that enables rusticl.
         if driver.runtime() == Some(Runtime::Rusticl) {
             claim.fixes.retain(|fix| fix.change.is_none());
         }
     }
     Some(claim)
+}
+
+fn add_other_runtimes(claim: &mut Claim, absence: &Absence, gpu: &Gpu) {
+    let facts = absence.facts;
+    if !has_makers_runtime(facts, gpu) {
+        claim.fixes = runtimes::suitable(absence, gpu);
+        return;
+    }
+    // Alone, the maker's runtime leaves the GPU without a device, and doctor then looks for why.
+    let is_makers = |driver: &&Driver| {
+        driver.runtime().and_then(Runtime::vendor) == Some(gpu.vendor)
+            && facts.device_count(driver) == 0
+    };
+    if let Some(makers) = absence.drivers.iter().copied().find(is_makers) {
+        let (name, library) =
+            (makers.trial.file_name(), Shell::new(facts).quote(&makers.trial.library));
+        claim.add_evidence(format!("{name} is installed too, and does not offer this GPU"));
+        let command =
+            format!("OCL_ICD_VENDORS={library} OCL_ICD_FILENAMES={library} clinfo doctor");
+        claim.add_fix(Fix::new(format!("See why, with {name} alone"), [command]));
+    }
+    claim.fixes.extend(runtimes::use_rusticl(absence, gpu));
 }

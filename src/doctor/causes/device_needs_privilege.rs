@@ -37,7 +37,13 @@ fn find(case: &Case) -> Option<Claim> {
                 continue;
             };
             let group = node.group_name.clone().unwrap_or_else(|| node.group.to_string());
-            claim.add_evidence(format!("{path} has mode {:04o} and the group {group}", node.mode));
+            // One node shows it, and a server has many.
+            if claim.evidence.is_empty() {
+                claim.add_evidence(format!(
+                    "{path} has mode {:04o} and the group {group}",
+                    node.mode
+                ));
+            }
             // Joining root's group would grant far more than a GPU.
             if node.group != 0 && node.is_open_to_group() && !groups.contains(&group) {
                 groups.push(group);
