@@ -2,7 +2,7 @@
 
 use super::rusticl_variable;
 use crate::doctor::facts::{Device, Driver, Facts, Gpu, Trial};
-use crate::doctor::system::Case;
+use crate::host::Host;
 use crate::knowledge::runtime::Runtime;
 use crate::knowledge::vendor::Vendor;
 
@@ -77,10 +77,8 @@ pub fn working_twin<'a>(facts: &'a Facts, gpu: &Gpu) -> Option<&'a Gpu> {
 
 /// The maker of the GPUs that the driver is for, if there may be one that we cannot see from here.
 /// The same image may be started with a GPU another time, and WSL shows no GPU on any bus.
-pub fn unseen_vendor(case: &Case, driver: &Driver) -> Option<Vendor> {
-    let facts = &case.facts;
-    let is_view_limited =
-        facts.place.is_container() || case.linux().is_some_and(|host| host.is_wsl);
+pub fn unseen_vendor(facts: &Facts, linux: Option<&Host>, driver: &Driver) -> Option<Vendor> {
+    let is_view_limited = facts.place.is_container() || linux.is_some_and(|host| host.is_wsl);
     let vendor = driver.runtime()?.vendor()?;
     let is_seen =
         facts.has_gpu_device_of(vendor) || facts.gpus.iter().any(|gpu| gpu.vendor == vendor);

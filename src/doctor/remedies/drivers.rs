@@ -37,7 +37,7 @@ pub fn mend_or_drop(case: &Case, driver: &Driver, is_fatal: bool) -> Vec<Fix> {
     let mend = Fix::advice(format!(
         "Try another release of {parts}. If the fault stays, report it with `clinfo doctor --markdown`"
     ));
-    if let Some(vendor) = unseen_vendor(case, driver) {
+    if let Some(vendor) = unseen_vendor(&case.facts, case.linux(), driver) {
         // It may fail only for lack of its GPU. Setting it aside is not tried, so it comes last.
         let mut fixes = vec![mend, super::of(case).set_aside(driver)];
         if case.facts.place.is_container() {

@@ -64,7 +64,7 @@ pub fn of_driver(
     let removal = registration::remove_if_needless(shell, driver);
     if is_wanted(facts, driver.runtime()) || load.nearby.is_some() {
         claim.fixes.extend(removal);
-    } else if unseen_vendor(case, driver).is_some() {
+    } else if unseen_vendor(facts, case.linux(), driver).is_some() {
         claim.add_evidence(
             "We see no GPU here that needs this driver, but there may be one outside",
         );
