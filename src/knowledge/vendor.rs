@@ -66,22 +66,35 @@ pub struct KernelDriver {
     pub node: Option<&'static str>,
     /// The maker's own runtime works with it.
     pub suits_maker: bool,
+    /// Other names of its module. One that ends in `*` is a prefix.
+    modules: Vec<&'static str>,
 }
 
 /// Where a board has two of one maker's, the earlier is the GPU's.
 pub static KERNEL_DRIVERS: LazyLock<Vec<KernelDriver>> = LazyLock::new(|| {
-    let rows = FILE.rows("driver", &["name", "vendor", "mesa", "node", "suits_maker"]);
+    let rows = FILE.rows("driver", &["name", "vendor", "mesa", "node", "suits_maker", "modules"]);
     let driver = |row: DataRow| KernelDriver {
         name: row.text("name"),
         vendor: Vendor::of_row(row),
         mesa: row.optional_text("mesa"),
         node: row.optional_text("node"),
         suits_maker: row.flag("suits_maker"),
+        modules: row.texts("modules"),
     };
     rows.into_iter().map(driver).collect()
 });
 
 impl KernelDriver {
+    /// Whether the module is this driver itself. Many others start with its name, such as
+    /// `nvidia_wmi_ec_backlight`, which comes with the kernel.
+    pub fn is_module(&self, module: &str) -> bool {
+        let is_alias = |alias: &&str| match alias.strip_suffix('*') {
+            Some(prefix) => module.starts_with(prefix),
+            None => module == *alias,
+        };
+        module == self.name || self.modules.iter().any(is_alias)
+    }
+
     /// Drivers add to these names, as in `msm_dpu`, `mali_kbase` and `kgsl-3d`.
     pub fn named(name: &str) -> Option<&'static KernelDriver> {
         // These drive a display or a codec that may have no GPU beside it.

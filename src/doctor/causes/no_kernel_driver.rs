@@ -8,7 +8,7 @@ use crate::doctor::evidence::releases;
 use crate::doctor::facts::Gpu;
 use crate::doctor::remedies::Shell;
 use crate::host::kernel::Kernel;
-use crate::knowledge::vendor::{KERNEL_DRIVERS, Vendor};
+use crate::knowledge::vendor::{KERNEL_DRIVERS, KernelDriver, Vendor};
 
 pub const CAUSE: Cause = Cause {
     id: "no-kernel-driver",
@@ -77,7 +77,8 @@ fn module_for(gpu: &Gpu) -> Option<&'static str> {
 }
 
 fn has_module(modules: &[String], module: &str) -> bool {
-    modules.iter().any(|name| name.starts_with(module))
+    KernelDriver::named(module)
+        .is_some_and(|driver| modules.iter().any(|name| driver.is_module(name)))
 }
 
 fn is_loaded(kernel: &Kernel, module: &str) -> bool {
