@@ -5,6 +5,7 @@ use crate::knowledge::vendor::KernelDriver;
 use crate::knowledge::{Version, version};
 use crate::probe::watch;
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 const SECURE_BOOT: &str =
     "/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c";
@@ -38,7 +39,7 @@ pub struct Nvidia {
     pub is_open_module: bool,
     /// The mode of `nvidia-modprobe`, which makes the nodes for users other than root.
     pub helper_mode: Option<u32>,
-    /// The board has NVSwitches, and their service does not run.
+    /// The board has NVSwitches, and we can see that their service does not run.
     pub lacks_fabric_manager: bool,
 }
 
@@ -98,18 +99,32 @@ fn boot_options(line: &str) -> Vec<String> {
     line.split_whitespace().filter(is_kept).map(Into::into).collect()
 }
 
+/// The files that modprobe reads. One in an earlier directory replaces any of its name in a later.
+fn modprobe_files(root: &Sysroot) -> Vec<PathBuf> {
+    let mut files: Vec<PathBuf> = Vec::new();
+    for directory in ["/etc", "/run", "/usr/local/lib", "/usr/lib", "/lib"] {
+        for file in root.list(&format!("{directory}/modprobe.d")) {
+            let is_replaced = files.iter().any(|earlier| earlier.file_name() == file.file_name());
+            if file_name(&file).ends_with(".conf") && !is_replaced {
+                files.push(file);
+            }
+        }
+    }
+    files
+}
+
 fn blacklisted(root: &Sysroot) -> BTreeMap<String, String> {
-    let directories = ["/lib/modprobe.d", "/usr/lib/modprobe.d", "/etc/modprobe.d"];
     let mut found = BTreeMap::new();
-    for file in directories.iter().flat_map(|directory| root.list(directory)) {
-        for line in text(&file).lines().filter(|_| file_name(&file).ends_with(".conf")) {
+    for file in modprobe_files(root) {
+        for line in text(&file).lines() {
             let module = match line.split_whitespace().collect::<Vec<_>>()[..] {
                 ["blacklist", module] | ["alias", module, "off"] => module,
                 ["install", module, "/bin/false" | "/bin/true"] => module,
                 _ => continue,
             };
             if is_for_gpus(&module) {
-                found.insert(module.replace('-', "_"), root.inside(&file.to_string_lossy()));
+                let path = root.inside(&file.to_string_lossy());
+                found.entry(module.replace('-', "_")).or_insert(path);
             }
         }
     }
@@ -152,22 +167,34 @@ fn memoryless_nodes(root: &Sysroot) -> Vec<u32> {
     nodes.filter_map(|node| file_name(&node).parse().ok()).collect()
 }
 
+/// Whether `/proc` is mounted with `hidepid`, so that a service may run without our seeing it.
+fn hides_processes(root: &Sysroot) -> bool {
+    let mounts = root.text("/proc/self/mountinfo") + "\n" + &root.text("/proc/self/mounts");
+    let mut options = mounts
+        .lines()
+        .filter(|line| line.contains(" /proc "))
+        .flat_map(|line| line.split([' ', ',']));
+    options.any(|option| {
+        option.starts_with("hidepid=") && !["hidepid=0", "hidepid=off"].contains(&option)
+    })
+}
+
 fn nvidia(root: &Sysroot) -> Nvidia {
     let banner = root.text("/proc/driver/nvidia/version");
     let banner = field(&banner, "NVRM version:").unwrap_or_default();
     let in_sysfs = root.text("/sys/module/nvidia/version");
     let mut words = banner.split_whitespace().chain([in_sysfs.as_str()]);
-    let is_switch = |device: &std::path::PathBuf| {
+    let is_switch = |device: &PathBuf| {
         text(device.join("class")).starts_with("0x0680") && text(device.join("vendor")) == "0x10de"
     };
-    let is_manager =
-        |process: &std::path::PathBuf| text(process.join("comm")).starts_with("nv-fabric");
+    let is_manager = |process: &PathBuf| text(process.join("comm")).starts_with("nv-fabric");
     Nvidia {
         module_version: words.find(|word| is_dotted_version(word)).map(Into::into),
         is_open_module: banner.contains("Open Kernel Module"),
         helper_mode: watch::ownership(&root.path("/usr/bin/nvidia-modprobe"))
             .map(|(.., mode)| mode),
         lacks_fabric_manager: root.list("/sys/bus/pci/devices").iter().any(is_switch)
+            && !hides_processes(root)
             && !root.list("/proc").iter().any(is_manager),
     }
 }
