@@ -66,19 +66,25 @@ pub struct KernelDriver {
     pub node: Option<&'static str>,
     /// The maker's own runtime works with it.
     pub suits_maker: bool,
+    /// What a Kubernetes pod asks for.
+    pub pod_resource: Option<&'static str>,
     /// Other names of its module. One that ends in `*` is a prefix.
     modules: Vec<&'static str>,
 }
 
 /// Where a board has two of one maker's, the earlier is the GPU's.
 pub static KERNEL_DRIVERS: LazyLock<Vec<KernelDriver>> = LazyLock::new(|| {
-    let rows = FILE.rows("driver", &["name", "vendor", "mesa", "node", "suits_maker", "modules"]);
+    let rows = FILE.rows(
+        "driver",
+        &["name", "vendor", "mesa", "node", "suits_maker", "modules", "pod_resource"],
+    );
     let driver = |row: DataRow| KernelDriver {
         name: row.text("name"),
         vendor: Vendor::of_row(row),
         mesa: row.optional_text("mesa"),
         node: row.optional_text("node"),
         suits_maker: row.flag("suits_maker"),
+        pod_resource: row.optional_text("pod_resource"),
         modules: row.texts("modules"),
     };
     rows.into_iter().map(driver).collect()

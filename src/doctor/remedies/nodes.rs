@@ -1,10 +1,10 @@
 //! Fixes that bring a GPU's device nodes to this process, or let it open them.
 
 use super::Shell;
-use crate::doctor::facts::Confinement;
+use crate::doctor::facts::{Confinement, Facts};
 use crate::finding::Fix;
 use crate::knowledge::packages::Distribution;
-use crate::knowledge::vendor::Vendor;
+use crate::knowledge::vendor::{KERNEL_DRIVERS, Vendor};
 
 pub const ASK_SCHEDULER: &str = "To use it, ask the scheduler for it, as with Slurm's --gpus=1";
 
@@ -15,6 +15,21 @@ pub fn usual_nodes(vendor: Vendor) -> &'static [&'static str] {
         Vendor::Amd => &["/dev/kfd", "/dev/dri"],
         _ => &["/dev/dri"],
     }
+}
+
+/// What a pod asks for to get the maker's GPUs. It depends on their kernel driver, so where we
+/// cannot see that, each of the maker's resources is named.
+fn pod_resources(facts: &Facts, vendor: Vendor) -> String {
+    let missing = facts.missing_gpus();
+    let (mut all, mut in_use) = (Vec::new(), Vec::new());
+    for driver in KERNEL_DRIVERS.iter().filter(|driver| driver.vendor == vendor) {
+        all.extend(driver.pod_resource);
+        if missing.iter().any(|gpu| gpu.kernel_driver.as_deref() == Some(driver.name)) {
+            in_use.extend(driver.pod_resource);
+        }
+    }
+    let resources = if in_use.is_empty() { all } else { in_use };
+    if resources.is_empty() { "the GPU".into() } else { resources.join(" or ") }
 }
 
 /// How to get these nodes into the place where we run.
@@ -47,12 +62,7 @@ pub fn pass_nodes(shell: Shell, vendor: Vendor, nodes: &[&str]) -> Fix {
         (Confinement::Apptainer, Vendor::Amd) => start_with("--rocm"),
         (Confinement::Apptainer, _) => start_with(&each("--bind ", " ")),
         (Confinement::Kubernetes, _) => {
-            let resource = match vendor {
-                Vendor::Nvidia => "nvidia.com/gpu",
-                Vendor::Amd => "amd.com/gpu",
-                Vendor::Intel => "gpu.intel.com/i915",
-                _ => "the GPU",
-            };
+            let resource = pod_resources(shell.facts, vendor);
             Fix::advice(format!(
                 "To use it, ask for {resource} under the container's resources.limits; the node needs the vendor's device plugin"
             ))
