@@ -1,7 +1,8 @@
 //! One GPU as the system shows it, and what we know of its kind.
 
+use crate::knowledge::Version;
 use crate::knowledge::generations::{self, IntelLine};
-use crate::knowledge::runtime::Runtime;
+use crate::knowledge::runtime::{Runtime, rusticl_since};
 use crate::knowledge::vendor::{KernelDriver, Vendor};
 
 /// A GPU, or another display controller.
@@ -62,6 +63,32 @@ impl Gpu {
             _ => generations::amd(self.id_of(Vendor::Amd)?)?.gfx?,
         };
         if major < 9 { Some(major) } else { None }
+    }
+
+    /// Its `gfx_target_version`, if it is AMD's: from the kernel, or else by its id.
+    pub fn amd_target(&self) -> Option<u32> {
+        match self.kfd_target {
+            Some(target @ 1..) => Some(target),
+            _ => generations::amd(self.id_of(Vendor::Amd)?)?.target,
+        }
+    }
+
+    /// Releases of the runtime before this one are known not to drive the GPU as it is set up.
+    pub fn oldest_release_of(&self, runtime: Runtime) -> Option<Version> {
+        let intel_id = self.id_of(Vendor::Intel);
+        match runtime {
+            Runtime::Neo => {
+                let is_on_xe = self.kernel_driver.as_deref() == Some("xe");
+                let for_kernel = if is_on_xe { Some(generations::NEO_FOR_XE) } else { None };
+                intel_id.and_then(generations::neo_for).max(for_kernel)
+            }
+            Runtime::Rocm => self.amd_target().map(generations::rocm_for),
+            Runtime::Rusticl => {
+                let for_driver = self.mesa_driver().and_then(rusticl_since);
+                intel_id.and_then(generations::mesa_for_intel).max(for_driver)
+            }
+            _ => None,
+        }
     }
 
     pub fn known_kernel_driver(&self) -> Option<&'static KernelDriver> {

@@ -37,8 +37,8 @@ pub struct IntelGeneration {
     pub is_discrete: bool,
     /// The kernel driver, and the first kernel in which it takes the GPU without `force_probe`.
     pub kernel: (&'static str, Version),
-    /// Releases of NEO before this one predate the GPU.
-    pub neo: Version,
+    /// Releases of NEO before this one predate the generation.
+    neo: Version,
 }
 
 static INTEL: LazyLock<Vec<IntelGeneration>> = LazyLock::new(|| {
@@ -58,11 +58,35 @@ pub fn intel(device: u32) -> Option<&'static IntelGeneration> {
     INTEL.iter().find(|generation| generation.ids.contains(device))
 }
 
+/// The release under `key` in the first row of the list that has the id.
+fn release_for(device: u32, list: &str, key: &str) -> Option<Version> {
+    for row in FILE.rows(list, &[key, "ids"]) {
+        let release = row.version(key);
+        if row.ids().contains(device) {
+            return Some(release);
+        }
+    }
+    None
+}
+
+/// Releases of NEO before this one do not know Intel's GPU with this id.
+pub fn neo_for(device: u32) -> Option<Version> {
+    let generation = intel(device)?;
+    Some(release_for(device, "intel_release", "neo").unwrap_or(generation.neo))
+}
+
+/// Releases of Mesa before this one do not know Intel's GPU with this id.
+pub fn mesa_for_intel(device: u32) -> Option<Version> {
+    release_for(device, "intel_mesa", "mesa")
+}
+
 /// A group of AMD's GPUs.
 pub struct AmdGeneration {
     ids: PciIds,
     /// The major number of the `gfx` name, up to Vega's 9. 5 is anything before GCN.
     pub gfx: Option<u32>,
+    /// What KFD's `gfx_target_version` would say.
+    pub target: Option<u32>,
     pub is_integrated: bool,
     /// It only shows a server's console, and has no OpenCL.
     pub is_management_display: bool,
@@ -72,10 +96,11 @@ static AMD: LazyLock<Vec<AmdGeneration>> = LazyLock::new(|| {
     let generation = |row: DataRow| AmdGeneration {
         ids: row.ids(),
         gfx: row.optional_number("gfx"),
+        target: row.optional_number("target"),
         is_integrated: row.flag("integrated"),
         is_management_display: row.flag("management_display"),
     };
-    let keys = ["name", "ids", "gfx", "integrated", "management_display"];
+    let keys = ["name", "ids", "gfx", "target", "integrated", "management_display"];
     FILE.rows("amd", &keys).into_iter().map(generation).collect()
 });
 
@@ -153,6 +178,7 @@ mod tests {
     fn the_data_is_valid() {
         assert!(intel(0).is_none() && amd(0).is_none() && nvidia(0).is_none());
         assert_eq!((rocm_for(0), amd_stand_in(0)), ((0, 0), None));
+        assert_eq!((mesa_for_intel(0), release_for(0, "intel_release", "neo")), (None, None));
     }
 
     #[test]

@@ -121,6 +121,13 @@ pub fn release_of_codename(codename: &str) -> Option<Version> {
     entries.find_map(|entry| version(entry.strip_prefix(codename)?.strip_prefix(' ')?))
 }
 
+/// Each package whose version we know, with the first release that has it.
+#[cfg(test)]
+pub fn packages_with_versions() -> Vec<(Package, Distribution, Version)> {
+    let known = OFFERS.iter().filter(|offer| offer.version.is_some());
+    known.map(|offer| (offer.package, offer.distribution, offer.from.unwrap())).collect()
+}
+
 impl Offer {
     /// Without a release, only a package that every release has will do.
     fn is_in(&self, release: Option<Version>) -> bool {

@@ -52,11 +52,16 @@ pub static RUNTIME_LIBRARIES: LazyLock<Vec<RuntimeLibrary>> = LazyLock::new(|| {
     rows.into_iter().map(library).collect()
 });
 
-/// Mesa's name for a driver, and the first release in which rusticl has it.
-pub static RUSTICL_SINCE: LazyLock<Vec<(&str, Version)>> = LazyLock::new(|| {
-    let rows = FILE.rows("rusticl_driver", &["name", "since"]);
-    rows.into_iter().map(|row| (row.text("name"), row.version("since"))).collect()
-});
+/// The first release of Mesa in which rusticl has the driver of this name, unless it always had.
+pub fn rusticl_since(driver: &str) -> Option<Version> {
+    for row in FILE.rows("rusticl_driver", &["name", "since"]) {
+        let since = row.version("since");
+        if row.text("name") == driver {
+            return Some(since);
+        }
+    }
+    None
+}
 
 /// Patterns for the directories in which some loader looks for `.icd` files.
 pub fn icd_directories() -> Vec<&'static str> {
@@ -119,7 +124,7 @@ mod tests {
     fn the_data_is_valid() {
         assert_eq!(Runtime::of_library("/lib/libigdrcl_legacy1.so"), Some(Runtime::NeoLegacy));
         assert_eq!(Runtime::of_icd_file("/etc/mali.icd"), Some(Runtime::Board(Vendor::Mali)));
-        assert!(RUSTICL_SINCE.contains(&("radeonsi", (23, 1))));
+        assert_eq!(["radeonsi", "iris"].map(rusticl_since), [Some((23, 1)), None]);
         let directories = [icd_directories(), library_directories()].concat();
         assert!(directories.iter().all(|directory| directory.starts_with('/')));
     }

@@ -10,9 +10,12 @@ use crate::doctor::remedies::{Remedies, Shell, runtimes};
 use crate::finding::Fix;
 use crate::knowledge::Version;
 use crate::knowledge::generations::IntelGeneration;
-use crate::knowledge::generations::{IntelLine, NEO_DROPS_LEGACY, ROCM_DROPS_GFX8, rocm_for};
+use crate::knowledge::generations::{
+    IntelLine, NEO_DROPS_LEGACY, ROCM_DROPS_GFX8, neo_for, rocm_for,
+};
 use crate::knowledge::packages::Package;
 use crate::knowledge::runtime::Runtime;
+use crate::knowledge::vendor::Vendor;
 
 pub const CAUSE: Cause = Cause {
     id: "gpu-unsupported",
@@ -148,7 +151,7 @@ fn of_old_amd(absence: &Absence, gpu: &Gpu, gfx: u32) -> Option<Claim> {
     Some(claim)
 }
 
-/// The runtime was released before the GPU was. Our dates are early, so that this is seldom wrong.
+/// The runtime was released before the GPU was.
 pub fn runtime_too_old(absence: &Absence) -> Option<Claim> {
     let (gpu, shell) = (absence.gpu?, Shell::new(absence.facts));
     let too_old = |driver: &Driver| {
@@ -161,7 +164,7 @@ pub fn runtime_too_old(absence: &Absence) -> Option<Claim> {
     let mut claim;
     if let Some(driver) = absence.driver(Runtime::Neo) {
         let (generation, release) = (gpu.intel_generation()?, releases::neo_version(absence)?);
-        if release >= generation.neo {
+        if release >= neo_for(gpu.id_of(Vendor::Intel)?)? {
             return None;
         }
         claim = too_old(driver);
@@ -170,7 +173,7 @@ pub fn runtime_too_old(absence: &Absence) -> Option<Claim> {
         claim.add_fix(runtimes::newer_neo(shell));
     } else {
         let driver = absence.driver(Runtime::Rocm)?;
-        let (target, release) = (gpu.kfd_target?, releases::rocm_version(absence, driver)?);
+        let (target, release) = (gpu.amd_target()?, releases::rocm_version(absence, driver)?);
         if release >= rocm_for(target) {
             return None;
         }

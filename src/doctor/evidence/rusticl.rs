@@ -4,22 +4,17 @@ use super::absence::Absence;
 use super::drivers::has_runtime;
 pub use super::rusticl_variable::{VARIABLE, driver_in, entries, is_enabled};
 use crate::doctor::facts::{Change, Facts, Gpu};
-use crate::knowledge::packages::Distribution;
-use crate::knowledge::runtime::{RUSTICL_SINCE, Runtime};
+use crate::knowledge::packages::Package;
+use crate::knowledge::runtime::{Runtime, rusticl_since};
 
 /// Says so, as evidence, if the installed rusticl is older than its support for this driver.
 pub fn describe_lack(absence: &Absence, name: &str) -> Option<String> {
     let (facts, place) = (absence.facts, &absence.facts.place);
-    let (_, since) = RUSTICL_SINCE.iter().find(|(driver, _)| *driver == name)?;
-    let (major, minor) = match absence.host.software.version_of(Runtime::Rusticl) {
-        Some(installed) => installed,
-        None if (place.distribution, place.release) == (Distribution::DEBIAN, Some((12, 0))) => {
-            (22, 3)
-        }
-        None => return None,
-    };
+    let since = rusticl_since(name)?;
+    let packaged = Package::RusticlIris.version(place.distribution, place.release);
+    let (major, minor) = absence.host.software.version_of(Runtime::Rusticl).or(packaged)?;
     let is_seen_to_work = facts.helps(&enable(facts, name)) == Some(true);
-    if !has_runtime(facts, Runtime::Rusticl) || (major, minor) >= *since || is_seen_to_work {
+    if !has_runtime(facts, Runtime::Rusticl) || (major, minor) >= since || is_seen_to_work {
         return None;
     }
     let (first_major, first_minor) = since;

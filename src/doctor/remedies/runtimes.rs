@@ -9,7 +9,7 @@ use crate::doctor::facts::{Confinement, Gpu};
 use crate::finding::Fix;
 use crate::knowledge::generations::{IntelLine, is_vega, nvidia_last_branch};
 use crate::knowledge::packages::{Distribution, Package};
-use crate::knowledge::runtime::{RUSTICL_SINCE, Runtime};
+use crate::knowledge::runtime::{Runtime, rusticl_since};
 use crate::knowledge::vendor::Vendor;
 use crate::knowledge::version;
 
@@ -23,8 +23,7 @@ pub fn suitable(absence: &Absence, gpu: &Gpu) -> Vec<Fix> {
         fixes.sort_by_key(|fix| fix.commands.is_empty());
     }
     let is_vega = gpu.id_of(Vendor::Amd).is_some_and(is_vega);
-    if is_vega && is_packaged(shell, Package::Clover) && !has_runtime(shell.facts, Runtime::Clover)
-    {
+    if is_vega && is_clover_of_use(shell, gpu) && !has_runtime(shell.facts, Runtime::Clover) {
         fixes.push(shell.install(Package::Clover));
     }
     let is_hopeless =
@@ -37,6 +36,18 @@ pub fn suitable(absence: &Absence, gpu: &Gpu) -> Vec<Fix> {
 
 fn is_packaged(shell: Shell, package: Package) -> bool {
     package.name(shell.facts.place.distribution, shell.facts.place.release).is_some()
+}
+
+/// Whether this release's package has a version of the runtime that cannot drive the GPU.
+fn is_too_old(shell: Shell, package: Package, runtime: Runtime, gpu: &Gpu) -> bool {
+    let packaged = package.version(shell.facts.place.distribution, shell.facts.place.release);
+    packaged.is_some() && packaged < gpu.oldest_release_of(runtime)
+}
+
+/// Clover has only OpenCL 1.1, so it is of no use where the same package has rusticl for the GPU.
+fn is_clover_of_use(shell: Shell, gpu: &Gpu) -> bool {
+    let has_rusticl = gpu.mesa_driver().is_some() && is_packaged(shell, Package::Rusticl);
+    is_packaged(shell, Package::Clover) && !has_rusticl
 }
 
 /// The runtime that is made for the GPU, if there is one other than rusticl.
@@ -56,10 +67,14 @@ fn first_choice(absence: &Absence, gpu: &Gpu) -> Option<Fix> {
             Some(IntelLine::None) => return None,
         },
         Vendor::Amd if gpu.old_amd_generation().is_none() && suits_maker => {
-            shell.install(Package::Rocm)
+            if is_too_old(shell, Package::Rocm, Runtime::Rocm, gpu) {
+                newer_rocm(shell)
+            } else {
+                shell.install(Package::Rocm)
+            }
         }
         Vendor::Amd => {
-            let is_worth_it = is_packaged(shell, Package::Clover) || gpu.mesa_driver().is_none();
+            let is_worth_it = is_clover_of_use(shell, gpu) || gpu.mesa_driver().is_none();
             if !is_worth_it || has_runtime(shell.facts, Runtime::Clover) {
                 return None;
             }
@@ -86,16 +101,21 @@ fn first_choice(absence: &Absence, gpu: &Gpu) -> Option<Fix> {
 
 /// Intel's runtime from the distribution, unless that release of it is older than the GPU.
 pub fn current_neo(shell: Shell, gpu: &Gpu) -> Fix {
-    let place = &shell.facts.place;
-    let packaged = Package::Neo.version(place.distribution, place.release);
-    match (packaged, gpu.intel_generation()) {
-        (Some(packaged), Some(generation)) if packaged < generation.neo => newer_neo(shell),
-        _ => shell.install(Package::Neo),
+    if is_too_old(shell, Package::Neo, Runtime::Neo, gpu) {
+        return newer_neo(shell);
     }
+    shell.install(Package::Neo)
 }
 
 pub fn newer_neo(shell: Shell) -> Fix {
     shell.in_system("Install a current release of Intel's runtime, as from https://github.com/intel/compute-runtime/releases")
+}
+
+fn newer_rocm(shell: Shell) -> Fix {
+    let source = Package::Rocm.source().unwrap_or_default();
+    shell.in_system(&format!(
+        "Install a current release of ROCm, since the distribution's is older than this GPU: {source}"
+    ))
 }
 
 /// NVIDIA's libraries must match the host's kernel module, so they never come with an image.
@@ -194,8 +214,8 @@ fn nvidia_package(
 /// Gets rusticl and enables it for the GPU. `None` if it has no driver for it, or that is enabled.
 pub fn use_rusticl(absence: &Absence, gpu: &Gpu) -> Option<Fix> {
     let (facts, shell, name) = (absence.facts, Shell::new(absence.facts), gpu.mesa_driver()?);
-    let release = match RUSTICL_SINCE.iter().find(|(driver, _)| *driver == name) {
-        Some((_, (major, minor))) => format!("{major}.{minor} or later"),
+    let release = match rusticl_since(name) {
+        Some((major, minor)) => format!("{major}.{minor} or later"),
         None => "a current release".into(),
     };
     let get_newer = shell
@@ -210,7 +230,7 @@ pub fn use_rusticl(absence: &Absence, gpu: &Gpu) -> Option<Fix> {
         return if rusticl::is_enabled(facts, name) { None } else { Some(enable) };
     }
     let package = if name == "iris" { Package::RusticlIris } else { Package::Rusticl };
-    if !is_packaged(shell, package) {
+    if !is_packaged(shell, package) || is_too_old(shell, package, Runtime::Rusticl, gpu) {
         return Some(get_newer);
     }
     let mut install = shell.install(package);
@@ -253,4 +273,91 @@ pub fn next_steps(absence: &Absence) -> Vec<Fix> {
     fixes.extend(tool.map(Fix::advice));
     fixes.push(Fix::advice("Report it to the driver's maker, with `clinfo doctor --markdown`"));
     fixes
+}
+
+/// Follows doctor's advice for every GPU and packaged runtime in the data.
+#[cfg(test)]
+mod tests {
+    use crate::doctor::{Diagnosis, load};
+    use crate::knowledge::generations::{amd, intel, mesa_for_intel, neo_for};
+    use crate::knowledge::packages::{Package, packages_with_versions};
+    use serde_json::{Value, json};
+
+    fn gpu(vendor: &str, device_id: u32, kernel_driver: &str, kfd_target: Option<u32>) -> Value {
+        json!({
+            "vendor": vendor, "kernel_driver": kernel_driver, "kfd_target": kfd_target,
+            "pci": {"address": "0000:03:00.0", "vendor_id": 0, "device_id": device_id},
+        })
+    }
+
+    /// One GPU of each kind that the data tells apart.
+    fn gpus() -> Vec<Value> {
+        let (mut gpus, mut kinds) = (Vec::new(), Vec::new());
+        for id in 0..=0xffff {
+            if amd(id).is_some_and(|generation| generation.target.is_some()) {
+                gpus.push(gpu("amd", id, "amdgpu", None));
+            }
+            let Some(generation) = intel(id) else { continue };
+            let kind = (generation.name, neo_for(id), mesa_for_intel(id));
+            if !kinds.contains(&kind) {
+                kinds.push(kind);
+                gpus.extend(["i915", "xe"].map(|driver| gpu("intel", id, driver, None)));
+            }
+        }
+        for target in [90006, 90402, 90500, 100100, 100300, 110000, 110501, 110503, 120001] {
+            gpus.push(gpu("amd", 0xffff, "amdgpu", Some(target)));
+        }
+        gpus
+    }
+
+    fn diagnose(case: &Value) -> Diagnosis {
+        let saved = json!({"clinfo_doctor_facts": 1, "case": case});
+        Diagnosis::of(&load(saved.to_string().as_bytes()).unwrap())
+    }
+
+    #[test]
+    fn no_package_is_advised_and_then_called_too_old() {
+        let gpus = gpus();
+        for (package, distribution, release) in packages_with_versions() {
+            let name = package.name(distribution, Some(release)).unwrap();
+            let (major, minor) = package.version(distribution, Some(release)).unwrap();
+            let library = match package {
+                Package::Neo => "libigdrcl.so",
+                Package::Rocm => "libamdocl64.so",
+                Package::Rusticl | Package::RusticlIris => "libRusticlOpenCL.so.1",
+                _ => panic!("add the library of {package:?}"),
+            };
+            let advice = format!("Install {}", package.description());
+            let mut times_advised = 0;
+            for gpu in &gpus {
+                let mut case = json!({
+                    "facts": {
+                        "loader": {"path": "libOpenCL.so.1", "search": {}},
+                        "gpus": [gpu], "are_gpus_known": true,
+                        "place": {"distribution": distribution.name(), "release": release},
+                    },
+                    "system": {"os": "linux", "host": {"nodes": {"/dev/kfd": {}}}},
+                });
+                let mut fixes =
+                    diagnose(&case).findings.into_iter().flat_map(|finding| finding.fixes);
+                if !fixes.any(|fix| fix.advice == advice && !fix.commands.is_empty()) {
+                    continue;
+                }
+                times_advised += 1;
+
+                // The user installs it, and for some other reason it offers no device.
+                let installed = json!({name: format!("{major}.{minor}")});
+                case["system"]["host"]["software"] = json!({"packages": installed});
+                case["facts"]["drivers"] = json!([{
+                    "source": {"file": "a.icd"}, "name": library, "platforms": [], "rivals": [],
+                    "trial": {"library": library, "opened": {"platform_count": 0}},
+                }]);
+                let findings = json!(diagnose(&case).findings).to_string();
+                for verdict in ["is older than this GPU, and", "is too old", "which came in"] {
+                    assert!(!findings.contains(verdict), "{name} in {case}: {findings}");
+                }
+            }
+            assert!(times_advised > 0, "{name} of {distribution:?} suits no GPU");
+        }
+    }
 }
