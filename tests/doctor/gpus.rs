@@ -50,7 +50,7 @@ fn a_gpu_without_a_runtime_gets_its_distributions_package() {
         ),
         ("ID=fedora\nVERSION_ID=42", AMD, "amdgpu", "dnf install rocm-opencl"),
         ("ID=manjaro\nID_LIKE=arch", NVIDIA, "nvidia", "pacman -S opencl-nvidia"),
-        ("ID=gentoo", AMD, "amdgpu", "from AMD's own repository"),
+        ("ID=slackware", AMD, "amdgpu", "from AMD's own repository"),
     ];
     for (release, vendor, kernel_driver, words) in cases {
         let machine = Machine::working(Loader::OclIcd);
