@@ -132,6 +132,24 @@ fn every_variant_of_the_first_format_is_kept() {
 }
 
 #[test]
+fn a_pending_restart_on_windows_is_an_error_only_without_the_device() {
+    let verdict = |devices: Value| {
+        let adapter = json!({"name": "Arc", "service": "igfx", "needs_restart": true});
+        let case = json!({
+            "facts": {
+                "listing": {"platforms": [{"name": "Intel", "devices": devices}]},
+                "gpus": [{"vendor": "intel", "model": "Arc"}], "are_gpus_known": true,
+            },
+            "system": {"os": "windows", "host": {"setup": {"adapters": [adapter]}}},
+        });
+        Verdict::of(load(json!({"clinfo_doctor_facts": 1, "case": case}).to_string()))
+    };
+    let device = json!({"id": "0:0", "name": "Arc", "is_gpu": true, "vendor": "intel"});
+    verdict(json!([device])).finds(&["warning adapter-problem"]);
+    assert_eq!(verdict(json!([])).finding("adapter-problem")["severity"], "error");
+}
+
+#[test]
 fn a_file_may_have_passed_through_windows() {
     let text = format!("\u{feff}{}", data_text(TROUBLED).replace('\n', "\r\n"));
     let wide: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();

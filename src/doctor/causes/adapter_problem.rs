@@ -25,8 +25,20 @@ fn find(case: &Case) -> Vec<Claim> {
 fn of_adapter(shell: PowerShell, gpu: &Gpu, adapter: &Adapter) -> Option<Claim> {
     let label = gpu.label();
     if adapter.needs_restart {
-        let mut claim = Claim::new(Cost::Failure, format!("The {label} waits for a restart"));
-        claim.add_evidence("Until then the loader passes over its driver");
+        let summary = format!("The {label} waits for a restart");
+        let mut claim;
+        // Only the loader's search of the adapters' keys minds that, and it has other ways.
+        if shell.facts.missing_gpus().iter().any(|missing| std::ptr::eq(*missing, gpu)) {
+            claim = Claim::new(Cost::Failure, summary);
+            claim.add_evidence(
+                "Until then the loader passes over the driver that the adapter names",
+            );
+        } else {
+            claim = Claim::aside(Cost::Nuisance, summary);
+            claim.add_evidence(
+                "It has an OpenCL device, whose driver may not match the running kernel driver",
+            );
+        }
         claim.add_fix(Fix::new("Save your work, and restart Windows", ["Restart-Computer".into()]));
         return Some(claim);
     }
