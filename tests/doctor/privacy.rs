@@ -2,7 +2,7 @@
 
 use super::machine::{Machine, cpu_driver};
 use super::verdict::Verdict;
-use crate::support::{Loader, Script, clinfo, data_text, run};
+use crate::support::{Loader, Script, clinfo, data_text, run, run_with_input, tools};
 use serde_json::{Value, json};
 use std::process::Command;
 
@@ -63,7 +63,8 @@ fn a_value_that_a_driver_echoes_is_hidden() {
     let logger = Script::named("Logger")
         .devices(0)
         .on("load", "debug AMD_LOG_LEVEL failed to log in with opensesame")
-        .on("load", "dlopen 0 /srv/skunkworks.so");
+        .on("load", "dlopen 0 /srv/skunkworks.so")
+        .on("load", "dlopen 0 libs3cr3t-t0ken.so");
     machine.driver("logger", logger);
     let compiler = cpu_driver("Compiler").on("clBuildProgram", "error -11");
     machine.driver("compiler", Script(compiler.0 + "build-log\tbad option -DKEY=s3cr3t-t0ken\n"));
@@ -98,8 +99,23 @@ fn private_values_in_facts_of_the_first_release_are_hidden() {
 }
 
 #[test]
+fn whoever_saved_facts_with_the_first_release_gets_them_cleaned() {
+    let text = data_text("doctor/saved/format-1-troubled.json")
+        .replace("last words", "no licence at https://bob:hunter2@example.org")
+        .replace("/opt/intel", "/mnt/c/Users/Alice");
+    for options in OUTPUTS {
+        let mut command = Command::new(tools::OURS);
+        command.env_clear().args(["doctor", "--load", "-"]).args(options);
+        command.env("USER", "alice").env("LICENCE", "https://bob:hunter2@example.org");
+        let run = run_with_input(&mut command, text.as_bytes()).expect_status(1);
+        run.prints("/mnt/c/Users/${USER:Aa}/lib");
+        assert_absent(&[run.stdout], &["alice", "hunter2"]);
+    }
+}
+
+#[test]
 fn a_users_name_is_hidden_in_any_case_and_the_fix_names_the_right_file() {
-    for directory in ["Alice", "ALICE", "aLiCe-2", "alice2", "AliceSmith"] {
+    for directory in ["Alice", "ALICE", "aLiCe-2", "alice2", "AliceSmith", "myalicedev"] {
         let mut machine = Machine::new(Loader::OclIcd);
         let crasher = Script::plain().on("load", "abort");
         let library = machine.install(&format!("/data/{directory}/{directory}.so"), crasher);

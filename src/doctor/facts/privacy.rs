@@ -29,6 +29,10 @@ const COMMON_NAMES: &str = "root user admin nobody localhost host server contain
     debian ubuntu fedora arch conda nvidia amd intel cuda rocm mesa pocl opencl clinfo gpu cpu \
     device driver loader kernel node render video dev lib usr opt etc tmp home local build runtime";
 
+/// In a path, a user's name of this length is hidden even within a word, as in `/data/alicedev`.
+/// A shorter one is in too many words by chance.
+const SHORTEST_EMBEDDED_NAME: usize = 5;
+
 pub fn is_common_name(word: &str) -> bool {
     COMMON_NAMES.split(' ').any(|common| common.eq_ignore_ascii_case(word))
 }
@@ -40,6 +44,10 @@ impl StandIn {
         in_powershell: &'static str,
     ) -> StandIn {
         StandIn { name, in_shell, in_powershell, cases: None }
+    }
+
+    fn is_user(self) -> bool {
+        self.name == USER.name || self.name == ACCOUNT.name
     }
 
     /// `$USER`, or `${USER:Aa}` for the name with a capital at its start.
@@ -93,8 +101,9 @@ impl Secret {
             return Some((self.stand_in, spelling.len()));
         }
         // Outside paths nothing else counts: the user `max` must not change `CL_DEVICE_MAX_SAMPLERS`.
-        let is_match = is_boundary(before, spelling)
-            && is_boundary(spelling, after)
+        let is_own_part = is_boundary(before, spelling) && is_boundary(spelling, after);
+        let is_long_user_name = self.stand_in.is_user() && spelling.len() >= SHORTEST_EMBEDDED_NAME;
+        let is_match = (is_own_part || is_long_user_name)
             && spelling.to_lowercase() == self.text.to_lowercase()
             && is_in_path(text, start);
         if !is_match {

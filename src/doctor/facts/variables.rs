@@ -19,7 +19,7 @@ const NAMES_AND_PLACES: &str =
     "USER LOGNAME SUDO_USER USERNAME USERPROFILE HOSTNAME COMPUTERNAME PWD OLDPWD CONDA_PREFIX";
 /// Values of ordinary settings, which drivers also use as words.
 const ORDINARY_VALUES: &str =
-    "true false none auto default unknown error warn warning fatal info debug trace verbose";
+    "true false none auto base default unknown error warn warning fatal info debug trace verbose";
 /// Every message has words and numbers that are shorter, so such a value is taken for an echo only
 /// in a line that names its variable.
 const SHORTEST_ECHO: usize = 4;
@@ -62,8 +62,13 @@ impl<'a> PrivateValues<'a> {
                     echoes.push((name, value_line));
                 }
             }
-            // A driver may take its own variable apart, as into a user and a password.
-            if (is_named || has_drivers_prefix(name)) && !Path::new(value).has_root() {
+            // A driver may take a value apart, as into a user, a password and a server. The parts
+            // of other values, such as lists of settings, are ordinary words.
+            let may_be_parsed = is_named
+                || has_drivers_prefix(name)
+                || value.contains('@')
+                || value.contains("://");
+            if may_be_parsed && !Path::new(value).has_root() {
                 let parts = value.split(['/', ':', ';', ',', '=', '@', ' ']);
                 echoes.extend(parts.filter(|part| self.is_distinctive(part)).map(|it| (name, it)));
             }
@@ -82,17 +87,20 @@ impl<'a> PrivateValues<'a> {
     }
 
     /// The rules need the path of a file that a driver wanted, even if it lies in a directory that
-    /// some variable names. So only a path that is itself a private value is hidden.
+    /// some variable names. So a value is hidden only if it is the whole path, or is itself no path.
     fn hide_in_path(&self, path: &mut String, message: Option<&mut String>) {
-        if path.starts_with("/dev/") || !self.is_distinctive(path) {
+        if path.starts_with("/dev/") {
             return;
         }
-        let Some((name, _)) = self.all.iter().find(|(_, value)| value == path) else { return };
-        let stand_in = format!("${name}");
+        let mut echoes = self.all.clone();
+        echoes.retain(|(_, value)| {
+            self.is_distinctive(value) && (value == path || !Path::new(value).has_root())
+        });
+        let hidden = replace_echoes(path, &echoes);
         if let Some(message) = message {
-            *message = message.replace(path.as_str(), &stand_in);
+            *message = message.replace(path.as_str(), &hidden);
         }
-        *path = stand_in;
+        *path = hidden;
     }
 
     fn hide_in_listing(&self, listing: &mut Listing) {
@@ -137,13 +145,14 @@ fn assigned_secrets(line: &str) -> Vec<(&str, &str)> {
 /// The length of the echo of a value at this place in a line, or 0.
 fn echo_length(line: &str, start: usize, value: &str) -> usize {
     let (before, rest) = line.split_at(start);
-    let is_word_start = !before.ends_with(char::is_alphanumeric);
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
+    let is_word_start = !before.ends_with(is_in_word);
     if let Some(after) = rest.strip_prefix(value) {
-        // The value `test` must not change `latest`, nor `1` change `gfx1030`.
+        // The value `test` must not change `latest` or `self-test`, nor `1` change `gfx1030`.
         let may_be_part_of_word = value.len() < SHORTEST_ECHO
             || value.chars().all(char::is_alphabetic)
             || value.chars().all(char::is_numeric);
-        let is_whole_word = is_word_start && !after.starts_with(char::is_alphanumeric);
+        let is_whole_word = is_word_start && !after.starts_with(is_in_word);
         return if is_whole_word || !may_be_part_of_word { value.len() } else { 0 };
     }
     // A long line is cut, perhaps within the value.
@@ -247,12 +256,13 @@ mod tests {
         assert_eq!(hidden("PIN", "7", "PIN is '7' on gfx7"), "PIN is '$PIN' on gfx7");
         assert_eq!(hidden("PASS", "hunter2", "run -phunter2"), "run -p$PASS");
         assert_eq!(hidden("GPU_DB", "bob:sesame@db", "bad word sesame"), "bad word $GPU_DB");
+        assert_eq!(hidden("proxy", "http://bob:sesame@gate", "as bob:sesame"), "as bob:$proxy");
         assert_eq!(hidden("CERT", "BEGIN\nMIIBVwIBADAN", "read MIIBVwIBA"), "read $CERT");
     }
 
     #[test]
     fn ordinary_words_and_known_values_stay() {
-        let line = "error: the latest device 1 is not radeonsi";
+        let line = "error: the latest self-test of device 1 is not radeonsi";
         for (name, value) in
             [("LEVEL", "error"), ("STAGE", "test"), ("SHLVL", "1"), ("RUSTICL_ENABLE", "radeonsi")]
         {

@@ -8,7 +8,7 @@ mod listing;
 mod trials;
 mod watch;
 
-pub use environment::privacy;
+pub use environment::{hide_echoed_values, privacy};
 pub use experiments::{suspects, try_changes};
 pub use trials::Trials;
 pub use watch::watch_drivers;

@@ -4,7 +4,10 @@ mod codec;
 mod schema;
 
 use crate::doctor::facts::{Facts, Privacy, Source};
+use crate::doctor::gather;
 use crate::doctor::system::Case;
+use crate::host::account::{Account, host_names};
+use crate::host::sysroot::Sysroot;
 use crate::knowledge::variables::is_plain_name;
 use crate::model::{Error, ErrorKind, Result};
 use codec::Saved;
@@ -50,8 +53,15 @@ fn redact(privacy: &Privacy, value: &mut Value) {
 
 /// Reads a file of any release.
 pub fn load(bytes: &[u8]) -> Result<Case> {
-    let saved = parse(bytes)?;
+    let mut saved = parse(bytes)?;
     check_format(&saved)?;
+    // Release 0.1 left in some names and echoed values. Only the user who saved the file has what
+    // it takes to find those, and that may well be who loads it now.
+    let may_have_secrets = saved["version"].as_str().is_some_and(|it| it.starts_with("0.1."));
+    if may_have_secrets {
+        let root = Sysroot("/".into());
+        redact(&gather::privacy(Account::read(&root).name, host_names(&root)), &mut saved["case"]);
+    }
     let mut case = Case::absent();
     if let Err(damage) = case.read(&saved["case"]) {
         let why = format!(
@@ -65,6 +75,9 @@ pub fn load(bytes: &[u8]) -> Result<Case> {
     facts.privacy = Privacy::of_saved_facts();
     // Release 0.1 saved the value of every variable whose name started like a driver's.
     facts.hide_values(&facts.variables.clone());
+    if may_have_secrets {
+        gather::hide_echoed_values(facts);
+    }
     facts.forget_blameless_variables();
     facts.forget_unused_conda_prefix();
     Ok(case)
