@@ -3,6 +3,7 @@
 use super::sysroot::{Sysroot, field};
 use crate::probe::watch;
 
+/// The user of this process, and the groups of the system.
 pub struct Account {
     pub id: Option<u32>,
     /// From `/etc/passwd`.
@@ -13,6 +14,7 @@ pub struct Account {
     pub has_no_new_privileges: bool,
 }
 
+/// A line of `/etc/group`.
 pub struct Group {
     pub name: String,
     pub id: u32,

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 const SECURE_BOOT: &str =
     "/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c";
 
+/// The running kernel, as far as it bears on GPUs.
 #[derive(Default)]
 pub struct Kernel {
     pub release: Option<String>,
@@ -33,6 +34,7 @@ pub struct Kernel {
     pub nvidia: Nvidia,
 }
 
+/// NVIDIA's kernel module and its helpers.
 #[derive(Default)]
 pub struct Nvidia {
     pub module_version: Option<String>,
@@ -54,26 +56,14 @@ fn is_for_gpus(module: &&str) -> bool {
 
 impl Kernel {
     pub fn read(root: &Sysroot) -> Kernel {
-        let banner = root.text("/proc/version");
-        let release = Some(root.text("/proc/sys/kernel/osrelease")).filter(|it| !it.is_empty());
-        let release = release.or_else(|| banner.split(' ').nth(2).map(Into::into));
-        let modules = root.text("/proc/modules");
-        let loaded = modules.lines().filter_map(|line| line.split(' ').next());
-        let firmware = ["/lib/firmware", "/usr/lib/firmware"].into_iter().find(|it| root.has(it));
-        let lacks_firmware =
-            |module: &&str| firmware.is_some_and(|it| !root.has(&format!("{it}/{module}")));
+        let release = release(root);
         let lockdown = root.text("/sys/kernel/security/lockdown");
         Kernel {
             boot_options: boot_options(&root.text("/proc/cmdline")),
             blacklisted: blacklisted(root),
-            loaded: (!modules.is_empty())
-                .then(|| loaded.filter(is_for_gpus).map(Into::into).collect()),
+            loaded: loaded(root),
             installed: release.as_ref().and_then(|release| installed(root, release)),
-            without_firmware: ["amdgpu", "radeon", "xe"]
-                .into_iter()
-                .filter(lacks_firmware)
-                .map(Into::into)
-                .collect(),
+            without_firmware: without_firmware(root),
             has_secure_boot: root.text(SECURE_BOOT).ends_with('\u{1}')
                 || lockdown.contains('[') && !lockdown.contains("[none]"),
             suspend_count: root.text("/sys/power/suspend_stats/success").parse().unwrap_or(0),
@@ -87,6 +77,36 @@ impl Kernel {
     pub fn version(&self) -> Option<Version> {
         version(self.release.as_ref()?)
     }
+}
+
+fn release(root: &Sysroot) -> Option<String> {
+    let release = root.text("/proc/sys/kernel/osrelease");
+    if !release.is_empty() {
+        return Some(release);
+    }
+    root.text("/proc/version").split(' ').nth(2).map(Into::into)
+}
+
+fn loaded(root: &Sysroot) -> Option<Vec<String>> {
+    let list = root.text("/proc/modules");
+    if list.is_empty() {
+        return None;
+    }
+    let names = list.lines().filter_map(|line| line.split(' ').next());
+    Some(names.filter(is_for_gpus).map(Into::into).collect())
+}
+
+fn without_firmware(root: &Sysroot) -> Vec<String> {
+    let mut modules = Vec::new();
+    let mut directories = ["/lib/firmware", "/usr/lib/firmware"].into_iter();
+    let Some(directory) = directories.find(|directory| root.has(directory)) else { return modules };
+    // These do not take a GPU at all without its firmware.
+    for module in ["amdgpu", "radeon", "xe"] {
+        if !root.has(&format!("{directory}/{module}")) {
+            modules.push(module.into());
+        }
+    }
+    modules
 }
 
 fn boot_options(line: &str) -> Vec<String> {
@@ -135,36 +155,44 @@ fn installed(root: &Sysroot, release: &str) -> Option<Vec<String>> {
     let directories = ["/lib/modules", "/usr/lib/modules"].into_iter();
     let directory = directories.map(|it| format!("{it}/{release}")).find(|it| root.has(it))?;
     let list = root.text(&format!("{directory}/modules.dep"));
+    if list.is_empty() {
+        return None;
+    }
     let built_in = root.text(&format!("{directory}/modules.builtin"));
     let files = list.lines().chain(built_in.lines()).filter_map(|line| line.split(".ko").next());
     let names = files.filter_map(|file| file.rsplit('/').next()).filter(is_for_gpus);
-    (!list.is_empty()).then(|| names.map(|name| name.replace('-', "_")).collect())
+    Some(names.map(|name| name.replace('-', "_")).collect())
 }
 
 /// Reads `0-1,3`.
-fn node_list(list: &str) -> impl Iterator<Item = u32> {
-    list.split(',').flat_map(|range| {
+fn node_list(list: &str) -> Vec<u32> {
+    let mut nodes = Vec::new();
+    for range in list.split(',') {
         let (first, last) = range.split_once('-').unwrap_or((range, range));
-        let bounds = first.parse::<u16>().ok().zip(last.parse().ok());
-        bounds.into_iter().flat_map(|(first, last)| (first..=last).map(u32::from))
-    })
+        if let (Ok(first), Ok(last)) = (first.parse::<u16>(), last.parse::<u16>()) {
+            nodes.extend((first..=last).map(u32::from));
+        }
+    }
+    nodes
 }
 
 fn memoryless_nodes(root: &Sysroot) -> Vec<u32> {
-    let [processors, memory] = ["has_cpu", "has_memory"]
-        .map(|file| root.text(&format!("/sys/devices/system/node/{file}")));
-    if !memory.is_empty() {
-        return node_list(&processors)
-            .filter(|node| node_list(&memory).all(|it| it != *node))
-            .collect();
+    let with_memory = node_list(&root.text("/sys/devices/system/node/has_memory"));
+    if !with_memory.is_empty() {
+        let mut nodes = node_list(&root.text("/sys/devices/system/node/has_cpu"));
+        nodes.retain(|node| !with_memory.contains(node));
+        return nodes;
     }
-    let is_memoryless = |properties: String| {
-        field(&properties, "mem_banks_count ") == Some("0")
-            && field(&properties, "cpu_cores_count ").is_some_and(|cores| cores != "0")
-    };
-    let nodes = root.list("/sys/class/kfd/kfd/topology/nodes").into_iter();
-    let nodes = nodes.filter(|node| is_memoryless(text(node.join("properties"))));
-    nodes.filter_map(|node| file_name(&node).parse().ok()).collect()
+    // Where the kernel has no such list, AMD's compute driver shows the same.
+    let mut nodes = Vec::new();
+    for node in root.list("/sys/class/kfd/kfd/topology/nodes") {
+        let properties = text(node.join("properties"));
+        let has_cores = field(&properties, "cpu_cores_count ").is_some_and(|cores| cores != "0");
+        if has_cores && field(&properties, "mem_banks_count ") == Some("0") {
+            nodes.extend(file_name(&node).parse::<u32>().ok());
+        }
+    }
+    nodes
 }
 
 /// Whether `/proc` is mounted with `hidepid`, so that a service may run without our seeing it.
@@ -220,7 +248,7 @@ mod tests {
 
     #[test]
     fn lists_of_nodes() {
-        assert_eq!(node_list("0-2,5").collect::<Vec<_>>(), [0, 1, 2, 5]);
-        assert_eq!(node_list("").count(), 0);
+        assert_eq!(node_list("0-2,5"), [0, 1, 2, 5]);
+        assert!(node_list("").is_empty());
     }
 }

@@ -23,6 +23,7 @@ use software::Software;
 use std::collections::BTreeMap;
 use sysroot::{Sysroot, field};
 
+/// The facts that only Linux has.
 #[derive(Default)]
 pub struct Host {
     /// What `os-release` calls the system.

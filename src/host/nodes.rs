@@ -15,6 +15,7 @@ const KNOWN: [(&str, &[&str]); 2] = [
     ("/dev/dri", &["renderD"]),
 ];
 
+/// A device node, and what this process may do with it.
 #[derive(Default)]
 pub struct Node {
     pub mode: u32,

@@ -85,10 +85,16 @@ pub fn read(root: &Sysroot, account: &Account) -> Place {
     let cgroups = root.text("/proc/self/cgroup");
     let is_job =
         JOB_VARIABLES.iter().any(|it| variable(it).is_some()) || cgroups.contains("/slurm");
-    let (confinement, name) = sandbox(root, &release)
-        .or_else(|| Some((container(root)?, None)))
-        .or_else(|| service(&cgroups).filter(|_| !is_job))
-        .unwrap_or_default();
+    let (confinement, name) = if let Some(sandbox) = sandbox(root, &release) {
+        sandbox
+    } else if let Some(container) = container(root) {
+        (container, None)
+    } else if is_job {
+        // The scheduler's own service is not ours to change.
+        (Confinement::None, None)
+    } else {
+        service(&cgroups).unwrap_or_default()
+    };
     // A service's own view may be read-only, but it is mended from outside.
     let is_read_only = confinement != Confinement::Service && is_mounted_read_only(root)
         || root.has("/run/ostree-booted")
@@ -98,14 +104,16 @@ pub fn read(root: &Sysroot, account: &Account) -> Place {
     Place { confinement, name, is_job, is_root, is_read_only, distribution, release: version }
 }
 
+/// Our AppArmor profile or SELinux context.
 pub fn security_label(root: &Sysroot) -> Option<String> {
-    let labels =
-        ["/proc/self/attr/apparmor/current", "/proc/self/attr/current"].map(|it| root.text(it));
-    labels
-        .iter()
-        .map(|it| it.trim_end_matches(['\0', '\n']))
-        .find(|it| !it.is_empty())
-        .map(Into::into)
+    for file in ["/proc/self/attr/apparmor/current", "/proc/self/attr/current"] {
+        let text = root.text(file);
+        let label = text.trim_end_matches(['\0', '\n']);
+        if !label.is_empty() {
+            return Some(label.into());
+        }
+    }
+    None
 }
 
 pub fn system_name(root: &Sysroot) -> Option<String> {
@@ -134,6 +142,7 @@ fn distribution(release: &str) -> (Distribution, Option<Version>) {
     (distribution, number.or(by_codename))
 }
 
+/// The Flatpak or snap that confines us, with its name.
 fn sandbox(root: &Sysroot, release: &str) -> Option<(Confinement, Option<String>)> {
     let is_flatpak =
         root.has("/.flatpak-info") || variable("container").as_deref() == Some("flatpak");
@@ -146,45 +155,71 @@ fn sandbox(root: &Sysroot, release: &str) -> Option<(Confinement, Option<String>
     let enforced = label.strip_prefix("snap.").filter(|it| it.ends_with("(enforce)"));
     let name = variable("SNAP_NAME").or_else(|| enforced?.split('.').next().map(Into::into));
     let has_own_root = value(release, "ID") == Some("ubuntu-core") && variable("SNAP").is_some();
-    (enforced.is_some() || has_own_root).then_some((Confinement::Snap, name))
+    if enforced.is_some() || has_own_root { Some((Confinement::Snap, name)) } else { None }
+}
+
+/// What shows that we run in a container of one kind.
+struct ContainerSigns {
+    kind: Confinement,
+    files: &'static [&'static str],
+    variables: &'static [&'static str],
+    /// In the name of the container's manager, or in the cgroups of its first process.
+    words: &'static [&'static str],
 }
 
 /// Apptainer's images often come from Docker, and a pod may run under any engine, so order counts.
+const CONTAINERS: [ContainerSigns; 6] = [
+    ContainerSigns {
+        kind: Confinement::Apptainer,
+        files: &["/.singularity.d"],
+        variables: &["APPTAINER_CONTAINER", "SINGULARITY_CONTAINER"],
+        words: &[],
+    },
+    ContainerSigns {
+        kind: Confinement::Kubernetes,
+        files: &["/run/secrets/kubernetes.io", "/var/run/secrets/kubernetes.io"],
+        variables: &["KUBERNETES_SERVICE_HOST"],
+        words: &["kubepods"],
+    },
+    ContainerSigns {
+        kind: Confinement::Podman,
+        files: &["/run/.containerenv"],
+        variables: &[],
+        words: &["podman", "libpod"],
+    },
+    ContainerSigns {
+        kind: Confinement::Docker,
+        files: &["/.dockerenv"],
+        variables: &[],
+        words: &["docker"],
+    },
+    ContainerSigns {
+        kind: Confinement::Lxc,
+        files: &["/dev/.lxc", "/dev/lxd", "/dev/incus"],
+        variables: &[],
+        words: &["lxc"],
+    },
+    ContainerSigns {
+        kind: Confinement::Container,
+        files: &["/run/systemd/container"],
+        variables: &["container", "NVIDIA_VISIBLE_DEVICES"],
+        words: &[],
+    },
+];
+
 fn container(root: &Sysroot) -> Option<Confinement> {
-    let kinds: [(_, &[&str], &[&str], &[&str]); 6] = [
-        (
-            Confinement::Apptainer,
-            &["/.singularity.d"],
-            &["APPTAINER_CONTAINER", "SINGULARITY_CONTAINER"],
-            &[],
-        ),
-        (
-            Confinement::Kubernetes,
-            &["/run/secrets/kubernetes.io", "/var/run/secrets/kubernetes.io"],
-            &["KUBERNETES_SERVICE_HOST"],
-            &["kubepods"],
-        ),
-        (Confinement::Podman, &["/run/.containerenv"], &[], &["podman", "libpod"]),
-        (Confinement::Docker, &["/.dockerenv"], &[], &["docker"]),
-        (Confinement::Lxc, &["/dev/.lxc", "/dev/lxd", "/dev/incus"], &[], &["lxc"]),
-        (
-            Confinement::Container,
-            &["/run/systemd/container"],
-            &["container", "NVIDIA_VISIBLE_DEVICES"],
-            &[],
-        ),
-    ];
     let manager = variable("container").unwrap_or_else(|| root.text("/run/systemd/container"));
     let hints = manager.clone() + &root.text("/proc/1/cgroup");
-    let found = kinds.iter().find(|(_, files, variables, words)| {
-        files.iter().any(|file| root.has(file))
-            || variables.iter().any(|name| variable(name).is_some())
-            || words.iter().any(|word| hints.contains(word))
-    });
+    let signs = CONTAINERS.iter().find(|signs| {
+        signs.files.iter().any(|file| root.has(file))
+            || signs.variables.iter().any(|name| variable(name).is_some())
+            || signs.words.iter().any(|word| hints.contains(word))
+    })?;
     // systemd counts WSL as a container.
-    found.map(|row| row.0).filter(|kind| *kind != Confinement::Container || manager != "wsl")
+    if signs.kind == Confinement::Container && manager == "wsl" { None } else { Some(signs.kind) }
 }
 
+/// The service of systemd that we are part of, with its name if the cgroups show that.
 fn service(cgroups: &str) -> Option<(Confinement, Option<String>)> {
     let paths = cgroups.lines().filter(|line| line.contains("/system.slice/"));
     let unit = paths.flat_map(|path| path.split('/')).find(|part| part.ends_with(".service"));
@@ -198,15 +233,17 @@ fn service(cgroups: &str) -> Option<(Confinement, Option<String>)> {
 fn is_mounted_read_only(root: &Sysroot) -> bool {
     let tables =
         [("/proc/self/mountinfo", 4, 5), ("/proc/self/mounts", 1, 3), ("/proc/mounts", 1, 3)];
-    let stated = tables.into_iter().find_map(|(file, point, options)| {
+    for (file, point_column, options_column) in tables {
         // The last mount at a point hides those before it.
-        root.text(file).lines().rev().find_map(|line| {
-            let fields: Vec<_> = line.split(' ').collect();
-            let is_read_only = fields.get(options)?.split(',').any(|option| option == "ro");
-            (*fields.get(point)? == "/").then_some(is_read_only)
-        })
-    });
-    stated.unwrap_or_else(|| watch::is_read_only(&root.0))
+        for line in root.text(file).lines().rev() {
+            let columns: Vec<_> = line.split(' ').collect();
+            let Some(options) = columns.get(options_column) else { continue };
+            if columns[point_column] == "/" {
+                return options.split(',').any(|option| option == "ro");
+            }
+        }
+    }
+    watch::is_read_only(&root.0)
 }
 
 #[cfg(test)]

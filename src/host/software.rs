@@ -7,6 +7,7 @@ use crate::knowledge::{Version, version};
 use crate::probe::watch;
 use std::collections::BTreeMap;
 
+/// The installed versions of runtimes.
 #[derive(Default)]
 pub struct Software {
     /// The packages that bear on OpenCL, with their versions. `None` without a list that we read.
@@ -26,7 +27,7 @@ impl Software {
                 || name.contains("nvidia")
         });
         Software {
-            packages: is_known.then_some(all),
+            packages: if is_known { Some(all) } else { None },
             rocm_version: version(&root.text("/opt/rocm/.info/version")),
         }
     }
@@ -59,7 +60,7 @@ pub fn unwritable_pocl_cache() -> Option<String> {
     let chosen = choices.into_iter().find_map(|(name, rest)| Some(variable(name)? + rest));
     let path = std::path::absolute(chosen.as_deref().unwrap_or("/tmp/pocl")).ok()?;
     let existing = path.ancestors().find(|path| path.exists())?;
-    (!existing.is_dir() || !watch::may_write(existing)).then(|| lossless(&path))
+    if existing.is_dir() && watch::may_write(existing) { None } else { Some(lossless(&path)) }
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use super::names::lossless;
 pub use crate::probe::registry::entries;
 use std::path::{Path, PathBuf};
 
+/// The directory that stands for `/`.
 pub struct Sysroot(pub PathBuf);
 
 impl Sysroot {
@@ -36,8 +37,10 @@ impl Sysroot {
 /// A file's trimmed text, or nothing: any of these files may be absent or closed to us.
 pub fn text(path: impl AsRef<Path>) -> String {
     // Reading a pipe or a device might never end.
-    let bytes = Some(path).filter(|it| it.as_ref().is_file()).and_then(|it| std::fs::read(it).ok());
-    String::from_utf8_lossy(&bytes.unwrap_or_default()).trim().into()
+    if !path.as_ref().is_file() {
+        return String::new();
+    }
+    String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).trim().into()
 }
 
 /// As drivers and loaders see it, for which empty is unset.
