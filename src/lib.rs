@@ -44,6 +44,8 @@ mod host;
 #[cfg(feature = "cli")]
 mod knowledge;
 mod model;
+#[cfg(feature = "cli")]
+mod package;
 #[cfg(feature = "probe")]
 mod probe;
 #[cfg(feature = "cli")]

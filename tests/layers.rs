@@ -10,7 +10,7 @@ const LAYERS: [&[&str]; 7] = [
     &["analysis", "knowledge", "finding"],
     &["probe"],
     &["host"],
-    &["doctor", "selftest", "bench"],
+    &["doctor", "package", "selftest", "bench"],
     &["cli"],
 ];
 

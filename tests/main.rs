@@ -12,6 +12,7 @@ mod library;
 mod lint;
 mod load;
 mod manual;
+mod package;
 mod recipes;
 mod report;
 mod selftest;

@@ -14,6 +14,7 @@ mod inventory;
 mod lint;
 mod options;
 mod output_file;
+mod package;
 mod report;
 mod selftest;
 mod source;
@@ -80,6 +81,7 @@ pub enum Command {
     Fleet(fleet::Arguments),
     Diff(diff::Arguments),
     Lint(lint::Arguments),
+    Package(package::Arguments),
     Selftest(selftest::Arguments),
     Bench(bench::Arguments),
     Explain(explain::Arguments),
@@ -128,6 +130,7 @@ fn run(cli: Cli) -> Result<Status> {
         Some(Command::Doctor(arguments)) => doctor::run(arguments, out)?,
         Some(Command::Inventory(arguments)) => inventory::run(arguments, out)?,
         Some(Command::Lint(arguments)) => lint::run(arguments, out)?,
+        Some(Command::Package(arguments)) => package::run(arguments, out)?,
         Some(Command::Selftest(arguments)) => selftest::run(arguments, out)?,
         Some(Command::Generate(arguments)) => generate::run(arguments, &Cli::command())?,
     };

@@ -1,6 +1,9 @@
 //! Where shared libraries are.
 
-use super::sysroot::{Sysroot, entries, file_name, text, variable};
+use super::architecture::Architecture;
+use super::overlay::{Layer, Overlay};
+use super::search_path::SearchPath;
+use super::sysroot::{Sysroot, entries, file_name, variable};
 use crate::knowledge::libraries::stem;
 use crate::knowledge::runtime::library_directories;
 use std::collections::HashSet;
@@ -18,19 +21,6 @@ pub struct Libraries {
     pub searched: Vec<PathBuf>,
     /// Those, and then the other places where a driver may be, each with its entries.
     likely: Vec<(PathBuf, Vec<PathBuf>)>,
-}
-
-/// Debian's multiarch names for one of Rust's architectures.
-fn triplets(architecture: &str, is_little_endian: bool) -> Vec<String> {
-    let names: &[&str] = match (architecture, is_little_endian) {
-        ("x86", _) => &["i386-linux-gnu"],
-        ("arm", _) => &["arm-linux-gnueabihf", "arm-linux-gnueabi"],
-        ("powerpc64", true) => &["powerpc64le-linux-gnu"],
-        ("mips64", true) => &["mips64el-linux-gnuabi64"],
-        ("mips", true) => &["mipsel-linux-gnu"],
-        _ => return vec![format!("{architecture}-linux-gnu")],
-    };
-    names.iter().map(|&name| name.into()).collect()
 }
 
 /// The directories that match, those with a later version first.
@@ -53,26 +43,23 @@ impl Libraries {
     pub fn read(root: &Sysroot) -> Libraries {
         let path = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
         let mut searched: Vec<_> = std::env::split_paths(&path).collect();
-        let mut files = root.list("/etc/ld.so.conf.d");
-        files.push(root.path("/etc/ld.so.conf"));
-        for text in files.iter().map(text) {
-            let listed = text.lines().map(str::trim).filter(|line| line.starts_with('/'));
-            searched.extend(listed.map(|directory| root.path(directory)));
+        let system = Overlay::new(vec![Layer::root(root.0.clone())]);
+        let search_path = SearchPath::read(&system, Architecture::native());
+        for directory in search_path.directories() {
+            searched.push(root.path(directory));
         }
-        let triplets = triplets(std::env::consts::ARCH, cfg!(target_endian = "little"));
-        searched.extend(triplets.iter().map(|triplet| root.path(format!("/usr/lib/{triplet}"))));
-        searched.extend((usize::BITS == 64).then(|| root.path("/usr/lib64")));
-        searched.push(root.path("/usr/lib"));
+        let triplets = Architecture::native().triplets();
 
         // A snap and a Flatpak keep what they bundle in trees of their own.
         let snap = variable("SNAP").map(|tree| Path::new(&tree).join("usr/lib"));
         let bundled = snap.into_iter().chain([root.path("/app/lib")]);
         let mut likely = searched.clone();
-        likely.extend(bundled.flat_map(|directory| [directory.join(&triplets[0]), directory]));
+        likely.push(root.path("/usr/lib64"));
+        likely.extend(bundled.flat_map(|directory| [directory.join(triplets[0]), directory]));
         likely.extend(likely.clone().iter().map(|directory| directory.join("intel-opencl")));
         let patterns = library_directories()
             .into_iter()
-            .map(|pattern| pattern.replace("TRIPLET", &triplets[0]));
+            .map(|pattern| pattern.replace("TRIPLET", triplets[0]));
         likely.extend(patterns.flat_map(|pattern| matching(root, &pattern)));
         let below = |directories: Vec<PathBuf>| -> Vec<_> {
             let all = directories.into_iter().flat_map(|directory| entries(&directory));
@@ -165,16 +152,4 @@ pub fn distinct(paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
         .into_iter()
         .filter(|path| path.canonicalize().is_ok_and(|real| seen.insert(real)))
         .collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::triplets;
-
-    #[test]
-    fn debian_names_some_architectures_in_its_own_way() {
-        assert_eq!(triplets("x86", true), ["i386-linux-gnu"]);
-        assert_eq!(triplets("powerpc64", true), ["powerpc64le-linux-gnu"]);
-        assert_eq!(triplets("s390x", false), ["s390x-linux-gnu"]);
-    }
 }

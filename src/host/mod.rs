@@ -4,14 +4,19 @@
 //! Nothing here loads a driver.
 
 pub mod account;
+pub mod architecture;
+pub mod elf;
 pub mod gpu;
 pub mod gpus;
 pub mod kernel;
 pub mod libraries;
+pub mod linker;
 pub mod names;
 pub mod nodes;
+pub mod overlay;
 pub mod place;
 pub mod registrations;
+pub mod search_path;
 pub mod software;
 pub mod sysroot;
 

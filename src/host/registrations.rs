@@ -7,6 +7,33 @@ use crate::knowledge::runtime::{RUNTIME_LIBRARIES, Runtime, icd_directories};
 use crate::probe::registry::{self, LoaderRules, Registration};
 use std::path::{Path, PathBuf};
 
+const LONGEST_NAME: usize = 4096;
+
+/// The name that the writer of a spoiled `.icd` file meant. It is empty if the file is no text.
+pub fn meant_name(text: &str) -> String {
+    let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+    let line = lines.find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();
+    let is_text = line.len() < LONGEST_NAME && !line.contains(char::REPLACEMENT_CHARACTER);
+    if is_text { line.trim_matches(['"', '\'']).into() } else { String::new() }
+}
+
+/// What is wrong with the text of an `.icd` file that is not the name it was meant to be.
+pub fn text_defect(text: &str) -> &'static str {
+    if text.starts_with('\u{feff}') {
+        "starts with a byte-order mark"
+    } else if text.contains('\r') {
+        "has Windows line endings (CRLF)"
+    } else if text.contains('\n') {
+        "has more than one line"
+    } else if text.trim() != text {
+        "has a stray space"
+    } else if text.starts_with(['"', '\'']) {
+        "has quotes around the name"
+    } else {
+        "is not plain text"
+    }
+}
+
 /// The `.lay` files that a loader reads.
 pub fn layer_files(root: &Sysroot) -> Vec<String> {
     let chosen = variable("OPENCL_LAYER_PATH").map(PathBuf::from);
@@ -59,7 +86,7 @@ fn all_icd_directories(root: &Sysroot, rules: &LoaderRules) -> Vec<PathBuf> {
 
 /// A file such as `pocl.icd.disabled` shows that its driver is left out on purpose, unless a
 /// package manager left it.
-fn is_set_aside(file: &Path) -> bool {
+pub fn is_set_aside(file: &Path) -> bool {
     let Some((_, ending)) = file_name(file).split_once(".icd.") else { return false };
     !["dpkg-", "rpm", "pac"].iter().any(|start| ending.starts_with(start))
 }

@@ -4,23 +4,68 @@ use super::data::DataRow;
 use super::runtime::{FILE, Runtime};
 use std::sync::LazyLock;
 
-/// Files that a runtime cannot do without, and that come in one package.
-struct RuntimeNeed {
-    /// How the names of the libraries start.
-    libraries: Vec<&'static str>,
-    data_files: Vec<&'static str>,
-    part_of: &'static str,
+/// Files that a runtime cannot do without, and that come in one package. `runtimes.toml` describes
+/// the fields.
+pub struct RuntimeNeed {
+    runtimes: Vec<Runtime>,
+    pub part_of: &'static str,
+    pub when: &'static str,
+    pub libraries: Vec<&'static str>,
+    pub symbol: Option<&'static str>,
+    pub files: Vec<&'static str>,
+    pub patterns: Vec<&'static str>,
+    pub is_opened_as_library: bool,
+    pub is_run: bool,
+    pub directories: Vec<&'static str>,
+    pub otherwise: Vec<&'static str>,
+    pub if_strings: Vec<&'static str>,
+    pub unless_strings: Vec<&'static str>,
+    pub if_files: Vec<&'static str>,
+    pub unless_files: Vec<&'static str>,
 }
 
-static NEEDS: LazyLock<Vec<(Runtime, RuntimeNeed)>> = LazyLock::new(|| {
-    let need = |row: DataRow| RuntimeNeed {
-        libraries: row.texts("libraries"),
-        data_files: row.texts("files"),
-        part_of: row.text("part_of"),
-    };
-    let rows = FILE.rows("need", &["runtime", "libraries", "files", "part_of"]);
-    rows.into_iter().map(|row| (Runtime::of_row(row), need(row))).collect()
-});
+#[rustfmt::skip]
+const NEED_KEYS: [&str; 16] = [
+    "runtime", "also", "part_of", "when", "libraries", "symbol", "files", "patterns", "opened", "run",
+    "directories", "otherwise", "if_strings", "unless_strings", "if_files", "unless_files",
+];
+
+static NEEDS: LazyLock<Vec<RuntimeNeed>> =
+    LazyLock::new(|| FILE.rows("need", &NEED_KEYS).into_iter().map(RuntimeNeed::of_row).collect());
+
+impl RuntimeNeed {
+    fn of_row(row: DataRow) -> RuntimeNeed {
+        let mut runtimes = vec![Runtime::of_row(row)];
+        if let Some(other) = row.optional_text("also") {
+            runtimes.push(other.parse().unwrap_or_else(|_| row.reject("also")));
+        }
+        RuntimeNeed {
+            runtimes,
+            part_of: row.text("part_of"),
+            when: row.optional_text("when").unwrap_or("when it starts"),
+            libraries: row.texts("libraries"),
+            symbol: row.optional_text("symbol"),
+            files: row.texts("files"),
+            patterns: row.texts("patterns"),
+            is_opened_as_library: row.flag("opened"),
+            is_run: row.flag("run"),
+            directories: row.texts("directories"),
+            otherwise: row.texts("otherwise"),
+            if_strings: row.texts("if_strings"),
+            unless_strings: row.texts("unless_strings"),
+            if_files: row.texts("if_files"),
+            unless_files: row.texts("unless_files"),
+        }
+    }
+
+    pub fn has_library(&self, library: &str) -> bool {
+        starts_with_any(library, &self.libraries)
+    }
+}
+
+pub fn needs_of(runtime: Runtime) -> Vec<&'static RuntimeNeed> {
+    NEEDS.iter().filter(|need| need.runtimes.contains(&runtime)).collect()
+}
 
 static OPTIONAL: LazyLock<Vec<&str>> = LazyLock::new(|| FILE.texts("optional", "libraries"));
 
@@ -87,9 +132,9 @@ pub fn stem(library: &str) -> &str {
 
 /// What a library or a data file is part of, if some runtime cannot do without it.
 pub fn part_of(path: &str) -> Option<&'static str> {
-    let (_, need) = NEEDS.iter().find(|(_, need)| {
-        starts_with_any(path, &need.libraries) || need.data_files.contains(&file_name(path))
-    })?;
+    let need = NEEDS
+        .iter()
+        .find(|need| need.has_library(path) || need.files.contains(&file_name(path)))?;
     Some(need.part_of)
 }
 
@@ -104,7 +149,7 @@ mod tests {
 
     #[test]
     fn the_data_is_valid() {
-        for (_, need) in NEEDS.iter() {
+        for need in NEEDS.iter() {
             assert!(!need.libraries.iter().any(|library| is_optional(library)));
         }
         assert!(part_of("/usr/lib/clc/spirv64-mesa3d-.spv").unwrap().contains("libclc"));

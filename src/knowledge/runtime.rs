@@ -100,6 +100,23 @@ impl Runtime {
         library.map_or("driver", |library| library.icd_stem)
     }
 
+    /// What people call it.
+    pub fn label(self) -> &'static str {
+        match self {
+            Runtime::Nvidia => "NVIDIA",
+            Runtime::Rocm => "ROCm",
+            Runtime::AmdLegacy => "AMD",
+            Runtime::Neo | Runtime::NeoLegacy => "Intel",
+            Runtime::Beignet => "Beignet",
+            Runtime::IntelCpu => "Intel CPU",
+            Runtime::Rusticl => "rusticl",
+            Runtime::Clover => "Clover",
+            Runtime::Pocl => "PoCL",
+            Runtime::Oclgrind => "Oclgrind",
+            Runtime::Board(vendor) => vendor.name(),
+        }
+    }
+
     /// The one vendor whose GPUs it is made for.
     pub fn vendor(self) -> Option<Vendor> {
         match self {

@@ -120,9 +120,13 @@ impl LoaderRules {
     /// The rules of this loader under this process's variables. `None` if the file is no ICD
     /// loader, such as a preloaded OpenCL.
     pub fn of(loader: &Path) -> Option<LoaderRules> {
-        let bytes = std::fs::read(loader).ok()?;
-        let has = |wanted| strings(&bytes).any(|string| string == wanted);
-        let built_in = strings(&bytes).find(|string| is_vendors_directory(string));
+        LoaderRules::of_bytes(&std::fs::read(loader).ok()?)
+    }
+
+    /// The same, from the content of the loader's file.
+    pub fn of_bytes(bytes: &[u8]) -> Option<LoaderRules> {
+        let has = |wanted| strings(bytes).any(|string| string == wanted);
+        let built_in = strings(bytes).find(|string| is_vendors_directory(string));
         let is_loader =
             has("OCL_ICD_VENDORS") || (built_in.is_some() && has("clIcdGetPlatformIDsKHR"));
         if !is_loader {
@@ -235,17 +239,21 @@ impl LoaderRules {
         if !std::fs::metadata(file)?.is_file() {
             return Err(io::Error::other("not a regular file"));
         }
-        let bytes = std::fs::read(file)?;
-        let text = String::from_utf8_lossy(&bytes);
-        // ocl-icd takes the first line, and the others all but a final newline.
-        let name = if self.is_ocl_icd {
-            text.split('\n').next().unwrap_or_default()
-        } else {
-            text.strip_suffix('\n').unwrap_or(&text)
-        };
-        // The loader holds the name as a C string.
-        Ok(name.split('\0').next().unwrap_or_default().into())
+        Ok(library_named(&std::fs::read(file)?, self.is_ocl_icd))
     }
+}
+
+/// The name that a loader takes from the content of an `.icd` file.
+pub fn library_named(bytes: &[u8], is_ocl_icd: bool) -> String {
+    let text = String::from_utf8_lossy(bytes);
+    // ocl-icd takes the first line, and the others all but a final newline.
+    let name = if is_ocl_icd {
+        text.split('\n').next().unwrap_or_default()
+    } else {
+        text.strip_suffix('\n').unwrap_or(&text)
+    };
+    // The loader holds the name as a C string.
+    name.split('\0').next().unwrap_or_default().into()
 }
 
 /// The paths in a directory, in its own order, which is the one that loaders follow.

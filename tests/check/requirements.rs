@@ -270,7 +270,7 @@ fn driver_versions_order_as_their_numbers_do() {
 
 #[test]
 fn the_documented_autopkgtest_skips_without_a_device() {
-    let page = include_str!("../../docs/check.md");
+    let page = include_str!("../../docs/packaging.md");
     let script = page.split("```").find(|block| block.contains("exit 77")).unwrap();
     let script = script.trim_start_matches("sh").replace("./run-gpu-tests", "echo ran");
     let script = script.replace("clinfo ", &format!("'{}' ", crate::support::tools::OURS));

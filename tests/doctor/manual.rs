@@ -29,10 +29,11 @@ add more. `clinfo explain ID` prints the same text. The finding itself has the e
 ";
 
 /// The man page is where the program lists them all.
-fn ids() -> Vec<String> {
+fn ids(command: &str) -> Vec<String> {
     let directory = tempfile::tempdir().unwrap();
     clinfo(&["generate", "man", directory.path().to_str().unwrap()]).ok();
-    let page = std::fs::read_to_string(directory.path().join("clinfo-doctor.1")).unwrap();
+    let page =
+        std::fs::read_to_string(directory.path().join(format!("clinfo-{command}.1"))).unwrap();
     let findings = page.split(".SH ").find(|section| section.starts_with("FINDINGS")).unwrap();
     let ids = findings.lines().filter_map(|line| line.strip_prefix(r"\fB")?.strip_suffix(r"\fR"));
     let mut ids: Vec<_> = ids.map(|id| id.replace('\\', "")).collect();
@@ -43,11 +44,19 @@ fn ids() -> Vec<String> {
 #[test]
 fn the_page_of_findings_is_what_explain_says() {
     let mut page = String::from(INTRODUCTION);
-    for id in ids() {
-        let explained = clinfo(&["explain", &id]).ok();
-        let (_, rest) = explained.split_once(&format!("{id} (doctor finding)\n")).unwrap();
-        page += &format!("\n## {id}\n{}\n", rest.lines().next().unwrap().trim());
-    }
+    let of_doctor = ids("doctor");
+    let (shared, own): (Vec<_>, _) =
+        ids("package").into_iter().partition(|id| of_doctor.contains(id));
+    let section = |id: &String, command: &str| {
+        let explained = clinfo(&["explain", id]).ok();
+        let (_, rest) = explained.split_once(&format!("{id} ({command} finding)\n")).unwrap();
+        format!("\n## {id}\n{}\n", rest.lines().next().unwrap().trim())
+    };
+    page.extend(of_doctor.iter().map(|id| section(id, "doctor")));
+    page +=
+        "\n# Findings of package\n\n[`clinfo package`](packaging.md) has these of doctor's ids: `";
+    page += &format!("{}`. It has the following too.\n", shared.join("`, `"));
+    page.extend(own.iter().map(|id| section(id, "package")));
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/findings.md");
     if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
         std::fs::write(&file, &page).unwrap();
@@ -58,7 +67,7 @@ fn the_page_of_findings_is_what_explain_says() {
 
 #[test]
 fn staged_hosts_lie_under_the_id_of_a_cause() {
-    let ids = ids();
+    let ids = ids("doctor");
     for entry in std::fs::read_dir(data("doctor/hosts")).unwrap() {
         let file = entry.unwrap().path();
         let name = file.file_stem().unwrap().to_str().unwrap().to_owned();

@@ -3,8 +3,18 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 
-const COMMANDS: [&str; 9] =
-    ["doctor", "check", "inventory", "fleet", "diff", "lint", "selftest", "bench", "explain"];
+const COMMANDS: [&str; 10] = [
+    "doctor",
+    "check",
+    "inventory",
+    "fleet",
+    "diff",
+    "lint",
+    "package",
+    "selftest",
+    "bench",
+    "explain",
+];
 
 fn pages(directory: &Path) -> BTreeMap<String, String> {
     let files = std::fs::read_dir(directory).unwrap().map(|entry| entry.unwrap());

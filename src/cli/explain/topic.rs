@@ -1,16 +1,18 @@
-//! What `explain` can explain, gathered from the catalog, from lint and from doctor.
+//! What `explain` can explain, gathered from the catalog, from lint, doctor and package.
 
 use crate::analysis::lint;
 use crate::analysis::requirement::names;
 use crate::doctor::FindingKind;
 use crate::model::catalog::{self, Layout, Owner, Property, ValueSource, When, normalise};
+use crate::package::PackageFault;
 
-/// A property, a rule of lint by its id, or a finding of doctor.
+/// A property, a rule of lint by its id, or a finding of doctor or of package.
 #[derive(Clone, Copy)]
 pub enum ExplainTopic {
     Property(&'static Property),
     Rule(&'static str),
     Finding(FindingKind),
+    PackageFinding(PackageFault),
 }
 
 /// The form in which names are compared. Spaces, `-` and `_` are all the same, and so are upper and
@@ -22,10 +24,14 @@ fn comparable(name: &str) -> String {
 impl ExplainTopic {
     pub fn all() -> impl Iterator<Item = ExplainTopic> {
         let findings = FindingKind::ALL.iter().copied().map(ExplainTopic::Finding);
+        // An id that both commands have means the same in each.
+        let is_new = |fault: &PackageFault| fault.id().parse::<FindingKind>().is_err();
+        let of_package = PackageFault::ALL.iter().copied().filter(is_new);
         catalog::all()
             .map(ExplainTopic::Property)
             .chain(lint::rule_ids().map(ExplainTopic::Rule))
             .chain(findings)
+            .chain(of_package.map(ExplainTopic::PackageFinding))
     }
 
     pub fn name(self) -> &'static str {
@@ -33,6 +39,7 @@ impl ExplainTopic {
             ExplainTopic::Property(property) => property.name,
             ExplainTopic::Rule(id) => id,
             ExplainTopic::Finding(kind) => kind.id(),
+            ExplainTopic::PackageFinding(fault) => fault.id(),
         }
     }
 
@@ -53,6 +60,7 @@ impl ExplainTopic {
             },
             ExplainTopic::Rule(_) => "lint rule",
             ExplainTopic::Finding(_) => "doctor finding",
+            ExplainTopic::PackageFinding(_) => "package finding",
         }
     }
 
@@ -88,6 +96,7 @@ impl ExplainTopic {
             ExplainTopic::Property(property) => vec![property.meaning().into()],
             ExplainTopic::Rule(id) => lint::describe_rule(id).unwrap_or_default(),
             ExplainTopic::Finding(kind) => vec![kind.explanation().into()],
+            ExplainTopic::PackageFinding(fault) => vec![fault.explanation().into()],
         }
     }
 }

@@ -2,6 +2,7 @@
 //! and from `manual.txt`, both of which are written as `Title:` and then its lines.
 
 use crate::doctor::FindingKind;
+use crate::package::PackageFault;
 use clap::Command;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
@@ -13,7 +14,7 @@ const DATE: &str = "2026-12-26";
 /// The sections that end every page, in the order that man-pages(7) gives.
 const CLOSING: [&str; 4] = ["Exit status", "Environment", "Files", "Examples"];
 /// These commands never ask a driver.
-const WITHOUT_DRIVERS: [&str; 2] = ["explain", "fleet"];
+const WITHOUT_DRIVERS: [&str; 3] = ["explain", "fleet", "package"];
 
 /// A `Title:` and the lines below it.
 struct HelpSection {
@@ -93,11 +94,16 @@ fn page(command: &Command, top: &Command) -> io::Result<String> {
             verbatim(&mut roff, &section.lines);
         }
     }
-    if command.get_name() == "doctor" {
+    let findings: Vec<_> = match command.get_name() {
+        "doctor" => FindingKind::ALL.iter().map(|kind| (kind.id(), kind.explanation())).collect(),
+        "package" => PackageFault::ALL.iter().map(|kind| (kind.id(), kind.explanation())).collect(),
+        _ => Vec::new(),
+    };
+    if !findings.is_empty() {
         roff.control("SH", ["FINDINGS"]);
-        for kind in FindingKind::ALL {
-            roff.control("TP", []).text([bold(kind.id())]).text([roman(kind.explanation())]);
-        }
+    }
+    for (id, explanation) in findings {
+        roff.control("TP", []).text([bold(id)]).text([roman(explanation)]);
     }
     for title in CLOSING {
         let mut shared_lines = lines_of(&shared, title);

@@ -2,6 +2,7 @@
 
 use super::Facts;
 use super::driver::{Driver, Skipped};
+use crate::host::registrations::text_defect;
 use crate::model::report::{Problem, ProblemKind};
 
 pub enum DriverStatus<'a> {
@@ -113,11 +114,6 @@ fn defect(driver: &Driver) -> Option<&'static str> {
         Some(Skipped::Empty) => "has no name on its first line",
         Some(Skipped::Misnamed) => "does not end in lower-case .icd",
         None if *name == driver.trial.library => return None,
-        None if name.starts_with('\u{feff}') => "starts with a byte-order mark",
-        None if name.contains('\r') => "has Windows line endings (CRLF)",
-        None if name.contains('\n') => "has more than one line",
-        None if name.trim() != name => "has a stray space",
-        None if name.starts_with(['"', '\'']) => "has quotes around the name",
-        None => "is not plain text",
+        None => text_defect(name),
     })
 }

@@ -5,12 +5,12 @@ use super::listing::{self, resolved, short_plan};
 use crate::doctor::facts::{Driver, FailedLoad, Listing, Opened, Trial};
 use crate::host::libraries::Libraries;
 use crate::host::names::lossless;
+use crate::host::registrations::meant_name;
 use crate::model::Result;
 use crate::probe::{InspectedPlatform, Inspection, Probe};
 use std::path::Path;
 
 /// `PATH_MAX`. A longer name would not fit the worker's environment either.
-const LONGEST_NAME: usize = 4096;
 
 #[derive(Clone, Copy)]
 pub struct Trials<'a> {
@@ -120,13 +120,7 @@ impl Trials<'_> {
 
 /// The name that the writer of a spoiled file meant.
 fn intended(name: &str) -> String {
-    if Path::new(name).is_file() {
-        return name.into();
-    }
-    let mut lines = name.trim_start_matches('\u{feff}').lines().map(str::trim);
-    let line = lines.find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();
-    let is_text = line.len() < LONGEST_NAME && !line.contains(char::REPLACEMENT_CHARACTER);
-    if is_text { line.trim_matches(['"', '\'']).into() } else { String::new() }
+    if Path::new(name).is_file() { name.into() } else { meant_name(name) }
 }
 
 fn places(trial: &Trial, all: &Listing) -> Vec<usize> {
