@@ -35,15 +35,15 @@ impl Defect {
 }
 
 /// The folders in which Windows looks for a DLL that is named without one.
-pub struct SearchPath {
+pub struct DllSearchPath {
     program: Option<PathBuf>,
     system: PathBuf,
 }
 
-impl SearchPath {
-    pub fn new(system: &str) -> SearchPath {
+impl DllSearchPath {
+    pub fn new(system: &str) -> DllSearchPath {
         let program = std::env::current_exe().ok().and_then(|exe| Some(exe.parent()?.into()));
-        SearchPath { program, system: system.into() }
+        DllSearchPath { program, system: system.into() }
     }
 
     /// Each file of this name, in Windows's order.

@@ -1,7 +1,7 @@
 //! Collects the facts about Windows.
 
 use super::WindowsHost;
-use super::dll::SearchPath;
+use super::dll::DllSearchPath;
 use crate::doctor::facts::{Driver, Facts, Gpu, Loader, Search, Source};
 use crate::doctor::gather::{Registered, Trials};
 use crate::knowledge::vendor::Vendor;
@@ -30,7 +30,7 @@ pub fn find_drivers(setup: &Setup, trials: &Trials) -> Result<Registered> {
 
 impl WindowsHost {
     pub fn read(setup: Setup, facts: &mut Facts) -> WindowsHost {
-        let search = SearchPath::new(&setup.system_directory);
+        let search = DllSearchPath::new(&setup.system_directory);
         let loaders: Vec<_> =
             search.find("OpenCL.dll").iter().map(|file| file.display().to_string()).collect();
         let registered = setup.registrations.iter().map(|entry| &entry.library);
