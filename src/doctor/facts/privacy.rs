@@ -102,8 +102,9 @@ impl Secret {
         }
         // Outside paths nothing else counts: the user `max` must not change `CL_DEVICE_MAX_SAMPLERS`.
         let is_own_part = is_boundary(before, spelling) && is_boundary(spelling, after);
-        let is_long_user_name = self.stand_in.is_user() && spelling.len() >= SHORTEST_EMBEDDED_NAME;
-        let is_match = (is_own_part || is_long_user_name)
+        let is_embedded_user =
+            self.stand_in.is_user() && (is_own_part || spelling.len() >= SHORTEST_EMBEDDED_NAME);
+        let is_match = (is_whole_word || is_embedded_user)
             && spelling.to_lowercase() == self.text.to_lowercase()
             && is_in_path(text, start);
         if !is_match {
@@ -267,6 +268,7 @@ mod tests {
     fn other_letter_cases_count_only_in_paths() {
         let redact = |text| privacy().redact(text);
         assert_eq!(redact("/mnt/AL/Al2/libAl.so"), "/mnt/${USER:A}/${USER:Aa}2/lib${USER:Aa}.so");
+        assert_eq!(redact("/BOX/.tmpkBOX"), "/${HOSTNAME:A}/.tmpkBOX");
         assert_eq!(redact("/data/Big Al Things/lib"), "/data/Big ${USER:Aa} Things/lib");
         assert_eq!(redact("/lib/a.so fails in CL_AL. Al"), "/lib/a.so fails in CL_AL. Al");
     }
