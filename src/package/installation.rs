@@ -176,7 +176,7 @@ impl Installation {
         let root = Overlay::new(vec![Layer::root(layers[0].source.clone())]);
         let source = match root.find(&place) {
             Ok(file) if source.starts_with(&layers[0].source) => {
-                layers[0].source.join(&file.path[1..])
+                layers[0].source.join(file.path.trim_start_matches('/'))
             }
             _ => path.canonicalize()?,
         };

@@ -166,3 +166,19 @@ fn the_real_drivers_get_the_files_that_the_real_linker_gives_them() {
         assert_eq!(ours, real);
     }
 }
+
+#[test]
+fn a_driver_for_another_architecture_needs_a_root_for_it() {
+    let (tree, root) = (Tree::with_driver("", &[]), Tree::new());
+    let for_riscv = |path: std::path::PathBuf| {
+        let mut library = std::fs::read(path).unwrap();
+        library[18] = 243;
+        library
+    };
+    tree.write(DRIVER, for_riscv(tree.path(DRIVER)));
+    tree.has("error library-does-not-load", "give such a system as --root");
+    tree.driver("", &["-nostdlib", "-l:libz.so.1"]).write(DRIVER, for_riscv(tree.path(DRIVER)));
+    let zlib = "/usr/lib/riscv64-linux-gnu/libz.so.1";
+    root.library(zlib, "", &["-nostdlib"]).write(zlib, for_riscv(root.path(zlib)));
+    tree.check(&["--strict", "--root", root.top()]).expect_status(0).prints("riscv64");
+}
