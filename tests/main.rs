@@ -13,6 +13,7 @@ mod lint;
 mod load;
 mod manual;
 mod package;
+mod program;
 mod recipes;
 mod report;
 mod selftest;

@@ -5,11 +5,12 @@ use super::options::{ColorArgs, TimeoutArgs};
 use super::output_file::{FileKind, OutputFile};
 use super::status::Status;
 use super::terminal;
-use crate::doctor::{self, Case, Diagnosis, FindingKind, Sysroot};
+use crate::doctor::{self, Case, Diagnosis, Examiner, FindingKind, Sysroot};
 use crate::finding::junit_suite;
 use crate::format::{input, json};
 use anyhow::Context;
 use clap::ValueHint;
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -24,12 +25,19 @@ watches which libraries and device nodes it fails to open. It then tries, in a w
 fix that changes nothing on this machine; one that helps is marked as tried and comes first. Where \
 the evidence shows no cause, it says so. It needs no root and changes no setting.
 
+With a program after --, doctor runs it once, follows it to the process that uses OpenCL, and makes \
+the diagnosis with that process's loader, variables, libraries, limits and user. The program's output \
+goes to stderr, and --timeout does not end it. --pid does the same for a running process. Both are \
+for Linux.
+
 Your home directory, user name and host name are hidden in all that it prints and saves. \
 `clinfo explain ID` says what a finding means.";
 
 const HELP: &str = "\
 Examples:
   clinfo doctor                    Show the drivers, the GPUs and what is wrong
+  clinfo doctor -- python app.py   Find out why this program gets no device
+  clinfo doctor --pid 1234         The same for a running process
   clinfo doctor --json             The same, with a stable id for each finding
   clinfo doctor --markdown         A block to paste into a bug report
   clinfo doctor --save facts.json  Also keep the facts, to attach to the report
@@ -41,7 +49,8 @@ Exit status:
   0  no error, though there may be warnings and notes
   1  an error that is not allowed, such as no usable device or a driver that
      crashes; with --strict also a warning, or an unused entry of an allow file
-  2  bad usage, or a file that cannot be read or written";
+  2  bad usage, a file that cannot be read or written, or a program that
+     cannot be started";
 
 /// Find out why a device is missing, and how to get it back
 #[derive(clap::Args)]
@@ -63,6 +72,15 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     #[arg(conflicts_with = "sysroot")]
     load: Option<PathBuf>,
+
+    /// Take the view of this running process, without stopping it
+    #[arg(long, value_name = "PID", conflicts_with_all = ["load", "program"])]
+    pid: Option<u32>,
+
+    /// Run this program with its arguments, and take its view
+    #[arg(last = true, value_name = "PROGRAM", conflicts_with = "load")]
+    #[arg(value_hint = ValueHint::CommandName)]
+    program: Vec<OsString>,
 
     /// Accept the findings with this ID; may be repeated
     #[arg(long, value_name = "ID", value_delimiter = ',')]
@@ -93,7 +111,10 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> 
         Some(file) => input::read(file, LARGEST_FILE_IN_MIB, "doctor's facts")
             .and_then(|bytes| doctor::load(&bytes))
             .with_context(|| input::name(file))?,
-        None => gather(&arguments)?,
+        None => match gather(&arguments)? {
+            Some(case) => case,
+            None => return Ok(Status::Done),
+        },
     };
     let (mut diagnosis, screen) = (Diagnosis::of(&case), arguments.color.screen());
     for cause in arguments.allow.iter().chain(allow_entries.iter().map(|entry| &entry.value)) {
@@ -122,7 +143,8 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> 
     ci.finish("clinfo doctor", if diagnosis.fails(strict) { Status::No } else { Status::Done })
 }
 
-fn gather(arguments: &Arguments) -> anyhow::Result<Case> {
+/// `None` if another doctor started this one in a program's view, and has been given the facts.
+fn gather(arguments: &Arguments) -> anyhow::Result<Option<Case>> {
     let root = arguments.sysroot.as_deref().unwrap_or(Path::new("/"));
     anyhow::ensure!(root.is_dir(), "--sysroot: {} is not a directory", root.display());
     // Each driver runs several times, and what it prints may name the user.
@@ -132,5 +154,22 @@ fn gather(arguments: &Arguments) -> anyhow::Result<Case> {
             terminal::show_progress(|| format!("clinfo: {stage}"));
         }
     };
-    Ok(Case::gather(&Sysroot(std::path::absolute(root)?), &probe, &show)?)
+    let root = Sysroot(std::path::absolute(root)?);
+    if doctor::answer_if_second_run(&root, &probe)? {
+        return Ok(None);
+    }
+    let examiner = Examiner { root: &root, probe: &probe, stage: &show };
+    let case = if let Some(id) = arguments.pid {
+        Examiner::check_system()?;
+        examiner.process(id)?
+    } else if arguments.program.is_empty() {
+        examiner.machine()?
+    } else {
+        Examiner::check_system()?;
+        terminal::warn(
+            "waiting until the program ends; press Ctrl-C once it has looked for devices",
+        );
+        examiner.program(&arguments.program)?
+    };
+    Ok(Some(case))
 }

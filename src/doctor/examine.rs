@@ -36,7 +36,7 @@ impl Case {
             }
             (_, other) => System::Other(other.into()),
         };
-        let mut case = Case { facts, system };
+        let mut case = Case { facts, system, own: None };
         case.investigate(root, &account, &trials, stage)?;
         Ok(case)
     }

@@ -7,14 +7,18 @@
 //!
 //! A fix may carry a `Change`. `examine` tries the change in a worker, and the causes then run
 //! again with its outcome among the facts.
+//!
+//! `program` gathers the same case in the view of another program.
 
 mod causes;
 mod claim;
+mod contrast;
 mod evidence;
 mod examine;
 mod facts;
 mod gather;
 mod output;
+mod program;
 mod rank;
 mod remedies;
 mod saved;
@@ -24,5 +28,6 @@ mod windows;
 pub use crate::host::sysroot::Sysroot;
 pub use causes::Cause as FindingKind;
 pub use output::{Diagnosis, write_markdown, write_text};
+pub use program::{Examiner, answer_if_second_run};
 pub use saved::{load, save};
 pub use system::Case;

@@ -9,6 +9,8 @@ use crate::host::Host;
 pub struct Case {
     pub facts: Facts,
     pub system: System,
+    /// clinfo's own case, if this one was gathered in the view of another program.
+    pub own: Option<Box<Case>>,
 }
 
 /// The facts that only one kind of system has.

@@ -15,9 +15,11 @@ pub mod names;
 pub mod nodes;
 pub mod overlay;
 pub mod place;
+pub mod process;
 pub mod registrations;
 pub mod search_path;
 pub mod software;
+pub mod symbols;
 pub mod sysroot;
 
 use account::Account;

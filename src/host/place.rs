@@ -220,7 +220,7 @@ fn container(root: &Sysroot) -> Option<Confinement> {
 }
 
 /// The service of systemd that we are part of, with its name if the cgroups show that.
-fn service(cgroups: &str) -> Option<(Confinement, Option<String>)> {
+pub fn service(cgroups: &str) -> Option<(Confinement, Option<String>)> {
     let paths = cgroups.lines().filter(|line| line.contains("/system.slice/"));
     let unit = paths.flat_map(|path| path.split('/')).find(|part| part.ends_with(".service"));
     match unit {

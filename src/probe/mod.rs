@@ -8,6 +8,7 @@ mod children;
 mod confine;
 mod deadline;
 mod ffi;
+mod imitate;
 mod inspection;
 mod observer;
 mod protocol;
@@ -19,6 +20,7 @@ mod sys;
 pub(crate) mod timing;
 mod worker;
 
+pub(crate) use imitate::SecondRun;
 pub use inspection::{InspectedPlatform, Inspection};
 pub use observer::{Observer, Wait};
 pub use role::run_worker_if_requested;
@@ -26,4 +28,4 @@ pub use settings::Probe;
 pub use supervisor::in_parallel;
 #[cfg(feature = "cli")]
 pub(crate) use sys::SHELL_EXPANDS_WILDCARDS;
-pub(crate) use sys::{pcie, watch, windows_setup};
+pub(crate) use sys::{follow, pcie, watch, windows_setup};

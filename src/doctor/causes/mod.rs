@@ -57,6 +57,19 @@ mod not_inspected;
 mod nvidia_version_mismatch;
 mod pocl_cache_unwritable;
 mod pocl_devices_variable;
+mod program_architecture;
+mod program_brings_library;
+mod program_directory;
+mod program_gets_less;
+mod program_has_own_loader;
+mod program_in_sandbox;
+mod program_limit;
+mod program_misses_loader;
+mod program_never_opens_opencl;
+mod program_not_fully_seen;
+mod program_opens_no_loader;
+mod program_user;
+mod program_variable;
 mod registry_value_ignored;
 mod resource_limit;
 mod rusticl_not_enabled;
@@ -79,6 +92,20 @@ impl Cause {
     /// Findings that are equally severe and relevant come in this order, so a cause stands before
     /// those that it may bring about. It is also the order within each `Step` of an inquiry.
     pub const ALL: &[Cause] = &[
+        // What sets another program apart from clinfo.
+        program_architecture::CAUSE,
+        program_in_sandbox::CAUSE,
+        program_misses_loader::CAUSE,
+        program_opens_no_loader::CAUSE,
+        program_has_own_loader::CAUSE,
+        program_brings_library::CAUSE,
+        program_variable::CAUSE,
+        program_limit::CAUSE,
+        program_directory::CAUSE,
+        program_user::CAUSE,
+        program_gets_less::CAUSE,
+        program_never_opens_opencl::CAUSE,
+        program_not_fully_seen::CAUSE,
         // What an experiment proved.
         layer_fault::CAUSE,
         variable_breaks_driver::CAUSE,

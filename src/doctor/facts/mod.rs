@@ -10,6 +10,7 @@ mod listing;
 mod privacy;
 mod status;
 mod variables;
+mod view;
 
 pub use crate::finding::Change;
 pub use crate::host::gpu::Gpu;
@@ -24,6 +25,7 @@ pub use listing::{Device, Listing, Platform};
 pub use privacy::{Piece, Privacy};
 pub use status::{DriverStatus, Rejection};
 pub use variables::HIDDEN_VALUE;
+pub use view::{Aspect, Opening, ProgramDifference, ProgramView, Viewer};
 
 use crate::knowledge::runtime::Runtime;
 use crate::knowledge::vendor::Vendor;
@@ -47,6 +49,8 @@ pub struct Facts {
     pub experiments: Vec<Experiment>,
     /// Our workers that hang in the kernel, beyond killing.
     pub stuck_workers: usize,
+    /// The program that the diagnosis is for, if it is not clinfo.
+    pub view: Option<ProgramView>,
     pub privacy: Privacy,
 }
 

@@ -39,6 +39,18 @@ fn both<A: Send, B: Send>(
     Ok(pair.expect("each job has a result"))
 }
 
+/// The facts of one run with all drivers, and no others.
+pub fn listing_alone(probe: &Probe, runs_kernel: bool) -> Result<Facts> {
+    let listing = if runs_kernel {
+        listing::of(&probe.run_plan(&listing::full_plan())?)
+    } else {
+        listing::of(&probe.run_plan(&listing::short_plan())?)
+    };
+    let mut facts = Facts { listing, ..Facts::default() };
+    environment::hide_echoed_values(&mut facts);
+    Ok(facts)
+}
+
 /// `find` tries each registered driver alone. It overlaps the real run, so that a hung driver is
 /// not waited for once more.
 pub fn drivers(

@@ -1,11 +1,11 @@
 //! All that `doctor` shows. Its JSON is this structure.
 
+use super::program::{self, ProgramRow};
 use crate::doctor::causes::Cause;
 use crate::doctor::evidence::drivers::is_wanted;
 use crate::doctor::evidence::variables::{Removed, cure_of_driver};
 use crate::doctor::facts::{Device, Driver, DriverStatus, Facts, Mapped};
 use crate::doctor::system::{Case, System};
-use crate::doctor::{causes, rank};
 use crate::finding::Finding;
 use crate::knowledge::runtime::Runtime;
 use crate::knowledge::variables::{DIRECTORIES, GENERAL};
@@ -22,6 +22,8 @@ const FORMAT: u32 = 1;
 pub struct Diagnosis {
     format: u32,
     pub version: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub program: Option<ProgramRow>,
     pub loader: Option<LoaderRow>,
     pub environment: BTreeMap<String, String>,
     pub drivers: Vec<DriverRow>,
@@ -73,9 +75,10 @@ pub struct DeviceRow {
 
 impl Diagnosis {
     pub fn of(case: &Case) -> Diagnosis {
+        let (program, mut findings) = (ProgramRow::of(case), program::findings(case));
+        let case = program::shown_case(case);
         let facts = &case.facts;
         let redact = |text: &mut String| *text = facts.privacy.show(text);
-        let mut findings = rank::findings(facts, causes::claims(case));
         for Finding { summary, evidence, fixes, .. } in &mut findings {
             evidence.iter_mut().chain([summary]).for_each(redact);
             for fix in fixes {
@@ -90,6 +93,7 @@ impl Diagnosis {
         Diagnosis {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION"),
+            program,
             loader: loader_row(facts),
             environment,
             drivers: facts.drivers.iter().map(|driver| driver_row(facts, driver)).collect(),

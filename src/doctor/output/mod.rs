@@ -2,6 +2,7 @@
 
 mod diagnosis;
 mod print;
+mod program;
 
 pub use diagnosis::Diagnosis;
 pub use print::{write_markdown, write_text};

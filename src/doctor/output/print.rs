@@ -9,6 +9,12 @@ use std::io::{self, Write};
 pub fn write_text(out: &mut dyn Write, screen: Screen, diagnosis: &Diagnosis) -> io::Result<()> {
     let Diagnosis { version, environment, drivers, gpus, findings, .. } = diagnosis;
     writeln!(out, "clinfo {version} doctor")?;
+    if let Some(program) = &diagnosis.program {
+        writeln!(out)?;
+        for sentence in &program.summary {
+            screen.wrap(out, "", 2, &escape(sentence))?;
+        }
+    }
     section(out, screen, "Loader", diagnosis.loader.iter().flat_map(loader).collect())?;
     if !environment.is_empty() {
         let variables = environment.iter().map(|(name, value)| (2, format!("{name}={value}")));

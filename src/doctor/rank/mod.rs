@@ -2,6 +2,7 @@
 //! order the findings come, and in which order their fixes do.
 
 mod fixes;
+pub mod program;
 mod severity;
 
 use super::claim::{Claim, Relevance};

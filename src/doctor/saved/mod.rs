@@ -2,8 +2,10 @@
 
 mod codec;
 mod schema;
+mod view;
 
-use crate::doctor::facts::{Facts, Privacy, Source};
+use crate::doctor::contrast::culprits;
+use crate::doctor::facts::{Aspect, Facts, Privacy, Source};
 use crate::doctor::gather;
 use crate::doctor::system::Case;
 use crate::host::account::{Account, host_names};
@@ -18,8 +20,17 @@ const KEY: &str = "clinfo_doctor_facts";
 /// Goes up only when a key changes its meaning. Every later release reads every earlier format.
 const FORMAT: u64 = 1;
 /// The values under these keys are our own words, even if a user or a host has the same name.
-const VOCABULARY: [&str; 8] =
-    ["os", "kind", "vendor", "confinement", "distribution", "kernel_driver", "call", "errno"];
+const VOCABULARY: [&str; 9] = [
+    "os",
+    "kind",
+    "vendor",
+    "confinement",
+    "distribution",
+    "kernel_driver",
+    "call",
+    "errno",
+    "opening",
+];
 
 /// The text of the file.
 pub fn save(case: &Case) -> String {
@@ -62,6 +73,15 @@ pub fn load(bytes: &[u8]) -> Result<Case> {
         let root = Sysroot("/".into());
         redact(&gather::privacy(Account::read(&root).name, host_names(&root)), &mut saved["case"]);
     }
+    read(&saved, may_have_secrets)
+}
+
+/// Reads what `save` has just written in another process of ours, and hides nothing more in it.
+pub fn load_from_second_run(bytes: &[u8]) -> Result<Case> {
+    read(&parse(bytes)?, false)
+}
+
+fn read(saved: &Value, may_have_secrets: bool) -> Result<Case> {
     let mut case = Case::absent();
     if let Err(damage) = case.read(&saved["case"]) {
         let why = format!(
@@ -70,6 +90,12 @@ pub fn load(bytes: &[u8]) -> Result<Case> {
         );
         return Err(Error::new(ErrorKind::Damaged, why));
     }
+    settle(&mut case, may_have_secrets)?;
+    Ok(case)
+}
+
+/// Checks a case that has been read, and takes out what today's release would not have saved.
+fn settle(case: &mut Case, may_have_secrets: bool) -> Result<()> {
     let facts = &mut case.facts;
     check_variable_names(facts)?;
     facts.privacy = Privacy::of_saved_facts();
@@ -80,7 +106,7 @@ pub fn load(bytes: &[u8]) -> Result<Case> {
     }
     facts.forget_blameless_variables();
     facts.forget_unused_conda_prefix();
-    Ok(case)
+    case.own.as_deref_mut().map_or(Ok(()), |own| settle(own, may_have_secrets))
 }
 
 fn not_facts(why: &str) -> Error {
@@ -128,6 +154,9 @@ fn check_variable_names(facts: &Facts) -> Result<()> {
         if let Source::Variable(name) = &driver.source {
             names.push(name);
         }
+    }
+    if let Some(view) = &facts.view {
+        names.extend(culprits(view, Aspect::Variable).map(|variable| &variable.name));
     }
     match names.into_iter().find(|name| !is_plain_name(name)) {
         Some(name) => {

@@ -32,6 +32,7 @@ use serde_json::{Value, json};
 record!(Case required ["facts", "system"] {
     "facts" => facts,
     "system" => system,
+    "own" => own,
 });
 
 variants!(System tag "os" content "host" absent System::Other(String::new()), {
@@ -51,6 +52,7 @@ record!(Facts {
     "variables" => variables,
     "experiments" => experiments,
     "stuck_workers" => stuck_workers,
+    "view" => view,
 } unsaved privacy);
 
 // What the drivers offer.

@@ -33,6 +33,7 @@
 
 #![allow(unsafe_code)]
 
+pub mod follow;
 pub mod pcie;
 pub mod watch;
 pub mod windows_setup;

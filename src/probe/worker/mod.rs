@@ -27,6 +27,7 @@ use std::io;
 /// Does the supervisor's job. The contexts are released only after the supervisor has every answer.
 pub fn main() -> io::Result<()> {
     let mut connection = Connection::open()?;
+    super::imitate::start_if_requested();
     let mut contexts = Vec::new();
     if let Some(library) = &connection.job.inspect {
         inspection::inspect(&connection, library);

@@ -4,5 +4,6 @@ pub mod experiment;
 pub mod fault;
 pub mod library;
 pub mod messages;
+pub mod program;
 pub mod stray;
 pub mod windows;

@@ -1,0 +1,238 @@
+//! Follows the system calls of a program's threads and children with ptrace.
+//!
+//! A program may be of another architecture than ours, and number its calls differently. So a call
+//! that names a file is known by its arguments, which have one form everywhere.
+
+use super::os_string;
+use crate::probe::sys::follow::{FollowedRun, Follower, PathCall};
+use libc::{c_int, c_long, pid_t};
+use rustix::thread::CapabilitySet;
+use std::fs::File;
+use std::io;
+use std::os::unix::fs::{FileExt, MetadataExt};
+use std::path::{Path, PathBuf};
+
+// Requests of ptrace. The C libraries differ in their types, and some lack the last.
+const DETACH: c_long = 17;
+const SYSCALL: c_long = 24;
+const SEIZE: c_long = 0x4206;
+const INTERRUPT: c_long = 0x4207;
+const LISTEN: c_long = 0x4208;
+const GET_SYSCALL_INFO: c_long = 0x420e;
+
+/// The event of a thread that is new, or that `INTERRUPT` or a signal such as SIGSTOP has stopped.
+const EVENT_STOP: c_int = 128;
+/// The signal of a thread that has stopped at a system call.
+const SYSCALL_STOP: c_int = libc::SIGTRAP | 0x80;
+/// The `operation` at the start of a call.
+const ENTRY: u8 = 1;
+
+/// `execve` here, and in the 32-bit programs of x86, Arm, POWER and IBM Z.
+const EXECVE: [c_long; 2] = [libc::SYS_execve, 11];
+/// The old `open`, which musl uses, on x86-64 and on the others that have it.
+const OPEN: [c_long; 2] = [2, 5];
+
+/// The kernel's `struct ptrace_syscall_info`.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+struct CallInfo {
+    operation: u8,
+    padding: [u8; 3],
+    architecture: u32,
+    instruction: u64,
+    stack: u64,
+    /// The call's number at its entry, and its result at its exit.
+    number_or_result: i64,
+    arguments: [u64; 6],
+}
+
+/// Makes a request whose data is a number, and says whether it succeeded.
+fn control(request: c_long, thread: pid_t, data: c_int) -> bool {
+    let (thread, data) = (c_long::from(thread), c_long::from(data));
+    // SAFETY: no request gets an address in this process.
+    unsafe { libc::syscall(libc::SYS_ptrace, request, thread, 0usize, data) >= 0 }
+}
+
+/// `None` before Linux 5.3.
+fn call_info(thread: pid_t) -> Option<CallInfo> {
+    let mut info = CallInfo::default();
+    let (thread, size) = (c_long::from(thread), size_of::<CallInfo>());
+    // SAFETY: the kernel writes no more than `size` bytes, and any bytes are valid there.
+    let result =
+        unsafe { libc::syscall(libc::SYS_ptrace, GET_SYSCALL_INFO, thread, size, &raw mut info) };
+    if result > 0 { Some(info) } else { None }
+}
+
+/// Starts to trace a child of ours from this thread, and says whether the system allows that.
+pub fn attach(process: pid_t) -> bool {
+    let options = libc::PTRACE_O_TRACESYSGOOD
+        | libc::PTRACE_O_TRACECLONE
+        | libc::PTRACE_O_TRACEFORK
+        | libc::PTRACE_O_TRACEVFORK
+        | libc::PTRACE_O_TRACEEXEC
+        | libc::PTRACE_O_TRACEEXIT;
+    if !control(SEIZE, process, options) || !control(INTERRUPT, process, 0) {
+        return false;
+    }
+    let can_trace = wait_for_thread().is_ok() && call_info(process).is_some();
+    control(if can_trace { SYSCALL } else { DETACH }, process, 0) && can_trace
+}
+
+/// The next traced thread that stops or ends, with its status. It fails when none is left.
+pub fn wait_for_thread() -> io::Result<(pid_t, c_int)> {
+    let mut status = 0;
+    // SAFETY: the pointer is to a local variable.
+    match unsafe { libc::waitpid(-1, &mut status, libc::__WALL | libc::__WNOTHREAD) } {
+        -1 => Err(io::Error::last_os_error()),
+        thread => Ok((thread, status)),
+    }
+}
+
+/// A thread that we trace.
+struct TracedThread {
+    id: pid_t,
+    process: u32,
+    /// The call that it is in.
+    call: Option<CallInfo>,
+}
+
+/// Tells a follower what the traced threads do.
+pub struct ProgramTracer<'a> {
+    pub follower: &'a mut dyn Follower,
+    pub run: FollowedRun,
+    threads: Vec<TracedThread>,
+    /// A setuid program keeps its privileges only under a tracer that has this right.
+    may_trace_any: bool,
+}
+
+impl<'a> ProgramTracer<'a> {
+    pub fn new(follower: &'a mut dyn Follower) -> ProgramTracer<'a> {
+        let may_trace_any = rustix::thread::capabilities(None)
+            .is_ok_and(|sets| sets.effective.contains(CapabilitySet::SYS_PTRACE));
+        ProgramTracer { follower, run: FollowedRun::default(), threads: Vec::new(), may_trace_any }
+    }
+
+    pub fn has_threads(&self) -> bool {
+        !self.threads.is_empty()
+    }
+
+    /// Takes note of why a thread has stopped, and lets it go on.
+    pub fn handle(&mut self, id: pid_t, status: c_int) {
+        if !libc::WIFSTOPPED(status) {
+            return self.threads.retain(|thread| thread.id != id);
+        }
+        let (signal, event) = (libc::WSTOPSIG(status), status >> 16);
+        if signal == SYSCALL_STOP {
+            return self.at_system_call(id);
+        }
+        let process = self.thread(id).process;
+        if event == libc::PTRACE_EVENT_EXEC {
+            self.threads.retain(|thread| thread.process != process);
+            self.follower.executes(process);
+        } else if event == libc::PTRACE_EVENT_EXIT && id as u32 == process {
+            self.follower.ends(process);
+        }
+        match event {
+            // A signal is on its way to the thread, and we pass it on.
+            0 => control(SYSCALL, id, signal),
+            // The process was stopped, as by Ctrl-Z, and must stay so until SIGCONT.
+            EVENT_STOP if signal != libc::SIGTRAP => control(LISTEN, id, 0),
+            _ => control(SYSCALL, id, 0),
+        };
+    }
+
+    fn thread(&mut self, id: pid_t) -> &mut TracedThread {
+        let place = self.threads.iter().position(|thread| thread.id == id).unwrap_or_else(|| {
+            let status = std::fs::read(format!("/proc/{id}/status")).unwrap_or_default();
+            let status = String::from_utf8_lossy(&status);
+            let line = status.lines().find_map(|line| line.strip_prefix("Tgid:"));
+            let process = line.and_then(|number| number.trim().parse().ok()).unwrap_or(id as u32);
+            self.threads.push(TracedThread { id, process, call: None });
+            self.threads.len() - 1
+        });
+        &mut self.threads[place]
+    }
+
+    /// A thread stops twice for each call: its arguments show at the entry, its result at the exit.
+    fn at_system_call(&mut self, id: pid_t) {
+        let info = call_info(id).unwrap_or_default();
+        let thread = self.thread(id);
+        let (process, entry) = (thread.process, thread.call.take());
+        if info.operation != ENTRY {
+            if let Some(call) = entry.and_then(|entry| path_call(id, &entry, info.number_or_result))
+            {
+                self.follower.uses_path(process, &call);
+            }
+        } else if starts_tracer(&info) {
+            // A process has one tracer at most. This thread waits until we have let go of all.
+            self.run.has_own_tracer = true;
+            return;
+        } else if !self.may_trace_any && starts_privileged_program(id, &info) {
+            self.run.has_privileged_helper = true;
+            self.threads.retain(|thread| thread.id != id);
+            control(DETACH, id, 0);
+            return;
+        } else {
+            self.thread(id).call = Some(info);
+        }
+        control(SYSCALL, id, 0);
+    }
+}
+
+/// The file that a finished call named, if it is one of the `…at` calls, the old `open`, or any call
+/// that did not find its first argument.
+fn path_call(thread: pid_t, entry: &CallInfo, result: i64) -> Option<PathCall> {
+    let [first, second, ..] = entry.arguments;
+    let is_open = OPEN.contains(&(entry.number_or_result as c_long));
+    let address = if first as c_int == libc::AT_FDCWD {
+        second
+    } else if is_open || result == -i64::from(libc::ENOENT) {
+        first
+    } else {
+        return None;
+    };
+    let path = read_path(thread, address)?;
+    let errno = if (-4095..0).contains(&result) { -result as i32 } else { 0 };
+    Some(PathCall { path, errno, caller: entry.instruction })
+}
+
+/// The C string at an address in the thread's memory.
+fn read_path(thread: pid_t, address: u64) -> Option<PathBuf> {
+    // Nothing is mapped in the first page, so this is some other call's descriptor.
+    if address < 4096 {
+        return None;
+    }
+    let mut bytes = [0; libc::PATH_MAX as usize];
+    let size = File::open(format!("/proc/{thread}/mem")).ok()?.read_at(&mut bytes, address).ok()?;
+    let length = bytes[..size].iter().position(|&byte| byte == 0)?;
+    Some(os_string(&bytes[..length]).into())
+}
+
+/// Whether the call is a debugger's, or starts the thread with which a sanitizer stops the others.
+fn starts_tracer(entry: &CallInfo) -> bool {
+    // These numbers are those of our own architecture. The bit is the kernel's __AUDIT_ARCH_64BIT.
+    let is_64_bit = entry.architecture & 0x8000_0000 != 0;
+    if is_64_bit != (usize::BITS == 64) {
+        return false;
+    }
+    let number = entry.number_or_result as c_long;
+    let flags = entry.arguments[usize::from(cfg!(target_arch = "s390x"))] as c_int;
+    number == libc::SYS_ptrace || number == libc::SYS_clone && flags & libc::CLONE_UNTRACED != 0
+}
+
+/// Whether the call starts a program that is setuid or setgid, or has capabilities.
+fn starts_privileged_program(thread: pid_t, entry: &CallInfo) -> bool {
+    if !EXECVE.contains(&(entry.number_or_result as c_long)) {
+        return false;
+    }
+    let Some(path) = read_path(thread, entry.arguments[0]) else { return false };
+    let file = match path.strip_prefix("/") {
+        Ok(below_root) => Path::new(&format!("/proc/{thread}/root")).join(below_root),
+        Err(_) => Path::new(&format!("/proc/{thread}/cwd")).join(&path),
+    };
+    let is_setuid = |file: std::fs::Metadata| {
+        file.is_file() && file.mode() & (libc::S_ISUID | libc::S_ISGID) != 0
+    };
+    file.metadata().is_ok_and(is_setuid)
+        || rustix::fs::getxattr(&file, "security.capability", &mut [0u8; 64]).is_ok()
+}

@@ -1,0 +1,109 @@
+//! `--pid`, on processes that the tests start.
+
+use super::site::{Answer, Site, Started, require_root};
+use crate::support::tools;
+
+const AS_NOBODY: &str = "setpriv --reuid 65534 --regid 65533 --groups 65532";
+
+fn doctor(site: &Site, process: &Started) -> Answer {
+    Answer::of(site.shell(&format!("SECRET=ours $doctor --json --pid {}", process.0.id())))
+}
+
+/// Makes `spy.so`, which notes who loads it, and whether they have doctor's secret.
+fn make_spy(site: &Site) {
+    let source = r#"
+        #include <stdio.h>
+        #include <stdlib.h>
+        #include <unistd.h>
+        __attribute__((constructor)) static void note(void) {
+            gid_t groups[4] = {0};
+            int count = getgroups(4, groups);
+            FILE *log = fopen(LOG, "a");
+            fprintf(log, "%d %d %d %d:%d %d\n", getuid(), geteuid(), getgid(), count, groups[0], !!getenv("SECRET"));
+            fclose(log);
+        }"#;
+    site.write("spy.c", source);
+    let compile =
+        format!("cc -shared -fPIC -DLOG='\"{}\"' -o spy.so spy.c", site.path("shared/log"));
+    site.shell(&format!("{compile} && install -m 666 /dev/null shared/log")).expect_status(0);
+}
+
+fn spys_log(site: &Site) -> Vec<String> {
+    std::fs::read_to_string(site.path("shared/log")).unwrap().lines().map(Into::into).collect()
+}
+
+#[test]
+fn a_running_process_is_read_and_goes_on() {
+    let site = Site::new();
+    let (mut process, first) = site.start("env POCL_DEVICES=none ./linked stay");
+    assert_eq!(first, "the program has 0\n");
+    let answer = doctor(&site, &process);
+    answer.has_only_error("program-variable");
+    assert!(process.0.try_wait().unwrap().is_none());
+    site.shell(&format!("export POCL_DEVICES=none; {}; ./linked", answer.first_fix()))
+        .expect_status(0);
+
+    let (process, _) = site.start("./linked stay");
+    assert_eq!(doctor(&site, &process).says("gets just what clinfo gets").run.status, 0);
+}
+
+#[test]
+fn root_runs_a_users_libraries_only_as_that_user() {
+    require_root();
+    let site = Site::new();
+    make_spy(&site);
+    let variables = format!(
+        "LD_PRELOAD={} POCL_DEVICES=none HOME={}",
+        site.path("spy.so"),
+        site.path("shared/its")
+    );
+    let (process, _) = site.start(&format!("{AS_NOBODY} env {variables} ./linked stay"));
+    doctor(&site, &process).says("POCL_DEVICES=none");
+    let log = spys_log(&site);
+    assert!(
+        log.len() > 1 && log.iter().all(|line| line == "65534 65534 65533 1:65532 0"),
+        "{log:?}"
+    );
+}
+
+#[test]
+fn a_user_who_may_not_read_the_driver_gets_no_device() {
+    require_root();
+    let site = Site::new();
+    site.shell("chmod 600 vendors/pocl.icd").expect_status(0);
+    let program = format!("{AS_NOBODY} env HOME={} ./linked", site.path("shared/its"));
+    let (process, first) = site.start(&format!("{program} stay"));
+    assert_eq!(first, "the program has 0\n");
+    let answer = doctor(&site, &process);
+    assert!(answer.ids("error").contains(&"program-user"), "{}", answer.run.stdout);
+    let commands = answer.json["findings"][0]["fixes"][0]["commands"][0].as_str().unwrap();
+    site.shell(&format!("{} && {program}", commands.replace("sudo ", ""))).expect_status(0);
+}
+
+#[test]
+fn nothing_is_loaded_for_a_process_whose_rights_a_worker_would_exceed() {
+    require_root();
+    let site = Site::new();
+    make_spy(&site);
+    let preload = format!("env LD_PRELOAD={} ./linked stay", site.path("spy.so"));
+    for start in ["setpriv --bounding-set=-all", "setpriv --ruid 65534"] {
+        let (process, _) = site.start(&format!("{start} {preload}"));
+        let before = spys_log(&site);
+        doctor(&site, &process).says("Nothing of its was loaded");
+        assert_eq!(spys_log(&site), before);
+    }
+}
+
+#[test]
+fn a_user_is_told_what_cannot_be_read_of_anothers_process() {
+    require_root();
+    let site = Site::new();
+    let (process, _) = site.start("env HOME=shared ./linked stay");
+    let doctor =
+        format!("./clinfo doctor --json --timeout 120 --sysroot root --pid {}", process.0.id());
+    let run = site
+        .shell(&format!("cp {} clinfo && HOME=$PWD/shared/its {AS_NOBODY} {doctor}", tools::OURS));
+    let answer = Answer::of(run);
+    assert_eq!(answer.says("may not read its variables").devices(), None);
+    assert_eq!(answer.ids("warning"), ["program-not-fully-seen"]);
+}
