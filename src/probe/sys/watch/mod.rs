@@ -5,6 +5,8 @@
 #[cfg_attr(not(unix), path = "files_other.rs")]
 mod files;
 #[cfg(target_os = "linux")]
+mod system_calls;
+#[cfg(target_os = "linux")]
 mod trace;
 
 pub use files::{access, error_name, is_read_only, may_write, open, ownership, user_id};
@@ -17,9 +19,16 @@ const MARK: &str = "\u{1e}clinfo-watch\t";
 /// A system call of a watched worker.
 #[derive(Debug, PartialEq)]
 pub struct Call<'a> {
-    /// `open`, `create`, `stat`, `ioctl` or `mmap`.
+    /// | Name | The call |
+    /// |---|---|
+    /// | `open`, `create`, `stat`, `write`, `ioctl` | Does that to a file |
+    /// | `mmap` | Maps memory |
+    /// | `execute` | Maps a file, or memory if there is no path, as code |
+    /// | `clone` | Starts a thread or a process |
+    /// | `find` | Asks whether a file may be run |
+    /// | `start`, `exit` | Starts a program; that program ends |
     pub name: &'a str,
-    /// 0 if it succeeded.
+    /// 0 if it succeeded. For `exit` it is the program's status.
     pub errno: i32,
     pub path: &'a str,
 }

@@ -1,19 +1,22 @@
 //! A child of the worker follows the worker's system calls with ptrace, as strace does.
 //!
 //! The worker stays the supervisor's own child and gets every signal, so it ends as it would have.
-//! A driver's child processes are not followed: a traced setuid helper would lose its privileges.
+//! The programs that a driver starts are followed too, but for those that a trace would rob of
+//! their privileges, such as `nvidia-modprobe`.
 
+use super::system_calls::{CallTarget, classify};
 use super::{MARK, VARIABLE};
 use libc::{c_int, c_long, pid_t};
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{Read, Write};
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::os::unix::net::UnixStream;
 use std::panic::catch_unwind;
 
 // Requests of ptrace. The C libraries differ in their types, and some lack the last, which came in
 // Linux 5.3.
+const DETACH: c_long = 17;
 const SYSCALL: c_long = 24;
 const SEIZE: c_long = 0x4206;
 const INTERRUPT: c_long = 0x4207;
@@ -40,15 +43,6 @@ struct SyscallInfo {
     /// The call's number at its entry, and its result at its exit.
     number_or_result: i64,
     arguments: [u64; 6],
-}
-
-/// What a system call acts on.
-#[derive(Clone, Copy)]
-enum CallTarget {
-    /// The address of a C string in the worker.
-    Path(u64),
-    Descriptor(u64),
-    Memory,
 }
 
 unsafe extern "C" {
@@ -104,7 +98,11 @@ fn is_only_thread() -> bool {
 /// The tracer's whole life. The worker writes a byte to `gate` when it may be traced, and then
 /// waits until `gate` closes.
 fn trace(worker: pid_t, mut gate: UnixStream) {
-    let options = libc::PTRACE_O_TRACESYSGOOD | libc::PTRACE_O_TRACECLONE;
+    let options = libc::PTRACE_O_TRACESYSGOOD
+        | libc::PTRACE_O_TRACECLONE
+        | libc::PTRACE_O_TRACEFORK
+        | libc::PTRACE_O_TRACEVFORK
+        | libc::PTRACE_O_TRACEEXEC;
     if gate.read_exact(&mut [0]).is_err() || !control(SEIZE, worker, options) {
         return;
     }
@@ -113,9 +111,12 @@ fn trace(worker: pid_t, mut gate: UnixStream) {
     // The supervisor must see the worker's channel close when the worker ends.
     // SAFETY: this process never returns to the code that owns the descriptors.
     unsafe { close_all_but_stderr() };
-    let Ok(memory) = File::open(format!("/proc/{worker}/mem")) else { return };
-    let mut tracer = Tracer { worker, memory, running: HashMap::new() };
+    let mut tracer = Tracer::default();
     while let Some((thread, status)) = wait_for_thread() {
+        // A program that outlives the worker is let go when the tracer ends.
+        if thread == worker && !libc::WIFSTOPPED(status) {
+            return;
+        }
         tracer.handle(thread, status);
     }
 }
@@ -160,13 +161,13 @@ fn wait_for_thread() -> Option<(pid_t, c_int)> {
     if thread > 0 { Some((thread, status)) } else { None }
 }
 
-/// Follows the threads of a worker.
+/// Follows the threads of a worker, and the programs that it starts.
+#[derive(Default)]
 struct Tracer {
-    worker: pid_t,
-    /// The worker's memory, which holds the paths that it passes.
-    memory: File,
     /// For each thread, the name and the target of the call that it is in.
     running: HashMap<pid_t, (&'static str, CallTarget)>,
+    /// The program that each child process has started, or is about to.
+    programs: HashMap<pid_t, String>,
 }
 
 impl Tracer {
@@ -175,10 +176,10 @@ impl Tracer {
         let signal = libc::WSTOPSIG(status);
         let event = status >> 16;
         if !libc::WIFSTOPPED(status) {
-            self.running.remove(&thread);
+            self.at_end(thread, status);
         } else if signal == SYSCALL_STOP {
-            self.at_system_call(thread);
-            control(SYSCALL, thread, 0);
+            let request = self.at_system_call(thread);
+            control(request, thread, 0);
         } else if event == EVENT_STOP && signal != libc::SIGTRAP {
             // The whole worker was stopped, as by SIGSTOP, and must stay so until SIGCONT.
             control(LISTEN, thread, 0);
@@ -190,72 +191,86 @@ impl Tracer {
         }
     }
 
+    /// Reports the end of a program. As in a shell, a signal counts as 128 plus its number.
+    fn at_end(&mut self, thread: pid_t, status: c_int) {
+        self.running.remove(&thread);
+        let Some(program) = self.programs.remove(&thread) else { return };
+        if libc::WIFSIGNALED(status) {
+            report("exit", 128 + libc::WTERMSIG(status), &program);
+        } else {
+            report("exit", libc::WEXITSTATUS(status), &program);
+        }
+    }
+
     /// A thread stops twice for each call: its arguments show at the entry, its result at the exit.
-    fn at_system_call(&mut self, thread: pid_t) {
+    /// Returns the request that lets it go on.
+    fn at_system_call(&mut self, thread: pid_t) -> c_long {
         let info = syscall_info(thread);
         let entered = self.running.remove(&thread);
-        if info.operation == ENTRY {
-            if let Some(call) = classify(info.number_or_result as c_long, info.arguments) {
-                self.running.insert(thread, call);
-            }
-        } else if info.operation == EXIT {
+        if info.operation == EXIT {
             if let Some((name, target)) = entered {
-                self.report(name, target, info.number_or_result);
+                self.at_return(thread, name, target, info.number_or_result);
             }
+        } else if info.operation == ENTRY {
+            let Some((name, target)) = classify(info.number_or_result as c_long, info.arguments)
+            else {
+                return SYSCALL;
+            };
+            if name == "start" {
+                // The memory that holds the path is gone once the program runs.
+                let program = path(thread, target);
+                if gains_privileges(&program) {
+                    report(name, 0, &program);
+                    return DETACH;
+                }
+                self.programs.insert(thread, program);
+            }
+            self.running.insert(thread, (name, target));
         }
+        SYSCALL
     }
 
-    /// Prints each call that fails, and each that opens or creates a file.
-    fn report(&self, name: &str, target: CallTarget, result: i64) {
-        let errno = if (-4095..0).contains(&result) { -result } else { 0 };
-        if errno != 0 || matches!(name, "open" | "create") {
-            let line = format!("{MARK}{name}\t{errno}\t{}\n", self.path(target));
-            let _ = std::io::stderr().write_all(line.as_bytes());
+    /// Reports each call that fails, and each that gets a file or a program.
+    fn at_return(&mut self, thread: pid_t, name: &str, target: CallTarget, result: i64) {
+        let errno = if (-4095..0).contains(&result) { -result as c_int } else { 0 };
+        if name == "start" {
+            report(name, errno, self.programs.get(&thread).map_or("", String::as_str));
+            if errno != 0 {
+                self.programs.remove(&thread);
+            }
+        } else if errno != 0 || matches!(name, "open" | "create" | "find") {
+            report(name, errno, &path(thread, target));
         }
-    }
-
-    fn path(&self, target: CallTarget) -> String {
-        let path = match target {
-            CallTarget::Path(address) => {
-                // A line shorter than PIPE_BUF never mixes with a driver's output.
-                let mut bytes = [0; 1024];
-                let size = self.memory.read_at(&mut bytes, address).unwrap_or(0);
-                let text = bytes[..size].split(|&byte| byte == 0).next().unwrap_or_default();
-                String::from_utf8_lossy(text).into_owned()
-            }
-            CallTarget::Descriptor(number) => {
-                let link = format!("/proc/{}/fd/{}", self.worker, number as c_int);
-                std::fs::read_link(link).unwrap_or_default().display().to_string()
-            }
-            CallTarget::Memory => String::new(),
-        };
-        path.replace('\n', " ")
     }
 }
 
-/// The name that we report a system call by, and its target. `None` for a call of no interest.
-fn classify(number: c_long, arguments: [u64; 6]) -> Option<(&'static str, CallTarget)> {
-    let [first, second, third, ..] = arguments;
-    let open = |flags: u64| if flags as c_int & libc::O_CREAT == 0 { "open" } else { "create" };
-    Some(match number {
-        libc::SYS_openat => (open(third), CallTarget::Path(second)),
-        libc::SYS_mkdirat => ("create", CallTarget::Path(second)),
-        libc::SYS_faccessat => ("stat", CallTarget::Path(second)),
-        libc::SYS_ioctl => ("ioctl", CallTarget::Descriptor(first)),
-        #[cfg(any(target_arch = "x86_64", target_arch = "x86", target_arch = "arm"))]
-        libc::SYS_open => (open(second), CallTarget::Path(first)),
-        #[cfg(any(target_arch = "x86_64", target_arch = "x86", target_arch = "arm"))]
-        libc::SYS_mkdir => ("create", CallTarget::Path(first)),
-        #[cfg(any(target_arch = "x86_64", target_arch = "x86", target_arch = "arm"))]
-        libc::SYS_access | libc::SYS_stat => ("stat", CallTarget::Path(first)),
-        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-        libc::SYS_newfstatat => ("stat", CallTarget::Path(second)),
-        MMAP => ("mmap", CallTarget::Memory),
-        _ => return None,
-    })
+fn report(name: &str, code: c_int, path: &str) {
+    let line = format!("{MARK}{name}\t{code}\t{}\n", path.replace('\n', " "));
+    let _ = std::io::stderr().write_all(line.as_bytes());
 }
 
-#[cfg(any(target_arch = "x86", target_arch = "arm"))]
-const MMAP: c_long = libc::SYS_mmap2;
-#[cfg(not(any(target_arch = "x86", target_arch = "arm")))]
-const MMAP: c_long = libc::SYS_mmap;
+/// Whether the program is setuid or setgid, or has capabilities of its own.
+fn gains_privileges(program: &str) -> bool {
+    let mode = std::fs::metadata(program).map_or(0, |file| file.mode());
+    mode & 0o6000 != 0
+        || rustix::fs::getxattr(program, "security.capability", &mut [0u8; 64][..]).is_ok()
+}
+
+/// The path of what a stopped thread's call acts on. It is empty if there is none.
+fn path(thread: pid_t, target: CallTarget) -> String {
+    match target {
+        CallTarget::Path(address) => {
+            // A line shorter than PIPE_BUF never mixes with a driver's output.
+            let mut bytes = [0; 1024];
+            let memory = File::open(format!("/proc/{thread}/mem"));
+            let size = memory.and_then(|memory| memory.read_at(&mut bytes, address)).unwrap_or(0);
+            let text = bytes[..size].split(|&byte| byte == 0).next().unwrap_or_default();
+            String::from_utf8_lossy(text).into_owned()
+        }
+        CallTarget::Descriptor(number) => {
+            let link = format!("/proc/{thread}/fd/{}", number as c_int);
+            std::fs::read_link(link).unwrap_or_default().display().to_string()
+        }
+        CallTarget::Nothing => String::new(),
+    }
+}
