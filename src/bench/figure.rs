@@ -62,7 +62,7 @@ pub enum Shortfall {
 impl Shortfall {
     /// A failure that has no build log.
     pub fn because(cause: String) -> Shortfall {
-        Shortfall::Failed(TrialFailure { cause, log: Vec::new() })
+        Shortfall::Failed(TrialFailure::new(cause))
     }
 
     pub fn cause(&self) -> &str {

@@ -1,4 +1,4 @@
-//! A trial is one run of a test kernel for `selftest`. This is what a worker needs in order to run
+//! A trial is one run of a test kernel for `selftest` or `doctor`. This is what a worker needs in order to run
 //! one, and what it brings back.
 
 use crate::model::value::Failure;
@@ -21,6 +21,8 @@ pub struct Launch {
     pub items: usize,
     /// Use the largest work-groups that the kernel allows, instead of the driver's choice.
     pub grouped: bool,
+    /// Also make the query that a report makes of a kernel, and ignore its answer.
+    pub asks_group_multiple: bool,
 }
 
 /// Why a kernel could not be built or run.
@@ -29,12 +31,34 @@ pub struct TrialFailure {
     pub cause: String,
     /// The start and end of the build log, if the kernel did not compile.
     pub log: Vec<String>,
+    /// The OpenCL function that failed. `None` if the worker ended, or the failure is our own.
+    pub function: Option<String>,
+    /// The driver's error, or that it crashed or hung.
+    pub failure: Option<Failure>,
 }
 
 impl TrialFailure {
+    /// For a failure that is not the driver's.
+    pub fn new(cause: impl Into<String>) -> TrialFailure {
+        TrialFailure { cause: cause.into(), log: Vec::new(), function: None, failure: None }
+    }
+
     /// For an OpenCL function that failed.
     pub fn in_call(function: &str, failure: &Failure) -> TrialFailure {
-        TrialFailure { cause: format!("{function}: {failure}"), log: Vec::new() }
+        TrialFailure {
+            function: Some(function.into()),
+            failure: Some(failure.clone()),
+            ..TrialFailure::new(format!("{function}: {failure}"))
+        }
+    }
+
+    /// For a trial whose worker crashed or hung, or that was not begun after too many such faults.
+    pub fn lost(failure: &Failure) -> TrialFailure {
+        TrialFailure { failure: Some(failure.clone()), ..TrialFailure::new(failure.to_string()) }
+    }
+
+    pub fn is_lost(&self) -> bool {
+        matches!(self.failure, Some(Failure::Lost(_)))
     }
 }
 

@@ -1,6 +1,8 @@
 //! The calls that every run of a kernel makes, each announced before it is made.
 
-use super::ffi::headers::{CL_KERNEL_WORK_GROUP_SIZE, CL_PROGRAM_BUILD_LOG};
+use super::ffi::headers::{
+    CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, CL_KERNEL_WORK_GROUP_SIZE, CL_PROGRAM_BUILD_LOG,
+};
 use super::ffi::{ClDevice, Context, Info, Kernel, Program};
 use crate::model::launch::TrialFailure;
 use crate::model::text::Excerpt;
@@ -47,6 +49,13 @@ impl Calls<'_> {
         (self.calling)(info.function());
         let log = info.of_any_size(CL_PROGRAM_BUILD_LOG, 0).unwrap_or_default();
         Excerpt::of(String::from_utf8_lossy(&log).trim_end_matches(['\0', '\n']))
+    }
+
+    /// The bytes of the kernel's preferred work-group size multiple.
+    pub fn group_multiple(&self, kernel: &Kernel) -> Result<Vec<u8>, Failure> {
+        let info = Info::WorkGroup(kernel, self.device);
+        (self.calling)(info.function());
+        info.of_size(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, size_of::<usize>())
     }
 
     /// The largest power of two that the kernel allows as the size of a work-group.

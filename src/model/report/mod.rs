@@ -312,7 +312,9 @@ impl Platform {
     /// Whether a crash or a hang cost it its list of devices, or any answer.
     pub(crate) fn has_lost_answers(&self) -> bool {
         let mut answers = self.all_properties().flat_map(Properties::iter);
+        let mut trials = self.online().iter().flat_map(|device| device.trials.values());
         matches!(self.devices, Err(Failure::Lost(_)))
+            || trials.any(|outcome| outcome.as_ref().is_err_and(|failure| failure.is_lost()))
             || answers.any(|(_, answer)| matches!(answer, Err(Failure::Lost(_))))
     }
 

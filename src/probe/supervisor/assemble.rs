@@ -108,10 +108,7 @@ fn device(known: &Transcript, subject: TaskSubject) -> Device {
                 device.trials.insert(name.clone(), result.clone());
             }
             (Step::Trial(name), Err(lost)) => {
-                device.trials.insert(
-                    name.clone(),
-                    Err(TrialFailure { cause: lost.to_string(), log: Vec::new() }),
-                );
+                device.trials.insert(name.clone(), Err(TrialFailure::lost(lost)));
             }
             _ => {}
         }

@@ -40,7 +40,7 @@ impl Probe {
         let job = Job { plan, timings: timings.clone(), serial: true, ..Job::default() };
         let mut survey = survey::run_job(job, &drivers, self)?;
 
-        let failed = |cause: &str| Err(TrialFailure { cause: cause.into(), log: Vec::new() });
+        let failed = |cause: &str| Err(TrialFailure::new(cause));
         let mut outcomes = Vec::new();
         for (id, timing) in timings {
             let id_in_report = DeviceId { platform: index, ..id };

@@ -123,7 +123,7 @@ mod tests {
         let sizes = [1, 4, 16, 64].map(|bytes| Size { bytes, enough, ..Size::default() });
         let prepare = |Size { bytes, .. }| {
             if bytes > free {
-                return Err(TrialFailure { cause: "full".into(), log: Vec::new() });
+                return Err(TrialFailure::new("full"));
             }
             Ok(Simulated { bytes, is_cold: true })
         };

@@ -8,8 +8,7 @@ use crate::model::catalog::{Properties, Property, ValueSource};
 use crate::model::launch::TrialFailure;
 use crate::model::value::Failure;
 use crate::probe::calls::Calls;
-use crate::probe::ffi::headers::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE;
-use crate::probe::ffi::{ClDevice, Context, Info};
+use crate::probe::ffi::{ClDevice, Context};
 use crate::probe::protocol::{Reply, Step, Task, TaskOutcome};
 
 /// The kernel that is compiled to learn the work-group size multiple. It says `__kernel`, since a
@@ -68,18 +67,16 @@ fn work_group_multiple(
     context: &Context,
     device: ClDevice,
 ) -> TaskOutcome {
+    let calls = Calls { calling: &|function| connection.calling(task, function), device };
     connection.calling(task, "clCreateProgramWithSource");
     let program = context.program(KERNEL)?;
     connection.calling(task, "clBuildProgram");
     if let Err(Failure::Refused(code)) = program.build(device, c"") {
-        let calls = Calls { calling: &|function| connection.calling(task, function), device };
         return Ok(Reply::BuildFailed { code, log: calls.build_log(&program) });
     }
     connection.calling(task, "clCreateKernel");
     let kernel = program.kernel(c"probe")?;
-    connection.calling(task, "clGetKernelWorkGroupInfo");
-    let multiple = Info::WorkGroup(&kernel, device)
-        .of_size(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, size_of::<usize>());
+    let multiple = calls.group_multiple(&kernel);
     // The kernel and the program are released on return, and not left to the teardown: without a
     // kernel cache, that is when PoCL removes its temporary files.
     connection.calling(task, "clReleaseProgram");

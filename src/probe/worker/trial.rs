@@ -9,6 +9,10 @@ pub fn run(launch: &Launch, context: &Context, calls: Calls) -> TrialOutcome {
     let queue = calls.call("clCreateCommandQueue", || context.queue(calls.device, 0))?;
     let program = calls.build(context, &launch.source, &launch.options)?;
     let kernel = calls.call("clCreateKernel", || program.kernel(c"trial"))?;
+    if launch.asks_group_multiple {
+        // Only a crash or a hang matters here.
+        let _ = calls.group_multiple(&kernel);
+    }
 
     let filled = |bytes: &[u8]| {
         let buffer = calls.call("clCreateBuffer", || context.buffer(bytes.len()))?;
