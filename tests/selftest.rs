@@ -152,9 +152,13 @@ fn only_runs_no_other_kernel_and_takes_whole_ids() {
         .complains("did you mean image-read");
 }
 
+fn without_queue() -> Script {
+    Script::plain().on("clCreateCommandQueue", "error -5")
+}
+
 #[test]
 fn junit_has_every_check_and_keeps_a_driver_s_text_as_text() {
-    let host = Host::of([Script::plain().text("device", 0x102B, "\"/><b>&\x07")]);
+    let host = Host::of([without_queue().text("device", 0x102B, "\"/><b>&\x07")]);
     let report = host.run(&["selftest", "--json", "--junit", "r.xml"]).expect_status(1).json();
     let cases = junit::read(&host.path("r.xml"));
     assert_eq!(cases.len(), report["devices"][0]["checks"].as_array().unwrap().len());
@@ -175,7 +179,7 @@ fn a_device_that_cannot_be_tested_fails_a_strict_run() {
 
 #[test]
 fn a_device_that_does_not_compute_fails_once_and_names_the_call() {
-    let report = Host::of([Script::plain()]).run(&["selftest", "--json"]).expect_status(1).json();
+    let report = Host::of([without_queue()]).run(&["selftest", "--json"]).expect_status(1).json();
     assert_eq!(
         check(&report, "compute")["details"][0],
         "clCreateCommandQueue: <CL_OUT_OF_RESOURCES: error -5>"

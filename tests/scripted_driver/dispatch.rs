@@ -8,7 +8,7 @@ const ICD2_TAG: usize =
     if usize::BITS == 32 { 0x434C_3331 } else { 0x4F50_454E_434C_3331_u64 as usize };
 
 /// With their slots as in the Khronos `cl_icd.h`.
-const FUNCTIONS: [(usize, &CStr, *const ()); 17] = [
+const FUNCTIONS: [(usize, &CStr, *const ()); 25] = [
     (0, c"clGetPlatformIDs", platform_ids as _),
     (1, c"clGetPlatformInfo", platform_info as _),
     (2, c"clGetDeviceIDs", device_ids as _),
@@ -17,7 +17,11 @@ const FUNCTIONS: [(usize, &CStr, *const ()); 17] = [
     (5, c"clCreateContextFromType", create_context_from_type as _),
     (7, c"clReleaseContext", release_context as _),
     (8, c"clGetContextInfo", context_info as _),
-    (9, c"clCreateCommandQueue", create_queue as _),
+    (9, c"clCreateCommandQueue", launch::create_queue as _),
+    (11, c"clReleaseCommandQueue", release as _),
+    (14, c"clCreateBuffer", launch::create_buffer as _),
+    (15, c"clCreateImage2D", launch::create_image as _),
+    (18, c"clReleaseMemObject", release as _),
     (19, c"clGetSupportedImageFormats", image_formats as _),
     (26, c"clCreateProgramWithSource", create_program as _),
     (29, c"clReleaseProgram", release as _),
@@ -25,7 +29,11 @@ const FUNCTIONS: [(usize, &CStr, *const ()); 17] = [
     (33, c"clGetProgramBuildInfo", build_info as _),
     (34, c"clCreateKernel", create_kernel as _),
     (37, c"clReleaseKernel", release as _),
+    (38, c"clSetKernelArg", launch::set_argument as _),
     (40, c"clGetKernelWorkGroupInfo", work_group_info as _),
+    (48, c"clEnqueueReadBuffer", launch::read_buffer as _),
+    (49, c"clEnqueueWriteBuffer", launch::write_buffer as _),
+    (59, c"clEnqueueNDRangeKernel", launch::run_kernel as _),
 ];
 
 pub static TABLE: LazyLock<[usize; 192]> = LazyLock::new(|| {

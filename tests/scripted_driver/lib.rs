@@ -5,6 +5,7 @@
 
 mod dispatch;
 mod faults;
+mod launch;
 mod needs;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
@@ -211,15 +212,6 @@ extern "system" fn release_context(_: Handle) -> i32 {
 }
 
 extern "system" fn release(_: Handle) -> i32 {
-    0
-}
-
-/// This driver runs nothing, so it never has a queue to give.
-extern "system" fn create_queue(_: Handle, device: Handle, _: u64, status: Out<i32>) -> usize {
-    let lie = enter("clCreateCommandQueue", Some(device.index));
-    if let Some(status) = status {
-        *status = lie.error.unwrap_or(-5);
-    }
     0
 }
 
