@@ -19,7 +19,7 @@ const LARGEST_FILE_IN_MIB: u64 = 16;
 const ABOUT: &str = "\
 Find out why a device is missing, and how to get it back
 
-doctor lists the devices as an application would, builds a small kernel on each, and loads each \
+doctor lists the devices as an application would, runs a small kernel on each, and loads each \
 driver alone. When a driver offers nothing or dies, doctor runs it again with its logging on, and \
 watches which libraries and device nodes it fails to open. It then tries, in a worker process, each \
 fix that changes nothing on this machine; one that helps is marked as tried and comes first. Where \

@@ -25,6 +25,9 @@ pub static KNOWN: LazyLock<Vec<KnownMessage>> = LazyLock::new(|| {
 /// Drivers print these on healthy machines too.
 pub static HARMLESS: LazyLock<Vec<&str>> = LazyLock::new(|| FILE.texts("harmless", "words"));
 
+/// A line that has one of these only announces or frames a driver's log.
+pub static OF_LOGGING: LazyLock<Vec<&str>> = LazyLock::new(|| FILE.texts("logging", "words"));
+
 /// A line that has one of these seems to say that something is wrong.
 pub static COMPLAINTS: LazyLock<Vec<&str>> = LazyLock::new(|| FILE.texts("complaint", "words"));
 

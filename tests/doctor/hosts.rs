@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 /// One `[NAME]` of a file, with the lines below it.
-struct Section {
-    name: String,
-    body: String,
+pub struct Section {
+    pub name: String,
+    pub body: String,
 }
 
 /// A staged host, and what doctor printed for it when the snapshots were last written.
@@ -24,7 +24,7 @@ struct Example {
 }
 
 /// The sections of a `.hosts` or `.out` file. A missing file has none.
-fn sections(file: &Path) -> Vec<Section> {
+pub fn sections(file: &Path) -> Vec<Section> {
     let text = format!("\n{}", std::fs::read_to_string(file).unwrap_or_default());
     let mut all = Vec::new();
     for section in text.split("\n[").skip(1) {
@@ -55,7 +55,7 @@ fn is_expectation(line: &&str) -> bool {
     ["first", "quiet", "tried", "says", "also", "never"].contains(&line.split(' ').next().unwrap())
 }
 
-fn is_met(expectation: &str, verdict: &Verdict) -> bool {
+pub fn is_met(expectation: &str, verdict: &Verdict) -> bool {
     let findings = verdict.list("findings");
     let first = &verdict.0["findings"][0];
     match expectation.split_once(' ').unwrap_or((expectation, "")) {
@@ -92,7 +92,9 @@ impl Example {
         let facts = format!("{directory}/{name}.json");
 
         let stage = Stage::of(&setup);
-        let verdict = stage.diagnose(&facts);
+        // A fix may bring in the machine's real drivers, which are slow to compile under load.
+        let timeout = if self.host.body.contains("hang") { "5" } else { "100" };
+        let verdict = stage.diagnose(&facts, timeout);
         on_terminal(&facts);
         let text = stage.anonymise(&clinfo(&["doctor", "--load", &facts]).stdout);
         let unmet = expected.into_iter().filter(|expectation| !is_met(expectation, &verdict));

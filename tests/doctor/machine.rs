@@ -143,8 +143,9 @@ impl Machine {
         run(command.args(["doctor", "--sysroot"]).arg(self.path("/")).args(options))
     }
 
+    /// The timeout is long, since a real driver compiles, and the machine may be under load.
     pub fn doctor(&self) -> Verdict {
-        Verdict::of(self.run(&["--json"]))
+        Verdict::of(self.run(&["--json", "--timeout", "200"]))
     }
 
     /// Runs the lines in a shell in which `clinfo` is ours. The staged tree is ours too, so `sudo`
@@ -160,7 +161,7 @@ impl Machine {
         let commands = verdict.finding(id)["fixes"][index]["commands"].as_array().unwrap();
         let commands: Vec<_> = commands.iter().map(|command| command.as_str().unwrap()).collect();
         let script = format!(
-            "{{\n{}\n}} >/dev/null\n\"$0\" doctor --json --sysroot \"$1\"",
+            "{{\n{}\n}} >/dev/null\n\"$0\" doctor --json --timeout 200 --sysroot \"$1\"",
             commands.join("\n")
         );
         let mut shell = self.program("bash");

@@ -243,8 +243,8 @@ impl Stage {
 
     /// Runs doctor, and leaves its facts in `file`. The verdict comes from those, which must change
     /// nothing.
-    pub fn diagnose(&self, file: &str) -> Verdict {
-        let live = Verdict::of(self.machine.run(&["--json", "--timeout", "5", "--save", file]));
+    pub fn diagnose(&self, file: &str, timeout: &str) -> Verdict {
+        let live = Verdict::of(self.machine.run(&["--json", "--timeout", timeout, "--save", file]));
         let load = || Verdict::of(clinfo(&["doctor", "--json", "--load", file]));
         assert_eq!(live.0, load().0);
         if self.errors.is_empty() {

@@ -21,7 +21,7 @@ pub const CAUSE: Cause = Cause {
 
 fn find(case: &Case, device: &Device) -> Option<Claim> {
     let (facts, error) = (&case.facts, device.build_error.as_ref()?);
-    if device.is_unavailable || variables::is_device_cured(facts, device) {
+    if !device.has_failed() || variables::is_device_cured(facts, device) {
         return None;
     }
     let driver = facts.driver_of(device);
@@ -30,7 +30,7 @@ fn find(case: &Case, device: &Device) -> Option<Claim> {
     let cost = if may_be_harmless { Cost::Uncertain } else { Cost::Failure };
     let summary = format!("{} cannot build a trivial kernel", device_label(device));
     let mut claim = Claim::symptom(cost, summary);
-    claim.add_evidence(format!("The attempt ended with {error}"));
+    claim.add_evidence(observed::describe_attempt(device, error));
     claim.extend_evidence(device.build_log.iter().map(|line| format!("Build log: {line}")));
     claim.add_fix(advice(Shell::new(facts), device, driver, error));
     let mut words = Vec::from_iter(&device.build_log);
@@ -44,7 +44,7 @@ fn find(case: &Case, device: &Device) -> Option<Claim> {
 }
 
 /// Whether another driver has a usable device of the same kind.
-fn has_stand_in(facts: &Facts, device: &Device) -> bool {
+pub(super) fn has_stand_in(facts: &Facts, device: &Device) -> bool {
     let driver_name = |device| facts.driver_of(device).map(|driver| &driver.name);
     facts.listing.devices().any(|other| {
         other.is_usable()

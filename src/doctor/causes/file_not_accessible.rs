@@ -5,8 +5,9 @@ use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
 use crate::doctor::facts::Trial;
-use crate::doctor::facts::{Change, Confinement, Facts, Failed, TEMPORARY_DIRECTORY};
-use crate::doctor::remedies::{Remedies, Shell};
+use crate::doctor::facts::{Confinement, Facts, Failed};
+use crate::doctor::remedies::{Shell, directories};
+use crate::knowledge::libraries::part_of;
 
 pub const CAUSE: Cause = Cause {
     id: "file-not-accessible",
@@ -14,6 +15,7 @@ pub const CAUSE: Cause = Cause {
         temporary directory.",
     detectors: &[
         Detector::Absence(Step::Refusal, movable_file),
+        Detector::Absence(Step::Refusal, needed_file),
         Detector::Absence(Step::FailedOpen, other_file),
     ],
 };
@@ -21,9 +23,17 @@ pub const CAUSE: Cause = Cause {
 /// A file that a variable can move, unless moving it was seen not to help.
 fn movable_file(absence: &Absence) -> Option<Claim> {
     let (trial, call) = last_refusal(absence)?;
-    let may_help =
-        |name| absence.facts.helps(&Change::set(name, TEMPORARY_DIRECTORY)) != Some(false);
-    if !variables_that_move(absence.facts, call).into_iter().any(may_help) {
+    let variables = variables_that_move(absence.facts, call);
+    if variables.is_empty() || directories::moving_helps(absence.facts, &variables) == Some(false) {
+        return None;
+    }
+    Some(describe(absence, trial, call))
+}
+
+/// A file that we know a runtime to need, and that the driver complains of.
+fn needed_file(absence: &Absence) -> Option<Claim> {
+    let (trial, call) = last_refusal(absence)?;
+    if part_of(&call.path).is_none() || !observed::complains_of(trial, &call.path) {
         return None;
     }
     Some(describe(absence, trial, call))
@@ -41,15 +51,18 @@ fn other_file(absence: &Absence) -> Option<Claim> {
     Some(describe(absence, trial, call))
 }
 
+/// The last of the files that a driver was refused and names, or else of them all.
 fn last_refusal<'a>(absence: &Absence<'a>) -> Option<(&'a Trial, &'a Failed)> {
-    absence.failed_calls().into_iter().rfind(|(trial, Failed { call, path, error })| {
+    let mut refusals = absence.failed_calls();
+    refusals.retain(|(trial, Failed { call, path, error })| {
         let is_refused = call == "create" || call == "open" && error.is(&["EACCES"]);
         // Healthy drivers also try the files of /sys and /proc that only root may read.
         let is_routine = path.starts_with("/sys/") || path.starts_with("/proc/");
         is_refused
             && !path.starts_with("/dev/")
             && (!is_routine || observed::complains_of(trial, path))
-    })
+    });
+    refusals.into_iter().max_by_key(|(trial, call)| observed::complains_of(trial, &call.path))
 }
 
 fn describe(absence: &Absence, trial: &Trial, call: &Failed) -> Claim {
@@ -60,13 +73,13 @@ fn describe(absence: &Absence, trial: &Trial, call: &Failed) -> Claim {
     claim.guess = !observed::complains_of(trial, &call.path);
     claim.add_evidence(observed::describe_call(trial, call));
     claim.extend_evidence(observed::printed(trial));
-    for name in variables_that_move(facts, call) {
-        let change = Change::set(name, TEMPORARY_DIRECTORY);
-        if facts.helps(&change) == Some(true) {
-            claim.guess = false;
-        }
+    let variables = variables_that_move(facts, call);
+    if directories::moving_helps(facts, &variables) == Some(true) {
+        claim.guess = false;
+    }
+    for name in variables {
         let advice = format!("Point {name} at a directory that can be written");
-        claim.add_fix(shell.change(&advice, change).only_if_proven());
+        claim.fixes.extend(directories::moves(facts, name, &advice));
     }
     if facts.place.confinement == Confinement::Service {
         claim.add_fix(shell.in_unit(&format!(
@@ -78,23 +91,7 @@ fn describe(absence: &Absence, trial: &Trial, call: &Failed) -> Claim {
     claim
 }
 
-/// The variables that name a directory above a file to be created, the most particular first.
+/// Only a file that the driver creates can be moved.
 fn variables_that_move(facts: &Facts, Failed { call, path, .. }: &Failed) -> Vec<&'static str> {
-    if call != "create" {
-        return Vec::new();
-    }
-    let is_above = |name: &&str| {
-        let directory = facts.variable(name).unwrap_or_default();
-        !directory.is_empty() && path.starts_with(directory)
-    };
-    let mut names: Vec<_> =
-        ["XDG_CACHE_HOME", "TMPDIR", "HOME"].into_iter().filter(is_above).collect();
-    if path.starts_with("/tmp/") && facts.variable("TMPDIR").is_none() {
-        names.push("TMPDIR");
-    }
-    // A cache can move without the whole home.
-    if names.first() == Some(&"HOME") {
-        names.insert(0, "XDG_CACHE_HOME");
-    }
-    names
+    if call == "create" { directories::variables_that_move(facts, path) } else { Vec::new() }
 }

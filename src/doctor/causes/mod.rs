@@ -11,14 +11,20 @@ mod adapter_problem;
 mod android;
 mod basic_display_driver;
 mod cannot_compile;
+mod cannot_execute;
+mod cannot_launch;
 pub mod cause_unknown;
+mod data_file_damaged;
+mod data_file_missing;
 mod dependency_not_found;
+mod device_busy;
 mod device_hidden;
 mod device_limited;
 mod device_needs_privilege;
 mod device_needs_variable;
 mod device_node_missing;
 mod device_unavailable;
+mod disk_full;
 mod driver_clash;
 mod driver_complains;
 mod driver_crash;
@@ -35,6 +41,7 @@ mod gpu_not_in_container;
 mod gpu_not_in_job;
 mod gpu_reserved;
 mod gpu_unsupported;
+mod helper_fails;
 mod icd_file_not_read;
 mod icd_file_spoiled;
 mod kernel_driver_not_ready;
@@ -142,17 +149,22 @@ impl Cause {
         device_hidden::CAUSE,
         // Why a runtime offers no device.
         no_runtime::CAUSE,
+        cannot_execute::CAUSE,
+        disk_full::CAUSE,
         pocl_cache_unwritable::CAUSE,
         pocl_devices_variable::CAUSE,
         kernel_driver_not_ready::CAUSE,
         libraries_mixed::CAUSE,
+        resource_limit::CAUSE,
+        helper_fails::CAUSE,
+        data_file_missing::CAUSE,
+        data_file_damaged::CAUSE,
         dependency_not_found::CAUSE,
         library_does_not_load::CAUSE,
         gpu_blocks_runtime::CAUSE,
         gpu_unsupported::CAUSE,
         kernel_runtime_mismatch::CAUSE,
         memoryless_numa_node::CAUSE,
-        resource_limit::CAUSE,
         file_not_accessible::CAUSE,
         driver_complains::CAUSE,
         rusticl_not_enabled::CAUSE,
@@ -165,7 +177,9 @@ impl Cause {
         listing_failed::CAUSE,
         driver_clash::CAUSE,
         device_unavailable::CAUSE,
+        device_busy::CAUSE,
         cannot_compile::CAUSE,
+        cannot_launch::CAUSE,
         duplicate_device::CAUSE,
         // Why a program may get less than clinfo does.
         device_limited::CAUSE,

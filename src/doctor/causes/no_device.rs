@@ -12,7 +12,7 @@ use crate::model::text::count;
 
 pub const CAUSE: Cause = Cause {
     id: "no-device",
-    explanation: "No device is listed, available and able to build a kernel. The other findings \
+    explanation: "No device is listed, available and able to run a kernel. The other findings \
         say why. Without a GPU, PoCL runs on the CPU.",
     detectors: &[Detector::Machine(find)],
 };

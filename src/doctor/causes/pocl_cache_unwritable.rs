@@ -4,8 +4,8 @@ use super::{Cause, Detector, Step};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
-use crate::doctor::facts::{Change, DriverStatus, TEMPORARY_DIRECTORY};
-use crate::doctor::remedies::{Remedies, Shell};
+use crate::doctor::facts::DriverStatus;
+use crate::doctor::remedies::directories;
 use crate::knowledge::runtime::Runtime;
 
 pub const CAUSE: Cause = Cause {
@@ -22,15 +22,16 @@ fn find(absence: &Absence) -> Option<Claim> {
     let (facts, driver) = (absence.facts, absence.driver(Runtime::Pocl)?);
     let DriverStatus::NoDevice = facts.status(driver) else { return None };
     let path = absence.host.unwritable_pocl_cache.as_ref()?;
-    let change = Change::set("POCL_CACHE_DIR", TEMPORARY_DIRECTORY);
     let summary = "PoCL has no device because it cannot write its cache directory";
     let mut claim = Claim::new(Cost::Uncertain, summary);
-    claim.guess = facts.helps(&change) == Some(false);
+    claim.guess = directories::moving_helps(facts, &["POCL_CACHE_DIR"]) == Some(false);
     match ORIGINS.iter().find(|name| facts.variable(name).is_some()) {
         Some(name) => claim.add_evidence(format!("The directory is {path}, from {name}")),
         None => claim.add_evidence(format!("The directory is {path}")),
     }
     claim.extend_evidence(observed::printed(&driver.trial));
-    claim.add_fix(Shell::new(facts).change("Give it another", change));
+    claim.fixes = directories::moves(facts, "POCL_CACHE_DIR", "Give it another");
+    claim
+        .add_advice("Set POCL_CACHE_DIR to a directory that this user can write and run code from");
     Some(claim)
 }

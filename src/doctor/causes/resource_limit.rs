@@ -8,9 +8,9 @@ use crate::finding::Fix;
 
 pub const CAUSE: Cause = Cause {
     id: "resource-limit",
-    explanation: "A driver fails after it ran into a limit on address space or open files. See \
-        `ulimit -a`.",
-    detectors: &[Detector::Absence(Step::Refusal, find)],
+    explanation: "A driver fails after it ran into a limit on address space, open files, the \
+        size of a file, or threads. See `ulimit -a`.",
+    detectors: &[Detector::Absence(Step::KnownFault, find)],
 };
 
 fn find(absence: &Absence) -> Option<Claim> {
@@ -21,6 +21,10 @@ fn find(absence: &Absence) -> Option<Claim> {
                 (format!("address space, {} MiB", bytes >> 20), "ulimit -v unlimited")
             }
             _ if call.error.is(&["EMFILE"]) => ("open files".into(), "ulimit -n hard"),
+            _ if call.error.is(&["EFBIG"]) => ("the size of a file".into(), "ulimit -f hard"),
+            _ if call.call == "clone" => {
+                ("threads, which is the user's or a cgroup's pids.max".into(), "ulimit -u hard")
+            }
             _ => continue,
         };
         let summary = format!("{} ran into the limit on {what}", trial.file_name());

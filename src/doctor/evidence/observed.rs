@@ -1,7 +1,7 @@
 //! What a driver said and did under watch, and the same as lines of evidence.
 
 use crate::doctor::facts::Gpu;
-use crate::doctor::facts::{Device, Failed, FailedLoad, Trial};
+use crate::doctor::facts::{Device, Failed, FailedLoad, FailedProgram, Trial};
 use crate::knowledge::libraries;
 use crate::knowledge::messages::{COMPLAINTS, HARMLESS};
 use crate::model::text::count;
@@ -43,6 +43,12 @@ pub fn mentions(line: &str, words: &[&str]) -> bool {
     words.iter().any(|word| line.contains(word))
 }
 
+/// Whether the line has this name of a file, by itself or at the end of a path.
+pub fn names_file(line: &str, name: &str) -> bool {
+    let mut words = line.split(|c: char| c.is_whitespace() || "/:,;()<>`\"'".contains(c));
+    words.any(|word| word.strip_suffix('.').unwrap_or(word) == name)
+}
+
 /// The lines in which the driver seems to say that something is wrong.
 pub fn complaints(trial: &Trial) -> impl Iterator<Item = &String> {
     let is_harmless = move |line: &str| {
@@ -75,6 +81,10 @@ fn optional_loads(trial: &Trial) -> impl Iterator<Item = &FailedLoad> {
 
 pub fn failed_calls(trial: &Trial) -> impl DoubleEndedIterator<Item = &Failed> {
     trial.watch.iter().flat_map(|watch| &watch.failed_calls)
+}
+
+pub fn failed_programs(trial: &Trial) -> &[FailedProgram] {
+    trial.watch.as_ref().map_or(&[], |watch| &watch.failed_programs)
 }
 
 /// The library in which it crashed, if that is not its own.
@@ -137,10 +147,22 @@ pub fn describe_call(trial: &Trial, Failed { call, path, error }: &Failed) -> St
     let what = match call.as_str() {
         "ioctl" => format!("had a request to {path} refused"),
         "mmap" => "could not map memory".into(),
+        "execute" if path.is_empty() => "could not make memory executable".into(),
+        "execute" => format!("could not map {path} as code"),
+        "clone" => "could not start a thread or a process".into(),
         "stat" => format!("could not find {path}"),
         verb => format!("could not {verb} {path}"),
     };
     format!("{} {what}: {error}", trial.file_name())
+}
+
+pub fn describe_program(trial: &Trial, FailedProgram { path, status }: &FailedProgram) -> String {
+    format!("{} started {path}, which ended with status {status}", trial.file_name())
+}
+
+/// Such as `clBuildProgram ended with <error -11>`. Facts that do not show a launch lack the call.
+pub fn describe_attempt(device: &Device, error: &str) -> String {
+    format!("{} ended with {error}", device.failed_call.as_deref().unwrap_or("The attempt"))
 }
 
 /// All that was seen of a driver, as evidence.
@@ -154,7 +176,7 @@ pub fn failures(trial: &Trial) -> Vec<String> {
     let has_complaint = complaints(trial).next().is_some();
     failures_without(trial, &|call| {
         is_cpu_runtime(trial) && is_gpu_node(&call.path)
-            || has_complaint && call.error.is(&["ENOENT"])
+            || has_complaint && call.path.starts_with("/dev/") && call.error.is(&["ENOENT"])
     })
 }
 
@@ -175,6 +197,8 @@ fn failures_without(trial: &Trial, is_no_evidence: &dyn Fn(&Failed) -> bool) -> 
         lines.push(format!("{} ended inside {library}", trial.file_name()));
     }
     lines.extend(failed_loads(trial).take(QUOTED).map(|load| describe_load(trial, load)));
+    let programs = failed_programs(trial).iter().take(QUOTED);
+    lines.extend(programs.map(|program| describe_program(trial, program)));
     let calls =
         failed_calls(trial).filter(|call| !is_no_evidence(call) || complains_of(trial, &call.path));
     // The last failures are those after which it gave up.

@@ -154,7 +154,7 @@ pub fn helpful_removals(facts: &Facts) -> Vec<Removal> {
 /// Whether the change brings a device, or ends a fault in another way than by losing the driver.
 pub fn is_cure(facts: &Facts, change: &Change) -> bool {
     let Some(effect) = facts.effect(change) else { return false };
-    let loses_nothing = effect.lost.is_empty() && !effect.has_fewer_platforms;
+    let loses_nothing = effect.lost.is_empty() && !effect.lists_less;
     effect.helps() && (!effect.gained.is_empty() || loses_nothing)
 }
 

@@ -146,14 +146,26 @@ pub struct Watch {
     pub crashed_in: Option<String>,
     /// The system calls that failed and may matter.
     pub failed_calls: Vec<Failed>,
+    /// The programs that it started, and that ended with an error.
+    pub failed_programs: Vec<FailedProgram>,
+    /// The files that its compiler read, and that are empty, cut short or of another kind.
+    pub damaged_files: Vec<String>,
     pub opened_nodes: Vec<String>,
     /// Otherwise the system did not let us see its system calls.
     pub is_traced: bool,
 }
 
+#[derive(Clone, Default, PartialEq)]
+pub struct FailedProgram {
+    pub path: String,
+    /// As in a shell: 128 plus its number for a signal.
+    pub status: u32,
+}
+
 #[derive(Clone, PartialEq)]
 pub struct Failed {
-    /// `open`, `create`, `stat`, `ioctl` or `mmap`.
+    /// `open`, `create`, `stat`, `write` or `ioctl` of a file, `mmap` of memory, `execute` of
+    /// either, `clone` of a thread or a process, or `start` of a program.
     pub call: String,
     pub path: String,
     pub error: OsError,

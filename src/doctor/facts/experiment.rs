@@ -4,8 +4,10 @@ use super::Facts;
 use super::listing::{Device, Listing, Platform};
 use crate::finding::Change;
 
-/// As a variable's value, it stands for a new directory.
-pub const TEMPORARY_DIRECTORY: &str = "$(mktemp -d)";
+/// As a variable's value, each stands for a new directory. A system that mounts one of these places
+/// `noexec`, or has filled it, may not have done so with the next.
+pub const TEMPORARY_DIRECTORIES: [&str; 3] =
+    ["$(mktemp -d)", "$(mktemp -d -p /var/tmp)", "$(mktemp -d -p /dev/shm)"];
 
 pub struct Experiment {
     pub change: Change,
@@ -16,10 +18,15 @@ pub struct Experiment {
 pub struct Effect<'a> {
     pub gained: Vec<(&'a Platform, &'a Device)>,
     pub lost: Vec<(&'a Platform, &'a Device)>,
+    /// A crash or a hang is gone, and no other failure to run a kernel has taken its place.
     pub has_fewer_problems: bool,
     pub has_more_problems: bool,
-    /// A driver that no longer loads no longer crashes either, which is no cure.
-    pub has_fewer_platforms: bool,
+    /// It has fewer platforms or devices. What is gone no longer crashes, which is no cure.
+    pub lists_less: bool,
+    /// More devices are listed on which no kernel runs.
+    pub has_more_failed_devices: bool,
+    /// Kernels were to be launched, and there is no device for them.
+    pub runs_no_kernel: bool,
 }
 
 impl Effect<'_> {
@@ -36,12 +43,20 @@ impl Facts {
         };
         // A second plain run, not the first, so that a fault that comes and goes credits no fix.
         let (control, outcome) = (outcome(&Change::default())?, outcome(change)?);
+        let failed =
+            |listing: &Listing| listing.devices().filter(|device| device.has_failed()).count();
+        let refused = control.devices().filter(|device| device.has_failed() && !device.is_lost);
+        let has_device = outcome.devices().any(|device| device.is_usable() || device.is_busy);
+        let still_fails = outcome.has_launches && failed(outcome) > refused.count();
         Some(Effect {
             gained: outcome.beyond(control),
             lost: control.beyond(outcome),
-            has_fewer_problems: outcome.problems.len() < control.problems.len(),
+            has_fewer_problems: outcome.problems.len() < control.problems.len() && !still_fails,
+            runs_no_kernel: outcome.has_launches && !has_device,
+            has_more_failed_devices: failed(outcome) > failed(control),
             has_more_problems: outcome.problems.len() > control.problems.len(),
-            has_fewer_platforms: outcome.platforms.len() < control.platforms.len(),
+            lists_less: outcome.platforms.len() < control.platforms.len()
+                || outcome.devices().count() < control.devices().count(),
         })
     }
 

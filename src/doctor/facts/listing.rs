@@ -10,6 +10,8 @@ pub struct Listing {
     pub problems: Vec<Problem>,
     /// The newest OpenCL version whose entry points the loader of this run has.
     pub loader_version: Option<Version>,
+    /// The run was to launch a kernel on each device. Otherwise it only asked them.
+    pub has_launches: bool,
 }
 
 #[derive(Clone, Default)]
@@ -38,11 +40,19 @@ pub struct Device {
     /// It has only the embedded profile.
     pub is_embedded: bool,
     pub is_unavailable: bool,
-    /// How the building of a trivial kernel ended, if the driver refused.
+    /// A trivial kernel was built and launched, and it finished.
+    pub has_run: bool,
+    /// The driver's error, if it refused a context or did not build that kernel.
     pub build_error: Option<String>,
     pub build_log: Vec<String>,
-    /// The driver crashed or hung before the kernel was built.
+    /// Its error in any other call that a launch needs.
+    pub launch_error: Option<String>,
+    /// The error is what a GPU gives while other programs hold it or its memory.
+    pub is_busy: bool,
+    /// The driver crashed or hung before the kernel had run.
     pub is_lost: bool,
+    /// The OpenCL function with which the error, the crash or the hang came.
+    pub failed_call: Option<String>,
 }
 
 impl Listing {
@@ -50,12 +60,14 @@ impl Listing {
         self.platforms.iter().flat_map(|platform| &platform.devices)
     }
 
-    /// The usable devices that `other` lacks. A platform that is listed twice adds none.
+    /// The usable devices that `other` lacks. A platform that is listed twice adds none. A busy
+    /// device is not lacking: whether it is free has nothing to do with what we changed.
     pub fn beyond<'a>(&'a self, other: &Listing) -> Vec<(&'a Platform, &'a Device)> {
         let mut found = Vec::new();
         for platform in &self.platforms {
             for (index, device) in platform.devices.iter().enumerate() {
-                let is_alike = |it: &&Device| it.name == device.name && it.is_usable();
+                let is_alike =
+                    |it: &&Device| it.name == device.name && (it.is_usable() || it.is_busy);
                 let rank = platform.devices[..index].iter().filter(is_alike).count();
                 let has_it = |it: &Platform| {
                     it.name == platform.name && it.devices.iter().filter(is_alike).count() > rank
@@ -70,8 +82,19 @@ impl Listing {
 }
 
 impl Device {
+    /// Whether nothing was seen to stop it. Only `has_run` shows that it works.
     pub fn is_usable(&self) -> bool {
-        !self.is_unavailable && !self.is_lost && self.build_error.is_none()
+        !self.is_unavailable && !self.is_busy && !self.has_failed()
+    }
+
+    /// Whether the attempt to run a kernel on it failed, and not because it is taken.
+    pub fn has_failed(&self) -> bool {
+        !self.is_unavailable && !self.is_busy && (self.is_lost || self.error().is_some())
+    }
+
+    /// The error with which the driver ended that attempt.
+    pub fn error(&self) -> Option<&String> {
+        self.build_error.as_ref().or(self.launch_error.as_ref())
     }
 
     /// `None` if the device is no GPU.

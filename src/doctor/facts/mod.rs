@@ -17,9 +17,10 @@ pub use crate::host::gpu::Gpu;
 pub use crate::host::nodes::OsError;
 pub use crate::host::place::{Confinement, Place};
 pub use driver::{
-    Driver, Failed, FailedLoad, Loader, Named, Opened, Search, Skipped, Source, Stray, Trial, Watch,
+    Driver, Failed, FailedLoad, FailedProgram, Loader, Named, Opened, Search, Skipped, Source,
+    Stray, Trial, Watch,
 };
-pub use experiment::{Effect, Experiment, TEMPORARY_DIRECTORY};
+pub use experiment::{Effect, Experiment, TEMPORARY_DIRECTORIES};
 pub use gpu::Mapped;
 pub use listing::{Device, Listing, Platform};
 pub use privacy::{Piece, Privacy};

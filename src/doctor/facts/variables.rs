@@ -120,6 +120,12 @@ impl<'a> PrivateValues<'a> {
         for call in &mut watch.failed_calls {
             self.hide_in_path(&mut call.path, None);
         }
+        for path in &mut watch.damaged_files {
+            self.hide_in_path(path, None);
+        }
+        for program in &mut watch.failed_programs {
+            self.hide_in_path(&mut program.path, None);
+        }
         for FailedLoad { library, error, missing, .. } in &mut watch.failed_loads {
             self.hide_in_path(library, Some(error));
             if let Some(missing) = missing {

@@ -1,16 +1,17 @@
 //! Tries fixes in workers, which changes nothing on the host.
 
 use super::environment;
-use super::listing::{self, full_plan, short_plan};
+use super::launch::launching;
+use super::listing::{self, query_plan};
 use crate::doctor::evidence::drivers::is_idleness_odd;
 use crate::doctor::facts::{
-    Change, Device, DriverStatus, Experiment, Facts, Listing, TEMPORARY_DIRECTORY,
+    Change, Device, DriverStatus, Experiment, Facts, Listing, TEMPORARY_DIRECTORIES,
 };
 use crate::model::Result;
-use crate::model::plan::Plan;
-use crate::model::report::ProblemKind;
+use crate::model::report::{ProblemKind, Report};
 use crate::probe::{Probe, in_parallel};
 use std::time::Duration;
+use tempfile::TempDir;
 
 const MOST_EXPERIMENTS: usize = 48;
 const AT_ONCE: usize = 12;
@@ -21,12 +22,6 @@ pub fn impatient(facts: &Facts, probe: &Probe) -> Probe {
     let has_hung = facts.listing.problems.iter().any(|it| it.kind == ProblemKind::Hang);
     let limit = if has_hung { AFTER_A_HANG } else { Duration::MAX };
     probe.clone().timeout(probe.time_limit().min(limit))
-}
-
-/// Kernels are built only if that is where the trouble is.
-pub fn plan_for(facts: &Facts) -> Plan {
-    let fails = |device: &Device| device.build_error.is_some() || device.is_lost;
-    if facts.listing.devices().any(fails) { full_plan() } else { short_plan() }
 }
 
 /// The places of the drivers that give less than they should.
@@ -48,46 +43,86 @@ pub fn suspects(facts: &Facts) -> Vec<usize> {
     (0..facts.drivers.len()).filter(is_suspect).collect()
 }
 
+/// Tries the changes that have not been tried, and a run without any change to compare them with.
+///
+/// A launch takes a context, and on some drivers a second. So unless a launch is what fails, the
+/// devices are first only asked, and kernels run only after a change that seems to help.
 pub fn try_changes(facts: &mut Facts, changes: Vec<Change>, probe: &Probe) -> Result<()> {
+    if changes.is_empty() {
+        return Ok(());
+    }
     let mut new: Vec<Change> = Vec::new();
-    let control = (!changes.is_empty()).then(Change::default);
-    for change in control.into_iter().chain(changes) {
-        if !new.contains(&change) && facts.experiments.iter().all(|it| it.change != change) {
+    for change in [Change::default()].into_iter().chain(changes) {
+        if !new.contains(&change) && facts.experiments.iter().all(|done| done.change != change) {
             new.push(change);
         }
     }
     new.truncate(MOST_EXPERIMENTS);
-    let (probe, plan) = (impatient(facts, probe), plan_for(facts));
-    for changes in new.chunks(AT_ONCE) {
-        let outcomes = in_parallel(changes, |change| Ok(outcome(change, &probe, &plan)))?;
-        let done = changes.iter().cloned().zip(outcomes);
-        let done =
-            done.filter_map(|(change, outcome)| Some(Experiment { change, outcome: outcome? }));
-        facts.experiments.extend(done);
+    let probe = impatient(facts, probe);
+    if !facts.listing.devices().any(Device::has_failed) {
+        for batch in new.chunks(AT_ONCE) {
+            let outcomes = in_parallel(batch, |change| Ok(outcome(change, &probe, listing::of)))?;
+            for (change, outcome) in batch.iter().zip(outcomes) {
+                record(facts, change, outcome);
+            }
+        }
+        new.retain(|change| facts.helps(change) == Some(true));
+        facts.experiments.retain(|experiment| !new.contains(&experiment.change));
+    }
+    // Several launches at once might take a GPU from each other, or its last memory from its user.
+    let probe = launching(&probe);
+    for change in &new {
+        if !is_needless(facts, change) {
+            record(facts, change, outcome(change, &probe, listing::with_launches));
+        }
     }
     environment::hide_echoed_values(facts);
     facts.forget_blameless_variables();
     Ok(())
 }
 
+fn record(facts: &mut Facts, change: &Change, outcome: Option<Listing>) {
+    if let Some(outcome) = outcome {
+        facts.experiments.push(Experiment { change: change.clone(), outcome });
+    }
+}
+
+/// Whether it puts a new directory in a variable, and one in another place has helped already.
+fn is_needless(facts: &Facts, change: &Change) -> bool {
+    change.variables.iter().any(|(name, value)| {
+        let helps = |directory: &&str| facts.helps(&Change::set(name, directory)) == Some(true);
+        value.as_deref().is_some_and(|value| TEMPORARY_DIRECTORIES.contains(&value))
+            && TEMPORARY_DIRECTORIES.iter().any(helps)
+    })
+}
+
 /// `None` if the change cannot be tried, as when a worker does not start without a variable.
-fn outcome(change: &Change, probe: &Probe, plan: &Plan) -> Option<Listing> {
-    let (mut probe, mut directories) = (probe.clone(), Vec::new());
+fn outcome(change: &Change, probe: &Probe, read: fn(&Report) -> Listing) -> Option<Listing> {
+    let mut probe = probe.clone();
+    // They are removed when the run is over.
+    let mut directories = Vec::new();
     for (name, value) in &change.variables {
-        let value = match value.as_deref() {
-            Some(TEMPORARY_DIRECTORY) => {
-                let make =
-                    |parent| tempfile::Builder::new().prefix("clinfo-").tempdir_in(parent).ok();
-                directories.push(make(std::env::temp_dir()).or_else(|| make("/tmp".into()))?);
-                directories.last().map(|directory| directory.path().into())
+        probe = match value.as_deref() {
+            None => probe.env_remove(name),
+            Some(command) if TEMPORARY_DIRECTORIES.contains(&command) => {
+                directories.push(make_directory(command)?);
+                probe.env(name, directories.last()?.path())
             }
-            value => value.map(Into::into),
+            Some(value) => probe.env(name, value),
         };
-        probe = probe.variable(name, value);
     }
     let report = match &change.drivers {
-        Some(libraries) => probe.run_confined(libraries, plan),
-        None => probe.run_plan(plan),
+        Some(libraries) => probe.run_confined(libraries, &query_plan()),
+        None => probe.run_plan(&query_plan()),
     };
-    report.ok().as_ref().map(listing::of)
+    Some(read(&report.ok()?))
+}
+
+/// Does what one of the `TEMPORARY_DIRECTORIES` does in a shell.
+fn make_directory(command: &str) -> Option<TempDir> {
+    let parent = match command.split_once(" -p ") {
+        Some((_, parent)) => parent.trim_end_matches(')').into(),
+        None => std::env::temp_dir(),
+    };
+    tempfile::Builder::new().prefix("clinfo-").tempdir_in(parent).ok()
 }

@@ -1,14 +1,15 @@
 //! What doctor asks the drivers, and what it keeps of a report.
 
+use super::launch;
 use crate::doctor::facts::{Device, Listing, Loader, Platform};
 use crate::host::names::lossless;
 use crate::knowledge::runtime::Runtime;
 use crate::knowledge::vendor::Vendor;
-use crate::model::catalog::{Properties, key};
+use crate::model::catalog::{self, Properties, ValueSource, key};
 use crate::model::plan::Plan;
 use crate::model::report::{self, DeviceRef, Report};
+use crate::model::value::Version;
 use crate::model::value::constants::{CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU};
-use crate::model::value::{Failure, Version};
 use std::path::Path;
 
 /// Enough to tell devices apart. It creates no context, so that trials that run side by side
@@ -24,17 +25,15 @@ pub fn short_plan() -> Plan {
     ])
 }
 
+/// Every query of the full report that needs no context.
+pub fn query_plan() -> Plan {
+    Plan::of(catalog::all().filter(|property| matches!(property.source, ValueSource::Info(_))))
+}
+
+/// With a launch, this makes every call that the full report makes.
 pub fn full_plan() -> Plan {
-    let mut plan = short_plan();
-    let more = [
-        &*key::CL_ICDL_VERSION,
-        &*key::CL_DEVICE_UUID_KHR,
-        &*key::CL_DEVICE_VERSION,
-        &*key::CL_DEVICE_IMAGE_SUPPORT,
-        &*key::CL_DEVICE_PROFILE,
-        &*key::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
-    ];
-    more.into_iter().chain(report::Device::pci_inputs()).for_each(|property| plan.add(property));
+    let mut plan = query_plan();
+    plan.null_behavior = true;
     plan
 }
 
@@ -69,10 +68,16 @@ pub fn of(report: &Report) -> Listing {
     };
     let platforms = report.listed_platforms().iter().enumerate().map(platform).collect();
     let loader_version = report.loader.detected_version.map(pair);
-    Listing { platforms, problems: report.problems.clone(), loader_version }
+    Listing { platforms, problems: report.problems.clone(), loader_version, has_launches: false }
 }
 
-fn device(report: &Report, DeviceRef { id, platform, device }: DeviceRef) -> Device {
+/// For the report of a probe that was [`launch::launching`].
+pub fn with_launches(report: &Report) -> Listing {
+    Listing { has_launches: true, ..of(report) }
+}
+
+fn device(report: &Report, reported: DeviceRef) -> Device {
+    let DeviceRef { id, platform, device } = reported;
     let properties = &device.properties;
     let kinds = properties.device_type.value().map_or(0, |it| it.bits);
     let by_runtime = || Runtime::of_library(platform.library.as_ref()?)?.vendor();
@@ -82,10 +87,7 @@ fn device(report: &Report, DeviceRef { id, platform, device }: DeviceRef) -> Dev
         || properties.pci_domain_id_nv.value().is_some();
     let address = device.pci_address().map(|address| address.to_string());
     let without_domain = |it: String| it[it.find(':').unwrap_or(0)..].to_owned();
-    let built = properties.answer(&key::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
-    let failure = built.as_ref().and_then(|answer| answer.as_ref().err());
-    let is_lost = matches!(failure, Some(Failure::Lost(_)));
-    Device {
+    let mut listed = Device {
         id: id.to_string(),
         name: device.name().into(),
         // A simulator claims every type.
@@ -105,8 +107,8 @@ fn device(report: &Report, DeviceRef { id, platform, device }: DeviceRef) -> Dev
             .value()
             .is_some_and(|name| name.trim() == "EMBEDDED_PROFILE"),
         is_unavailable: properties.available.value() == Some(&false),
-        build_error: failure.filter(|_| !is_lost).map(ToString::to_string),
-        build_log: device.build_log.clone(),
-        is_lost,
-    }
+        ..Device::default()
+    };
+    launch::record(&mut listed, report, reported);
+    listed
 }

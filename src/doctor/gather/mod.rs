@@ -1,10 +1,13 @@
 //! Collects the facts that need a driver to run: what an application sees, what each driver does
 //! alone and under watch, and what each fix would bring.
 
+mod data_files;
 mod environment;
 mod experiments;
 pub mod icd;
+mod launch;
 mod listing;
+mod system_calls;
 mod trials;
 mod watch;
 
@@ -42,7 +45,7 @@ fn both<A: Send, B: Send>(
 /// The facts of one run with all drivers, and no others.
 pub fn listing_alone(probe: &Probe, runs_kernel: bool) -> Result<Facts> {
     let listing = if runs_kernel {
-        listing::of(&probe.run_plan(&listing::full_plan())?)
+        listing::with_launches(&launch::launching(probe).run_plan(&listing::full_plan())?)
     } else {
         listing::of(&probe.run_plan(&listing::short_plan())?)
     };
@@ -59,9 +62,9 @@ pub fn drivers(
     find: impl Fn() -> Result<Registered> + Sync,
 ) -> Result<Facts> {
     let (report, Registered { mut loader, mut drivers, strays }) =
-        both(|| probe.run_plan(&listing::full_plan()), find)?;
+        both(|| launch::launching(probe).run_plan(&listing::full_plan()), find)?;
     listing::describe_loader(&mut loader, &report);
-    let listing = listing::of(&report);
+    let listing = listing::with_launches(&report);
     trials.compare(&mut drivers, &listing)?;
     let mut facts = Facts { listing, loader, drivers, strays, ..Facts::default() };
     environment::record_known_variables(&mut facts);

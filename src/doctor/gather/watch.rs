@@ -1,13 +1,17 @@
-//! Runs a driver with its logging on, and keeps what it prints and what it fails to load or open.
+//! Runs a driver with its logging on, and keeps what it prints and what it fails to load, open or
+//! start.
 
 use super::environment;
-use super::experiments::{impatient, plan_for};
-use super::listing::resolved;
+use super::experiments::impatient;
+use super::launch::launching;
+use super::listing::{query_plan, resolved};
+use super::system_calls::SystemCalls;
 use super::trials::Trials;
-use crate::doctor::facts::{Facts, Failed, Watch};
-use crate::host::nodes::os_error;
+use crate::doctor::evidence::observed::mentions;
+use crate::doctor::facts::{Device, Facts, Watch};
 use crate::host::sysroot::Sysroot;
 use crate::knowledge::libraries::stem;
+use crate::knowledge::messages::{COMPLAINTS, OF_LOGGING};
 use crate::knowledge::variables::LOGGING;
 use crate::model::Result;
 use crate::model::text::Excerpt;
@@ -15,13 +19,11 @@ use crate::probe::watch::{self, Call};
 use crate::probe::{Observer, in_parallel};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
 
-/// The most calls and libraries that are kept of one driver, and the longest line.
+/// The most lines and libraries that are kept of one driver, and the longest line.
 const KEPT: usize = 100;
 const LONGEST_LINE: usize = 500;
-/// What every program uses of `/dev`.
-const ORDINARY_NODES: &str = "/dev/null /dev/zero /dev/tty /dev/pts /dev/random /dev/urandom \
-    /dev/shm /dev/char /dev/log /dev/std /dev/fd /dev/dxg /dev/nvidia-caps /dev/nvidia-uvm-tools";
 const COMMON_LIBRARIES: &str =
     "libc libm libdl libpthread libgcc_s libstdc++ libc++ libc++abi libOpenCL linux-vdso";
 
@@ -44,9 +46,7 @@ struct Seen {
     loaded: Vec<String>,
     /// The linker is looking for a dependency of the last request.
     is_in_dependency: bool,
-    failed: Vec<Failed>,
-    opened: Vec<String>,
-    is_traced: bool,
+    calls: SystemCalls,
 }
 
 struct Recorder {
@@ -71,10 +71,15 @@ fn linker_line(line: &str) -> Option<(&str, &str)> {
     })
 }
 
+/// Whether the line says nothing, and is there only because we switched the logging on.
+fn is_only_logging(line: &str) -> bool {
+    mentions(line, &OF_LOGGING) && !mentions(line, &COMPLAINTS)
+}
+
 impl Seen {
     fn take(&mut self, root: &Sysroot, line: &str) {
         let printed = if let Some((printed, call)) = Call::split(line) {
-            self.take_call(root, call);
+            self.calls.take(root, &call);
             printed
         } else if let Some((printed, message)) = linker_line(line) {
             self.take_linker_message(message.trim());
@@ -97,7 +102,7 @@ impl Seen {
             Some((_, said)) if is_failure(said) && self.loader_output.len() < KEPT => {
                 self.loader_output.push(said.into());
             }
-            None if !line.is_empty() => self.output.push(&line),
+            None if !line.is_empty() && !is_only_logging(&line) => self.output.push(&line),
             _ => {}
         }
     }
@@ -126,41 +131,6 @@ impl Seen {
             }
         }
     }
-
-    fn take_call(&mut self, root: &Sysroot, Call { name, errno, path }: Call) {
-        self.is_traced = true;
-        let inside = root.inside(path);
-        let is_node = inside.starts_with("/dev/");
-        let path = if is_node { inside } else { path.into() };
-        if ORDINARY_NODES.split(' ').any(|ordinary| path.starts_with(ordinary)) {
-            return;
-        }
-        if errno == 0 {
-            self.failed.retain(|earlier| earlier.path != path || earlier.call == "ioctl");
-            if is_node && path != "/dev/dri" && !self.opened.contains(&path) {
-                self.opened.push(path);
-            }
-            return;
-        }
-        let error = os_error(errno);
-        // Every program looks for many files that need not exist.
-        let matters = match name {
-            _ if is_node => name != "create" || !error.is(&["EEXIST"]),
-            "create" => !error.is(&["EEXIST", "ENOENT"]),
-            "open" => error.is(&["EACCES", "EMFILE"]),
-            "mmap" => error.is(&["ENOMEM"]),
-            _ => false,
-        };
-        // A driver may try all 64 render nodes, and one such line tells as much.
-        let family = |path: &'_ str| path.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
-        let is_repeat = |it: &Failed| {
-            (it.call == name, &it.error) == (true, &error)
-                && (it.path == path || error.is(&["ENOENT"]) && family(&it.path) == family(&path))
-        };
-        if matters && self.failed.len() < KEPT && !self.failed.iter().any(is_repeat) {
-            self.failed.push(Failed { call: name.into(), path, error });
-        }
-    }
 }
 
 /// Watches the drivers at these places.
@@ -183,13 +153,17 @@ fn watch(facts: &Facts, at: usize, root: &Sysroot, trials: &Trials) -> Result<Wa
     let trial = &facts.drivers[at].trial;
     let recorder = Arc::new(Recorder { root: Sysroot(root.0.clone()), seen: Mutex::default() });
     let mut probe = impatient(facts, trials.probe).observer(recorder.clone());
+    if facts.devices_of(&facts.drivers[at]).any(Device::has_failed) {
+        probe = launching(&probe);
+    }
     for (name, value) in
         LOGGING.iter().copied().chain([(watch::VARIABLE, "1"), ("LD_DEBUG", "files,libs")])
     {
         probe = probe.variable(name, Some(value.into()));
     }
     let probe = probe.variable("LD_DEBUG_OUTPUT", None);
-    let report = probe.run_confined(std::slice::from_ref(&trial.library), &plan_for(facts))?;
+    let start = SystemTime::now();
+    let report = probe.run_confined(std::slice::from_ref(&trial.library), &query_plan())?;
     let mut seen = recorder.seen.lock().map(|mut it| std::mem::take(&mut *it)).unwrap_or_default();
     seen.end_line("");
     let mut output = seen.output.lines();
@@ -205,15 +179,16 @@ fn watch(facts: &Facts, at: usize, root: &Sysroot, trials: &Trials) -> Result<Wa
         .iter()
         .zip(errors)
         .filter_map(|(library, error)| Some(trials.failed_load(library, error?, driver)));
+    let mut words: Vec<_> = output.iter().collect();
+    words.extend(facts.devices_of(&facts.drivers[at]).flat_map(|device| &device.build_log));
+    let calls = seen.calls.into_watch(&words, start);
     Ok(Watch {
         output,
         loader_output: seen.loader_output,
         failed_loads: failed.collect(),
         loaded: seen.loaded.iter().filter_map(|path| resolved(path)).collect(),
         crashed_in: report.problems.first().and_then(|it| innermost(&it.stack, driver)),
-        failed_calls: seen.failed,
-        opened_nodes: seen.opened,
-        is_traced: seen.is_traced,
+        ..calls
     })
 }
 

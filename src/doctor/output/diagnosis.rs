@@ -71,6 +71,19 @@ pub struct GpuRow {
 pub struct DeviceRow {
     pub id: String,
     pub name: String,
+    pub kernel: KernelRun,
+}
+
+/// What came of doctor's kernel on a device.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum KernelRun {
+    Ran,
+    Failed,
+    /// The device is taken, or says that it is not available.
+    Busy,
+    /// The device has no compiler, or the facts come from a release that launched nothing.
+    NotShown,
 }
 
 impl Diagnosis {
@@ -139,7 +152,39 @@ fn loader_row(facts: &Facts) -> Option<LoaderRow> {
 }
 
 fn device_row(facts: &Facts, device: &Device) -> DeviceRow {
-    DeviceRow { id: device.id.clone(), name: facts.privacy.show(&device.name) }
+    let kernel = if device.has_run {
+        KernelRun::Ran
+    } else if device.has_failed() {
+        KernelRun::Failed
+    } else if device.is_usable() {
+        KernelRun::NotShown
+    } else {
+        KernelRun::Busy
+    };
+    DeviceRow { id: device.id.clone(), name: facts.privacy.show(&device.name), kernel }
+}
+
+/// The fate and its detail, for a driver whose devices are all listed.
+fn fate_of_devices(devices: &[DeviceRow]) -> (&'static str, String) {
+    let number = |kernel| devices.iter().filter(|device| device.kernel == kernel).count();
+    let (all, ran) = (count(devices.len(), "device"), number(KernelRun::Ran));
+    let fate = if number(KernelRun::Failed) > 0 {
+        "faulty"
+    } else if number(KernelRun::Busy) == devices.len() {
+        "busy"
+    } else {
+        "works"
+    };
+    let detail = if ran == devices.len() {
+        format!("works, with {all}")
+    } else if ran > 0 {
+        format!("lists {all}, and a kernel ran on {ran}")
+    } else if fate == "faulty" {
+        format!("lists {all}, but no kernel ran")
+    } else {
+        format!("lists {all}; whether a kernel runs is not shown")
+    };
+    (fate, detail)
 }
 
 fn driver_row(facts: &Facts, driver: &Driver) -> DriverRow {
@@ -150,7 +195,7 @@ fn driver_row(facts: &Facts, driver: &Driver) -> DriverRow {
         devices.clear();
     }
     let (status, mut detail) = match status {
-        DriverStatus::Works => ("works", format!("works, with {}", count(devices.len(), "device"))),
+        DriverStatus::Works => fate_of_devices(&devices),
         DriverStatus::NoDevice => ("no-device", idleness(facts, driver).into()),
         DriverStatus::MalformedIcdFile(defect) => {
             ("dropped", format!("dropped: its registration {defect}"))

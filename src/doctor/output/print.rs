@@ -1,6 +1,6 @@
 //! A diagnosis as text, and as Markdown for a bug report.
 
-use super::diagnosis::{DeviceRow, Diagnosis, DriverRow, GpuRow, LoaderRow};
+use super::diagnosis::{DeviceRow, Diagnosis, DriverRow, GpuRow, KernelRun, LoaderRow};
 use crate::finding::{totals, write_findings};
 use crate::format::screen::{Screen, Tone};
 use crate::model::text::escape;
@@ -77,7 +77,13 @@ fn loader(row: &LoaderRow) -> Vec<(usize, String)> {
 }
 
 fn device(row: &DeviceRow) -> (usize, String) {
-    (4, format!("device {}  {}", row.id, row.name))
+    let remark = match row.kernel {
+        KernelRun::Ran => "",
+        KernelRun::Failed => " (runs no kernel)",
+        KernelRun::Busy => " (busy or not available)",
+        KernelRun::NotShown => " (no kernel was tried)",
+    };
+    (4, format!("device {}  {}{remark}", row.id, row.name))
 }
 
 fn driver(row: &DriverRow) -> Vec<(usize, String)> {

@@ -47,11 +47,15 @@ pub fn record_outcomes(facts: &Facts, fixes: &mut [Fix]) {
             continue;
         };
         if effect.helps() {
-            fix.tried = !does_harm(facts, fix);
+            fix.tried = !effect.runs_no_kernel && !does_harm(facts, fix);
             fix.outcome = Some(describe_gain(&effect));
         } else if !fix.commands.is_empty() {
             // Advice without commands asks for more than the trial did, so that may still help.
-            fix.outcome = Some("by itself it does not help".into());
+            fix.outcome = Some(if effect.has_more_failed_devices {
+                "it brings a device on which no kernel runs".into()
+            } else {
+                "by itself it does not help".into()
+            });
             futile.push(index);
         }
     }

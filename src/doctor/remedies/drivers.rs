@@ -50,7 +50,9 @@ pub fn mend_or_drop(case: &Case, driver: &Driver, is_fatal: bool) -> Vec<Fix> {
     if is_needed && (is_alone || !is_fatal) {
         // Setting it aside would gain nothing.
         vec![mend]
-    } else if is_needed || is_alone && driver.runtime().is_some() {
+    } else if is_needed
+        || is_alone && (driver.runtime().is_some() || case.facts.device_count(driver) > 0)
+    {
         vec![mend, set_aside(case, driver)]
     } else {
         vec![set_aside(case, driver), mend]

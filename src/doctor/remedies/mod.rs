@@ -1,5 +1,6 @@
 //! Fixes that several causes offer, in the words of the system and the place where we run.
 
+pub mod directories;
 pub mod drivers;
 pub mod nodes;
 mod powershell;

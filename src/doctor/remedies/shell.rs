@@ -3,7 +3,7 @@
 use super::Remedies;
 use super::registration::{only_driver, unregister};
 use crate::doctor::evidence::variables::{costs_a_device, prepend};
-use crate::doctor::facts::{Change, Confinement, Driver, Facts, TEMPORARY_DIRECTORY};
+use crate::doctor::facts::{Change, Confinement, Driver, Facts, TEMPORARY_DIRECTORIES};
 use crate::doctor::system::{Case, System};
 use crate::finding::Fix;
 use crate::knowledge::packages::{Distribution, Package};
@@ -160,8 +160,8 @@ impl<'a> Shell<'a> {
 
     /// `NAME=value`. A value that only adds to the present one refers to that.
     fn assignment(self, name: &str, value: &str) -> String {
-        if value == TEMPORARY_DIRECTORY {
-            return format!("{name}=\"{TEMPORARY_DIRECTORY}\"");
+        if TEMPORARY_DIRECTORIES.contains(&value) {
+            return format!("{name}=\"{value}\"");
         }
         let present = self.facts.variable(name).unwrap_or_default();
         match value.strip_suffix(&format!(":{present}")) {

@@ -9,8 +9,8 @@ use super::codec::{
     write_members,
 };
 use crate::doctor::facts::{
-    Change, Device, Driver, Experiment, Facts, Failed, FailedLoad, Listing, Loader, Named, Opened,
-    Platform, Search, Skipped, Source, Stray, Trial, Watch,
+    Change, Device, Driver, Experiment, Facts, Failed, FailedLoad, FailedProgram, Listing, Loader,
+    Named, Opened, Platform, Search, Skipped, Source, Stray, Trial, Watch,
 };
 use crate::doctor::system::{Case, System};
 use crate::doctor::windows::{Defect, WindowsHost};
@@ -61,6 +61,7 @@ record!(Listing {
     "platforms" => platforms,
     "problems" => problems,
     "loader_version" => loader_version,
+    "has_launches" => has_launches,
 });
 
 record!(Platform {
@@ -84,6 +85,10 @@ record!(Device {
     "build_error" => build_error,
     "build_log" => build_log,
     "is_lost" => is_lost,
+    "has_run" => has_run,
+    "launch_error" => launch_error,
+    "is_busy" => is_busy,
+    "failed_call" => failed_call,
 });
 
 /// A problem is saved as it is in a report, whose format is as lasting.
@@ -219,8 +224,15 @@ record!(Watch {
     "loaded" => loaded,
     "crashed_in" => crashed_in,
     "failed_calls" => failed_calls,
+    "failed_programs" => failed_programs,
+    "damaged_files" => damaged_files,
     "opened_nodes" => opened_nodes,
     "is_traced" => is_traced,
+});
+
+record!(FailedProgram required ["path", "status"] {
+    "path" => path,
+    "status" => status,
 });
 
 record!(Failed required ["call", "path", "error"] {

@@ -4,7 +4,7 @@ use super::messages;
 use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::evidence::drivers::is_only_driver_of_a_gpu;
 use crate::doctor::evidence::{observed, variables};
-use crate::doctor::facts::{Driver, DriverStatus, Facts};
+use crate::doctor::facts::{Device, Driver, DriverStatus, Facts};
 use crate::doctor::remedies::drivers::mend_or_drop;
 use crate::doctor::system::Case;
 use crate::model::report::{Problem, ProblemKind};
@@ -39,10 +39,20 @@ pub fn claim(facts: &Facts, problem: &Problem, what: &str) -> Claim {
     } else {
         problem.drivers.join(" and ")
     };
-    let mut claim = Claim::new(Cost::Failure, format!("{who} {what}"));
+    let is_lost_here = |device: &Device| {
+        // The same call is also made for the NULL platform, and then has a longer name.
+        match (&device.failed_call, &problem.call) {
+            (Some(own), Some(call)) => device.is_lost && call.starts_with(own),
+            _ => false,
+        }
+    };
+    let is_in_launch = blamed.iter().any(|driver| facts.devices_of(driver).any(is_lost_here));
+    let when = if is_in_launch { " when it is given a trivial kernel" } else { "" };
+    let mut claim = Claim::new(Cost::Failure, format!("{who} {what}{when}"));
     // A driver that dies takes every other driver's devices with it, whatever made it die. But if
-    // a GPU depends on it, what made it die is the thing to mend.
-    if blamed.iter().any(|driver| is_only_driver_of_a_gpu(facts, driver)) {
+    // a GPU depends on it, or it dies only in programs that choose its device, what made it die is
+    // the thing to mend.
+    if is_in_launch || blamed.iter().any(|driver| is_only_driver_of_a_gpu(facts, driver)) {
         claim.relevance = Relevance::Symptom;
     }
     for driver in blamed {

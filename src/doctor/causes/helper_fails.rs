@@ -1,0 +1,83 @@
+//! A driver needs another program to build or launch a kernel, as PoCL needs the system's linker.
+
+use super::common::messages;
+use super::{Cause, Detector, Step};
+use crate::doctor::claim::{Claim, Cost};
+use crate::doctor::evidence::absence::Absence;
+use crate::doctor::evidence::observed;
+use crate::doctor::facts::Trial;
+use crate::doctor::remedies::Shell;
+use crate::finding::Fix;
+use crate::knowledge::libraries::file_name;
+
+pub const CAUSE: Cause = Cause {
+    id: "helper-fails",
+    explanation: "A device runs no kernel, because a program that its driver starts is missing, \
+        may not be run, or fails. PoCL links each kernel with `ld`, at its first launch.",
+    detectors: &[Detector::Absence(Step::KnownFault, find)],
+};
+
+fn find(absence: &Absence) -> Option<Claim> {
+    // While they list their devices, healthy drivers start helpers that they can do without.
+    if !absence.unusable_devices().iter().any(|device| device.has_failed()) {
+        return None;
+    }
+    ends_badly(absence).or_else(|| does_not_start(absence))
+}
+
+fn ends_badly(absence: &Absence) -> Option<Claim> {
+    let trial = absence.trials().next()?;
+    let program = observed::failed_programs(trial).last()?;
+    let summary = format!("{} needs {}, which fails", trial.file_name(), program.path);
+    let mut claim = describe(absence, trial, &program.path, summary)?;
+    claim.evidence.insert(0, observed::describe_program(trial, program));
+    let advice =
+        format!("Install the package that has {} again, with all that it depends on", program.path);
+    claim.add_fix(Shell::new(absence.facts).in_system(&advice));
+    messages::explain(&mut claim, &messages::words_of(trial));
+    Some(claim)
+}
+
+fn does_not_start(absence: &Absence) -> Option<Claim> {
+    let (trial, call) =
+        absence.failed_calls().into_iter().rfind(|(_, call)| call.call == "start")?;
+    let (shell, path) = (Shell::new(absence.facts), &call.path);
+    let is_missing = call.error.is(&["ENOENT"]);
+    let what = if is_missing { "cannot be found" } else { "cannot be started" };
+    let summary = format!("{} needs the program {path}, which {what}", trial.file_name());
+    let mut claim = describe(absence, trial, path, summary)?;
+    claim.evidence.insert(0, observed::describe_call(trial, call));
+    claim.add_fix(if is_missing {
+        install(shell, file_name(path))
+    } else {
+        shell.in_system(&format!(
+            "Let this user run {path}: see its mode and its mount's noexec, or install its package again"
+        ))
+    });
+    Some(claim)
+}
+
+/// `None` unless the driver evidently needs the program.
+fn describe(absence: &Absence, trial: &Trial, path: &str, summary: String) -> Option<Claim> {
+    let name = file_name(path);
+    let mut words = absence.build_log().into_iter().chain(observed::complaints(trial));
+    if !is_linker(name) && !words.any(|line| observed::names_file(line, name)) {
+        return None;
+    }
+    let mut claim = Claim::new(Cost::Obstacle, summary);
+    claim.extend_evidence(observed::printed(trial));
+    Some(claim)
+}
+
+/// No driver starts a linker that it can do without.
+fn is_linker(name: &str) -> bool {
+    name == "ld" || name.ends_with("-ld") || name.starts_with("ld.")
+}
+
+fn install(shell: Shell, name: &str) -> Fix {
+    if is_linker(name) && !name.ends_with("lld") {
+        // The package has this name in every distribution that we know.
+        return shell.install_named("the system's linker", "binutils");
+    }
+    shell.in_system(&format!("Install the package that has {name}, or add its directory to PATH"))
+}

@@ -1,0 +1,196 @@
+//! Keeps those of a watched driver's system calls that may tell why it fails.
+
+use super::data_files;
+use crate::doctor::evidence::observed::names_file;
+use crate::doctor::facts::{Failed, FailedProgram, OsError, Watch};
+use crate::host::nodes::os_error;
+use crate::host::sysroot::Sysroot;
+use crate::knowledge::libraries::file_name;
+use crate::probe::watch::Call;
+use std::collections::{BTreeMap, HashSet};
+use std::time::SystemTime;
+
+/// The most failures that are kept of one driver.
+const KEPT: usize = 100;
+/// The most names of files that are remembered while it runs.
+const REMEMBERED: usize = 10_000;
+/// What every program uses of `/dev`.
+const ORDINARY_NODES: &str = "/dev/null /dev/zero /dev/tty /dev/pts /dev/random /dev/urandom \
+    /dev/char /dev/log /dev/std /dev/fd /dev/dxg /dev/nvidia-caps /dev/nvidia-uvm-tools /dev/shm";
+
+/// What the calls of one driver have shown so far.
+#[derive(Default)]
+pub struct SystemCalls {
+    failed: Vec<Failed>,
+    failed_programs: Vec<FailedProgram>,
+    opened_nodes: Vec<String>,
+    is_traced: bool,
+    /// By its name, the first place in which a file was not. The next place may have it.
+    absent_files: BTreeMap<String, Failed>,
+    /// The path of each file that was opened, by its name.
+    found_files: BTreeMap<String, String>,
+    /// The failed attempts to find or start a program.
+    program_attempts: Vec<Failed>,
+    /// The names of the programs that were found, and of those that were started.
+    found_programs: HashSet<String>,
+    started_programs: HashSet<String>,
+}
+
+impl SystemCalls {
+    pub fn take(&mut self, root: &Sysroot, call: &Call) {
+        self.is_traced = true;
+        match call.name {
+            "exit" => self.take_exit(call),
+            "find" | "start" => self.take_program(call),
+            _ => self.take_file(root, call),
+        }
+    }
+
+    fn take_exit(&mut self, call: &Call) {
+        let program = FailedProgram { path: call.path.into(), status: call.errno.unsigned_abs() };
+        let all = &mut self.failed_programs;
+        if program.status != 0 && all.len() < KEPT && !all.contains(&program) {
+            all.push(program);
+        }
+    }
+
+    fn take_program(&mut self, call: &Call) {
+        if call.errno == 0 {
+            let name = file_name(call.path);
+            self.found_programs.insert(name.into());
+            if call.name == "start" {
+                self.started_programs.insert(name.into());
+            }
+            return;
+        }
+        let attempt = failure(call.name, call.path, call.errno);
+        if self.program_attempts.len() < KEPT && !self.program_attempts.contains(&attempt) {
+            self.program_attempts.push(attempt);
+        }
+    }
+
+    fn take_file(&mut self, root: &Sysroot, call: &Call) {
+        let inside = root.inside(call.path);
+        let is_node = inside.starts_with("/dev/");
+        let path = if is_node { &inside } else { call.path };
+        let is_ordinary = ORDINARY_NODES.split(' ').any(|ordinary| path.starts_with(ordinary));
+        // A cache may lie in /dev/shm, which is often small and mounted noexec.
+        if is_ordinary && call.name != "execute" && call.name != "write" {
+            return;
+        }
+        if call.errno == 0 {
+            return self.take_success(path, is_node);
+        }
+        let mut failed = failure(call.name, path, call.errno);
+        if failed.call == "execute" && failed.error.is(&["ENOMEM"]) {
+            failed = failure("mmap", "", call.errno);
+        }
+        if matters(&failed, is_node) {
+            self.add(failed);
+        } else if is_absence(&failed) && self.absent_files.len() < REMEMBERED {
+            self.absent_files.entry(file_name(path).into()).or_insert(failed);
+        }
+    }
+
+    fn take_success(&mut self, path: &str, is_node: bool) {
+        let is_overcome = |earlier: &Failed| {
+            earlier.path == path && ["open", "create", "stat"].contains(&earlier.call.as_str())
+        };
+        self.failed.retain(|earlier| !is_overcome(earlier));
+        if self.found_files.len() < REMEMBERED {
+            self.found_files.insert(file_name(path).into(), path.into());
+        }
+        if is_node && path != "/dev/dri" && !self.opened_nodes.iter().any(|node| node == path) {
+            self.opened_nodes.push(path.into());
+        }
+    }
+
+    fn add(&mut self, new: Failed) {
+        // A driver may try all 64 render nodes, and one such line tells as much.
+        let family = |path: &str| path.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
+        let is_repeat = |old: &Failed| {
+            let is_same_file = old.path == new.path
+                || new.error.is(&["ENOENT"]) && family(&old.path) == family(&new.path);
+            old.call == new.call && old.error == new.error && is_same_file
+        };
+        if self.failed.len() < KEPT && !self.failed.iter().any(is_repeat) {
+            self.failed.push(new);
+        }
+    }
+
+    /// The part of a watch that comes from system calls. `words` are the driver's output and logs,
+    /// and `start` is when it began to run.
+    pub fn into_watch(mut self, words: &[&String], start: SystemTime) -> Watch {
+        // Every program looks for many files that need not exist. Libraries are followed elsewhere.
+        for (name, absent) in std::mem::take(&mut self.absent_files) {
+            let is_data =
+                std::path::Path::new(&name).extension().is_some() && !name.contains(".so");
+            let is_named = words.iter().any(|line| names_file(line, &name));
+            if is_data && is_named && !self.found_files.contains_key(&name) {
+                self.add(absent);
+            }
+        }
+        for program in self.programs_not_started(words) {
+            self.add(program);
+        }
+        let mut damaged_files: Vec<_> = self.found_files.into_values().collect();
+        damaged_files.retain(|path| data_files::is_damaged(path, start));
+        Watch {
+            damaged_files,
+            failed_calls: self.failed,
+            failed_programs: self.failed_programs,
+            opened_nodes: self.opened_nodes,
+            is_traced: self.is_traced,
+            ..Watch::default()
+        }
+    }
+
+    /// One failure for each program that was wanted and never ran. A program that is nowhere has
+    /// its bare name for a path.
+    fn programs_not_started(&self, words: &[&String]) -> Vec<Failed> {
+        let mut by_name: BTreeMap<&str, Vec<&Failed>> = BTreeMap::new();
+        for attempt in &self.program_attempts {
+            by_name.entry(file_name(&attempt.path)).or_default().push(attempt);
+        }
+        let mut all = Vec::new();
+        for (&name, attempts) in &by_name {
+            // Compilers look for tools that they never run, and for each under several names.
+            let is_missed = !self.found_programs.contains(name)
+                && words.iter().any(|line| names_file(line, name));
+            let was_wanted = is_missed || attempts.iter().any(|attempt| attempt.call == "start");
+            if !was_wanted || self.started_programs.contains(name) {
+                continue;
+            }
+            let refusal = attempts.iter().find(|attempt| !attempt.error.is(&["ENOENT", "ENOTDIR"]));
+            let (path, error): (&str, &OsError) = match (refusal, &attempts[..]) {
+                (Some(attempt), _) | (None, [attempt]) => (&attempt.path, &attempt.error),
+                (None, _) => (name, &attempts[0].error),
+            };
+            all.push(Failed { call: "start".into(), path: path.into(), error: error.clone() });
+        }
+        all
+    }
+}
+
+fn failure(call: &str, path: &str, errno: i32) -> Failed {
+    Failed { call: call.into(), path: path.into(), error: os_error(errno) }
+}
+
+fn is_absence(Failed { call, error, .. }: &Failed) -> bool {
+    (call == "open" || call == "stat") && error.is(&["ENOENT"])
+}
+
+/// Whether it is a failure that programs do not meet in the ordinary course of things.
+fn matters(Failed { call, error, .. }: &Failed, is_node: bool) -> bool {
+    match call.as_str() {
+        "write" => error.is(&["ENOSPC", "EDQUOT", "EFBIG"]),
+        "create" if is_node => !error.is(&["EEXIST"]),
+        _ if is_node => true,
+        "create" => !error.is(&["EEXIST", "ENOENT"]),
+        "open" => error.is(&["EACCES", "EMFILE"]),
+        "mmap" => error.is(&["ENOMEM"]),
+        "execute" => error.is(&["EPERM", "EACCES"]),
+        "clone" => error.is(&["EAGAIN"]),
+        _ => false,
+    }
+}
