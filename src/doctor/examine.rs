@@ -19,6 +19,7 @@ use crate::probe::{Probe, windows_setup};
 impl Case {
     /// `stage` is told of each step that may take long.
     pub fn gather(root: &Sysroot, probe: &Probe, stage: &dyn Fn(&str)) -> Result<Case> {
+        crate::probe::watch::spare_address_space();
         let libraries = Libraries::read(root);
         let trials = Trials { libraries: &libraries, probe: &probe.unobserved() };
         let account = Account::read(root);

@@ -53,3 +53,13 @@ pub fn start_if_requested() {
         trace::start();
     }
 }
+
+/// glibc reserves 64 MiB of address space for each thread that allocates. Under `ulimit -v`, that
+/// would end doctor before it could name the limit. Call this before any thread is started.
+pub fn spare_address_space() {
+    // SAFETY: mallopt has no preconditions.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}
