@@ -8,10 +8,9 @@ use crate::knowledge::libraries::stem;
 use crate::knowledge::runtime::Runtime;
 use crate::knowledge::vendor::Vendor;
 
-/// Whether the cause with this id compares a program with clinfo. `program-fails` is about one that
-/// a driver starts.
+/// Whether the cause with this id compares a program with clinfo.
 pub fn is_about_program(id: &str) -> bool {
-    id.starts_with("program-") && id != "program-fails"
+    id.starts_with("program-")
 }
 
 /// clinfo's own facts. They are the case's too, unless the view was reproduced.

@@ -42,10 +42,12 @@ fn check(setup: &Section, kernel: &Path) {
     let verdict = Verdict::of(both);
 
     let drivers = verdict.list("drivers");
-    let works = drivers.iter().any(|driver| driver["fate"] == "works");
-    let mut devices = drivers.iter().flat_map(|driver| driver["devices"].as_array().unwrap());
-    let has_run = devices.any(|device| device["kernel"] == "ran");
-    assert_eq!([works, has_run], [truth == "runs"; 2], "the kernel: {truth}\n{:#}", verdict.0);
+    let works = drivers.iter().all(|driver| driver["fate"] == "works");
+    let devices = drivers.iter().flat_map(|driver| driver["devices"].as_array().unwrap());
+    let kernels: Vec<_> = devices.map(|device| &device["kernel"]).collect();
+    let all_ran = !kernels.is_empty() && kernels.iter().all(|kernel| *kernel == "ran");
+    // The independent program, too, stops at the first device that fails.
+    assert_eq!([works, all_ran], [truth == "runs"; 2], "the kernel: {truth}\n{:#}", verdict.0);
 
     for expectation in setup.body.lines().filter_map(|line| line.strip_prefix("= ")) {
         if let Some(expected) = expectation.strip_prefix("kernel ") {
