@@ -1,7 +1,7 @@
 //! What a cause says when the evidence shows it. A claim states what the fault costs, and leaves
 //! its severity and its place among the findings to `rank`.
 
-use super::facts::{Driver, Facts};
+use super::facts::{Facts, RegisteredDriver};
 use crate::finding::Fix;
 
 /// What a fault costs the user.
@@ -26,7 +26,7 @@ pub enum Cost {
 }
 
 impl Cost {
-    pub fn of_driver(facts: &Facts, driver: &Driver) -> Cost {
+    pub fn of_driver(facts: &Facts, driver: &RegisteredDriver) -> Cost {
         let place = facts.drivers.iter().position(|other| std::ptr::eq(other, driver));
         place.map_or(Cost::Failure, Cost::Driver)
     }
@@ -93,7 +93,7 @@ impl Claim {
     }
 
     /// Records that this is the driver's failure, or explains it.
-    pub fn add_driver(&mut self, driver: &Driver) {
+    pub fn add_driver(&mut self, driver: &RegisteredDriver) {
         self.drivers.push(driver.trial.library.clone());
     }
 

@@ -4,7 +4,7 @@
 use super::causes::{self, cause_unknown};
 use super::evidence::{observed, variables};
 use super::facts::{Change, Facts};
-use super::gather::{self, Trials};
+use super::gather::{self, TrialRunner};
 use super::system::{Case, System};
 use super::{rank, windows};
 use crate::finding::{Finding, Severity};
@@ -21,7 +21,7 @@ impl Case {
     pub fn gather(root: &Sysroot, probe: &Probe, stage: &dyn Fn(&str)) -> Result<Case> {
         crate::probe::watch::spare_address_space();
         let libraries = Libraries::read(root);
-        let trials = Trials { libraries: &libraries, probe: &probe.unobserved() };
+        let trials = TrialRunner { libraries: &libraries, probe: &probe.unobserved() };
         let account = Account::read(root);
         let setup = windows_setup();
         let mut facts = gather::drivers(probe, &trials, || match &setup {
@@ -48,7 +48,7 @@ impl Case {
         &mut self,
         root: &Sysroot,
         account: &Account,
-        trials: &Trials,
+        trials: &TrialRunner,
         stage: &dyn Fn(&str),
     ) -> Result<()> {
         let without_enablers =

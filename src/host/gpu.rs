@@ -1,6 +1,6 @@
 //! One GPU as the system shows it, and what we know of its kind.
 
-use crate::knowledge::Version;
+use crate::knowledge::ReleaseNumber;
 use crate::knowledge::generations::{self, IntelLine};
 use crate::knowledge::runtime::{Runtime, rusticl_since};
 use crate::knowledge::vendor::{KernelDriver, Vendor};
@@ -74,7 +74,7 @@ impl Gpu {
     }
 
     /// Releases of the runtime before this one are known not to drive the GPU as it is set up.
-    pub fn oldest_release_of(&self, runtime: Runtime) -> Option<Version> {
+    pub fn oldest_release_of(&self, runtime: Runtime) -> Option<ReleaseNumber> {
         let intel_id = self.id_of(Vendor::Intel);
         match runtime {
             Runtime::Neo => {

@@ -2,7 +2,7 @@
 
 use super::sysroot::{Sysroot, entries, field, file_name, text};
 use crate::knowledge::vendor::KernelDriver;
-use crate::knowledge::{Version, version};
+use crate::knowledge::{ReleaseNumber, version};
 use crate::probe::watch;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -12,7 +12,7 @@ const SECURE_BOOT: &str =
 
 /// The running kernel, as far as it bears on GPUs.
 #[derive(Default)]
-pub struct Kernel {
+pub struct LinuxKernel {
     pub release: Option<String>,
     /// Those that bear on GPUs. The whole command line is not fit to show.
     pub boot_options: Vec<String>,
@@ -54,11 +54,11 @@ fn is_for_gpus(module: &&str) -> bool {
     KernelDriver::named(module).is_some()
 }
 
-impl Kernel {
-    pub fn read(root: &Sysroot) -> Kernel {
+impl LinuxKernel {
+    pub fn read(root: &Sysroot) -> LinuxKernel {
         let release = release(root);
         let lockdown = root.text("/sys/kernel/security/lockdown");
-        Kernel {
+        LinuxKernel {
             boot_options: boot_options(&root.text("/proc/cmdline")),
             blacklisted: blacklisted(root),
             loaded: loaded(root),
@@ -74,7 +74,7 @@ impl Kernel {
         }
     }
 
-    pub fn version(&self) -> Option<Version> {
+    pub fn version(&self) -> Option<ReleaseNumber> {
         version(self.release.as_ref()?)
     }
 }

@@ -23,9 +23,9 @@ pub mod symbols;
 pub mod sysroot;
 
 use account::Account;
-use kernel::Kernel;
+use kernel::LinuxKernel;
 use nodes::Node;
-use place::{Confinement, Place};
+use place::{Confinement, HostPlace};
 use software::Software;
 use std::collections::BTreeMap;
 use sysroot::{Sysroot, field};
@@ -35,7 +35,7 @@ use sysroot::{Sysroot, field};
 pub struct Host {
     /// What `os-release` calls the system.
     pub name: Option<String>,
-    pub kernel: Kernel,
+    pub kernel: LinuxKernel,
     pub software: Software,
     /// The nodes that exist, by their path in `/dev`.
     pub nodes: BTreeMap<String, Node>,
@@ -56,7 +56,7 @@ pub struct Host {
 
 impl Host {
     /// Such as `Linux 6.1.0, Debian GNU/Linux 12, in a Docker container`.
-    pub fn description(&self, place: &Place) -> String {
+    pub fn description(&self, place: &HostPlace) -> String {
         let kernel =
             self.kernel.release.as_ref().map_or("Linux".into(), |it| format!("Linux {it}"));
         let confinement = match place.confinement {
@@ -89,7 +89,7 @@ impl Host {
         let owners = root.text("/proc/self/uid_map");
         Host {
             name: place::system_name(root),
-            kernel: Kernel::read(root),
+            kernel: LinuxKernel::read(root),
             software: Software::read(root),
             nodes: BTreeMap::new(),
             security_label: place::security_label(root),

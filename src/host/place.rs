@@ -3,7 +3,7 @@
 use super::account::Account;
 use super::sysroot::{Sysroot, field, variable};
 use crate::knowledge::packages::{Distribution, release_of_codename};
-use crate::knowledge::{Version, version};
+use crate::knowledge::{ReleaseNumber, version};
 use crate::probe::watch;
 
 const JOB_VARIABLES: [&str; 7] = [
@@ -20,7 +20,7 @@ const LOGIN_SERVICES: [&str; 6] = ["ssh", "getty", "serial-getty", "cron", "xrdp
 
 /// Where we run, which decides what a fix may ask for.
 #[derive(Default)]
-pub struct Place {
+pub struct HostPlace {
     pub confinement: Confinement,
     /// The Flatpak's id, or the name of the snap or the service.
     pub name: Option<String>,
@@ -31,7 +31,7 @@ pub struct Place {
     pub is_read_only: bool,
     /// The one that it is, or derives from.
     pub distribution: Distribution,
-    pub release: Option<Version>,
+    pub release: Option<ReleaseNumber>,
 }
 
 /// What keeps a process from seeing all of its host.
@@ -52,7 +52,7 @@ pub enum Confinement {
     Container,
 }
 
-impl Place {
+impl HostPlace {
     pub fn is_container(&self) -> bool {
         !matches!(self.confinement, Confinement::None | Confinement::Service)
     }
@@ -79,7 +79,7 @@ impl Place {
     }
 }
 
-pub fn read(root: &Sysroot, account: &Account) -> Place {
+pub fn read(root: &Sysroot, account: &Account) -> HostPlace {
     let release = os_release(root);
     let (distribution, version) = distribution(&release);
     let cgroups = root.text("/proc/self/cgroup");
@@ -101,7 +101,7 @@ pub fn read(root: &Sysroot, account: &Account) -> Place {
         || distribution == Distribution::NIXOS
         || value(&release, "ID") == Some("steamos");
     let is_root = account.is_root();
-    Place { confinement, name, is_job, is_root, is_read_only, distribution, release: version }
+    HostPlace { confinement, name, is_job, is_root, is_read_only, distribution, release: version }
 }
 
 /// Our AppArmor profile or SELinux context.
@@ -129,7 +129,7 @@ fn value<'a>(release: &'a str, key: &str) -> Option<&'a str> {
 }
 
 /// The distribution that the system is or derives from, and the release of that.
-fn distribution(release: &str) -> (Distribution, Option<Version>) {
+fn distribution(release: &str) -> (Distribution, Option<ReleaseNumber>) {
     let own = value(release, "ID").and_then(Distribution::of_id);
     let parent =
         value(release, "ID_LIKE").unwrap_or_default().split(' ').find_map(Distribution::of_id);

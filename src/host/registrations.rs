@@ -47,7 +47,7 @@ pub fn unread(
     rules: &LoaderRules,
     registered: &[Registration],
     libraries: &Libraries,
-) -> Vec<(String, Option<registry::Source>)> {
+) -> Vec<(String, Option<registry::IcdSource>)> {
     let directories = all_icd_directories(root, rules);
     let mut named: Vec<String> =
         registered.iter().map(|entry| entry.library.trim().into()).collect();

@@ -3,7 +3,7 @@
 use super::names::lossless;
 use super::sysroot::{Sysroot, field, file_name, variable};
 use crate::knowledge::runtime::{RUNTIME_LIBRARIES, Runtime};
-use crate::knowledge::{Version, version};
+use crate::knowledge::{ReleaseNumber, version};
 use crate::probe::watch;
 use std::collections::BTreeMap;
 
@@ -13,7 +13,7 @@ pub struct Software {
     /// The packages that bear on OpenCL, with their versions. `None` without a list that we read.
     pub packages: Option<BTreeMap<String, String>>,
     /// From `/opt/rocm`.
-    pub rocm_version: Option<Version>,
+    pub rocm_version: Option<ReleaseNumber>,
 }
 
 impl Software {
@@ -33,7 +33,7 @@ impl Software {
     }
 
     /// The version of the first of the runtime's packages that is installed.
-    pub fn version_of(&self, runtime: Runtime) -> Option<Version> {
+    pub fn version_of(&self, runtime: Runtime) -> Option<ReleaseNumber> {
         let installed = self.packages.as_ref()?;
         let library = RUNTIME_LIBRARIES.iter().find(|library| library.runtime == runtime)?;
         library.packages.iter().find_map(|name| version(installed.get(*name)?))

@@ -4,7 +4,7 @@
 //! when a table of it is first used. A mistake in one is a bug that the unit tests find, so the
 //! functions here panic on it.
 
-use super::{Version, version};
+use super::{ReleaseNumber, version};
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 use toml::de::{DeTable, DeValue};
@@ -110,11 +110,11 @@ impl DataRow {
         Some(digits.parse().unwrap_or_else(|_| self.reject(key)))
     }
 
-    pub fn version(self, key: &str) -> Version {
+    pub fn version(self, key: &str) -> ReleaseNumber {
         self.optional_version(key).unwrap_or_else(|| self.reject(key))
     }
 
-    pub fn optional_version(self, key: &str) -> Option<Version> {
+    pub fn optional_version(self, key: &str) -> Option<ReleaseNumber> {
         Some(version(self.optional_text(key)?).unwrap_or_else(|| self.reject(key)))
     }
 

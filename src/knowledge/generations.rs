@@ -1,21 +1,21 @@
 //! GPU generations by PCI device id, and the releases that each needs.
 
-use super::Version;
+use super::ReleaseNumber;
 use super::data::{DataFile, DataRow, PciIds};
 use std::sync::LazyLock;
 
 static FILE: DataFile = DataFile::new("generations.toml", include_str!("generations.toml"));
 
 /// Regular packages of NEO have only Gen12 and later from this release on.
-pub const NEO_DROPS_LEGACY: Version = (24, 35);
+pub const NEO_DROPS_LEGACY: ReleaseNumber = (24, 35);
 /// Earlier releases of NEO find no GPU on the kernel beside it, or a later one.
-pub const NEO_FOR_NEW_KERNELS: (Version, Version) = ((24, 13), (6, 8));
+pub const NEO_FOR_NEW_KERNELS: (ReleaseNumber, ReleaseNumber) = ((24, 13), (6, 8));
 /// The first release of NEO that we know to use the `xe` kernel driver.
-pub const NEO_FOR_XE: Version = (24, 22);
+pub const NEO_FOR_XE: ReleaseNumber = (24, 22);
 /// ROCm offers gfx8 by default before the first, and with `ROC_ENABLE_PRE_VEGA` before the second.
-pub const ROCM_DROPS_GFX8: (Version, Version) = ((4, 5), (6, 0));
+pub const ROCM_DROPS_GFX8: (ReleaseNumber, ReleaseNumber) = ((4, 5), (6, 0));
 /// Later releases are not known to give up on a NUMA node without memory.
-pub const ROCM_WITH_ANY_NUMA: Version = (4, 0);
+pub const ROCM_WITH_ANY_NUMA: ReleaseNumber = (4, 0);
 
 /// Which of Intel's runtimes drives a generation.
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
@@ -36,9 +36,9 @@ pub struct IntelGeneration {
     pub line: IntelLine,
     pub is_discrete: bool,
     /// The kernel driver, and the first kernel in which it takes the GPU without `force_probe`.
-    pub kernel: (&'static str, Version),
+    pub kernel: (&'static str, ReleaseNumber),
     /// Releases of NEO before this one predate the generation.
-    neo: Version,
+    neo: ReleaseNumber,
 }
 
 static INTEL: LazyLock<Vec<IntelGeneration>> = LazyLock::new(|| {
@@ -59,7 +59,7 @@ pub fn intel(device: u32) -> Option<&'static IntelGeneration> {
 }
 
 /// The release under `key` in the first row of the list that has the id.
-fn release_for(device: u32, list: &str, key: &str) -> Option<Version> {
+fn release_for(device: u32, list: &str, key: &str) -> Option<ReleaseNumber> {
     for row in FILE.rows(list, &[key, "ids"]) {
         let release = row.version(key);
         if row.ids().contains(device) {
@@ -70,13 +70,13 @@ fn release_for(device: u32, list: &str, key: &str) -> Option<Version> {
 }
 
 /// Releases of NEO before this one do not know Intel's GPU with this id.
-pub fn neo_for(device: u32) -> Option<Version> {
+pub fn neo_for(device: u32) -> Option<ReleaseNumber> {
     let generation = intel(device)?;
     Some(release_for(device, "intel_release", "neo").unwrap_or(generation.neo))
 }
 
 /// Releases of Mesa before this one do not know Intel's GPU with this id.
-pub fn mesa_for_intel(device: u32) -> Option<Version> {
+pub fn mesa_for_intel(device: u32) -> Option<ReleaseNumber> {
     release_for(device, "intel_mesa", "mesa")
 }
 
@@ -114,7 +114,7 @@ pub fn is_vega(device: u32) -> bool {
 }
 
 /// By KFD's `gfx_target_version`: releases of ROCm before this one predate the GPU.
-pub fn rocm_for(target: u32) -> Version {
+pub fn rocm_for(target: u32) -> ReleaseNumber {
     for row in FILE.rows("rocm_target", &["from", "rocm"]) {
         let first_release = row.version("rocm");
         if target >= row.number("from") {

@@ -13,10 +13,10 @@ pub mod variables;
 pub mod vendor;
 
 /// The first two numbers of a version.
-pub type Version = (u32, u32);
+pub type ReleaseNumber = (u32, u32);
 
 /// Reads `6.8.0-31-generic`, `1:24.05.28454` and `13`.
-pub fn version(text: &str) -> Option<Version> {
+pub fn version(text: &str) -> Option<ReleaseNumber> {
     let without_epoch = text.split_once(':').map_or(text, |(_, rest)| rest);
     let mut numbers = without_epoch.split(|c: char| !c.is_ascii_digit()).map(str::parse);
     Some((numbers.next()?.ok()?, numbers.next().and_then(Result::ok).unwrap_or(0)))

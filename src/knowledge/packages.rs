@@ -1,7 +1,7 @@
 //! Distributions, and what each of their releases calls the packages of OpenCL.
 
 use super::data::{DataFile, DataRow};
-use super::{Version, version};
+use super::{ReleaseNumber, version};
 use std::sync::LazyLock;
 use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 
@@ -38,11 +38,11 @@ static DISTRIBUTIONS: LazyLock<Vec<DataRow>> =
 struct Offer {
     package: Package,
     distribution: Distribution,
-    from: Option<Version>,
-    until: Option<Version>,
+    from: Option<ReleaseNumber>,
+    until: Option<ReleaseNumber>,
     name: &'static str,
     /// Set if the releases never update the package.
-    version: Option<Version>,
+    version: Option<ReleaseNumber>,
 }
 
 static OFFERS: LazyLock<Vec<Offer>> = LazyLock::new(|| {
@@ -116,28 +116,32 @@ impl Distribution {
 }
 
 /// The release that has this codename, in whichever distribution.
-pub fn release_of_codename(codename: &str) -> Option<Version> {
+pub fn release_of_codename(codename: &str) -> Option<ReleaseNumber> {
     let mut entries = DISTRIBUTIONS.iter().flat_map(|row| row.texts("codenames"));
     entries.find_map(|entry| version(entry.strip_prefix(codename)?.strip_prefix(' ')?))
 }
 
 /// Each package whose version we know, with the first release that has it.
 #[cfg(test)]
-pub fn packages_with_versions() -> Vec<(Package, Distribution, Version)> {
+pub fn packages_with_versions() -> Vec<(Package, Distribution, ReleaseNumber)> {
     let known = OFFERS.iter().filter(|offer| offer.version.is_some());
     known.map(|offer| (offer.package, offer.distribution, offer.from.unwrap())).collect()
 }
 
 impl Offer {
     /// Without a release, only a package that every release has will do.
-    fn is_in(&self, release: Option<Version>) -> bool {
+    fn is_in(&self, release: Option<ReleaseNumber>) -> bool {
         let Some(release) = release else { return self.from.is_none() && self.until.is_none() };
         self.from.is_none_or(|from| from <= release) && self.until.is_none_or(|end| release < end)
     }
 }
 
 impl Package {
-    fn offer(self, distribution: Distribution, release: Option<Version>) -> Option<&'static Offer> {
+    fn offer(
+        self,
+        distribution: Distribution,
+        release: Option<ReleaseNumber>,
+    ) -> Option<&'static Offer> {
         OFFERS.iter().find(|offer| {
             offer.package == self && offer.distribution == distribution && offer.is_in(release)
         })
@@ -147,13 +151,17 @@ impl Package {
     pub fn name(
         self,
         distribution: Distribution,
-        release: Option<Version>,
+        release: Option<ReleaseNumber>,
     ) -> Option<&'static str> {
         Some(self.offer(distribution, release)?.name)
     }
 
     /// The version of the package, if this release never updates it.
-    pub fn version(self, distribution: Distribution, release: Option<Version>) -> Option<Version> {
+    pub fn version(
+        self,
+        distribution: Distribution,
+        release: Option<ReleaseNumber>,
+    ) -> Option<ReleaseNumber> {
         self.offer(distribution, release)?.version
     }
 

@@ -1,6 +1,6 @@
 //! The OpenCL implementations that we know by their file names.
 
-use super::Version;
+use super::ReleaseNumber;
 use super::data::{DataFile, DataRow};
 use super::vendor::Vendor;
 use std::sync::LazyLock;
@@ -53,7 +53,7 @@ pub static RUNTIME_LIBRARIES: LazyLock<Vec<RuntimeLibrary>> = LazyLock::new(|| {
 });
 
 /// The first release of Mesa in which rusticl has the driver of this name, unless it always had.
-pub fn rusticl_since(driver: &str) -> Option<Version> {
+pub fn rusticl_since(driver: &str) -> Option<ReleaseNumber> {
     for row in FILE.rows("rusticl_driver", &["name", "since"]) {
         let since = row.version("since");
         if row.text("name") == driver {

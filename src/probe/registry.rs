@@ -38,23 +38,23 @@ struct LoaderVariables {
 /// An `.icd` file or an entry in a variable, and the driver that it names.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Registration {
-    pub source: Source,
+    pub source: IcdSource,
     /// As the loader will pass it to `dlopen`, stray bytes included.
     pub library: String,
     /// Why the loader gets no name from the file.
-    pub skipped: Option<Skipped>,
+    pub skipped: Option<IcdSkipped>,
 }
 
 /// What names a library.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Source {
+pub enum IcdSource {
     File(PathBuf),
     Variable(&'static str),
 }
 
 /// Why a loader passes over an `.icd` file.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Skipped {
+pub enum IcdSkipped {
     /// With the system's error message.
     Unreadable(String),
     Empty,
@@ -62,18 +62,18 @@ pub enum Skipped {
     Misnamed,
 }
 
-impl std::fmt::Display for Source {
+impl std::fmt::Display for IcdSource {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Source::File(file) => file.display().fmt(f),
-            Source::Variable(name) => name.fmt(f),
+            IcdSource::File(file) => file.display().fmt(f),
+            IcdSource::Variable(name) => name.fmt(f),
         }
     }
 }
 
 impl Registration {
     fn in_variable(name: &'static str, library: &str) -> Registration {
-        Registration { source: Source::Variable(name), library: library.into(), skipped: None }
+        Registration { source: IcdSource::Variable(name), library: library.into(), skipped: None }
     }
 
     /// The libraries in `OCL_ICD_FILENAMES`, whether or not the loader reads it.
@@ -214,7 +214,7 @@ impl LoaderRules {
             if extension.eq_ignore_ascii_case("icd") {
                 let mut registration = self.read_file(&path);
                 if extension != "icd" {
-                    registration.skipped = Some(Skipped::Misnamed);
+                    registration.skipped = Some(IcdSkipped::Misnamed);
                 }
                 found.push(registration);
             } else if self.reads_subdirectories && path.is_dir() {
@@ -227,11 +227,11 @@ impl LoaderRules {
     /// What the loader makes of one `.icd` file.
     pub fn read_file(&self, file: &Path) -> Registration {
         let (library, skipped) = match self.library_named_in(file) {
-            Err(error) => (String::new(), Some(Skipped::Unreadable(error.to_string()))),
-            Ok(library) if library.is_empty() => (library, Some(Skipped::Empty)),
+            Err(error) => (String::new(), Some(IcdSkipped::Unreadable(error.to_string()))),
+            Ok(library) if library.is_empty() => (library, Some(IcdSkipped::Empty)),
             Ok(library) => (library, None),
         };
-        Registration { source: Source::File(file.into()), library, skipped }
+        Registration { source: IcdSource::File(file.into()), library, skipped }
     }
 
     fn library_named_in(&self, file: &Path) -> io::Result<String> {

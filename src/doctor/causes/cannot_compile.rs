@@ -6,7 +6,7 @@ use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::observed::device_label;
 use crate::doctor::evidence::observed::mentions;
 use crate::doctor::evidence::{observed, variables};
-use crate::doctor::facts::{Device, Driver, Facts};
+use crate::doctor::facts::{DeviceFacts, Facts, RegisteredDriver};
 use crate::doctor::remedies::Shell;
 use crate::doctor::system::Case;
 use crate::finding::Fix;
@@ -19,7 +19,7 @@ pub const CAUSE: Cause = Cause {
     detectors: &[Detector::Device(find)],
 };
 
-fn find(case: &Case, device: &Device) -> Option<Claim> {
+fn find(case: &Case, device: &DeviceFacts) -> Option<Claim> {
     let (facts, error) = (&case.facts, device.build_error.as_ref()?);
     if !device.has_failed() || variables::is_device_cured(facts, device) {
         return None;
@@ -44,7 +44,7 @@ fn find(case: &Case, device: &Device) -> Option<Claim> {
 }
 
 /// Whether another driver has a usable device of the same kind.
-pub(super) fn has_stand_in(facts: &Facts, device: &Device) -> bool {
+pub(super) fn has_stand_in(facts: &Facts, device: &DeviceFacts) -> bool {
     let driver_name = |device| facts.driver_of(device).map(|driver| &driver.name);
     facts.listing.devices().any(|other| {
         other.is_usable()
@@ -61,7 +61,12 @@ fn missing_file(line: &str) -> Option<&str> {
     line.split(['\'', '"']).nth(1).filter(|name| name.contains('.') && !name.contains(' '))
 }
 
-fn advice(shell: Shell, device: &Device, driver: Option<&Driver>, error: &str) -> Fix {
+fn advice(
+    shell: Shell,
+    device: &DeviceFacts,
+    driver: Option<&RegisteredDriver>,
+    error: &str,
+) -> Fix {
     if let Some(file) = device.build_log.iter().find_map(|line| missing_file(line)) {
         return shell.in_system(&format!(
             "Install the package that has {file}, in the version that the driver was built with"
@@ -73,7 +78,7 @@ fn advice(shell: Shell, device: &Device, driver: Option<&Driver>, error: &str) -
         "Try another release of the driver and its compiler. If the fault stays, report it with `clinfo doctor --markdown`"
     } else if is_compilers {
         "Its compiler fails without a log: install the runtime and its compiler again, in builds that match"
-    } else if driver.and_then(Driver::runtime) == Some(Runtime::Nvidia) {
+    } else if driver.and_then(RegisteredDriver::runtime) == Some(Runtime::Nvidia) {
         "See with `nvidia-smi -q` whether another program holds the GPU or its memory, and whether its compute mode is exclusive or prohibited"
     } else {
         "See whether another program holds the device or its memory"

@@ -1,10 +1,10 @@
 //! A driver for the CPU runs each kernel as machine code, and the system forbids that.
 
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
-use crate::doctor::facts::{Confinement, Failed, Trial};
+use crate::doctor::facts::{Confinement, DriverTrial, Failed};
 use crate::doctor::remedies::{Shell, directories};
 
 pub const CAUSE: Cause = Cause {
@@ -12,12 +12,12 @@ pub const CAUSE: Cause = Cause {
     explanation: "A driver may not run the code that it has compiled. Its cache is on a `noexec` \
         mount, or a policy such as systemd's `MemoryDenyWriteExecute=` or SELinux forbids it.",
     detectors: &[
-        Detector::Absence(Step::Setting, in_file),
-        Detector::Absence(Step::KnownFault, in_memory),
+        Detector::Absence(InquiryStep::Setting, in_file),
+        Detector::Absence(InquiryStep::KnownFault, in_memory),
     ],
 };
 
-fn last_refusal<'a>(absence: &Absence<'a>) -> Option<(&'a Trial, &'a Failed)> {
+fn last_refusal<'a>(absence: &Absence<'a>) -> Option<(&'a DriverTrial, &'a Failed)> {
     absence.failed_calls().into_iter().rfind(|(_, call)| call.call == "execute")
 }
 

@@ -6,7 +6,7 @@ use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::observed::device_label;
 use crate::doctor::evidence::{observed, variables};
-use crate::doctor::facts::Device;
+use crate::doctor::facts::DeviceFacts;
 use crate::doctor::remedies::Shell;
 use crate::doctor::system::Case;
 
@@ -17,7 +17,7 @@ pub const CAUSE: Cause = Cause {
     detectors: &[Detector::Device(find)],
 };
 
-fn find(case: &Case, device: &Device) -> Option<Claim> {
+fn find(case: &Case, device: &DeviceFacts) -> Option<Claim> {
     let (facts, error) = (&case.facts, device.launch_error.as_ref()?);
     if !device.has_failed() || variables::is_device_cured(facts, device) {
         return None;

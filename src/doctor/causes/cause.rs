@@ -2,7 +2,7 @@
 
 use crate::doctor::claim::Claim;
 use crate::doctor::evidence::absence::Absence;
-use crate::doctor::facts::{Device, Driver};
+use crate::doctor::facts::{DeviceFacts, RegisteredDriver};
 use crate::doctor::system::Case;
 use crate::model::catalog::normalise;
 use crate::model::text::did_you_mean;
@@ -23,19 +23,19 @@ pub enum Detector {
     /// Once.
     Machine(fn(&Case) -> Option<Claim>),
     /// For each registered driver.
-    Driver(fn(&Case, &Driver) -> Option<Claim>),
+    Driver(fn(&Case, &RegisteredDriver) -> Option<Claim>),
     /// For each listed device.
-    Device(fn(&Case, &Device) -> Option<Claim>),
+    Device(fn(&Case, &DeviceFacts) -> Option<Claim>),
     /// Once, and it goes through something else itself.
     Several(fn(&Case) -> Vec<Claim>),
     /// On Linux, for each device that is missing and that no earlier step has explained.
-    Absence(Step, fn(&Absence) -> Option<Claim>),
+    Absence(InquiryStep, fn(&Absence) -> Option<Claim>),
 }
 
 /// The steps of the inquiry into a missing device, the surest evidence first. The first claim ends
 /// the inquiry. Within one step, the causes are asked in the order of `Cause::ALL`.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Step {
+pub enum InquiryStep {
     /// The system keeps every runtime from the GPU.
     Obstacle,
     /// The GPU's node is closed, and opening it would not be enough. This is a second claim.

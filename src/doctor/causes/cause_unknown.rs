@@ -1,16 +1,16 @@
 //! A device is missing, and we say so without a guess.
 
 use super::common::windows;
-use super::{Cause, Detector, Step, driver_clash, no_runtime};
+use super::{Cause, Detector, InquiryStep, driver_clash, no_runtime};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::drivers::is_only_driver;
 use crate::doctor::evidence::observed::device_names;
 use crate::doctor::evidence::{observed, releases};
-use crate::doctor::facts::{Driver, Gpu};
+use crate::doctor::facts::{Gpu, RegisteredDriver};
 use crate::doctor::remedies::{self, runtimes};
 use crate::doctor::system::Case;
-use crate::probe::windows_setup::Registration;
+use crate::probe::windows_setup::WindowsRegistration;
 
 pub const CAUSE: Cause = Cause {
     id: "cause-unknown",
@@ -18,7 +18,7 @@ pub const CAUSE: Cause = Cause {
         it. The finding lists what the driver printed, loaded and opened. Look next at the \
         kernel's log, and send the driver's maker the output of `--markdown`.",
     detectors: &[
-        Detector::Absence(Step::Unknown, on_linux),
+        Detector::Absence(InquiryStep::Unknown, on_linux),
         Detector::Several(on_windows),
         Detector::Driver(works_only_when_named),
     ],
@@ -58,7 +58,7 @@ fn on_windows(case: &Case) -> Vec<Claim> {
     windows::idle_gpus(case, with_entry)
 }
 
-fn with_entry(gpu: &Gpu, entry: Option<&Registration>) -> Option<Claim> {
+fn with_entry(gpu: &Gpu, entry: Option<&WindowsRegistration>) -> Option<Claim> {
     let mut claim =
         Claim::new(Cost::Uncertain, format!("The {} has no OpenCL device", gpu.label()));
     claim.yields_to = &no_runtime::DRIVER_FAULTS;
@@ -67,7 +67,7 @@ fn with_entry(gpu: &Gpu, entry: Option<&Registration>) -> Option<Claim> {
 }
 
 /// The driver has fewer devices than in its trial, and there is no other driver to clash with.
-fn works_only_when_named(case: &Case, driver: &Driver) -> Option<Claim> {
+fn works_only_when_named(case: &Case, driver: &RegisteredDriver) -> Option<Claim> {
     let (facts, library) = (&case.facts, &driver.trial.library);
     if !driver_clash::is_displaced(facts, driver) || !is_only_driver(facts, driver) {
         return None;

@@ -1,6 +1,6 @@
 //! A driver's compiler reads a library of built-in functions that is not whole.
 
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
@@ -11,7 +11,7 @@ pub const CAUSE: Cause = Cause {
     id: "data-file-damaged",
     explanation: "A driver fails after its compiler read a file that is empty or cut short, as \
         one is when the disk fills up during an upgrade.",
-    detectors: &[Detector::Absence(Step::KnownFault, find)],
+    detectors: &[Detector::Absence(InquiryStep::KnownFault, find)],
 };
 
 fn find(absence: &Absence) -> Option<Claim> {

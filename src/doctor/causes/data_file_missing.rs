@@ -1,6 +1,6 @@
 //! A driver's compiler lacks a header, or its library of built-in functions.
 
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
@@ -12,7 +12,7 @@ pub const CAUSE: Cause = Cause {
     id: "data-file-missing",
     explanation: "A driver fails after it looked in vain for a file that its compiler needs, such \
         as libclc's library or Clang's headers. These often come in packages of their own.",
-    detectors: &[Detector::Absence(Step::KnownFault, find)],
+    detectors: &[Detector::Absence(InquiryStep::KnownFault, find)],
 };
 
 fn find(absence: &Absence) -> Option<Claim> {

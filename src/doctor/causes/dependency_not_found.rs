@@ -1,10 +1,10 @@
 //! A driver needs a library that is not there.
 
 use super::common::{library, windows};
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
-use crate::doctor::facts::{Confinement, Driver, DriverStatus, FailedLoad};
+use crate::doctor::facts::{Confinement, DriverStatus, FailedLoad, RegisteredDriver};
 use crate::doctor::remedies::{PowerShell, Shell};
 use crate::doctor::system::Case;
 use crate::doctor::windows::Defect;
@@ -17,8 +17,8 @@ pub const CAUSE: Cause = Cause {
         loads only later, such as its compiler.",
     detectors: &[
         Detector::Driver(at_once),
-        Detector::Absence(Step::KnownFault, later),
-        Detector::Absence(Step::Sign, perhaps_later),
+        Detector::Absence(InquiryStep::KnownFault, later),
+        Detector::Absence(InquiryStep::Sign, perhaps_later),
         Detector::Driver(on_windows),
     ],
 };
@@ -26,7 +26,7 @@ pub const CAUSE: Cause = Cause {
 /// How the names of the DLLs of Microsoft's Visual C++ runtime start.
 const VISUAL_CPP: [&str; 4] = ["vcruntime140", "msvcp140", "concrt140", "vcomp140"];
 
-fn at_once(case: &Case, driver: &Driver) -> Option<Claim> {
+fn at_once(case: &Case, driver: &RegisteredDriver) -> Option<Claim> {
     library::of_driver(case, driver, &describe)
 }
 
@@ -88,7 +88,7 @@ fn mount_from_host(shell: Shell, name: &str) -> Fix {
     })
 }
 
-fn on_windows(case: &Case, driver: &Driver) -> Option<Claim> {
+fn on_windows(case: &Case, driver: &RegisteredDriver) -> Option<Claim> {
     let shell = PowerShell::of(case)?;
     let entry = shell.registration_of(driver)?;
     let DriverStatus::Unloadable(error) = case.facts.status(driver) else { return None };

@@ -4,7 +4,7 @@ use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::observed;
 use crate::doctor::evidence::observed::device_label;
-use crate::doctor::facts::Device;
+use crate::doctor::facts::DeviceFacts;
 use crate::doctor::system::Case;
 use crate::finding::Fix;
 use crate::knowledge::vendor::Vendor;
@@ -17,7 +17,7 @@ pub const CAUSE: Cause = Cause {
     detectors: &[Detector::Device(find)],
 };
 
-fn find(case: &Case, device: &Device) -> Option<Claim> {
+fn find(case: &Case, device: &DeviceFacts) -> Option<Claim> {
     if !device.is_busy {
         return None;
     }

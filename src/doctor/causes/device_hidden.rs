@@ -1,7 +1,7 @@
 //! A variable lists the devices that a runtime may offer, and leaves one out.
 
 use super::common::experiment;
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::variables::Removed;
@@ -17,7 +17,10 @@ pub const CAUSE: Cause = Cause {
     explanation: "`CUDA_VISIBLE_DEVICES`, `ROCR_VISIBLE_DEVICES`, `GPU_DEVICE_ORDINAL`, \
         `HIP_VISIBLE_DEVICES` or `ZE_AFFINITY_MASK` hides a GPU. In a batch job, doctor leaves the \
         variable alone.",
-    detectors: &[Detector::Several(by_experiment), Detector::Absence(Step::Obstacle, by_value)],
+    detectors: &[
+        Detector::Several(by_experiment),
+        Detector::Absence(InquiryStep::Obstacle, by_value),
+    ],
 };
 
 fn by_experiment(case: &Case) -> Vec<Claim> {

@@ -4,8 +4,8 @@ use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::drivers::has_makers_runtime;
-use crate::doctor::facts::{Device, Facts, Mapped};
-use crate::doctor::facts::{Driver, Gpu};
+use crate::doctor::facts::{DeviceFacts, Facts, MappedGpu};
+use crate::doctor::facts::{Gpu, RegisteredDriver};
 use crate::doctor::remedies::Shell;
 use crate::doctor::remedies::runtimes;
 use crate::doctor::system::Case;
@@ -21,7 +21,7 @@ pub const CAUSE: Cause = Cause {
 };
 
 /// What the device lacks that programs commonly demand.
-fn limits(facts: &Facts, device: &Device) -> Vec<String> {
+fn limits(facts: &Facts, device: &DeviceFacts) -> Vec<String> {
     let mut platforms = facts.listing.platforms.iter();
     let platform =
         platforms.find(|platform| platform.devices.iter().any(|own| own.id == device.id));
@@ -39,7 +39,7 @@ fn limits(facts: &Facts, device: &Device) -> Vec<String> {
     limits
 }
 
-fn find(case: &Case, device: &Device) -> Option<Claim> {
+fn find(case: &Case, device: &DeviceFacts) -> Option<Claim> {
     let facts = &case.facts;
     let own_limits = limits(facts, device);
     if !device.is_gpu || !device.is_usable() || own_limits.is_empty() {
@@ -48,7 +48,7 @@ fn find(case: &Case, device: &Device) -> Option<Claim> {
     let mapping = facts.mapping();
     let mapped = mapping.iter().find(|mapped| mapped.devices.iter().any(|own| own.id == device.id));
     let is_better =
-        |other: &&Device| other.is_usable() && limits(facts, other).len() < own_limits.len();
+        |other: &&DeviceFacts| other.is_usable() && limits(facts, other).len() < own_limits.len();
     if mapped.is_some_and(|mapped| mapped.devices.iter().any(is_better)) {
         return None;
     }
@@ -59,7 +59,7 @@ fn find(case: &Case, device: &Device) -> Option<Claim> {
     claim.add_evidence(format!("It comes from {}", driver.trial.file_name()));
     // Under its maker's runtime, the limits are the hardware's own.
     let is_mesas = matches!(driver.runtime(), Some(Runtime::Clover | Runtime::Rusticl));
-    if let (Some(host), Some(Mapped { gpu, .. }), true) = (case.linux(), mapped, is_mesas) {
+    if let (Some(host), Some(MappedGpu { gpu, .. }), true) = (case.linux(), mapped, is_mesas) {
         add_other_runtimes(&mut claim, &Absence::of_gpu(facts, host, gpu), gpu);
         // The only fix with a change is the one that enables rusticl.
         if driver.runtime() == Some(Runtime::Rusticl) {
@@ -76,7 +76,7 @@ fn add_other_runtimes(claim: &mut Claim, absence: &Absence, gpu: &Gpu) {
         return;
     }
     // Alone, the maker's runtime leaves the GPU without a device, and doctor then looks for why.
-    let is_makers = |driver: &&Driver| {
+    let is_makers = |driver: &&RegisteredDriver| {
         driver.runtime().and_then(Runtime::vendor) == Some(gpu.vendor)
             && facts.device_count(driver) == 0
     };

@@ -1,11 +1,11 @@
 //! A device node that a runtime needs is not there.
 
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::drivers::sandbox_lacks_runtime;
 use crate::doctor::evidence::observed;
-use crate::doctor::facts::{Confinement, Failed, Stray, Trial};
+use crate::doctor::facts::{Confinement, DriverTrial, Failed, Stray};
 use crate::doctor::remedies::Shell;
 use crate::doctor::remedies::nodes::{has_declared_rules, pass_nodes, udev_rule};
 use crate::finding::Fix;
@@ -17,8 +17,8 @@ pub const CAUSE: Cause = Cause {
         on first use by `nvidia-modprobe`, which needs to be setuid and cannot work under \
         no_new_privs.",
     detectors: &[
-        Detector::Absence(Step::Obstacle, known_node),
-        Detector::Absence(Step::FailedOpen, observed_node),
+        Detector::Absence(InquiryStep::Obstacle, known_node),
+        Detector::Absence(InquiryStep::FailedOpen, observed_node),
     ],
 };
 
@@ -144,7 +144,7 @@ fn make_nvidia_nodes(absence: &Absence) -> Fix {
 
 /// A node that a driver was seen to miss. Drivers look for many nodes that need not exist, so it
 /// counts only if the driver names it, or found neither a node nor a device.
-pub fn missed_node<'a>(absence: &Absence<'a>) -> Option<(&'a Trial, &'a str)> {
+pub fn missed_node<'a>(absence: &Absence<'a>) -> Option<(&'a DriverTrial, &'a str)> {
     // A driver without its hardware misses its node too, and that is no fault.
     if absence.gpu.is_none() && absence.facts.has_usable_device() {
         return None;

@@ -4,7 +4,7 @@ use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::observed::device_label;
 use crate::doctor::evidence::{observed, variables};
-use crate::doctor::facts::Device;
+use crate::doctor::facts::DeviceFacts;
 use crate::doctor::system::Case;
 
 pub const CAUSE: Cause = Cause {
@@ -13,7 +13,7 @@ pub const CAUSE: Cause = Cause {
     detectors: &[Detector::Device(find)],
 };
 
-fn find(case: &Case, device: &Device) -> Option<Claim> {
+fn find(case: &Case, device: &DeviceFacts) -> Option<Claim> {
     let facts = &case.facts;
     if !device.is_unavailable || variables::is_device_cured(facts, device) {
         return None;

@@ -1,6 +1,6 @@
 //! A driver has no room for the files in which it builds a kernel.
 
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
@@ -12,7 +12,10 @@ pub const CAUSE: Cause = Cause {
     id: "disk-full",
     explanation: "A driver fails after it could not write its cache or a temporary file, because \
         the file system is full or the user's quota is used up.",
-    detectors: &[Detector::Absence(Step::Setting, proven), Detector::Absence(Step::Sign, find)],
+    detectors: &[
+        Detector::Absence(InquiryStep::Setting, proven),
+        Detector::Absence(InquiryStep::Sign, find),
+    ],
 };
 
 /// A healthy driver goes on without its cache, so only a trial with more room proves the cause.

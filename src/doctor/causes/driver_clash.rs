@@ -6,7 +6,7 @@ use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::drivers::{is_only_driver, is_only_driver_of_a_gpu};
 use crate::doctor::evidence::observed::device_names;
 use crate::doctor::evidence::variables;
-use crate::doctor::facts::{Driver, DriverStatus, Facts};
+use crate::doctor::facts::{DriverStatus, Facts, RegisteredDriver};
 use crate::doctor::remedies;
 use crate::doctor::remedies::drivers::set_aside;
 use crate::doctor::system::Case;
@@ -41,7 +41,7 @@ fn crash_together(case: &Case) -> Vec<Claim> {
 
 /// The ways to choose among drivers that cannot be loaded together. The one to keep is the one that
 /// a GPU depends on, then the one with more GPUs or devices, and then that of the GPU's maker.
-fn choose(case: &Case, mut drivers: Vec<&Driver>) -> Vec<Fix> {
+fn choose(case: &Case, mut drivers: Vec<&RegisteredDriver>) -> Vec<Fix> {
     drivers.sort_by_key(|driver| {
         let gpus = driver.trial.alone.devices().filter(|device| device.is_gpu).count();
         let is_needed = gpus > 0 && is_only_driver_of_a_gpu(&case.facts, driver);
@@ -49,7 +49,8 @@ fn choose(case: &Case, mut drivers: Vec<&Driver>) -> Vec<Fix> {
         Reverse((is_needed, gpus, driver.trial.device_count(), is_makers))
     });
     let Some((least, kept)) = drivers.split_last() else { return Vec::new() };
-    let use_alone = |driver: &&Driver| remedies::of(case).use_alone(&driver.trial.library);
+    let use_alone =
+        |driver: &&RegisteredDriver| remedies::of(case).use_alone(&driver.trial.library);
     let mut fixes: Vec<_> = kept.iter().filter_map(use_alone).collect();
     if least.trial.device_count() == 0 {
         // Dropping a driver without devices costs nothing, and keeps all the others.
@@ -62,13 +63,13 @@ fn choose(case: &Case, mut drivers: Vec<&Driver>) -> Vec<Fix> {
 }
 
 /// Whether the driver has fewer devices in company than alone, and no variable is to blame.
-pub fn is_displaced(facts: &Facts, driver: &Driver) -> bool {
+pub fn is_displaced(facts: &Facts, driver: &RegisteredDriver) -> bool {
     matches!(facts.status(driver), DriverStatus::Displaced)
         && variables::cure_of_driver(facts, driver).is_none()
 }
 
 /// A driver's devices vanish in company, with no crash to show for it.
-fn loses_devices(case: &Case, victim: &Driver) -> Option<Claim> {
+fn loses_devices(case: &Case, victim: &RegisteredDriver) -> Option<Claim> {
     let (facts, library) = (&case.facts, &victim.trial.library);
     if !is_displaced(facts, victim) || is_only_driver(facts, victim) {
         return None;

@@ -1,7 +1,7 @@
 //! A driver says that something is wrong, and no other cause knows more.
 
 use super::common::messages;
-use super::{Cause, Detector, Step, device_node_missing};
+use super::{Cause, Detector, InquiryStep, device_node_missing};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
@@ -11,7 +11,7 @@ pub const CAUSE: Cause = Cause {
     id: "driver-complains",
     explanation: "A driver offers no device, and its own message is the best evidence of why. \
         Doctor explains the messages that it knows.",
-    detectors: &[Detector::Absence(Step::OwnWords, find)],
+    detectors: &[Detector::Absence(InquiryStep::OwnWords, find)],
 };
 
 fn find(absence: &Absence) -> Option<Claim> {

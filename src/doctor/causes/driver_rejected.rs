@@ -4,7 +4,7 @@ use super::common::{library, windows};
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::variables;
-use crate::doctor::facts::{Change, Driver, DriverStatus, Rejection};
+use crate::doctor::facts::{Change, DriverStatus, RegisteredDriver, Rejection};
 use crate::doctor::remedies::{PowerShell, Remedies, Shell, parent, registration};
 use crate::doctor::system::Case;
 
@@ -15,7 +15,7 @@ pub const CAUSE: Cause = Cause {
     detectors: &[Detector::Driver(on_unix), Detector::Driver(on_windows)],
 };
 
-fn on_unix(case: &Case, driver: &Driver) -> Option<Claim> {
+fn on_unix(case: &Case, driver: &RegisteredDriver) -> Option<Claim> {
     let DriverStatus::Rejected(rejection) = library::own_status(case, driver)? else { return None };
     let (facts, shell) = (&case.facts, Shell::new(&case.facts));
     let summary = format!("The loader drops {}: {}", driver.trial.library, rejection.reason());
@@ -45,7 +45,7 @@ fn on_unix(case: &Case, driver: &Driver) -> Option<Claim> {
     Some(claim)
 }
 
-fn on_windows(case: &Case, driver: &Driver) -> Option<Claim> {
+fn on_windows(case: &Case, driver: &RegisteredDriver) -> Option<Claim> {
     let shell = PowerShell::of(case)?;
     let entry = shell.registration_of(driver)?;
     let DriverStatus::Rejected(rejection) = case.facts.status(driver) else { return None };

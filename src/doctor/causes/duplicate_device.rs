@@ -3,8 +3,8 @@
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::observed::device_label;
-use crate::doctor::facts::{Device, Platform};
-use crate::doctor::facts::{Driver, Facts};
+use crate::doctor::facts::{DeviceFacts, PlatformFacts};
+use crate::doctor::facts::{Facts, RegisteredDriver};
 use crate::doctor::remedies::{self, PowerShell, Remedies};
 use crate::doctor::system::Case;
 use crate::knowledge::vendor::Vendor;
@@ -31,7 +31,12 @@ fn two_copies(case: &Case) -> Vec<Claim> {
     claims
 }
 
-fn of_pair(case: &Case, platform: &Platform, first: &Device, second: &Device) -> Option<Claim> {
+fn of_pair(
+    case: &Case,
+    platform: &PlatformFacts,
+    first: &DeviceFacts,
+    second: &DeviceFacts,
+) -> Option<Claim> {
     let facts = &case.facts;
     let (first_driver, second_driver) = (facts.driver_of(first)?, facts.driver_of(second)?);
     // One library that is registered twice is a cause of its own.
@@ -55,16 +60,16 @@ fn of_pair(case: &Case, platform: &Platform, first: &Device, second: &Device) ->
     Some(claim)
 }
 
-fn card_id(device: &Device) -> CardId<&str, usize> {
+fn card_id(device: &DeviceFacts) -> CardId<&str, usize> {
     CardId { address: device.pci_address.as_deref(), uuid: device.identity }
 }
 
-fn is_same_card(one: &Device, other: &Device) -> bool {
+fn is_same_card(one: &DeviceFacts, other: &DeviceFacts) -> bool {
     card_id(one).is_same(&card_id(other)) == Some(true)
 }
 
 /// Whether each device that works under `driver` also works under `other`.
-fn adds_nothing(facts: &Facts, driver: &Driver, other: &Driver) -> bool {
+fn adds_nothing(facts: &Facts, driver: &RegisteredDriver, other: &RegisteredDriver) -> bool {
     facts.devices_of(driver).filter(|device| device.is_usable()).all(|device| {
         facts.devices_of(other).any(|copy| copy.is_usable() && is_same_card(device, copy))
     })
@@ -75,7 +80,7 @@ fn opencl_on_12(case: &Case) -> Option<Claim> {
     let (shell, facts) = (PowerShell::of(case)?, &case.facts);
     let (layers, others): (Vec<_>, Vec<_>) =
         facts.listing.platforms.iter().partition(|platform| platform.name == "OpenCLOn12");
-    let native_of = |copy: &Device| {
+    let native_of = |copy: &DeviceFacts| {
         let vendor = copy.gpu_vendor().filter(|vendor| *vendor != Vendor::Other)?;
         let mut natives = others.iter().flat_map(|platform| &platform.devices);
         natives.find(|native| native.is_usable() && native.gpu_vendor() == Some(vendor))

@@ -3,7 +3,7 @@
 use super::common::library;
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
-use crate::doctor::facts::{Driver, DriverStatus, Source};
+use crate::doctor::facts::{DriverSource, DriverStatus, RegisteredDriver};
 use crate::doctor::remedies::{Shell, registration};
 use crate::doctor::system::Case;
 
@@ -14,11 +14,11 @@ pub const CAUSE: Cause = Cause {
     detectors: &[Detector::Driver(find)],
 };
 
-fn find(case: &Case, driver: &Driver) -> Option<Claim> {
+fn find(case: &Case, driver: &RegisteredDriver) -> Option<Claim> {
     let DriverStatus::Duplicate(first) = library::own_status(case, driver)? else { return None };
     let is_listed_twice = driver.platforms.len() > driver.trial.alone.platforms.len();
     let in_variable =
-        [driver, first].into_iter().find(|entry| matches!(entry.source, Source::Variable(_)));
+        [driver, first].into_iter().find(|entry| matches!(entry.source, DriverSource::Variable(_)));
     let (cost, effect) = if is_listed_twice {
         (Cost::Nuisance, "This loader lists its platforms twice")
     } else if in_variable.is_none() {

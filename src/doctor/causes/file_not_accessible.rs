@@ -1,10 +1,10 @@
 //! A driver may not read or write a file that it wants.
 
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
-use crate::doctor::facts::Trial;
+use crate::doctor::facts::DriverTrial;
 use crate::doctor::facts::{Confinement, Facts, Failed};
 use crate::doctor::remedies::{Shell, directories};
 use crate::knowledge::libraries::part_of;
@@ -14,9 +14,9 @@ pub const CAUSE: Cause = Cause {
     explanation: "A driver fails after it was refused a file or directory, such as its cache or a \
         temporary directory.",
     detectors: &[
-        Detector::Absence(Step::Refusal, movable_file),
-        Detector::Absence(Step::Refusal, needed_file),
-        Detector::Absence(Step::FailedOpen, other_file),
+        Detector::Absence(InquiryStep::Refusal, movable_file),
+        Detector::Absence(InquiryStep::Refusal, needed_file),
+        Detector::Absence(InquiryStep::FailedOpen, other_file),
     ],
 };
 
@@ -52,7 +52,7 @@ fn other_file(absence: &Absence) -> Option<Claim> {
 }
 
 /// The last of the files that a driver was refused and names, or else of them all.
-fn last_refusal<'a>(absence: &Absence<'a>) -> Option<(&'a Trial, &'a Failed)> {
+fn last_refusal<'a>(absence: &Absence<'a>) -> Option<(&'a DriverTrial, &'a Failed)> {
     let mut refusals = absence.failed_calls();
     refusals.retain(|(trial, Failed { call, path, error })| {
         let is_refused = call == "create" || call == "open" && error.is(&["EACCES"]);
@@ -65,7 +65,7 @@ fn last_refusal<'a>(absence: &Absence<'a>) -> Option<(&'a Trial, &'a Failed)> {
     refusals.into_iter().max_by_key(|(trial, call)| observed::complains_of(trial, &call.path))
 }
 
-fn describe(absence: &Absence, trial: &Trial, call: &Failed) -> Claim {
+fn describe(absence: &Absence, trial: &DriverTrial, call: &Failed) -> Claim {
     let (facts, shell) = (absence.facts, Shell::new(absence.facts));
     let verb = if call.call == "create" { "write" } else { "read" };
     let summary = format!("{} cannot {verb} {}", trial.file_name(), call.path);

@@ -3,10 +3,10 @@
 use super::common::{stray, windows};
 use super::{Cause, Detector};
 use crate::doctor::claim::Claim;
-use crate::doctor::facts::{Source, Stray};
+use crate::doctor::facts::{DriverSource, Stray};
 use crate::doctor::remedies::{PowerShell, Shell, registration};
 use crate::doctor::system::Case;
-use crate::probe::windows_setup::Skipped;
+use crate::probe::windows_setup::WindowsSkipped;
 
 pub const CAUSE: Cause = Cause {
     id: "filenames-variable-ignored",
@@ -18,7 +18,7 @@ pub const CAUSE: Cause = Cause {
 fn on_unix(case: &Case) -> Option<Claim> {
     let (shell, facts) = (Shell::of(case)?, &case.facts);
     let search = facts.loader.search.as_ref()?;
-    let is_in_variable = |stray: &&Stray| matches!(stray.source, Some(Source::Variable(_)));
+    let is_in_variable = |stray: &&Stray| matches!(stray.source, Some(DriverSource::Variable(_)));
     let strays: Vec<_> = stray::unregistered(facts).filter(is_in_variable).collect();
     if strays.is_empty() {
         return None;
@@ -37,7 +37,7 @@ fn when_elevated(case: &Case) -> Vec<Claim> {
     let Some(shell) = PowerShell::of(case) else { return Vec::new() };
     let mut claims = Vec::new();
     for (entry, skipped) in windows::skipped_entries(shell) {
-        if *skipped != Skipped::Elevated {
+        if *skipped != WindowsSkipped::Elevated {
             continue;
         }
         let library = &entry.library;

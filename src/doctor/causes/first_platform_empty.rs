@@ -3,7 +3,7 @@
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::drivers::is_wanted;
-use crate::doctor::facts::Device;
+use crate::doctor::facts::DeviceFacts;
 use crate::doctor::remedies;
 use crate::doctor::system::Case;
 
@@ -19,8 +19,9 @@ fn find(case: &Case) -> Option<Claim> {
     let facts = &case.facts;
     let platforms = &facts.listing.platforms;
     let first = platforms.first()?;
-    let working =
-        platforms.iter().position(|platform| platform.devices.iter().any(Device::is_usable))?;
+    let working = platforms
+        .iter()
+        .position(|platform| platform.devices.iter().any(DeviceFacts::is_usable))?;
     let driver = facts.drivers.iter().find(|driver| driver.platforms == [0]);
     // A driver that should have a device is a finding of its own. After a fault, the order is ours.
     let is_amiss = driver

@@ -1,11 +1,11 @@
 //! One GPU that a runtime cannot handle costs the others their devices too.
 
-use super::{Cause, Detector, Step, gpu_unsupported};
+use super::{Cause, Detector, InquiryStep, gpu_unsupported};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::{observed, releases};
-use crate::doctor::facts::Driver;
 use crate::doctor::facts::Gpu;
+use crate::doctor::facts::RegisteredDriver;
 use crate::doctor::remedies::Shell;
 use crate::knowledge::runtime::Runtime;
 
@@ -15,8 +15,8 @@ pub const CAUSE: Cause = Cause {
         did with Haswell beside an Arc. Update the runtime, or disable that GPU. It is a guess \
         unless the runtime names a GPU that is known to be too old for it.",
     detectors: &[
-        Detector::Absence(Step::OwnWords, refuses_the_other),
-        Detector::Absence(Step::Precedent, beside_old_gpu),
+        Detector::Absence(InquiryStep::OwnWords, refuses_the_other),
+        Detector::Absence(InquiryStep::Precedent, beside_old_gpu),
     ],
 };
 
@@ -63,7 +63,7 @@ fn beside_old_gpu(absence: &Absence) -> Option<Claim> {
     Some(describe(absence, driver, old, false))
 }
 
-fn describe(absence: &Absence, driver: &Driver, other: &Gpu, is_sure: bool) -> Claim {
+fn describe(absence: &Absence, driver: &RegisteredDriver, other: &Gpu, is_sure: bool) -> Claim {
     let (name, gives) = (driver.trial.file_name(), if is_sure { "gives" } else { "may give" });
     let summary = format!("{name} {gives} up on all GPUs because it does not support one of them");
     let mut claim = Claim::new(Cost::Obstacle, summary);

@@ -1,6 +1,6 @@
 //! sysfs shows all of the host's GPUs, whichever of them a container was given.
 
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::drivers::sandbox_lacks_runtime;
@@ -13,7 +13,10 @@ pub const CAUSE: Cause = Cause {
     id: "gpu-not-in-container",
     explanation: "The host has a GPU that the container was not given. The fix has the option for \
         Docker, Podman, Kubernetes, Apptainer or LXC.",
-    detectors: &[Detector::Absence(Step::Obstacle, not_given), Detector::Machine(none_in_sight)],
+    detectors: &[
+        Detector::Absence(InquiryStep::Obstacle, not_given),
+        Detector::Machine(none_in_sight),
+    ],
 };
 
 fn not_given(absence: &Absence) -> Option<Claim> {

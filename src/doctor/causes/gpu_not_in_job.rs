@@ -1,6 +1,6 @@
 //! sysfs shows all of a node's GPUs, whichever of them a batch job was given.
 
-use super::{Cause, Detector, Step, device_hidden};
+use super::{Cause, Detector, InquiryStep, device_hidden};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::remedies::nodes::ASK_SCHEDULER;
@@ -9,7 +9,7 @@ pub const CAUSE: Cause = Cause {
     id: "gpu-not-in-job",
     explanation: "The node has a GPU that the scheduler did not give to this job. It is a note if \
         the job has another.",
-    detectors: &[Detector::Absence(Step::Obstacle, find)],
+    detectors: &[Detector::Absence(InquiryStep::Obstacle, find)],
 };
 
 fn find(absence: &Absence) -> Option<Claim> {

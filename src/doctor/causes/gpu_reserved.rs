@@ -1,6 +1,6 @@
 //! The kernel keeps a GPU for a virtual machine.
 
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::remedies::Shell;
@@ -9,7 +9,7 @@ pub const CAUSE: Cause = Cause {
     id: "gpu-reserved",
     explanation: "A GPU is bound to a driver that keeps it for virtual machines, such as \
         `vfio-pci`.",
-    detectors: &[Detector::Absence(Step::Obstacle, find)],
+    detectors: &[Detector::Absence(InquiryStep::Obstacle, find)],
 };
 
 fn find(absence: &Absence) -> Option<Claim> {

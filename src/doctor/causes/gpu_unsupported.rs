@@ -1,14 +1,14 @@
 //! A runtime is too new or too old for a GPU.
 
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed::mentions;
 use crate::doctor::evidence::{releases, variables};
-use crate::doctor::facts::{Driver, Gpu};
+use crate::doctor::facts::{Gpu, RegisteredDriver};
 use crate::doctor::remedies::{Remedies, Shell, runtimes};
 use crate::finding::Fix;
-use crate::knowledge::Version;
+use crate::knowledge::ReleaseNumber;
 use crate::knowledge::generations::IntelGeneration;
 use crate::knowledge::generations::{
     IntelLine, NEO_DROPS_LEGACY, ROCM_DROPS_GFX8, neo_for, rocm_for,
@@ -22,10 +22,10 @@ pub const CAUSE: Cause = Cause {
     explanation: "The GPU's generation, or the runtime's own words, show that the runtime does not \
         support it. Use the runtime that the fix names.",
     detectors: &[
-        Detector::Absence(Step::BehindClosedNode, surely_wrong_generation),
-        Detector::Absence(Step::KnownFault, wrong_generation),
-        Detector::Absence(Step::Versions, runtime_too_old),
-        Detector::Absence(Step::OwnWords, says_so),
+        Detector::Absence(InquiryStep::BehindClosedNode, surely_wrong_generation),
+        Detector::Absence(InquiryStep::KnownFault, wrong_generation),
+        Detector::Absence(InquiryStep::Versions, runtime_too_old),
+        Detector::Absence(InquiryStep::OwnWords, says_so),
     ],
 };
 
@@ -55,7 +55,7 @@ pub fn wrong_generation(absence: &Absence) -> Option<Claim> {
     }
 }
 
-fn unsupported(absence: &Absence, gpu: &Gpu, driver: &Driver) -> Claim {
+fn unsupported(absence: &Absence, gpu: &Gpu, driver: &RegisteredDriver) -> Claim {
     let summary = format!("{} does not support this GPU", driver.trial.file_name());
     let mut claim = Claim::new(Cost::Uncertain, summary);
     claim.extend_evidence(releases::describe_age(gpu));
@@ -64,7 +64,11 @@ fn unsupported(absence: &Absence, gpu: &Gpu, driver: &Driver) -> Claim {
 }
 
 /// Whether the driver lacks the generation. `neo` is the release of Intel's runtime, if it is known.
-fn lacks(driver: &Driver, generation: &IntelGeneration, neo: Option<Version>) -> bool {
+fn lacks(
+    driver: &RegisteredDriver,
+    generation: &IntelGeneration,
+    neo: Option<ReleaseNumber>,
+) -> bool {
     match (driver.runtime(), generation.line) {
         (Some(Runtime::Neo), IntelLine::Legacy) => {
             neo.is_none_or(|release| release >= NEO_DROPS_LEGACY)
@@ -154,7 +158,7 @@ fn of_old_amd(absence: &Absence, gpu: &Gpu, gfx: u32) -> Option<Claim> {
 /// The runtime was released before the GPU was.
 pub fn runtime_too_old(absence: &Absence) -> Option<Claim> {
     let (gpu, shell) = (absence.gpu?, Shell::new(absence.facts));
-    let too_old = |driver: &Driver| {
+    let too_old = |driver: &RegisteredDriver| {
         let name = driver.trial.file_name();
         Claim::new(
             Cost::Uncertain,

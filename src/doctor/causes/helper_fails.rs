@@ -1,11 +1,11 @@
 //! A driver needs another program to build or launch a kernel, as PoCL needs the system's linker.
 
 use super::common::messages;
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
-use crate::doctor::facts::Trial;
+use crate::doctor::facts::DriverTrial;
 use crate::doctor::remedies::Shell;
 use crate::finding::Fix;
 use crate::knowledge::libraries::file_name;
@@ -14,7 +14,7 @@ pub const CAUSE: Cause = Cause {
     id: "helper-fails",
     explanation: "A device runs no kernel, because a program that its driver starts is missing, \
         may not be run, or fails. PoCL links each kernel with `ld`, at its first launch.",
-    detectors: &[Detector::Absence(Step::KnownFault, find)],
+    detectors: &[Detector::Absence(InquiryStep::KnownFault, find)],
 };
 
 fn find(absence: &Absence) -> Option<Claim> {
@@ -58,7 +58,7 @@ fn does_not_start(absence: &Absence) -> Option<Claim> {
 }
 
 /// `None` unless the driver evidently needs the program.
-fn describe(absence: &Absence, trial: &Trial, path: &str, summary: String) -> Option<Claim> {
+fn describe(absence: &Absence, trial: &DriverTrial, path: &str, summary: String) -> Option<Claim> {
     let name = file_name(path);
     let mut words = absence.build_log().into_iter().chain(observed::complaints(trial));
     if !is_linker(name) && !words.any(|line| observed::names_file(line, name)) {

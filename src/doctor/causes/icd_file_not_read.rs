@@ -4,7 +4,7 @@ use super::common::stray;
 use super::{Cause, Detector, vendors_variable_unusable};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::facts::Stray;
-use crate::doctor::facts::{Change, Facts, Search, Source};
+use crate::doctor::facts::{Change, DriverSource, Facts, Search};
 use crate::doctor::remedies::{Remedies, Shell, parent, registration};
 use crate::doctor::system::Case;
 
@@ -45,7 +45,7 @@ fn other_directory(case: &Case) -> Option<Claim> {
     }
     let (mut strays, mut files) = (Vec::new(), Vec::new());
     for stray in stray::unregistered(facts).filter(|stray| stray::is_missed(facts, &stray.trial)) {
-        if let Some(Source::File(file)) = &stray.source {
+        if let Some(DriverSource::File(file)) = &stray.source {
             strays.push(stray);
             files.push(file.as_str());
         }

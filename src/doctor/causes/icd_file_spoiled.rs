@@ -3,7 +3,7 @@
 use super::common::library;
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost, Relevance};
-use crate::doctor::facts::{Driver, DriverStatus, Facts, Skipped, Source};
+use crate::doctor::facts::{DriverSource, DriverStatus, Facts, RegisteredDriver, SkippedFile};
 use crate::doctor::remedies::{Shell, registration};
 use crate::doctor::system::Case;
 use crate::finding::Fix;
@@ -19,7 +19,7 @@ pub const CAUSE: Cause = Cause {
 /// A file that is no text may be long.
 const QUOTED_CHARACTERS: usize = 300;
 
-fn find(case: &Case, driver: &Driver) -> Option<Claim> {
+fn find(case: &Case, driver: &RegisteredDriver) -> Option<Claim> {
     let DriverStatus::MalformedIcdFile(defect) = library::own_status(case, driver)? else {
         return None;
     };
@@ -35,30 +35,32 @@ fn find(case: &Case, driver: &Driver) -> Option<Claim> {
         return Some(claim);
     }
     match (&driver.skipped, &driver.source) {
-        (Some(Skipped::Empty), _) if stops_loader(facts) => {
+        (Some(SkippedFile::Empty), _) if stops_loader(facts) => {
             claim.cost = Cost::Failure;
             claim.add_evidence("This loader never returns from clGetPlatformIDs with such a file");
             claim.add_fix(registration::unregister(shell, "Set it aside", driver));
         }
-        (Some(Skipped::Empty), _) => {
+        (Some(SkippedFile::Empty), _) => {
             // Nothing says that an empty file ever stood for a device.
             claim.cost = Cost::Uncertain;
             claim.relevance = Relevance::Symptom;
             add_wrong_name(&mut claim, shell, driver);
         }
-        (Some(Skipped::Unreadable(error)), Source::File(file)) if error.contains("denied") => {
+        (Some(SkippedFile::Unreadable(error)), DriverSource::File(file))
+            if error.contains("denied") =>
+        {
             claim.add_evidence(error);
             let chmod = |sudo: &str| vec![format!("{sudo}chmod a+r {}", shell.quote(file))];
             claim.add_fix(shell.on_file("Let everyone read it", file, chmod));
         }
-        (Some(Skipped::Unreadable(error)), _) => {
+        (Some(SkippedFile::Unreadable(error)), _) => {
             claim.add_evidence(error);
             claim.add_fix(
                 shell.in_system("Install the driver's package again, to restore the file"),
             );
             claim.fixes.extend(registration::remove_if_needless(shell, driver));
         }
-        (Some(Skipped::Misnamed), Source::File(file)) => {
+        (Some(SkippedFile::Misnamed), DriverSource::File(file)) => {
             claim.add_evidence("Loaders read only files named *.icd");
             claim.add_fix(rename(shell, driver, file));
         }
@@ -68,7 +70,7 @@ fn find(case: &Case, driver: &Driver) -> Option<Claim> {
 }
 
 /// Another entry by which the loader gets the library that this one means.
-fn sound_entry<'a>(facts: &'a Facts, driver: &Driver) -> Option<&'a Driver> {
+fn sound_entry<'a>(facts: &'a Facts, driver: &RegisteredDriver) -> Option<&'a RegisteredDriver> {
     let file = driver.trial.file.as_ref()?;
     facts
         .drivers
@@ -80,7 +82,7 @@ fn stops_loader(facts: &Facts) -> bool {
     facts.listing.problems.iter().any(|problem| facts.is_due_to_empty_file(problem))
 }
 
-fn rename(shell: Shell, driver: &Driver, file: &str) -> Fix {
+fn rename(shell: Shell, driver: &RegisteredDriver, file: &str) -> Fix {
     let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
     let name = registration::free_name(stem, &registration::known_files(shell.facts));
     let fix = shell.move_file("Rename it", file, &name);
@@ -88,7 +90,7 @@ fn rename(shell: Shell, driver: &Driver, file: &str) -> Fix {
 }
 
 /// The evidence and the fixes for a file whose text is not the library's name.
-fn add_wrong_name(claim: &mut Claim, shell: Shell, driver: &Driver) {
+fn add_wrong_name(claim: &mut Claim, shell: Shell, driver: &RegisteredDriver) {
     let name: String = driver.name.chars().take(QUOTED_CHARACTERS).collect();
     let name = name.replace('\u{feff}', "<BOM>");
     claim.add_evidence(format!("The loader looks for a library named \"{name}\""));

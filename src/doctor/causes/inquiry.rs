@@ -1,6 +1,6 @@
 //! Runs the detectors of all causes on a case.
 
-use super::{Cause, Detector, Step, cause_unknown, gpu_unsupported, no_device_access};
+use super::{Cause, Detector, InquiryStep, cause_unknown, gpu_unsupported, no_device_access};
 use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::variables;
@@ -11,10 +11,17 @@ use crate::host::Host;
 use crate::knowledge::runtime::Runtime;
 
 /// These steps prove a cause.
-const SURE: [Step; 3] = [Step::Setting, Step::KnownFault, Step::Refusal];
+const SURE: [InquiryStep; 3] =
+    [InquiryStep::Setting, InquiryStep::KnownFault, InquiryStep::Refusal];
 /// These are less sure, and give way to a setting that was seen to help.
-const LIKELY: [Step; 6] =
-    [Step::Versions, Step::OwnWords, Step::Sign, Step::FailedOpen, Step::Precedent, Step::Unknown];
+const LIKELY: [InquiryStep; 6] = [
+    InquiryStep::Versions,
+    InquiryStep::OwnWords,
+    InquiryStep::Sign,
+    InquiryStep::FailedOpen,
+    InquiryStep::Precedent,
+    InquiryStep::Unknown,
+];
 
 /// All that the causes find, in the order of `Cause::ALL`.
 pub fn claims(case: &Case) -> Vec<PlacedClaim<'_>> {
@@ -73,7 +80,7 @@ fn absences<'a>(facts: &'a Facts, host: &'a Host) -> Vec<Absence<'a>> {
 }
 
 /// The first claim that any cause makes in these steps.
-fn first(steps: &[Step], absence: &Absence) -> Option<Claim> {
+fn first(steps: &[InquiryStep], absence: &Absence) -> Option<Claim> {
     for step in steps {
         for cause in Cause::ALL {
             for detector in cause.detectors {
@@ -84,7 +91,7 @@ fn first(steps: &[Step], absence: &Absence) -> Option<Claim> {
                 let Some(mut claim) = find(absence) else { continue };
                 claim.id = cause.id;
                 // The claims of these two steps do not say why the drivers fail.
-                if ![Step::Unknown, Step::OtherRuntime].contains(step) {
+                if ![InquiryStep::Unknown, InquiryStep::OtherRuntime].contains(step) {
                     absence.drivers.iter().for_each(|driver| claim.add_driver(driver));
                 }
                 return Some(claim);
@@ -113,7 +120,8 @@ fn explain(absence: &Absence) -> Vec<Claim> {
 /// A driver that has no GPU here rightly offers nothing, but we may fail to see its GPU, and it may
 /// be broken as well. Only a fault that it states or that is certain is worth a claim.
 fn explain_without_hardware(absence: &Absence) -> Option<Claim> {
-    let mut claim = first(&[Step::KnownFault, Step::Refusal, Step::OwnWords], absence)?;
+    let mut claim =
+        first(&[InquiryStep::KnownFault, InquiryStep::Refusal, InquiryStep::OwnWords], absence)?;
     claim.relevance = Relevance::Aside;
     Some(claim)
 }
@@ -121,11 +129,11 @@ fn explain_without_hardware(absence: &Absence) -> Option<Claim> {
 /// Looks from the kernel upwards.
 fn explain_gpu(absence: &Absence, gpu: &Gpu) -> Vec<Claim> {
     let facts = absence.facts;
-    if let Some(obstacle) = first(&[Step::Obstacle], absence) {
+    if let Some(obstacle) = first(&[InquiryStep::Obstacle], absence) {
         let is_closed_node = obstacle.id == no_device_access::CAUSE.id;
         let mut claims = vec![obstacle];
         if is_closed_node {
-            claims.extend(first(&[Step::BehindClosedNode], absence));
+            claims.extend(first(&[InquiryStep::BehindClosedNode], absence));
         }
         return claims;
     }
@@ -133,14 +141,14 @@ fn explain_gpu(absence: &Absence, gpu: &Gpu) -> Vec<Claim> {
     if facts.loader.search.is_none() {
         return Vec::new();
     }
-    let other_runtime = first(&[Step::OtherRuntime], absence);
+    let other_runtime = first(&[InquiryStep::OtherRuntime], absence);
     let removals = variables::removals(facts);
     let is_cured =
         removals.iter().any(|removal| variables::brings_gpu(facts, &removal.change, gpu));
     if is_cured && other_runtime.is_none() {
         return Vec::new();
     }
-    let own = first(&[Step::NoRuntime], absence).or_else(|| explain_drivers(absence));
+    let own = first(&[InquiryStep::NoRuntime], absence).or_else(|| explain_drivers(absence));
     match (own, other_runtime) {
         (Some(own), Some(other_runtime)) => combine(absence, own, other_runtime),
         (own, other_runtime) => own.into_iter().chain(other_runtime).collect(),
@@ -172,7 +180,7 @@ fn explain_drivers(absence: &Absence) -> Option<Claim> {
     }
     if absence.drivers.iter().any(|driver| variables::cure_of_driver(facts, driver).is_some()) {
         // The variable is a finding of its own, unless a cause says why that variable does harm.
-        return first(&[Step::Setting], absence);
+        return first(&[InquiryStep::Setting], absence);
     }
     if let Some(claim) = first(&SURE, absence) {
         return Some(claim);

@@ -1,6 +1,6 @@
 //! The kernel driver has the GPU, and the GPU still takes no work.
 
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::remedies::{Shell, runtimes};
@@ -11,8 +11,8 @@ pub const CAUSE: Cause = Cause {
     explanation: "A kernel driver holds the GPU, but has not made it ready for compute: AMD's KFD \
         does not list it, or NVIDIA's fabric manager does not run.",
     detectors: &[
-        Detector::Absence(Step::Sign, not_in_kfd),
-        Detector::Absence(Step::Sign, no_fabric_manager),
+        Detector::Absence(InquiryStep::Sign, not_in_kfd),
+        Detector::Absence(InquiryStep::Sign, no_fabric_manager),
     ],
 };
 

@@ -1,7 +1,7 @@
 //! A runtime and the kernel are too far apart in age.
 
 use super::gpu_unsupported::{KERNEL_WORDS, runtime_too_old};
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed::mentions;
@@ -15,9 +15,9 @@ pub const CAUSE: Cause = Cause {
     explanation: "The runtime and the kernel are of versions that do not work together, as Intel's \
         runtime before 24.13 and Linux 6.8 are.",
     detectors: &[
-        Detector::Absence(Step::KnownFault, neo_on_xe),
-        Detector::Absence(Step::KnownFault, neo_on_new_kernel),
-        Detector::Absence(Step::Versions, says_so),
+        Detector::Absence(InquiryStep::KnownFault, neo_on_xe),
+        Detector::Absence(InquiryStep::KnownFault, neo_on_new_kernel),
+        Detector::Absence(InquiryStep::Versions, says_so),
     ],
 };
 

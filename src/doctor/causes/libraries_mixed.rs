@@ -1,6 +1,6 @@
 //! A driver ran with libraries that belong together, but came from different releases.
 
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
@@ -11,7 +11,7 @@ pub const CAUSE: Cause = Cause {
     id: "libraries-mixed",
     explanation: "A driver fails in a process that holds parts of two releases of glibc, ROCm or \
         NVIDIA's driver. The finding names two such files. Some mixtures work, so it is a guess.",
-    detectors: &[Detector::Absence(Step::Sign, find)],
+    detectors: &[Detector::Absence(InquiryStep::Sign, find)],
 };
 
 fn find(absence: &Absence) -> Option<Claim> {

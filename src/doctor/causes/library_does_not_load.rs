@@ -1,11 +1,11 @@
 //! A library is there, and the dynamic linker refuses it.
 
 use super::common::{library, windows};
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::variables;
-use crate::doctor::facts::{Driver, DriverStatus, FailedLoad};
+use crate::doctor::facts::{DriverStatus, FailedLoad, RegisteredDriver};
 use crate::doctor::remedies::{PowerShell, Remedies, Shell};
 use crate::doctor::system::Case;
 use crate::doctor::windows::Defect;
@@ -17,8 +17,8 @@ pub const CAUSE: Cause = Cause {
         linker.",
     detectors: &[
         Detector::Driver(at_once),
-        Detector::Absence(Step::KnownFault, later),
-        Detector::Absence(Step::Sign, perhaps_later),
+        Detector::Absence(InquiryStep::KnownFault, later),
+        Detector::Absence(InquiryStep::Sign, perhaps_later),
         Detector::Driver(on_windows),
     ],
 };
@@ -42,7 +42,7 @@ const TUNABLES: [(&str, &str); 2] = [
     ("static TLS", "glibc.rtld.optional_static_tls=65536"),
 ];
 
-fn at_once(case: &Case, driver: &Driver) -> Option<Claim> {
+fn at_once(case: &Case, driver: &RegisteredDriver) -> Option<Claim> {
     library::of_driver(case, driver, &describe)
 }
 
@@ -82,7 +82,7 @@ fn describe(shell: Shell, driver: &str, load: &FailedLoad) -> Option<Claim> {
     Some(claim)
 }
 
-fn on_windows(case: &Case, driver: &Driver) -> Option<Claim> {
+fn on_windows(case: &Case, driver: &RegisteredDriver) -> Option<Claim> {
     let shell = PowerShell::of(case)?;
     let entry = shell.registration_of(driver)?;
     let DriverStatus::Unloadable(error) = case.facts.status(driver) else { return None };

@@ -4,13 +4,13 @@ use super::common::{library, windows};
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::drivers::working_copy;
-use crate::doctor::facts::{Confinement, Driver, DriverStatus, FailedLoad};
+use crate::doctor::facts::{Confinement, DriverStatus, FailedLoad, RegisteredDriver};
 use crate::doctor::remedies::{PowerShell, Shell, registration, runtimes};
 use crate::doctor::system::Case;
 use crate::doctor::windows::Defect;
 use crate::finding::Fix;
 use crate::knowledge::runtime::Runtime;
-use crate::probe::windows_setup::Source;
+use crate::probe::windows_setup::WindowsSource;
 
 pub const CAUSE: Cause = Cause {
     id: "library-not-found",
@@ -23,11 +23,11 @@ pub const CAUSE: Cause = Cause {
     ],
 };
 
-fn on_unix(case: &Case, driver: &Driver) -> Option<Claim> {
+fn on_unix(case: &Case, driver: &RegisteredDriver) -> Option<Claim> {
     library::of_driver(case, driver, &|shell, _, load| describe(shell, driver, load))
 }
 
-fn describe(shell: Shell, driver: &Driver, load: &FailedLoad) -> Option<Claim> {
+fn describe(shell: Shell, driver: &RegisteredDriver, load: &FailedLoad) -> Option<Claim> {
     let (facts, library) = (shell.facts, &driver.trial.library);
     // A sandbox shows the host's files but not its libraries, which is a cause of its own.
     let is_sandboxs_fault = facts.place.is_sandbox() && load.nearby.is_none();
@@ -52,7 +52,7 @@ fn describe(shell: Shell, driver: &Driver, load: &FailedLoad) -> Option<Claim> {
     Some(claim)
 }
 
-fn get_library(shell: Shell, driver: &Driver) -> Vec<Fix> {
+fn get_library(shell: Shell, driver: &RegisteredDriver) -> Vec<Fix> {
     let place = &shell.facts.place;
     match (driver.runtime(), place.confinement) {
         (Some(Runtime::Nvidia), _) if place.is_container() => {
@@ -69,20 +69,20 @@ fn get_library(shell: Shell, driver: &Driver) -> Vec<Fix> {
     }
 }
 
-fn on_windows(case: &Case, driver: &Driver) -> Option<Claim> {
+fn on_windows(case: &Case, driver: &RegisteredDriver) -> Option<Claim> {
     let shell = PowerShell::of(case)?;
     let entry = shell.registration_of(driver)?;
     let DriverStatus::Unloadable(_) = case.facts.status(driver) else { return None };
     let Defect::NotFound = shell.host.defect_of(&driver.name)? else { return None };
     let mut claim = windows::dropped_driver(shell.facts, entry, "does not exist");
-    if matches!(entry.source, Source::Registry(_)) {
+    if matches!(entry.source, WindowsSource::Registry(_)) {
         claim.add_evidence("A driver that is updated or removed often leaves its value behind");
     }
     claim.fixes = vec![shell.unregister(entry), windows::reinstall_driver()];
     Some(claim)
 }
 
-fn stray_text_on_windows(case: &Case, driver: &Driver) -> Option<Claim> {
+fn stray_text_on_windows(case: &Case, driver: &RegisteredDriver) -> Option<Claim> {
     let shell = PowerShell::of(case)?;
     let entry = shell.registration_of(driver)?;
     let DriverStatus::MalformedIcdFile(defect) = case.facts.status(driver) else { return None };

@@ -6,7 +6,7 @@ use crate::doctor::evidence::variables;
 use crate::doctor::remedies::{Remedies, Shell};
 use crate::doctor::system::Case;
 use crate::finding::Fix;
-use crate::knowledge::Version;
+use crate::knowledge::ReleaseNumber;
 
 pub const CAUSE: Cause = Cause {
     id: "loader-too-old",
@@ -42,7 +42,7 @@ fn find(case: &Case) -> Option<Claim> {
 }
 
 /// Another loader may be older still, or miss a driver, so it is offered only after its trial.
-fn use_if_new_enough(shell: Shell, loader: &str, needed: Version) -> Option<Fix> {
+fn use_if_new_enough(shell: Shell, loader: &str, needed: ReleaseNumber) -> Option<Fix> {
     let facts = shell.facts;
     let change = variables::prepend(facts, "LD_PRELOAD", loader);
     let fix = shell.change(&format!("Use the loader {loader}"), change.clone());

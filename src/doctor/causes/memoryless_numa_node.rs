@@ -1,6 +1,6 @@
 //! Old releases of ROCm give up on a machine that has a NUMA node without memory.
 
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::{observed, releases};
@@ -12,7 +12,7 @@ pub const CAUSE: Cause = Cause {
     id: "memoryless-numa-node",
     explanation: "A NUMA node has processors but no memory, which stops ROCm 3. Put memory on \
         every node, or update ROCm.",
-    detectors: &[Detector::Absence(Step::KnownFault, find)],
+    detectors: &[Detector::Absence(InquiryStep::KnownFault, find)],
 };
 
 fn find(absence: &Absence) -> Option<Claim> {

@@ -93,11 +93,11 @@ mod wsl;
 pub use cause::Cause;
 pub use inquiry::claims;
 
-use cause::{Detector, Step};
+use cause::{Detector, InquiryStep};
 
 impl Cause {
     /// Findings that are equally severe and relevant come in this order, so a cause stands before
-    /// those that it may bring about. It is also the order within each `Step` of an inquiry.
+    /// those that it may bring about. It is also the order within each `InquiryStep` of an inquiry.
     pub const ALL: &[Cause] = &[
         // What sets another program apart from clinfo.
         program_architecture::CAUSE,

@@ -4,7 +4,7 @@ use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::evidence::drivers::is_wanted;
 use crate::doctor::evidence::observed;
-use crate::doctor::facts::{Device, Driver, Facts};
+use crate::doctor::facts::{DeviceFacts, Facts, RegisteredDriver};
 use crate::doctor::remedies;
 use crate::doctor::system::Case;
 use crate::knowledge::runtime::Runtime;
@@ -62,12 +62,13 @@ fn find(case: &Case) -> Option<Claim> {
 /// Whether there is a driver, a GPU or a fault here that another finding tells how to get a device
 /// from.
 fn has_prospect(facts: &Facts) -> bool {
-    let has_use =
-        |driver: &Driver| driver.runtime().is_some() && is_wanted(facts, driver.runtime());
+    let has_use = |driver: &RegisteredDriver| {
+        driver.runtime().is_some() && is_wanted(facts, driver.runtime())
+    };
     let mut outcomes = facts.experiments.iter().map(|experiment| &experiment.outcome);
     facts.drivers.iter().any(has_use)
         || facts.strays.iter().any(|stray| stray.trial.device_count() > 0)
-        || outcomes.any(|outcome| outcome.devices().any(Device::is_usable))
+        || outcomes.any(|outcome| outcome.devices().any(DeviceFacts::is_usable))
         || facts.listing.devices().next().is_some()
         || !facts.listing.problems.is_empty() && facts.loader.path.is_some()
         || !facts.missing_gpus().is_empty()

@@ -1,6 +1,6 @@
 //! A GPU's device node is there, and closed to this process.
 
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
@@ -19,8 +19,8 @@ pub const CAUSE: Cause = Cause {
         container or a service. Any other comes from the kernel driver, such as `nvidia_uvm` \
         after a suspend.",
     detectors: &[
-        Detector::Absence(Step::Obstacle, known_nodes),
-        Detector::Absence(Step::Refusal, observed_nodes),
+        Detector::Absence(InquiryStep::Obstacle, known_nodes),
+        Detector::Absence(InquiryStep::Refusal, observed_nodes),
     ],
 };
 

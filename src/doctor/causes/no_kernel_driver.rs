@@ -1,20 +1,20 @@
 //! No kernel driver has taken a GPU.
 
-use super::{Cause, Detector, Step, wrong_kernel_driver};
+use super::{Cause, Detector, InquiryStep, wrong_kernel_driver};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::drivers::has_makers_runtime;
 use crate::doctor::evidence::releases;
 use crate::doctor::facts::Gpu;
 use crate::doctor::remedies::Shell;
-use crate::host::kernel::Kernel;
+use crate::host::kernel::LinuxKernel;
 use crate::knowledge::vendor::{KERNEL_DRIVERS, KernelDriver, Vendor};
 
 pub const CAUSE: Cause = Cause {
     id: "no-kernel-driver",
     explanation: "No kernel driver is bound to a GPU. Doctor looks for `nomodeset`, a blacklist, a \
         missing module or firmware, Secure Boot, and a kernel that is older than the GPU.",
-    detectors: &[Detector::Absence(Step::Obstacle, find)],
+    detectors: &[Detector::Absence(InquiryStep::Obstacle, find)],
 };
 
 fn find(absence: &Absence) -> Option<Claim> {
@@ -81,7 +81,7 @@ fn has_module(modules: &[String], module: &str) -> bool {
         .is_some_and(|driver| modules.iter().any(|name| driver.is_module(name)))
 }
 
-fn is_loaded(kernel: &Kernel, module: &str) -> bool {
+fn is_loaded(kernel: &LinuxKernel, module: &str) -> bool {
     kernel.loaded.as_ref().is_some_and(|loaded| has_module(loaded, module))
 }
 

@@ -2,8 +2,8 @@
 
 use super::common::windows;
 use super::{
-    Cause, Detector, Step, dependency_not_found, driver_rejected, filenames_variable_ignored,
-    library_does_not_load, library_not_found, registry_value_ignored,
+    Cause, Detector, InquiryStep, dependency_not_found, driver_rejected,
+    filenames_variable_ignored, library_does_not_load, library_not_found, registry_value_ignored,
 };
 use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::evidence::absence::Absence;
@@ -11,19 +11,19 @@ use crate::doctor::evidence::drivers::{
     all_trials, has_makers_runtime, has_runtime, sandbox_lacks_runtime,
 };
 use crate::doctor::evidence::{releases, rusticl};
-use crate::doctor::facts::{Driver, Gpu};
+use crate::doctor::facts::{Gpu, RegisteredDriver};
 use crate::doctor::remedies::runtimes;
 use crate::doctor::system::Case;
 use crate::knowledge::runtime::Runtime;
-use crate::probe::windows_setup::Registration;
+use crate::probe::windows_setup::WindowsRegistration;
 
 pub const CAUSE: Cause = Cause {
     id: "no-runtime",
     explanation: "No runtime for a GPU is installed. The fix suits the GPU's generation and the \
         distribution's release.",
     detectors: &[
-        Detector::Absence(Step::NoRuntime, on_linux),
-        Detector::Absence(Step::BehindClosedNode, on_linux),
+        Detector::Absence(InquiryStep::NoRuntime, on_linux),
+        Detector::Absence(InquiryStep::BehindClosedNode, on_linux),
         Detector::Several(on_windows),
     ],
 };
@@ -48,8 +48,9 @@ fn on_linux(absence: &Absence) -> Option<Claim> {
     if may_have_runtime(absence, gpu) || sandbox_lacks_runtime(facts, gpu) {
         return None;
     }
-    let is_for_it =
-        |driver: &&Driver| driver.runtime().is_some_and(|runtime| gpu.is_served_by(runtime));
+    let is_for_it = |driver: &&RegisteredDriver| {
+        driver.runtime().is_some_and(|runtime| gpu.is_served_by(runtime))
+    };
     let idle: Vec<_> = facts.drivers.iter().filter(is_for_it).collect();
     let summary = if idle.is_empty() {
         format!("No OpenCL runtime for {} GPUs is installed", gpu.vendor.name())
@@ -88,7 +89,7 @@ fn on_windows(case: &Case) -> Vec<Claim> {
     windows::idle_gpus(case, without_entry)
 }
 
-fn without_entry(gpu: &Gpu, entry: Option<&Registration>) -> Option<Claim> {
+fn without_entry(gpu: &Gpu, entry: Option<&WindowsRegistration>) -> Option<Claim> {
     if entry.is_some() {
         return None;
     }

@@ -1,6 +1,6 @@
 //! NVIDIA's libraries work only with the kernel module of their exact version.
 
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::releases;
@@ -10,7 +10,7 @@ pub const CAUSE: Cause = Cause {
     id: "nvidia-version-mismatch",
     explanation: "NVIDIA's kernel module and library differ in version. After an upgrade, reboot. \
         In a container, use the host's libraries.",
-    detectors: &[Detector::Absence(Step::Obstacle, find)],
+    detectors: &[Detector::Absence(InquiryStep::Obstacle, find)],
 };
 
 fn find(absence: &Absence) -> Option<Claim> {

@@ -1,6 +1,6 @@
 //! PoCL offers no device unless it can create its cache directory.
 
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
@@ -12,7 +12,7 @@ pub const CAUSE: Cause = Cause {
     id: "pocl-cache-unwritable",
     explanation: "PoCL cannot write its cache directory, and so offers no device. Set \
         `POCL_CACHE_DIR`.",
-    detectors: &[Detector::Absence(Step::Setting, find)],
+    detectors: &[Detector::Absence(InquiryStep::Setting, find)],
 };
 
 /// PoCL takes the directory from the first of these that is set.

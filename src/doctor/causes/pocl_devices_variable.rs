@@ -1,6 +1,6 @@
 //! `POCL_DEVICES` leaves PoCL no device.
 
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
@@ -11,7 +11,7 @@ use crate::knowledge::runtime::Runtime;
 pub const CAUSE: Cause = Cause {
     id: "pocl-devices-variable",
     explanation: "`POCL_DEVICES` names no device that PoCL has.",
-    detectors: &[Detector::Absence(Step::Setting, find)],
+    detectors: &[Detector::Absence(InquiryStep::Setting, find)],
 };
 
 fn find(absence: &Absence) -> Option<Claim> {

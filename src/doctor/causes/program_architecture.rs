@@ -4,7 +4,7 @@ use super::common::program;
 use super::{Cause, Detector};
 use crate::doctor::claim::Claim;
 use crate::doctor::contrast::lost_devices;
-use crate::doctor::facts::{Driver, Opening};
+use crate::doctor::facts::{Opening, RegisteredDriver};
 use crate::doctor::remedies::Shell;
 use crate::doctor::system::Case;
 use crate::finding::Fix;
@@ -23,7 +23,7 @@ fn find(case: &Case) -> Option<Claim> {
     let lacked = if has_loader { "the drivers are" } else { "the loader and the drivers are" };
     let mut claim =
         program::claim(case, format!("{} is a {its} program, and {lacked} {ours}", view.name));
-    let mut drivers: Vec<&Driver> =
+    let mut drivers: Vec<&RegisteredDriver> =
         lost_devices(case).into_iter().filter_map(|device| facts.driver_of(device)).collect();
     drivers.dedup_by(|later, earlier| std::ptr::eq(*later, *earlier));
     let names: Vec<_> = drivers.iter().map(|driver| driver.trial.file_name()).collect();

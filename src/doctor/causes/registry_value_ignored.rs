@@ -6,7 +6,7 @@ use crate::doctor::claim::Claim;
 use crate::doctor::remedies::PowerShell;
 use crate::doctor::system::Case;
 use crate::finding::Fix;
-use crate::probe::windows_setup::{Registration, Skipped};
+use crate::probe::windows_setup::{WindowsRegistration, WindowsSkipped};
 
 pub const CAUSE: Cause = Cause {
     id: "registry-value-ignored",
@@ -22,7 +22,11 @@ fn find(case: &Case) -> Vec<Claim> {
     entries.filter_map(|(entry, skipped)| of_entry(shell, entry, skipped)).collect()
 }
 
-fn of_entry(shell: PowerShell, entry: &Registration, skipped: &Skipped) -> Option<Claim> {
+fn of_entry(
+    shell: PowerShell,
+    entry: &WindowsRegistration,
+    skipped: &WindowsSkipped,
+) -> Option<Claim> {
     let (library, key) = (&entry.library, entry.source.to_string());
     let defect = shell.host.defect_of(library);
     // A value that names a missing or broken library is not worth mending.
@@ -32,29 +36,29 @@ fn of_entry(shell: PowerShell, entry: &Registration, skipped: &Skipped) -> Optio
     };
     let (reason, fix) = match skipped {
         // These are other causes.
-        Skipped::NeedsRestart | Skipped::Elevated => return None,
+        WindowsSkipped::NeedsRestart | WindowsSkipped::Elevated => return None,
         // The key of 32-bit programs rightly names 32-bit drivers.
-        Skipped::WrongKey if defect.is_some() => return None,
-        Skipped::WrongKey => (
+        WindowsSkipped::WrongKey if defect.is_some() => return None,
+        WindowsSkipped::WrongKey => (
             format!("It is registered under {key}, which the loader does not read"),
             shell.as_administrator("Register it for the machine", shell.register(library)),
         ),
-        Skipped::OutsideCodePage => (
+        WindowsSkipped::OutsideCodePage => (
             "The loader spells paths in the system's code page, which lacks a letter of this one"
                 .into(),
             Fix::advice("Install the driver in a folder whose path has only English letters"),
         ),
-        Skipped::After(earlier) => (
+        WindowsSkipped::After(earlier) => (
             format!(
                 "It stops reading {key} at the value {earlier}, whose data is longer than a DWORD"
             ),
             shell.as_administrator("Remove that value", [shell.remove_value(&key, earlier)]),
         ),
-        Skipped::Disabled(number) => (
+        WindowsSkipped::Disabled(number) => (
             format!("Its value under {key} is {number}, and only 0 enables a driver"),
             mend("Enable it"),
         ),
-        Skipped::WrongType(name) => (
+        WindowsSkipped::WrongType(name) => (
             format!("Its value under {key} is a {name}, and must be a REG_DWORD of 0"),
             mend("Replace the value"),
         ),

@@ -1,6 +1,6 @@
 //! A limit of this process stops a driver.
 
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
@@ -10,7 +10,7 @@ pub const CAUSE: Cause = Cause {
     id: "resource-limit",
     explanation: "A driver fails after it ran into a limit on address space, open files, the \
         size of a file, or threads. See `ulimit -a`.",
-    detectors: &[Detector::Absence(Step::KnownFault, find)],
+    detectors: &[Detector::Absence(InquiryStep::KnownFault, find)],
 };
 
 fn find(absence: &Absence) -> Option<Claim> {

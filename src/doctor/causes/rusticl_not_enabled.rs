@@ -1,11 +1,11 @@
 //! rusticl is installed, and offers only the devices that `RUSTICL_ENABLE` asks for.
 
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::rusticl_variable;
 use crate::doctor::evidence::{observed, rusticl};
-use crate::doctor::facts::Driver;
+use crate::doctor::facts::RegisteredDriver;
 use crate::doctor::facts::{DriverStatus, Facts};
 use crate::doctor::remedies::{Remedies, Shell};
 use crate::doctor::system::Case;
@@ -16,7 +16,7 @@ pub const CAUSE: Cause = Cause {
     id: "rusticl-not-enabled",
     explanation: "`RUSTICL_ENABLE` lacks the name of the GPU's Mesa driver, or `llvmpipe` where \
         there is no GPU and nothing else works. The fix keeps the drivers that are enabled now.",
-    detectors: &[Detector::Absence(Step::OtherRuntime, for_gpu), Detector::Machine(for_cpu)],
+    detectors: &[Detector::Absence(InquiryStep::OtherRuntime, for_gpu), Detector::Machine(for_cpu)],
 };
 
 /// The names that rusticl takes for GPUs, beside those that go with a kernel driver.
@@ -82,7 +82,7 @@ fn for_cpu(case: &Case) -> Option<Claim> {
     Some(claim)
 }
 
-fn is_broken(facts: &Facts, driver: &Driver) -> bool {
+fn is_broken(facts: &Facts, driver: &RegisteredDriver) -> bool {
     !matches!(facts.status(driver), DriverStatus::NoDevice)
 }
 

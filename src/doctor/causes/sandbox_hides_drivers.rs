@@ -3,7 +3,7 @@
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::drivers::{is_in_reach, sandbox_lacks_runtime};
-use crate::doctor::facts::{Confinement, Driver, DriverStatus, Gpu};
+use crate::doctor::facts::{Confinement, DriverStatus, Gpu, RegisteredDriver};
 use crate::doctor::system::Case;
 use crate::finding::Fix;
 use crate::host::Host;
@@ -22,7 +22,7 @@ fn find(case: &Case) -> Option<Claim> {
     }
     let mut gpus = facts.missing_gpus();
     gpus.retain(|gpu| sandbox_lacks_runtime(facts, gpu));
-    let is_out_of_reach = |driver: &&Driver| {
+    let is_out_of_reach = |driver: &&RegisteredDriver| {
         matches!(facts.status(driver), DriverStatus::Unloadable(_)) && !is_in_reach(driver)
     };
     let out_of_reach: Vec<_> = facts.drivers.iter().filter(is_out_of_reach).collect();
@@ -40,7 +40,7 @@ fn find(case: &Case) -> Option<Claim> {
     if let Some(name) = &facts.place.name {
         claim.add_evidence(format!("We run inside the {sandbox} {name}"));
     }
-    for Driver { source, name, .. } in out_of_reach {
+    for RegisteredDriver { source, name, .. } in out_of_reach {
         claim.add_evidence(format!("{source} names {name}, which is not in the sandbox"));
     }
     claim.add_evidence("What is installed on the host makes no difference here");

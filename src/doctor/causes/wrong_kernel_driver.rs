@@ -1,6 +1,6 @@
 //! A kernel driver holds the GPU, and it is not the one that the runtime needs.
 
-use super::{Cause, Detector, Step};
+use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::drivers::{has_makers_runtime, has_runtime};
@@ -16,9 +16,9 @@ pub const CAUSE: Cause = Cause {
     explanation: "A GPU has a kernel driver that its runtime cannot use, such as `nouveau`, \
         `radeon`, or the wrong branch of NVIDIA's.",
     detectors: &[
-        Detector::Absence(Step::Obstacle, wrong_nvidia_build),
-        Detector::Absence(Step::Obstacle, not_the_makers),
-        Detector::Absence(Step::Precedent, forced_xe),
+        Detector::Absence(InquiryStep::Obstacle, wrong_nvidia_build),
+        Detector::Absence(InquiryStep::Obstacle, not_the_makers),
+        Detector::Absence(InquiryStep::Precedent, forced_xe),
     ],
 };
 

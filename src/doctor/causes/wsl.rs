@@ -3,7 +3,7 @@
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::drivers::has_runtime;
-use crate::doctor::facts::{Driver, Facts};
+use crate::doctor::facts::{Facts, RegisteredDriver};
 use crate::doctor::remedies::Shell;
 use crate::doctor::system::Case;
 use crate::finding::Fix;
@@ -47,7 +47,7 @@ fn with_node(case: &Case) -> Option<Claim> {
 
 fn without_node(case: &Case) -> Option<Claim> {
     let (host, facts) = (case.linux()?, &case.facts);
-    let is_for_gpus = |driver: &&Driver| driver.runtime().is_some_and(Runtime::needs_gpu);
+    let is_for_gpus = |driver: &&RegisteredDriver| driver.runtime().is_some_and(Runtime::needs_gpu);
     let drivers: Vec<_> = facts.drivers.iter().filter(is_for_gpus).collect();
     if !host.has_wsl_kernel() || host.is_wsl || drivers.is_empty() || has_gpu_device(facts) {
         return None;

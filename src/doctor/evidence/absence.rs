@@ -4,8 +4,10 @@ use super::drivers::working_twin;
 use super::drivers::{has_makers_runtime, has_runtime};
 use super::drivers::{is_idleness_odd, is_wanted};
 use super::{observed, rusticl_variable, variables};
-use crate::doctor::facts::Device;
-use crate::doctor::facts::{Change, Driver, DriverStatus, Facts, Failed, FailedLoad, Gpu, Trial};
+use crate::doctor::facts::DeviceFacts;
+use crate::doctor::facts::{
+    Change, DriverStatus, DriverTrial, Facts, Failed, FailedLoad, Gpu, RegisteredDriver,
+};
 use crate::host::Host;
 use crate::knowledge::libraries::stem;
 use crate::knowledge::runtime::Runtime;
@@ -23,11 +25,11 @@ pub struct Absence<'a> {
     /// `None` if all that we have is a driver without a usable device.
     pub gpu: Option<&'a Gpu>,
     /// The drivers that load and should offer it.
-    pub drivers: Vec<&'a Driver>,
+    pub drivers: Vec<&'a RegisteredDriver>,
 }
 
 /// Whether the driver was seen to open, or to fail to open, a node for this GPU.
-fn touches(driver: &Driver, gpu: &Gpu) -> bool {
+fn touches(driver: &RegisteredDriver, gpu: &Gpu) -> bool {
     let is_its_node = |path: &String| {
         let is_vendors = match gpu.vendor {
             Vendor::Nvidia => path.starts_with("/dev/nvidia"),
@@ -43,7 +45,7 @@ fn touches(driver: &Driver, gpu: &Gpu) -> bool {
 }
 
 /// Whether it is the runtime of the GPU's maker, or an unknown one that is seen to be meant for it.
-fn is_own_driver(facts: &Facts, driver: &Driver, gpu: &Gpu) -> bool {
+fn is_own_driver(facts: &Facts, driver: &RegisteredDriver, gpu: &Gpu) -> bool {
     match driver.runtime() {
         Some(runtime) => runtime.vendor() == Some(gpu.vendor),
         None => touches(driver, gpu) || facts.devices_of(driver).any(|device| gpu.may_be(device)),
@@ -51,7 +53,7 @@ fn is_own_driver(facts: &Facts, driver: &Driver, gpu: &Gpu) -> bool {
 }
 
 /// Mesa's drivers are often installed and idle, so each needs a sign that it is meant for the GPU.
-fn is_mesa_driver_for(facts: &Facts, driver: &Driver, gpu: &Gpu) -> bool {
+fn is_mesa_driver_for(facts: &Facts, driver: &RegisteredDriver, gpu: &Gpu) -> bool {
     match driver.runtime() {
         Some(Runtime::Rusticl) => {
             gpu.mesa_driver().is_some_and(|name| rusticl_variable::is_enabled(facts, name))
@@ -63,7 +65,7 @@ fn is_mesa_driver_for(facts: &Facts, driver: &Driver, gpu: &Gpu) -> bool {
     }
 }
 
-fn serves_missing_gpu(facts: &Facts, driver: &Driver) -> bool {
+fn serves_missing_gpu(facts: &Facts, driver: &RegisteredDriver) -> bool {
     let Some(runtime) = driver.runtime() else { return false };
     facts.missing_gpus().iter().any(|gpu| gpu.is_served_by(runtime))
 }
@@ -80,7 +82,11 @@ impl<'a> Absence<'a> {
     }
 
     /// `None` if the driver's devices work, or it is rightly idle.
-    pub fn of_driver(facts: &'a Facts, host: &'a Host, driver: &'a Driver) -> Option<Absence<'a>> {
+    pub fn of_driver(
+        facts: &'a Facts,
+        host: &'a Host,
+        driver: &'a RegisteredDriver,
+    ) -> Option<Absence<'a>> {
         let lacks_device = match facts.status(driver) {
             // A driver that has a GPU to offer is asked about under that GPU.
             DriverStatus::NoDevice => {
@@ -95,12 +101,12 @@ impl<'a> Absence<'a> {
         Some(Absence { facts, host, gpu: None, drivers: vec![driver] })
     }
 
-    pub fn concerns(&self, driver: &Driver) -> bool {
+    pub fn concerns(&self, driver: &RegisteredDriver) -> bool {
         self.drivers.iter().any(|own| std::ptr::eq(*own, driver))
     }
 
     /// The first of its drivers that is of this runtime.
-    pub fn driver(&self, runtime: Runtime) -> Option<&'a Driver> {
+    pub fn driver(&self, runtime: Runtime) -> Option<&'a RegisteredDriver> {
         self.drivers.iter().copied().find(|driver| driver.runtime() == Some(runtime))
     }
 
@@ -108,7 +114,7 @@ impl<'a> Absence<'a> {
         self.gpu.map_or(Vendor::Other, |gpu| gpu.vendor)
     }
 
-    pub fn trials(&self) -> impl Iterator<Item = &'a Trial> {
+    pub fn trials(&self) -> impl Iterator<Item = &'a DriverTrial> {
         self.drivers.iter().map(|driver| &driver.trial)
     }
 
@@ -132,7 +138,7 @@ impl<'a> Absence<'a> {
 
     /// The lines in which its drivers seem to say that something is wrong, unless they say it of
     /// another GPU.
-    pub fn complaints(&self) -> Vec<(&'a Trial, &'a String)> {
+    pub fn complaints(&self) -> Vec<(&'a DriverTrial, &'a String)> {
         let of_trial = |trial| observed::complaints(trial).map(move |line| (trial, line));
         self.trials()
             .flat_map(of_trial)
@@ -142,7 +148,7 @@ impl<'a> Absence<'a> {
 
     /// The devices that are listed but do not work. A GPU that is missing has none: those of its
     /// driver are other GPUs.
-    pub fn unusable_devices(&self) -> Vec<&'a Device> {
+    pub fn unusable_devices(&self) -> Vec<&'a DeviceFacts> {
         if self.gpu.is_some() {
             return Vec::new();
         }
@@ -168,13 +174,13 @@ impl<'a> Absence<'a> {
     }
 
     /// The libraries that its drivers failed to load while they ran.
-    pub fn failed_loads(&self) -> Vec<(&'a Trial, &'a FailedLoad)> {
+    pub fn failed_loads(&self) -> Vec<(&'a DriverTrial, &'a FailedLoad)> {
         let of_trial = |trial| observed::failed_loads(trial).map(move |load| (trial, load));
         self.trials().flat_map(of_trial).collect()
     }
 
     /// The system calls of its drivers that failed.
-    pub fn failed_calls(&self) -> Vec<(&'a Trial, &'a Failed)> {
+    pub fn failed_calls(&self) -> Vec<(&'a DriverTrial, &'a Failed)> {
         let of_trial = |trial| observed::failed_calls(trial).map(move |call| (trial, call));
         self.trials().flat_map(of_trial).collect()
     }
@@ -229,7 +235,7 @@ impl<'a> Absence<'a> {
 
     /// Whether its drivers are idle, and have neither a GPU here nor a device that was asked for.
     pub fn lacks_hardware(&self) -> bool {
-        let is_idle = |driver: &&Driver| {
+        let is_idle = |driver: &&RegisteredDriver| {
             matches!(self.facts.status(driver), DriverStatus::NoDevice)
                 && !is_wanted(self.facts, driver.runtime())
         };
@@ -252,7 +258,7 @@ impl<'a> Absence<'a> {
         if !unusable.is_empty() {
             return unusable.iter().all(|device| !device.is_gpu);
         }
-        let is_for_cpu = |trial: &Trial| {
+        let is_for_cpu = |trial: &DriverTrial| {
             observed::is_cpu_runtime(trial)
                 || trial.runtime() == Some(Runtime::Rusticl) && self.facts.missing_gpus().is_empty()
         };
@@ -261,8 +267,9 @@ impl<'a> Absence<'a> {
 
     /// Whether one of its drivers crashes or the device is unusable, which is a finding of its own.
     pub fn has_symptom(&self) -> bool {
-        let is_faulty =
-            |driver: &&Driver| matches!(self.facts.status(driver), DriverStatus::Faulty(_));
+        let is_faulty = |driver: &&RegisteredDriver| {
+            matches!(self.facts.status(driver), DriverStatus::Faulty(_))
+        };
         self.drivers.iter().any(is_faulty) || !self.unusable_devices().is_empty()
     }
 

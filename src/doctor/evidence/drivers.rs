@@ -1,13 +1,13 @@
 //! What a driver means to the GPUs of this machine.
 
 use super::rusticl_variable;
-use crate::doctor::facts::{Device, Driver, Facts, Gpu, Trial};
+use crate::doctor::facts::{DeviceFacts, DriverTrial, Facts, Gpu, RegisteredDriver};
 use crate::host::Host;
 use crate::knowledge::runtime::Runtime;
 use crate::knowledge::vendor::Vendor;
 
 /// The trials of the registered drivers, and then of those that the loader never hears of.
-pub fn all_trials(facts: &Facts) -> impl Iterator<Item = &Trial> {
+pub fn all_trials(facts: &Facts) -> impl Iterator<Item = &DriverTrial> {
     let registered = facts.drivers.iter().map(|driver| &driver.trial);
     registered.chain(facts.strays.iter().map(|stray| &stray.trial))
 }
@@ -29,20 +29,20 @@ pub fn is_wanted(facts: &Facts, runtime: Option<Runtime>) -> bool {
 
 /// Whether it is worth asking why this driver has no device. While nothing works and no GPU is
 /// missing, a driver without its hardware is all that there is to ask.
-pub fn is_idleness_odd(facts: &Facts, driver: &Driver) -> bool {
+pub fn is_idleness_odd(facts: &Facts, driver: &RegisteredDriver) -> bool {
     is_wanted(facts, driver.runtime())
         || !facts.has_usable_device() && facts.missing_gpus().is_empty()
 }
 
 /// Whether its maker's runtime is here, which shows that somebody means to compute on the GPU.
 pub fn has_makers_runtime(facts: &Facts, gpu: &Gpu) -> bool {
-    let registered = facts.drivers.iter().map(Driver::runtime);
+    let registered = facts.drivers.iter().map(RegisteredDriver::runtime);
     let unregistered = facts.strays.iter().map(|stray| stray.trial.runtime());
     registered.chain(unregistered).flatten().any(|runtime| runtime.vendor() == Some(gpu.vendor))
 }
 
 /// Whether setting the driver aside would leave one of this machine's GPUs without any.
-pub fn is_only_driver_of_a_gpu(facts: &Facts, driver: &Driver) -> bool {
+pub fn is_only_driver_of_a_gpu(facts: &Facts, driver: &RegisteredDriver) -> bool {
     if !facts.are_gpus_known {
         return driver.runtime().and_then(Runtime::vendor).is_some();
     }
@@ -50,7 +50,7 @@ pub fn is_only_driver_of_a_gpu(facts: &Facts, driver: &Driver) -> bool {
         Some(runtime) => gpu.is_served_by(runtime),
         None => driver.trial.alone.devices().all(|device| device.gpu_vendor() == Some(gpu.vendor)),
     };
-    let is_stand_in = |device: &&Device| {
+    let is_stand_in = |device: &&DeviceFacts| {
         let other = facts.driver_of(device);
         device.is_usable() && other.is_some_and(|other| other.trial.file != driver.trial.file)
     };
@@ -77,7 +77,11 @@ pub fn working_twin<'a>(facts: &'a Facts, gpu: &Gpu) -> Option<&'a Gpu> {
 
 /// The maker of the GPUs that the driver is for, if there may be one that we cannot see from here.
 /// The same image may be started with a GPU another time, and WSL shows no GPU on any bus.
-pub fn unseen_vendor(facts: &Facts, linux: Option<&Host>, driver: &Driver) -> Option<Vendor> {
+pub fn unseen_vendor(
+    facts: &Facts,
+    linux: Option<&Host>,
+    driver: &RegisteredDriver,
+) -> Option<Vendor> {
     let is_view_limited = facts.place.is_container() || linux.is_some_and(|host| host.is_wsl);
     let vendor = driver.runtime()?.vendor()?;
     let is_seen =
@@ -86,24 +90,28 @@ pub fn unseen_vendor(facts: &Facts, linux: Option<&Host>, driver: &Driver) -> Op
 }
 
 /// A driver of the same runtime that has a device.
-pub fn working_copy<'a>(facts: &'a Facts, driver: &Driver) -> Option<&'a Driver> {
+pub fn working_copy<'a>(
+    facts: &'a Facts,
+    driver: &RegisteredDriver,
+) -> Option<&'a RegisteredDriver> {
     facts.drivers_of(driver.runtime()?).find(|copy| facts.device_count(copy) > 0)
 }
 
 /// Whether no other library is registered.
-pub fn is_only_driver(facts: &Facts, driver: &Driver) -> bool {
+pub fn is_only_driver(facts: &Facts, driver: &RegisteredDriver) -> bool {
     facts.drivers.iter().all(|other| other.trial.file == driver.trial.file)
 }
 
 /// Whether a sandbox has the driver's library, if only under another path.
-pub fn is_in_reach(driver: &Driver) -> bool {
+pub fn is_in_reach(driver: &RegisteredDriver) -> bool {
     let failure = driver.trial.opened.failure.as_ref();
     driver.trial.file.is_some() || failure.is_some_and(|failure| failure.nearby.is_some())
 }
 
 /// Whether we run in a Flatpak or a snap that has no runtime that could drive the GPU.
 pub fn sandbox_lacks_runtime(facts: &Facts, gpu: &Gpu) -> bool {
-    let registered = facts.drivers.iter().filter(|driver| is_in_reach(driver)).map(Driver::runtime);
+    let registered =
+        facts.drivers.iter().filter(|driver| is_in_reach(driver)).map(RegisteredDriver::runtime);
     let mut runtimes = registered.chain(facts.strays.iter().map(|stray| stray.trial.runtime()));
     facts.place.is_sandbox()
         && !runtimes.any(|runtime| runtime.is_none_or(|runtime| gpu.is_served_by(runtime)))

@@ -1,7 +1,7 @@
 //! What a driver said and did under watch, and the same as lines of evidence.
 
 use crate::doctor::facts::Gpu;
-use crate::doctor::facts::{Device, Failed, FailedLoad, FailedProgram, Trial};
+use crate::doctor::facts::{DeviceFacts, DriverTrial, Failed, FailedLoad, FailedProgram};
 use crate::knowledge::libraries;
 use crate::knowledge::messages::{COMPLAINTS, HARMLESS};
 use crate::model::text::count;
@@ -13,7 +13,7 @@ const GPU_NODES: [&str; 6] =
     ["/dev/dri", "/dev/kfd", "/dev/nvidia", "/dev/mali", "/dev/kgsl", "/dev/galcore"];
 
 /// Such as `2 x H200, PoCL CPU`.
-pub fn device_names<'a>(devices: impl Iterator<Item = &'a Device>) -> String {
+pub fn device_names<'a>(devices: impl Iterator<Item = &'a DeviceFacts>) -> String {
     let mut counted: Vec<(&str, usize)> = Vec::new();
     for device in devices {
         match counted.iter_mut().find(|(name, _)| *name == device.name) {
@@ -28,12 +28,12 @@ pub fn device_names<'a>(devices: impl Iterator<Item = &'a Device>) -> String {
 }
 
 /// Such as `Device 0:1 (H200)`.
-pub fn device_label(device: &Device) -> String {
+pub fn device_label(device: &DeviceFacts) -> String {
     format!("Device {} ({})", device.id, device.name)
 }
 
 /// All that the driver printed.
-pub fn output(trial: &Trial) -> &[String] {
+pub fn output(trial: &DriverTrial) -> &[String] {
     trial.watch.as_ref().map_or(&[], |watch| &watch.output)
 }
 
@@ -50,7 +50,7 @@ pub fn names_file(line: &str, name: &str) -> bool {
 }
 
 /// The lines in which the driver seems to say that something is wrong.
-pub fn complaints(trial: &Trial) -> impl Iterator<Item = &String> {
+pub fn complaints(trial: &DriverTrial) -> impl Iterator<Item = &String> {
     let is_harmless = move |line: &str| {
         mentions(line, &HARMLESS)
             || optional_loads(trial).any(|load| line.contains(libraries::stem(&load.library)))
@@ -59,41 +59,41 @@ pub fn complaints(trial: &Trial) -> impl Iterator<Item = &String> {
 }
 
 /// Whether the driver complains of this file.
-pub fn complains_of(trial: &Trial, path: &str) -> bool {
+pub fn complains_of(trial: &DriverTrial, path: &str) -> bool {
     complaints(trial).any(|line| line.contains(libraries::stem(path)))
 }
 
 /// Whether it complained, or missed a library.
-pub fn has_failure(trial: &Trial) -> bool {
+pub fn has_failure(trial: &DriverTrial) -> bool {
     complaints(trial).next().is_some() || failed_loads(trial).next().is_some()
 }
 
 /// The libraries that it failed to load, but for those that drivers miss on healthy machines too.
-pub fn failed_loads(trial: &Trial) -> impl Iterator<Item = &FailedLoad> {
+pub fn failed_loads(trial: &DriverTrial) -> impl Iterator<Item = &FailedLoad> {
     let all = trial.watch.iter().flat_map(|watch| &watch.failed_loads);
     all.filter(|load| !libraries::is_optional(&load.library))
 }
 
-fn optional_loads(trial: &Trial) -> impl Iterator<Item = &FailedLoad> {
+fn optional_loads(trial: &DriverTrial) -> impl Iterator<Item = &FailedLoad> {
     let all = trial.watch.iter().flat_map(|watch| &watch.failed_loads);
     all.filter(|load| libraries::is_optional(&load.library))
 }
 
-pub fn failed_calls(trial: &Trial) -> impl DoubleEndedIterator<Item = &Failed> {
+pub fn failed_calls(trial: &DriverTrial) -> impl DoubleEndedIterator<Item = &Failed> {
     trial.watch.iter().flat_map(|watch| &watch.failed_calls)
 }
 
-pub fn failed_programs(trial: &Trial) -> &[FailedProgram] {
+pub fn failed_programs(trial: &DriverTrial) -> &[FailedProgram] {
     trial.watch.as_ref().map_or(&[], |watch| &watch.failed_programs)
 }
 
 /// The library in which it crashed, if that is not its own.
-pub fn crashed_in(trial: &Trial) -> Option<&String> {
+pub fn crashed_in(trial: &DriverTrial) -> Option<&String> {
     trial.watch.as_ref()?.crashed_in.as_ref()
 }
 
 /// All that it printed if that is little, and otherwise its complaints or its last lines.
-pub fn quotable_output(trial: &Trial) -> Vec<&String> {
+pub fn quotable_output(trial: &DriverTrial) -> Vec<&String> {
     let all = output(trial);
     let complaints: Vec<_> = complaints(trial).take(QUOTED).collect();
     if all.len() > QUOTED && !complaints.is_empty() {
@@ -102,12 +102,12 @@ pub fn quotable_output(trial: &Trial) -> Vec<&String> {
     all[all.len().saturating_sub(QUOTED)..].iter().collect()
 }
 
-pub fn quote(trial: &Trial, line: &str) -> String {
+pub fn quote(trial: &DriverTrial, line: &str) -> String {
     format!("{} printed: {line}", trial.file_name())
 }
 
 /// The driver's own words, as evidence.
-pub fn printed(trial: &Trial) -> Vec<String> {
+pub fn printed(trial: &DriverTrial) -> Vec<String> {
     quotable_output(trial).into_iter().map(|line| quote(trial, line)).collect()
 }
 
@@ -134,16 +134,16 @@ pub fn is_gpu_node(path: &str) -> bool {
     GPU_NODES.iter().any(|start| path.starts_with(start))
 }
 
-pub fn is_cpu_runtime(trial: &Trial) -> bool {
+pub fn is_cpu_runtime(trial: &DriverTrial) -> bool {
     trial.runtime().is_some_and(|runtime| !runtime.needs_gpu())
 }
 
-pub fn describe_load(trial: &Trial, load: &FailedLoad) -> String {
+pub fn describe_load(trial: &DriverTrial, load: &FailedLoad) -> String {
     let error = load.error.strip_prefix(&format!("{}: ", load.library)).unwrap_or(&load.error);
     format!("{} could not load {}: {error}", trial.file_name(), load.library)
 }
 
-pub fn describe_call(trial: &Trial, Failed { call, path, error }: &Failed) -> String {
+pub fn describe_call(trial: &DriverTrial, Failed { call, path, error }: &Failed) -> String {
     let what = match call.as_str() {
         "ioctl" => format!("had a request to {path} refused"),
         "mmap" => "could not map memory".into(),
@@ -156,22 +156,25 @@ pub fn describe_call(trial: &Trial, Failed { call, path, error }: &Failed) -> St
     format!("{} {what}: {error}", trial.file_name())
 }
 
-pub fn describe_program(trial: &Trial, FailedProgram { path, status }: &FailedProgram) -> String {
+pub fn describe_program(
+    trial: &DriverTrial,
+    FailedProgram { path, status }: &FailedProgram,
+) -> String {
     format!("{} started {path}, which ended with status {status}", trial.file_name())
 }
 
 /// Such as `clBuildProgram ended with <error -11>`. Facts that do not show a launch lack the call.
-pub fn describe_attempt(device: &Device, error: &str) -> String {
+pub fn describe_attempt(device: &DeviceFacts, error: &str) -> String {
     format!("{} ended with {error}", device.failed_call.as_deref().unwrap_or("The attempt"))
 }
 
 /// All that was seen of a driver, as evidence.
-pub fn seen(trial: &Trial) -> Vec<String> {
+pub fn seen(trial: &DriverTrial) -> Vec<String> {
     [printed(trial), failures(trial)].concat()
 }
 
 /// Where it crashed, and what it failed to load or open, as evidence.
-pub fn failures(trial: &Trial) -> Vec<String> {
+pub fn failures(trial: &DriverTrial) -> Vec<String> {
     // A driver that says what is wrong would name a node that it misses.
     let has_complaint = complaints(trial).next().is_some();
     failures_without(trial, &|call| {
@@ -182,7 +185,7 @@ pub fn failures(trial: &Trial) -> Vec<String> {
 
 /// As `seen`, for a device that the driver lists. It found that device, so the nodes that it looked
 /// for in vain did not matter.
-pub fn seen_with_device(trial: &Trial, device: &Device) -> Vec<String> {
+pub fn seen_with_device(trial: &DriverTrial, device: &DeviceFacts) -> Vec<String> {
     let failures = failures_without(trial, &|call| {
         let is_absent_node = call.path.starts_with("/dev/") && call.error.is(&["ENOENT"]);
         is_absent_node || !device.is_gpu && is_gpu_node(&call.path)
@@ -191,7 +194,7 @@ pub fn seen_with_device(trial: &Trial, device: &Device) -> Vec<String> {
 }
 
 /// `is_no_evidence` chooses the failed calls to leave out, unless the driver complains of them.
-fn failures_without(trial: &Trial, is_no_evidence: &dyn Fn(&Failed) -> bool) -> Vec<String> {
+fn failures_without(trial: &DriverTrial, is_no_evidence: &dyn Fn(&Failed) -> bool) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(library) = crashed_in(trial) {
         lines.push(format!("{} ended inside {library}", trial.file_name()));
@@ -208,7 +211,7 @@ fn failures_without(trial: &Trial, is_no_evidence: &dyn Fn(&Failed) -> bool) -> 
 }
 
 /// As `seen`, with what the driver offers, what went well, and what could not be seen.
-pub fn full_account(trial: &Trial) -> Vec<String> {
+pub fn full_account(trial: &DriverTrial) -> Vec<String> {
     let name = trial.file_name();
     let offer = match trial.alone.platforms.len() {
         0 => "no platform".into(),

@@ -2,15 +2,15 @@
 
 use super::absence::Absence;
 use super::drivers::all_trials;
-use crate::doctor::facts::{Driver, Facts, Gpu};
+use crate::doctor::facts::{Facts, Gpu, RegisteredDriver};
 use crate::host::kernel::is_dotted_version;
 use crate::knowledge::generations::{IntelLine, nvidia_last_branch, nvidia_needs_open_module};
 use crate::knowledge::runtime::Runtime;
 use crate::knowledge::vendor::Vendor;
-use crate::knowledge::{Version, version};
+use crate::knowledge::{ReleaseNumber, version};
 
 /// The release of Intel's runtime, from its package or else from its library's name.
-pub fn neo_version(absence: &Absence) -> Option<Version> {
+pub fn neo_version(absence: &Absence) -> Option<ReleaseNumber> {
     if let Some(packaged) = absence.host.software.version_of(Runtime::Neo) {
         return Some(packaged);
     }
@@ -20,18 +20,18 @@ pub fn neo_version(absence: &Absence) -> Option<Version> {
 }
 
 /// The release of ROCm, from the driver's path, from `/opt/rocm`, or from a package.
-pub fn rocm_version(absence: &Absence, driver: &Driver) -> Option<Version> {
+pub fn rocm_version(absence: &Absence, driver: &RegisteredDriver) -> Option<ReleaseNumber> {
     let software = &absence.host.software;
     let in_path =
         driver.trial.file.as_ref().and_then(|file| version(file.rsplit_once("/rocm-")?.1));
     in_path.or(software.rocm_version).or(software.version_of(Runtime::Rocm))
 }
 
-pub fn describe_neo((year, week): Version) -> String {
+pub fn describe_neo((year, week): ReleaseNumber) -> String {
     format!("The installed release of Intel's runtime is {year}.{week:02}")
 }
 
-pub fn describe_rocm((major, minor): Version) -> String {
+pub fn describe_rocm((major, minor): ReleaseNumber) -> String {
     format!("The installed release of ROCm is {major}.{minor}")
 }
 

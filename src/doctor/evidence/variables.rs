@@ -2,7 +2,9 @@
 
 use super::observed;
 use crate::doctor::facts::Confinement;
-use crate::doctor::facts::{Change, Device, Driver, DriverStatus, Facts, Gpu, Trial};
+use crate::doctor::facts::{
+    Change, DeviceFacts, DriverStatus, DriverTrial, Facts, Gpu, RegisteredDriver,
+};
 use crate::knowledge::generations::amd_stand_in;
 use crate::knowledge::variables::{
     DIRECTORIES, HIDING, LOGGING, OF_LOADERS, may_be_private_or_inert,
@@ -64,7 +66,7 @@ pub fn changes_to_try(facts: &Facts) -> Vec<Change> {
 /// has its own environment, which all of its programs get.
 pub fn enablers(facts: &Facts) -> Vec<&'static str> {
     let is_own_environment = facts.place.confinement != Confinement::None || facts.place.is_job;
-    let has_gpu = |driver: &&Driver| {
+    let has_gpu = |driver: &&RegisteredDriver| {
         facts.devices_of(driver).any(|device| device.is_gpu && device.is_usable())
     };
     let drivers: Vec<_> = facts.drivers.iter().filter(has_gpu).collect();
@@ -170,7 +172,7 @@ pub fn costs_a_device(facts: &Facts, change: &Change) -> bool {
 }
 
 /// Whether the driver has a device after the change that it lacks now.
-pub fn helps_driver(facts: &Facts, change: &Change, trial: &Trial) -> bool {
+pub fn helps_driver(facts: &Facts, change: &Change, trial: &DriverTrial) -> bool {
     let Some(effect) = facts.effect(change) else { return false };
     effect.gained.iter().any(|(platform, _)| trial.serves(platform))
 }
@@ -178,11 +180,11 @@ pub fn helps_driver(facts: &Facts, change: &Change, trial: &Trial) -> bool {
 /// Whether the change brings a device that may be this GPU.
 pub fn brings_gpu(facts: &Facts, change: &Change, gpu: &Gpu) -> bool {
     let Some(effect) = facts.effect(change) else { return false };
-    let is_at = |gpu: &Gpu, device: &Device| match (&gpu.pci, &device.pci_address) {
+    let is_at = |gpu: &Gpu, device: &DeviceFacts| match (&gpu.pci, &device.pci_address) {
         (Some(pci), Some(address)) => pci.address.ends_with(address),
         _ => false,
     };
-    let may_be_it = |device: &Device| {
+    let may_be_it = |device: &DeviceFacts| {
         let is_placed = facts.gpus.iter().any(|gpu| is_at(gpu, device));
         if is_placed { is_at(gpu, device) } else { gpu.may_be(device) }
     };
@@ -190,13 +192,13 @@ pub fn brings_gpu(facts: &Facts, change: &Change, gpu: &Gpu) -> bool {
 }
 
 /// The removal after which this driver has a device that it lacks now.
-pub fn cure_of_driver(facts: &Facts, driver: &Driver) -> Option<Removal> {
+pub fn cure_of_driver(facts: &Facts, driver: &RegisteredDriver) -> Option<Removal> {
     let mut helpful = helpful_removals(facts).into_iter();
     helpful.find(|removal| helps_driver(facts, &removal.change, &driver.trial))
 }
 
 /// Whether some removal mends the driver of this device.
-pub fn is_device_cured(facts: &Facts, device: &Device) -> bool {
+pub fn is_device_cured(facts: &Facts, device: &DeviceFacts) -> bool {
     facts.driver_of(device).is_some_and(|driver| cure_of_driver(facts, driver).is_some())
 }
 

@@ -1,19 +1,19 @@
 //! The loader, the drivers, and what each driver did on its own.
 
 use super::OsError;
-use super::listing::{Listing, Platform};
-use crate::knowledge::Version;
+use super::listing::{Listing, PlatformFacts};
+use crate::knowledge::ReleaseNumber;
 use crate::knowledge::libraries::stem;
 use crate::knowledge::runtime::Runtime;
 use crate::model::report::Problem;
 use std::fmt;
 
 #[derive(Default)]
-pub struct Loader {
+pub struct LoaderFacts {
     pub path: Option<String>,
     pub version: Option<String>,
     /// The newest OpenCL version whose entry points it has.
-    pub opencl_version: Option<Version>,
+    pub opencl_version: Option<ReleaseNumber>,
     /// `None` unless it is a loader that reads `.icd` files.
     pub search: Option<Search>,
     /// Loaders on the search path that are not in use.
@@ -53,7 +53,7 @@ pub enum Named {
 
 /// What names a library.
 #[derive(Clone, PartialEq)]
-pub enum Source {
+pub enum DriverSource {
     File(String),
     Variable(String),
     /// Something that only one system has, such as a registry value, in words.
@@ -62,7 +62,7 @@ pub enum Source {
 
 /// Why the loader gets no name from a file.
 #[derive(Clone, PartialEq)]
-pub enum Skipped {
+pub enum SkippedFile {
     Unreadable(String),
     Empty,
     /// Such as `.ICD`.
@@ -70,12 +70,12 @@ pub enum Skipped {
 }
 
 /// A driver that is registered where the loader looks.
-pub struct Driver {
-    pub source: Source,
+pub struct RegisteredDriver {
+    pub source: DriverSource,
     /// The library as the loader gets it, stray bytes included.
     pub name: String,
-    pub skipped: Option<Skipped>,
-    pub trial: Trial,
+    pub skipped: Option<SkippedFile>,
+    pub trial: DriverTrial,
     /// Its places among the listing's platforms.
     pub platforms: Vec<usize>,
     /// The other drivers beside which it loses devices.
@@ -85,15 +85,15 @@ pub struct Driver {
 /// A driver that the loader never hears of.
 pub struct Stray {
     /// `None` if nothing names it.
-    pub source: Option<Source>,
+    pub source: Option<DriverSource>,
     /// A directory that it needs on the library path, and was tried with.
     pub needs_on_path: Option<String>,
-    pub trial: Trial,
+    pub trial: DriverTrial,
 }
 
 /// What a library does on its own.
 #[derive(Default)]
-pub struct Trial {
+pub struct DriverTrial {
     /// The name without stray bytes.
     pub library: String,
     /// The file that it leads to, with links resolved.
@@ -171,14 +171,15 @@ pub struct Failed {
     pub error: OsError,
 }
 
-impl fmt::Display for Source {
+impl fmt::Display for DriverSource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Source::File(text) | Source::Variable(text) | Source::Other(text)) = self;
+        let (DriverSource::File(text) | DriverSource::Variable(text) | DriverSource::Other(text)) =
+            self;
         text.fmt(f)
     }
 }
 
-impl Trial {
+impl DriverTrial {
     pub fn runtime(&self) -> Option<Runtime> {
         self.file.iter().chain([&self.library]).find_map(|name| Runtime::of_library(name))
     }
@@ -192,7 +193,7 @@ impl Trial {
     }
 
     /// A platform may live in a library that the registered one loads.
-    pub fn serves(&self, platform: &Platform) -> bool {
+    pub fn serves(&self, platform: &PlatformFacts) -> bool {
         let own = &self.alone.platforms;
         match (&platform.library, &self.file) {
             (Some(library), None) if own.is_empty() => stem(library) == stem(&self.library),
@@ -202,7 +203,7 @@ impl Trial {
     }
 }
 
-impl Driver {
+impl RegisteredDriver {
     pub fn runtime(&self) -> Option<Runtime> {
         self.trial.runtime().or_else(|| Runtime::of_icd_file(&self.source.to_string()))
     }

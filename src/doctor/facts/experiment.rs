@@ -1,7 +1,7 @@
 //! Fixes that were tried in a worker.
 
 use super::Facts;
-use super::listing::{Device, Listing, Platform};
+use super::listing::{DeviceFacts, Listing, PlatformFacts};
 use crate::finding::Change;
 
 /// As a variable's value, each stands for a new directory. A system that mounts one of these places
@@ -16,8 +16,8 @@ pub struct Experiment {
 
 /// How an experiment differs from the one that changed nothing.
 pub struct Effect<'a> {
-    pub gained: Vec<(&'a Platform, &'a Device)>,
-    pub lost: Vec<(&'a Platform, &'a Device)>,
+    pub gained: Vec<(&'a PlatformFacts, &'a DeviceFacts)>,
+    pub lost: Vec<(&'a PlatformFacts, &'a DeviceFacts)>,
     /// A crash or a hang is gone, and no other failure to run a kernel has taken its place.
     pub has_fewer_problems: bool,
     pub has_more_problems: bool,

@@ -1,14 +1,14 @@
 //! Which OpenCL devices the system's GPUs are.
 
 use super::Facts;
-use super::listing::Device;
+use super::listing::DeviceFacts;
 use crate::host::gpu::Gpu;
 use crate::knowledge::generations::IntelLine;
 use crate::knowledge::vendor::Vendor;
 
-pub struct Mapped<'a> {
+pub struct MappedGpu<'a> {
     pub gpu: &'a Gpu,
-    pub devices: Vec<&'a Device>,
+    pub devices: Vec<&'a DeviceFacts>,
     /// Some device gave no address that the kernel knows, and was matched by its vendor.
     pub guess: bool,
 }
@@ -19,11 +19,11 @@ impl Gpu {
         format!("The {} has no OpenCL device", self.label())
     }
 
-    pub fn may_be(&self, device: &Device) -> bool {
+    pub fn may_be(&self, device: &DeviceFacts) -> bool {
         self.has_address_of(device) || device.is_gpu && self.has_vendor_of(device)
     }
 
-    fn has_vendor_of(&self, device: &Device) -> bool {
+    fn has_vendor_of(&self, device: &DeviceFacts) -> bool {
         match self.vendor {
             Vendor::Other => false,
             Vendor::Amd | Vendor::Intel | Vendor::Nvidia => self.vendor == device.vendor,
@@ -33,16 +33,19 @@ impl Gpu {
         }
     }
 
-    fn has_address_of(&self, device: &Device) -> bool {
+    fn has_address_of(&self, device: &DeviceFacts) -> bool {
         let both = self.pci.as_ref().zip(device.pci_address.as_ref());
         both.is_some_and(|(pci, address)| pci.address.ends_with(address))
     }
 }
 
 impl Facts {
-    pub fn mapping(&self) -> Vec<Mapped<'_>> {
-        let mut all: Vec<_> =
-            self.gpus.iter().map(|gpu| Mapped { gpu, devices: Vec::new(), guess: false }).collect();
+    pub fn mapping(&self) -> Vec<MappedGpu<'_>> {
+        let mut all: Vec<_> = self
+            .gpus
+            .iter()
+            .map(|gpu| MappedGpu { gpu, devices: Vec::new(), guess: false })
+            .collect();
         let (placed, unplaced): (Vec<_>, Vec<_>) = (self.listing.devices())
             .partition(|device| self.gpus.iter().any(|gpu| gpu.has_address_of(device)));
         for device in placed {
@@ -66,11 +69,11 @@ impl Facts {
 /// Of several GPUs that fit, takes one that this platform has not yet claimed, and among those one
 /// that can work: it has its maker's kernel driver, and is of a generation with OpenCL.
 fn assign<'a, 'b>(
-    all: &'b mut [Mapped<'a>],
-    device: &'a Device,
+    all: &'b mut [MappedGpu<'a>],
+    device: &'a DeviceFacts,
     fits: impl Fn(&Gpu) -> bool,
-) -> Option<&'b mut Mapped<'a>> {
-    let platform = |device: &'a Device| device.id.split(':').next();
+) -> Option<&'b mut MappedGpu<'a>> {
+    let platform = |device: &'a DeviceFacts| device.id.split(':').next();
     let best = all.iter_mut().filter(|mapped| fits(mapped.gpu)).min_by_key(|mapped| {
         let claims = mapped.devices.iter().filter(|it| platform(it) == platform(device)).count();
         let gpu = mapped.gpu;

@@ -1,30 +1,30 @@
 //! The little of a report that doctor needs.
 
-use crate::knowledge::Version;
+use crate::knowledge::ReleaseNumber;
 use crate::knowledge::vendor::Vendor;
 use crate::model::report::Problem;
 
 #[derive(Clone, Default)]
 pub struct Listing {
-    pub platforms: Vec<Platform>,
+    pub platforms: Vec<PlatformFacts>,
     pub problems: Vec<Problem>,
     /// The newest OpenCL version whose entry points the loader of this run has.
-    pub loader_version: Option<Version>,
+    pub loader_version: Option<ReleaseNumber>,
     /// The run was to launch a kernel on each device. Otherwise it only asked them.
     pub has_launches: bool,
 }
 
 #[derive(Clone, Default)]
-pub struct Platform {
+pub struct PlatformFacts {
     pub name: String,
-    pub opencl_version: Option<Version>,
+    pub opencl_version: Option<ReleaseNumber>,
     /// The file that serves it, with links resolved.
     pub library: Option<String>,
-    pub devices: Vec<Device>,
+    pub devices: Vec<DeviceFacts>,
 }
 
 #[derive(Clone, Default)]
-pub struct Device {
+pub struct DeviceFacts {
     /// `P:D`, as `clinfo -d` takes it.
     pub id: String,
     pub name: String,
@@ -35,7 +35,7 @@ pub struct Device {
     /// Equal for devices with one UUID, which itself would identify the machine.
     pub identity: Option<usize>,
     /// `None` if it was not asked or not answered, as is `has_images`.
-    pub opencl_version: Option<Version>,
+    pub opencl_version: Option<ReleaseNumber>,
     pub has_images: Option<bool>,
     /// It has only the embedded profile.
     pub is_embedded: bool,
@@ -56,20 +56,20 @@ pub struct Device {
 }
 
 impl Listing {
-    pub fn devices(&self) -> impl Iterator<Item = &Device> {
+    pub fn devices(&self) -> impl Iterator<Item = &DeviceFacts> {
         self.platforms.iter().flat_map(|platform| &platform.devices)
     }
 
     /// The usable devices that `other` lacks. A platform that is listed twice adds none. A busy
     /// device is not lacking: whether it is free has nothing to do with what we changed.
-    pub fn beyond<'a>(&'a self, other: &Listing) -> Vec<(&'a Platform, &'a Device)> {
+    pub fn beyond<'a>(&'a self, other: &Listing) -> Vec<(&'a PlatformFacts, &'a DeviceFacts)> {
         let mut found = Vec::new();
         for platform in &self.platforms {
             for (index, device) in platform.devices.iter().enumerate() {
                 let is_alike =
-                    |it: &&Device| it.name == device.name && (it.is_usable() || it.is_busy);
+                    |it: &&DeviceFacts| it.name == device.name && (it.is_usable() || it.is_busy);
                 let rank = platform.devices[..index].iter().filter(is_alike).count();
-                let has_it = |it: &Platform| {
+                let has_it = |it: &PlatformFacts| {
                     it.name == platform.name && it.devices.iter().filter(is_alike).count() > rank
                 };
                 if device.is_usable() && !other.platforms.iter().any(has_it) {
@@ -81,7 +81,7 @@ impl Listing {
     }
 }
 
-impl Device {
+impl DeviceFacts {
     /// Whether nothing was seen to stop it. Only `has_run` shows that it works.
     pub fn is_usable(&self) -> bool {
         !self.is_unavailable && !self.is_busy && !self.has_failed()
@@ -108,8 +108,10 @@ mod tests {
     use super::*;
 
     fn listing(platforms: &[usize]) -> Listing {
-        let platform =
-            |&count| Platform { devices: vec![Device::default(); count], ..Platform::default() };
+        let platform = |&count| PlatformFacts {
+            devices: vec![DeviceFacts::default(); count],
+            ..PlatformFacts::default()
+        };
         Listing { platforms: platforms.iter().map(platform).collect(), ..Listing::default() }
     }
 

@@ -15,14 +15,14 @@ mod view;
 pub use crate::finding::Change;
 pub use crate::host::gpu::Gpu;
 pub use crate::host::nodes::OsError;
-pub use crate::host::place::{Confinement, Place};
+pub use crate::host::place::{Confinement, HostPlace};
 pub use driver::{
-    Driver, Failed, FailedLoad, FailedProgram, Loader, Named, Opened, Search, Skipped, Source,
-    Stray, Trial, Watch,
+    DriverSource, DriverTrial, Failed, FailedLoad, FailedProgram, LoaderFacts, Named, Opened,
+    RegisteredDriver, Search, SkippedFile, Stray, Watch,
 };
 pub use experiment::{Effect, Experiment, TEMPORARY_DIRECTORIES};
-pub use gpu::Mapped;
-pub use listing::{Device, Listing, Platform};
+pub use gpu::MappedGpu;
+pub use listing::{DeviceFacts, Listing, PlatformFacts};
 pub use privacy::{Piece, Privacy};
 pub use status::{DriverStatus, Rejection};
 pub use variables::HIDDEN_VALUE;
@@ -37,14 +37,14 @@ use std::collections::BTreeMap;
 pub struct Facts {
     /// What an application sees.
     pub listing: Listing,
-    pub loader: Loader,
+    pub loader: LoaderFacts,
     /// In the loader's order.
-    pub drivers: Vec<Driver>,
+    pub drivers: Vec<RegisteredDriver>,
     pub strays: Vec<Stray>,
     pub gpus: Vec<Gpu>,
     /// Otherwise `gpus` is empty because we cannot look.
     pub are_gpus_known: bool,
-    pub place: Place,
+    pub place: HostPlace,
     /// The variables that bear on OpenCL. One that we do not know has `HIDDEN_VALUE` for its value.
     pub variables: BTreeMap<String, String>,
     pub experiments: Vec<Experiment>,
@@ -63,7 +63,7 @@ impl Facts {
     /// NVIDIA's loader hangs on an empty `.icd` file, which is the fault of no driver.
     pub fn is_due_to_empty_file(&self, problem: &Problem) -> bool {
         self.loader.search.as_ref().is_some_and(|search| !search.is_ocl_icd)
-            && self.drivers.iter().any(|driver| driver.skipped == Some(Skipped::Empty))
+            && self.drivers.iter().any(|driver| driver.skipped == Some(SkippedFile::Empty))
             && problem.call.as_deref() == Some("clGetPlatformIDs")
             && problem.drivers.is_empty()
     }
@@ -74,28 +74,32 @@ impl Facts {
     }
 
     pub fn has_usable_device(&self) -> bool {
-        self.listing.devices().any(Device::is_usable)
+        self.listing.devices().any(DeviceFacts::is_usable)
     }
 
     pub fn has_gpu_device_of(&self, vendor: Vendor) -> bool {
         self.listing.devices().any(|device| device.gpu_vendor() == Some(vendor))
     }
 
-    pub fn devices_of<'a>(&'a self, driver: &'a Driver) -> impl Iterator<Item = &'a Device> {
+    pub fn devices_of<'a>(
+        &'a self,
+        driver: &'a RegisteredDriver,
+    ) -> impl Iterator<Item = &'a DeviceFacts> {
         let platforms = driver.platforms.iter().filter_map(|&at| self.listing.platforms.get(at));
         platforms.flat_map(|platform| &platform.devices)
     }
 
-    pub fn device_count(&self, driver: &Driver) -> usize {
+    pub fn device_count(&self, driver: &RegisteredDriver) -> usize {
         self.devices_of(driver).count()
     }
 
-    pub fn drivers_of(&self, runtime: Runtime) -> impl Iterator<Item = &Driver> {
+    pub fn drivers_of(&self, runtime: Runtime) -> impl Iterator<Item = &RegisteredDriver> {
         self.drivers.iter().filter(move |driver| driver.runtime() == Some(runtime))
     }
 
-    pub fn driver_of(&self, device: &Device) -> Option<&Driver> {
-        let has_it = |driver: &&Driver| self.devices_of(driver).any(|it| std::ptr::eq(it, device));
+    pub fn driver_of(&self, device: &DeviceFacts) -> Option<&RegisteredDriver> {
+        let has_it =
+            |driver: &&RegisteredDriver| self.devices_of(driver).any(|it| std::ptr::eq(it, device));
         self.drivers.iter().find(has_it)
     }
 }

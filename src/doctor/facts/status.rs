@@ -1,7 +1,7 @@
 //! What became of a registered driver.
 
 use super::Facts;
-use super::driver::{Driver, Skipped};
+use super::driver::{RegisteredDriver, SkippedFile};
 use crate::host::registrations::text_defect;
 use crate::model::report::{Problem, ProblemKind};
 
@@ -13,7 +13,7 @@ pub enum DriverStatus<'a> {
     /// With the dynamic linker's words.
     Unloadable(&'a str),
     Rejected(Rejection),
-    Duplicate(&'a Driver),
+    Duplicate(&'a RegisteredDriver),
     Faulty(&'a Problem),
     /// It has fewer devices in company than alone.
     Displaced,
@@ -50,13 +50,14 @@ impl Rejection {
 }
 
 impl Facts {
-    pub fn status<'a>(&'a self, driver: &'a Driver) -> DriverStatus<'a> {
+    pub fn status<'a>(&'a self, driver: &'a RegisteredDriver) -> DriverStatus<'a> {
         if let Some(defect) = defect(driver) {
             return DriverStatus::MalformedIcdFile(defect);
         }
         let file = &driver.trial.file;
         let mut earlier = self.drivers.iter().take_while(|other| !std::ptr::eq(*other, driver));
-        let is_same = |other: &&Driver| other.trial.file == *file && defect(other).is_none();
+        let is_same =
+            |other: &&RegisteredDriver| other.trial.file == *file && defect(other).is_none();
         if let Some(first) = earlier.find(is_same).filter(|_| file.is_some()) {
             return DriverStatus::Duplicate(first);
         }
@@ -74,7 +75,7 @@ impl Facts {
     }
 
     /// Whether the loader has the driver, so that it is the driver that withholds a device.
-    pub fn is_loaded(&self, driver: &Driver) -> bool {
+    pub fn is_loaded(&self, driver: &RegisteredDriver) -> bool {
         match self.status(driver) {
             DriverStatus::Works | DriverStatus::NoDevice => true,
             DriverStatus::Faulty(problem) => problem.kind != ProblemKind::Clash,
@@ -82,7 +83,7 @@ impl Facts {
         }
     }
 
-    fn why_dropped<'a>(&self, driver: &'a Driver) -> Option<DriverStatus<'a>> {
+    fn why_dropped<'a>(&self, driver: &'a RegisteredDriver) -> Option<DriverStatus<'a>> {
         let (opened, alone) = (&driver.trial.opened, &driver.trial.alone);
         let is_ocl_icd = self.loader.search.as_ref().is_some_and(|search| search.is_ocl_icd);
         let eager_error = opened.eager_error.as_ref().filter(|_| !is_ocl_icd);
@@ -107,12 +108,12 @@ impl Facts {
 }
 
 /// What is wrong with the text that names the driver.
-fn defect(driver: &Driver) -> Option<&'static str> {
+fn defect(driver: &RegisteredDriver) -> Option<&'static str> {
     let name = &driver.name;
     Some(match driver.skipped {
-        Some(Skipped::Unreadable(_)) => "cannot be read",
-        Some(Skipped::Empty) => "has no name on its first line",
-        Some(Skipped::Misnamed) => "does not end in lower-case .icd",
+        Some(SkippedFile::Unreadable(_)) => "cannot be read",
+        Some(SkippedFile::Empty) => "has no name on its first line",
+        Some(SkippedFile::Misnamed) => "does not end in lower-case .icd",
         None if *name == driver.trial.library => return None,
         None => text_defect(name),
     })

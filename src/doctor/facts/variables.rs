@@ -4,7 +4,7 @@
 //! its value, so what drivers said gets `$NAME` in place of the value.
 
 use super::privacy::is_common_name;
-use super::{Change, Facts, FailedLoad, Listing, Trial};
+use super::{Change, DriverTrial, Facts, FailedLoad, Listing};
 use crate::knowledge::variables::{
     has_drivers_prefix, is_known, is_plain_name, may_be_private_or_inert,
 };
@@ -112,7 +112,7 @@ impl<'a> PrivateValues<'a> {
         }
     }
 
-    fn hide_in_trial(&self, trial: &mut Trial) {
+    fn hide_in_trial(&self, trial: &mut DriverTrial) {
         self.hide_in_listing(&mut trial.alone);
         let Some(watch) = &mut trial.watch else { return };
         self.hide_in_lines(&mut watch.output);

@@ -5,7 +5,7 @@ use super::launch::launching;
 use super::listing::{self, query_plan};
 use crate::doctor::evidence::drivers::is_idleness_odd;
 use crate::doctor::facts::{
-    Change, Device, DriverStatus, Experiment, Facts, Listing, TEMPORARY_DIRECTORIES,
+    Change, DeviceFacts, DriverStatus, Experiment, Facts, Listing, TEMPORARY_DIRECTORIES,
 };
 use crate::model::Result;
 use crate::model::report::{ProblemKind, Report};
@@ -32,7 +32,7 @@ pub fn suspects(facts: &Facts) -> Vec<usize> {
             |runtime| facts.missing_gpus().iter().any(|gpu| gpu.is_served_by(runtime));
         match facts.status(driver) {
             DriverStatus::Works => {
-                !facts.devices_of(driver).all(Device::is_usable)
+                !facts.devices_of(driver).all(DeviceFacts::is_usable)
                     || driver.runtime().is_some_and(lacks_a_gpu)
             }
             DriverStatus::NoDevice => is_idleness_odd(facts, driver),
@@ -59,7 +59,7 @@ pub fn try_changes(facts: &mut Facts, changes: Vec<Change>, probe: &Probe) -> Re
     }
     new.truncate(MOST_EXPERIMENTS);
     let probe = impatient(facts, probe);
-    if !facts.listing.devices().any(Device::has_failed) {
+    if !facts.listing.devices().any(DeviceFacts::has_failed) {
         for batch in new.chunks(AT_ONCE) {
             let outcomes = in_parallel(batch, |change| Ok(outcome(change, &probe, listing::of)))?;
             for (change, outcome) in batch.iter().zip(outcomes) {

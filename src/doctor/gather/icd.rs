@@ -1,9 +1,11 @@
 //! The drivers that a loader of `.icd` files finds, and those that it misses.
 
-use super::Registered;
+use super::FoundDrivers;
 use super::listing::{describe_loader, resolved};
-use super::trials::Trials;
-use crate::doctor::facts::{Driver, Loader, Named, Search, Skipped, Source, Stray, Trial};
+use super::trials::TrialRunner;
+use crate::doctor::facts::{
+    DriverSource, DriverTrial, LoaderFacts, Named, RegisteredDriver, Search, SkippedFile, Stray,
+};
 use crate::host::libraries::Libraries;
 use crate::host::names::lossless;
 use crate::host::nodes::os_error;
@@ -16,8 +18,8 @@ use crate::probe::in_parallel;
 use crate::probe::registry::{self, LoaderRules, Registration};
 use std::path::{Path, PathBuf};
 
-pub fn find(root: &Sysroot, trials: &Trials) -> Result<Registered> {
-    let mut loader = Loader::default();
+pub fn find(root: &Sysroot, trials: &TrialRunner) -> Result<FoundDrivers> {
+    let mut loader = LoaderFacts::default();
     // Confined to a file that is no driver, the loader names itself and cannot hang.
     let unlayered = trials.probe.clone().variable("OPENCL_LAYERS", None);
     let unlayered = unlayered.variable("OPENCL_LAYER_PATH", Some("/dev/null".into()));
@@ -25,7 +27,7 @@ pub fn find(root: &Sysroot, trials: &Trials) -> Result<Registered> {
     find_other_loaders(&mut loader, trials.libraries);
     loader.chosen_errors = chosen_loader_errors(trials)?;
     let Some(rules) = loader.path.as_ref().and_then(|path| LoaderRules::of(path.as_ref())) else {
-        return Ok(Registered { loader, ..Registered::default() });
+        return Ok(FoundDrivers { loader, ..FoundDrivers::default() });
     };
     loader.search = Some(search(&rules));
     loader.layer_files = layer_files(root);
@@ -39,11 +41,11 @@ pub fn find(root: &Sysroot, trials: &Trials) -> Result<Registered> {
             })
         },
     )?;
-    Ok(Registered { loader, drivers, strays })
+    Ok(FoundDrivers { loader, drivers, strays })
 }
 
 /// Why each library in `OPENCL_DYLIB_PATH` does not open. Nothing, if one of them does.
-fn chosen_loader_errors(trials: &Trials) -> Result<Vec<String>> {
+fn chosen_loader_errors(trials: &TrialRunner) -> Result<Vec<String>> {
     let list = variable("OPENCL_DYLIB_PATH").unwrap_or_default();
     let mut errors = Vec::new();
     for library in list.split(';').filter(|library| !library.is_empty()) {
@@ -55,7 +57,7 @@ fn chosen_loader_errors(trials: &Trials) -> Result<Vec<String>> {
     Ok(errors)
 }
 
-fn find_other_loaders(loader: &mut Loader, libraries: &Libraries) {
+fn find_other_loaders(loader: &mut LoaderFacts, libraries: &Libraries) {
     let in_use = loader.path.as_deref();
     let others = |paths: Vec<PathBuf>| {
         let others = paths.into_iter().map(lossless);
@@ -95,21 +97,21 @@ fn search(rules: &LoaderRules) -> Search {
     }
 }
 
-fn source(registered_in: &registry::Source) -> Source {
+fn source(registered_in: &registry::IcdSource) -> DriverSource {
     match registered_in {
-        registry::Source::File(file) => Source::File(lossless(file)),
-        registry::Source::Variable(name) => Source::Variable(name.to_string()),
+        registry::IcdSource::File(file) => DriverSource::File(lossless(file)),
+        registry::IcdSource::Variable(name) => DriverSource::Variable(name.to_string()),
     }
 }
 
-fn driver(entry: &Registration, trial: Trial) -> Driver {
+fn driver(entry: &Registration, trial: DriverTrial) -> RegisteredDriver {
     let skipped = entry.skipped.clone().map(|skipped| match skipped {
-        registry::Skipped::Unreadable(error) => Skipped::Unreadable(error),
-        registry::Skipped::Empty => Skipped::Empty,
-        registry::Skipped::Misnamed => Skipped::Misnamed,
+        registry::IcdSkipped::Unreadable(error) => SkippedFile::Unreadable(error),
+        registry::IcdSkipped::Empty => SkippedFile::Empty,
+        registry::IcdSkipped::Misnamed => SkippedFile::Misnamed,
     });
     let name = entry.library.clone();
-    Driver {
+    RegisteredDriver {
         source: source(&entry.source),
         name,
         skipped,
@@ -120,7 +122,7 @@ fn driver(entry: &Registration, trial: Trial) -> Driver {
 }
 
 /// A driver that is off the library path may need its neighbours.
-fn stray(trials: &Trials, library: &str, source: Option<Source>) -> Result<Stray> {
+fn stray(trials: &TrialRunner, library: &str, source: Option<DriverSource>) -> Result<Stray> {
     let trial = trials.alone(library)?;
     let nearby = trial.opened.failure.as_ref().and_then(|failure| failure.nearby.as_deref());
     let directory = Path::new(nearby.unwrap_or(library)).parent().filter(|it| it.is_absolute());
@@ -131,7 +133,7 @@ fn stray(trials: &Trials, library: &str, source: Option<Source>) -> Result<Stray
         let path = [directory.clone()].into_iter().chain(variable("LD_LIBRARY_PATH"));
         let path = path.collect::<Vec<_>>().join(":");
         let probe = &trials.probe.clone().variable("LD_LIBRARY_PATH", Some(path.into()));
-        let trial = Trials { probe, ..*trials }.alone(library)?;
+        let trial = TrialRunner { probe, ..*trials }.alone(library)?;
         if trial.device_count() > 0 {
             return Ok(Stray { source, needs_on_path: Some(directory), trial });
         }

@@ -1,7 +1,7 @@
 //! Runs a trivial kernel on each device. It is one work-item with eight bytes of memory, so that a
 //! GPU in use does not notice. What it computes is not judged: that is `selftest`'s job.
 
-use crate::doctor::facts::Device;
+use crate::doctor::facts::DeviceFacts;
 use crate::knowledge::vendor::Vendor;
 use crate::model::catalog::DeviceProperties;
 use crate::model::launch::Launch;
@@ -51,7 +51,7 @@ fn launches(device: &DeviceProperties) -> Vec<Launch> {
 }
 
 /// Adds what came of the launch, if there was one.
-pub fn record(device: &mut Device, report: &Report, reported: DeviceRef) {
+pub fn record(device: &mut DeviceFacts, report: &Report, reported: DeviceRef) {
     let Some(outcome) = reported.device.trials.get(NAME) else { return };
     let Err(failed) = outcome else {
         device.has_run = true;
@@ -76,7 +76,7 @@ pub fn record(device: &mut Device, report: &Report, reported: DeviceRef) {
 }
 
 /// Whether this is how a GPU refuses while other programs hold it or its memory.
-fn is_busy(device: &Device, call: &str, failure: &Failure) -> bool {
+fn is_busy(device: &DeviceFacts, call: &str, failure: &Failure) -> bool {
     match *failure {
         _ if !device.is_gpu => false,
         Failure::Refused(CL_DEVICE_NOT_AVAILABLE | CL_MEM_OBJECT_ALLOCATION_FAILURE) => true,

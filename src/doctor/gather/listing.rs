@@ -1,7 +1,7 @@
 //! What doctor asks the drivers, and what it keeps of a report.
 
 use super::launch;
-use crate::doctor::facts::{Device, Listing, Loader, Platform};
+use crate::doctor::facts::{DeviceFacts, Listing, LoaderFacts, PlatformFacts};
 use crate::host::names::lossless;
 use crate::knowledge::runtime::Runtime;
 use crate::knowledge::vendor::Vendor;
@@ -49,7 +49,7 @@ fn pair(version: Version) -> (u32, u32) {
 }
 
 /// A report that was put together from no healthy driver does not name the loader.
-pub fn describe_loader(loader: &mut Loader, report: &Report) {
+pub fn describe_loader(loader: &mut LoaderFacts, report: &Report) {
     let stated = report.loader.properties.as_ref().and_then(|it| it.version.value());
     loader.path = report.loader.path.clone().or(loader.path.take());
     loader.version = stated.map(Into::into).or(loader.version.take());
@@ -59,7 +59,7 @@ pub fn describe_loader(loader: &mut Loader, report: &Report) {
 pub fn of(report: &Report) -> Listing {
     let platform = |(index, platform): (usize, &report::Platform)| {
         let own = report.devices().filter(|device| device.id.platform == index);
-        Platform {
+        PlatformFacts {
             name: platform.name().into(),
             opencl_version: Some(pair(platform.properties.opencl_version())),
             library: platform.library.as_deref().and_then(resolved),
@@ -76,7 +76,7 @@ pub fn with_launches(report: &Report) -> Listing {
     Listing { has_launches: true, ..of(report) }
 }
 
-fn device(report: &Report, reported: DeviceRef) -> Device {
+fn device(report: &Report, reported: DeviceRef) -> DeviceFacts {
     let DeviceRef { id, platform, device } = reported;
     let properties = &device.properties;
     let kinds = properties.device_type.value().map_or(0, |it| it.bits);
@@ -87,7 +87,7 @@ fn device(report: &Report, reported: DeviceRef) -> Device {
         || properties.pci_domain_id_nv.value().is_some();
     let address = device.pci_address().map(|address| address.to_string());
     let without_domain = |it: String| it[it.find(':').unwrap_or(0)..].to_owned();
-    let mut listed = Device {
+    let mut listed = DeviceFacts {
         id: id.to_string(),
         name: device.name().into(),
         // A simulator claims every type.
@@ -107,7 +107,7 @@ fn device(report: &Report, reported: DeviceRef) -> Device {
             .value()
             .is_some_and(|name| name.trim() == "EMBEDDED_PROFILE"),
         is_unavailable: properties.available.value() == Some(&false),
-        ..Device::default()
+        ..DeviceFacts::default()
     };
     launch::record(&mut listed, report, reported);
     listed

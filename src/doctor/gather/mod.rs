@@ -13,18 +13,18 @@ mod watch;
 
 pub use environment::{hide_echoed_values, privacy};
 pub use experiments::{suspects, try_changes};
-pub use trials::Trials;
+pub use trials::TrialRunner;
 pub use watch::watch_drivers;
 
-use super::facts::{Driver, Facts, Loader, Stray};
+use super::facts::{Facts, LoaderFacts, RegisteredDriver, Stray};
 use crate::model::Result;
 use crate::probe::{Probe, in_parallel};
 
 /// What a system's own way of registering drivers gives.
 #[derive(Default)]
-pub struct Registered {
-    pub loader: Loader,
-    pub drivers: Vec<Driver>,
+pub struct FoundDrivers {
+    pub loader: LoaderFacts,
+    pub drivers: Vec<RegisteredDriver>,
     pub strays: Vec<Stray>,
 }
 
@@ -58,10 +58,10 @@ pub fn listing_alone(probe: &Probe, runs_kernel: bool) -> Result<Facts> {
 /// not waited for once more.
 pub fn drivers(
     probe: &Probe,
-    trials: &Trials,
-    find: impl Fn() -> Result<Registered> + Sync,
+    trials: &TrialRunner,
+    find: impl Fn() -> Result<FoundDrivers> + Sync,
 ) -> Result<Facts> {
-    let (report, Registered { mut loader, mut drivers, strays }) =
+    let (report, FoundDrivers { mut loader, mut drivers, strays }) =
         both(|| launch::launching(probe).run_plan(&listing::full_plan()), find)?;
     listing::describe_loader(&mut loader, &report);
     let listing = listing::with_launches(&report);

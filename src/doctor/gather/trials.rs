@@ -2,7 +2,7 @@
 
 use super::both;
 use super::listing::{self, resolved, short_plan};
-use crate::doctor::facts::{Driver, FailedLoad, Listing, Opened, Trial};
+use crate::doctor::facts::{DriverTrial, FailedLoad, Listing, Opened, RegisteredDriver};
 use crate::host::libraries::Libraries;
 use crate::host::names::lossless;
 use crate::host::registrations::meant_name;
@@ -13,7 +13,7 @@ use std::path::Path;
 /// `PATH_MAX`. A longer name would not fit the worker's environment either.
 
 #[derive(Clone, Copy)]
-pub struct Trials<'a> {
+pub struct TrialRunner<'a> {
     pub libraries: &'a Libraries,
     pub probe: &'a Probe,
 }
@@ -30,18 +30,18 @@ fn not_found(error: &str) -> Option<&str> {
         .filter(|it| !it.contains('/') || !Path::new(it).exists())
 }
 
-impl Trials<'_> {
-    pub fn alone(&self, name: &str) -> Result<Trial> {
+impl TrialRunner<'_> {
+    pub fn alone(&self, name: &str) -> Result<DriverTrial> {
         let library = intended(name);
         if library.is_empty() {
-            return Ok(Trial::default());
+            return Ok(DriverTrial::default());
         }
         let (inspection, alone) = both(
             || self.probe.inspect(&library),
             || self.probe.run_confined(std::slice::from_ref(&library), &short_plan()),
         )?;
         let holders = alone.platforms.iter().filter_map(|platform| platform.library.clone());
-        Ok(Trial {
+        Ok(DriverTrial {
             file: resolved(inspection.file.as_ref().unwrap_or(&library)),
             aliases: holders.chain(inspection.file.clone()).collect(),
             opened: self.opened(&library, inspection),
@@ -85,12 +85,12 @@ impl Trials<'_> {
     }
 
     /// Finds each driver in the listing of all, and the rivals of those that lost devices there.
-    pub fn compare(&self, drivers: &mut [Driver], all: &Listing) -> Result<()> {
+    pub fn compare(&self, drivers: &mut [RegisteredDriver], all: &Listing) -> Result<()> {
         for driver in drivers.iter_mut().filter(|driver| driver.trial.opened.failure.is_none()) {
             driver.platforms = places(&driver.trial, all);
         }
         // A driver that crashes or hangs is explained already, and would be waited for again.
-        let is_sound = |driver: &Driver| {
+        let is_sound = |driver: &RegisteredDriver| {
             driver.skipped.is_none()
                 && driver.name == driver.trial.library
                 && driver.trial.alone.problems.is_empty()
@@ -123,11 +123,11 @@ fn intended(name: &str) -> String {
     if Path::new(name).is_file() { name.into() } else { meant_name(name) }
 }
 
-fn places(trial: &Trial, all: &Listing) -> Vec<usize> {
+fn places(trial: &DriverTrial, all: &Listing) -> Vec<usize> {
     (0..all.platforms.len()).filter(|&index| trial.serves(&all.platforms[index])).collect()
 }
 
-fn loses_devices(trial: &Trial, all: &Listing) -> bool {
+fn loses_devices(trial: &DriverTrial, all: &Listing) -> bool {
     let kept = places(trial, all).into_iter().map(|index| all.platforms[index].devices.len());
     kept.sum::<usize>() < trial.device_count()
 }

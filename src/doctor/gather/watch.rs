@@ -6,9 +6,9 @@ use super::experiments::impatient;
 use super::launch::launching;
 use super::listing::{query_plan, resolved};
 use super::system_calls::SystemCalls;
-use super::trials::Trials;
+use super::trials::TrialRunner;
 use crate::doctor::evidence::observed::mentions;
-use crate::doctor::facts::{Device, Facts, Watch};
+use crate::doctor::facts::{DeviceFacts, Facts, Watch};
 use crate::host::sysroot::Sysroot;
 use crate::knowledge::libraries::stem;
 use crate::knowledge::messages::{COMPLAINTS, OF_LOGGING};
@@ -138,7 +138,7 @@ pub fn watch_drivers(
     facts: &mut Facts,
     places: &[usize],
     root: &Sysroot,
-    trials: &Trials,
+    trials: &TrialRunner,
 ) -> Result<()> {
     let watches = in_parallel(places, |&at| watch(facts, at, root, trials))?;
     for (&at, watch) in places.iter().zip(watches) {
@@ -149,11 +149,11 @@ pub fn watch_drivers(
     Ok(())
 }
 
-fn watch(facts: &Facts, at: usize, root: &Sysroot, trials: &Trials) -> Result<Watch> {
+fn watch(facts: &Facts, at: usize, root: &Sysroot, trials: &TrialRunner) -> Result<Watch> {
     let trial = &facts.drivers[at].trial;
     let recorder = Arc::new(Recorder { root: Sysroot(root.0.clone()), seen: Mutex::default() });
     let mut probe = impatient(facts, trials.probe).observer(recorder.clone());
-    if facts.devices_of(&facts.drivers[at]).any(Device::has_failed) {
+    if facts.devices_of(&facts.drivers[at]).any(DeviceFacts::has_failed) {
         probe = launching(&probe);
     }
     for (name, value) in

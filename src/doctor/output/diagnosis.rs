@@ -4,7 +4,7 @@ use super::program::{self, ProgramRow};
 use crate::doctor::causes::Cause;
 use crate::doctor::evidence::drivers::is_wanted;
 use crate::doctor::evidence::variables::{Removed, cure_of_driver};
-use crate::doctor::facts::{Device, Driver, DriverStatus, Facts, Mapped};
+use crate::doctor::facts::{DeviceFacts, DriverStatus, Facts, MappedGpu, RegisteredDriver};
 use crate::doctor::system::{Case, System};
 use crate::finding::Finding;
 use crate::knowledge::runtime::Runtime;
@@ -151,7 +151,7 @@ fn loader_row(facts: &Facts) -> Option<LoaderRow> {
     })
 }
 
-fn device_row(facts: &Facts, device: &Device) -> DeviceRow {
+fn device_row(facts: &Facts, device: &DeviceFacts) -> DeviceRow {
     let kernel = if device.has_run {
         KernelRun::Ran
     } else if device.has_failed() {
@@ -187,7 +187,7 @@ fn fate_of_devices(devices: &[DeviceRow]) -> (&'static str, String) {
     (fate, detail)
 }
 
-fn driver_row(facts: &Facts, driver: &Driver) -> DriverRow {
+fn driver_row(facts: &Facts, driver: &RegisteredDriver) -> DriverRow {
     let mut devices: Vec<_> =
         facts.devices_of(driver).map(|device| device_row(facts, device)).collect();
     let status = facts.status(driver);
@@ -231,7 +231,7 @@ fn driver_row(facts: &Facts, driver: &Driver) -> DriverRow {
 }
 
 /// Why a driver that loads has no device, as far as the machine's GPUs tell.
-fn idleness(facts: &Facts, driver: &Driver) -> &'static str {
+fn idleness(facts: &Facts, driver: &RegisteredDriver) -> &'static str {
     let Some(runtime) = driver.runtime() else { return "loads, but offers no device" };
     let has_its_gpu = facts.gpus.iter().any(|gpu| gpu.is_served_by(runtime));
     if is_wanted(facts, Some(runtime)) || has_its_gpu {
@@ -245,7 +245,7 @@ fn idleness(facts: &Facts, driver: &Driver) -> &'static str {
     }
 }
 
-fn gpu_row(facts: &Facts, Mapped { gpu, devices, guess }: &Mapped) -> GpuRow {
+fn gpu_row(facts: &Facts, MappedGpu { gpu, devices, guess }: &MappedGpu) -> GpuRow {
     GpuRow {
         name: gpu.label(),
         address: gpu.pci.as_ref().map(|pci| pci.address.clone()),

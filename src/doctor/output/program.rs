@@ -2,7 +2,7 @@
 
 use crate::doctor::contrast::{devices, gets_the_same, own_facts};
 use crate::doctor::evidence::observed::device_names;
-use crate::doctor::facts::{Device, Opening, ProgramView, Viewer};
+use crate::doctor::facts::{DeviceFacts, Opening, ProgramView, Viewer};
 use crate::doctor::system::Case;
 use crate::doctor::{causes, rank};
 use crate::finding::Finding;
@@ -30,7 +30,8 @@ impl ProgramRow {
     pub fn of(case: &Case) -> Option<ProgramRow> {
         let view = case.facts.view.as_ref()?;
         let show = |text: &String| case.facts.privacy.show(text);
-        let names = |devices: &[&Device]| devices.iter().map(|device| show(&device.name)).collect();
+        let names =
+            |devices: &[&DeviceFacts]| devices.iter().map(|device| show(&device.name)).collect();
         let ours: Vec<_> =
             own_facts(case).listing.devices().filter(|device| device.is_usable()).collect();
         let is_shown_view = case.own.is_some() && view.viewer != Viewer::Environment;

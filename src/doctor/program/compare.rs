@@ -5,8 +5,8 @@ use super::second_run::{Depth, Surroundings};
 use super::sighting::Sighting;
 use crate::doctor::contrast::{is_about_program, lacking, withheld_from};
 use crate::doctor::facts::{
-    Aspect, Change, Device, Experiment, Listing, Opening, ProgramDifference, ProgramView, Source,
-    Viewer,
+    Aspect, Change, DeviceFacts, DriverSource, Experiment, Listing, Opening, ProgramDifference,
+    ProgramView, Viewer,
 };
 use crate::doctor::system::Case;
 use crate::doctor::{causes, gather};
@@ -85,7 +85,7 @@ fn stand_ins(sighting: &Sighting) -> Vec<(String, String)> {
     gone.map(|file| (lossless(file.current_path()), lossless(&file.path))).collect()
 }
 
-fn usable(listing: &Listing) -> Vec<&Device> {
+fn usable(listing: &Listing) -> Vec<&DeviceFacts> {
     listing.devices().filter(|device| device.is_usable()).collect()
 }
 
@@ -151,7 +151,7 @@ impl Comparison<'_> {
         let facts = &self.own.facts;
         let mut files: Vec<String> = self.open_nodes().cloned().collect();
         for driver in facts.drivers.iter().filter(|driver| facts.device_count(driver) > 0) {
-            if let Source::File(file) = &driver.source {
+            if let DriverSource::File(file) = &driver.source {
                 files.push(file.clone());
             }
             files.extend(driver.trial.file.clone());

@@ -3,10 +3,10 @@
 use crate::doctor::evidence::observed::device_names;
 use crate::doctor::evidence::variables::costs_a_device;
 use crate::doctor::facts::Effect;
-use crate::doctor::facts::{Device, Facts, Platform};
+use crate::doctor::facts::{DeviceFacts, Facts, PlatformFacts};
 use crate::finding::Fix;
 
-fn names(devices: &[(&Platform, &Device)]) -> String {
+fn names(devices: &[(&PlatformFacts, &DeviceFacts)]) -> String {
     device_names(devices.iter().map(|(_, device)| *device))
 }
 

@@ -4,7 +4,7 @@ use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::drivers::working_copy;
 use crate::doctor::evidence::drivers::{has_makers_runtime, is_wanted};
-use crate::doctor::facts::{Driver, Facts, Gpu};
+use crate::doctor::facts::{Facts, Gpu, RegisteredDriver};
 use crate::finding::Severity;
 use crate::knowledge::runtime::Runtime;
 use crate::knowledge::vendor::Vendor;
@@ -83,7 +83,7 @@ fn is_bystander(absence: &Absence, gpu: &Gpu, cost: Cost) -> bool {
 }
 
 /// A broken driver is an error, unless mending it would bring no device.
-fn weigh_driver(facts: &Facts, claim: &Claim, driver: &Driver) -> (Severity, Relevance) {
+fn weigh_driver(facts: &Facts, claim: &Claim, driver: &RegisteredDriver) -> (Severity, Relevance) {
     let is_gpu_missing = !facts.missing_gpus().is_empty();
     let aside =
         if claim.relevance == Relevance::Cause { Relevance::Aside } else { claim.relevance };
@@ -99,13 +99,13 @@ fn weigh_driver(facts: &Facts, claim: &Claim, driver: &Driver) -> (Severity, Rel
 }
 
 /// Whether another copy of the driver works, or there is no hardware for it.
-fn is_needless(facts: &Facts, driver: &Driver) -> bool {
+fn is_needless(facts: &Facts, driver: &RegisteredDriver) -> bool {
     let lacks_hardware = !is_wanted(facts, driver.runtime()) && driver.trial.device_count() == 0;
     lacks_hardware || working_copy(facts, driver).is_some()
 }
 
 /// Neither a driver for the CPU nor a leftover beside the GPU's own explains a missing GPU.
-fn may_explain_missing_gpu(facts: &Facts, driver: &Driver) -> bool {
+fn may_explain_missing_gpu(facts: &Facts, driver: &RegisteredDriver) -> bool {
     let has_loaded_runtime = |gpu: &Gpu| {
         let mut loaded = facts.drivers.iter().filter(|other| facts.is_loaded(other));
         loaded.any(|other| other.runtime().and_then(Runtime::vendor) == Some(gpu.vendor))

@@ -5,21 +5,22 @@ use super::nodes::{pass_nodes, usual_nodes};
 use crate::doctor::evidence::drivers::unseen_vendor;
 use crate::doctor::evidence::drivers::{is_only_driver, is_only_driver_of_a_gpu};
 use crate::doctor::evidence::observed;
-use crate::doctor::facts::{Change, Driver};
+use crate::doctor::facts::{Change, RegisteredDriver};
 use crate::doctor::system::Case;
 use crate::finding::Fix;
 use crate::knowledge::libraries::stem;
 
 /// Takes the driver away. If that costs a GPU its only driver, the fix says so. It is then not
 /// tried, so that it never comes first.
-pub fn set_aside(case: &Case, driver: &Driver) -> Fix {
+pub fn set_aside(case: &Case, driver: &RegisteredDriver) -> Fix {
     let mut fix = super::of(case).set_aside(driver);
     if is_only_driver_of_a_gpu(&case.facts, driver) {
         fix.advice += ", as a last resort: its GPU has no other driver";
         return fix;
     }
-    let is_kept =
-        |other: &&Driver| other.skipped.is_none() && other.trial.library != driver.trial.library;
+    let is_kept = |other: &&RegisteredDriver| {
+        other.skipped.is_none() && other.trial.library != driver.trial.library
+    };
     let kept = case.facts.drivers.iter().filter(is_kept);
     let kept: Vec<_> = kept.map(|other| other.name.clone()).collect();
     if kept.is_empty() {
@@ -29,7 +30,7 @@ pub fn set_aside(case: &Case, driver: &Driver) -> Fix {
 }
 
 /// For a driver that fails by itself. `is_fatal` says that it takes the whole program down.
-pub fn mend_or_drop(case: &Case, driver: &Driver, is_fatal: bool) -> Vec<Fix> {
+pub fn mend_or_drop(case: &Case, driver: &RegisteredDriver, is_fatal: bool) -> Vec<Fix> {
     let mut parts = driver.trial.file_name().to_owned();
     if let Some(library) = observed::crashed_in(&driver.trial) {
         parts += &format!(", and of {}", stem(library));

@@ -11,7 +11,7 @@ mod shell;
 pub use powershell::PowerShell;
 pub use shell::{Shell, parent};
 
-use super::facts::{Change, Driver};
+use super::facts::{Change, RegisteredDriver};
 use super::system::Case;
 use crate::finding::Fix;
 
@@ -21,7 +21,7 @@ pub trait Remedies {
     fn change(&self, advice: &str, change: Change) -> Fix;
 
     /// Takes a driver away from the loader.
-    fn set_aside(&self, driver: &Driver) -> Fix;
+    fn set_aside(&self, driver: &RegisteredDriver) -> Fix;
 
     /// Leaves the loader this driver alone, if the system has a way.
     fn use_alone(&self, library: &str) -> Option<Fix>;

@@ -1,12 +1,12 @@
 //! Fixes as PowerShell commands.
 
 use super::Remedies;
-use crate::doctor::facts::{Change, Driver, Facts, Piece};
+use crate::doctor::facts::{Change, Facts, Piece, RegisteredDriver};
 use crate::doctor::system::{Case, System};
 use crate::doctor::windows::WindowsHost;
 use crate::finding::Fix;
 use crate::model::text::is_control;
-use crate::probe::windows_setup::{Registration, Source, VENDORS_KEY};
+use crate::probe::windows_setup::{VENDORS_KEY, WindowsRegistration, WindowsSource};
 
 /// Words fixes for Windows.
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ impl<'a> PowerShell<'a> {
         Fix::new(format!("{advice}, in a PowerShell run as administrator"), commands)
     }
 
-    pub fn registration_of(self, driver: &Driver) -> Option<&'a Registration> {
+    pub fn registration_of(self, driver: &RegisteredDriver) -> Option<&'a WindowsRegistration> {
         self.host.setup.tried().into_iter().find(|entry| entry.library == driver.name)
     }
 
@@ -63,22 +63,22 @@ impl<'a> PowerShell<'a> {
     }
 
     /// Takes the entry away for good.
-    pub fn unregister(self, entry: &Registration) -> Fix {
+    pub fn unregister(self, entry: &WindowsRegistration) -> Fix {
         match &entry.source {
-            Source::Registry(key) => {
+            WindowsSource::Registry(key) => {
                 self.as_administrator("Remove the value", [self.remove_value(key, &entry.library)])
             }
-            Source::Variable => {
+            WindowsSource::Variable => {
                 let list = self.facts.variable("OCL_ICD_FILENAMES").unwrap_or_default();
                 let rest: Vec<_> = list.split(';').filter(|name| *name != entry.library).collect();
                 let change = Change::set("OCL_ICD_FILENAMES", &rest.join(";"));
                 Fix { change: None, ..self.change("Take it out of OCL_ICD_FILENAMES", change) }
             }
-            Source::Package => Fix::new(
+            WindowsSource::Package => Fix::new(
                 "Uninstall Microsoft's compatibility pack, unless its OpenGL or Vulkan is needed",
                 ["Get-AppxPackage Microsoft.D3DMappingLayers | Remove-AppxPackage".into()],
             ),
-            Source::Adapter(_) | Source::GraphicsKernel => Fix::new(
+            WindowsSource::Adapter(_) | WindowsSource::GraphicsKernel => Fix::new(
                 "Roll back or reinstall the graphics driver that brought it",
                 ["Start-Process devmgmt.msc".into()],
             ),
@@ -99,10 +99,10 @@ impl Remedies for PowerShell<'_> {
         fix.trying(change)
     }
 
-    fn set_aside(&self, driver: &Driver) -> Fix {
+    fn set_aside(&self, driver: &RegisteredDriver) -> Fix {
         let advice = format!("Disable {}", driver.trial.file_name());
         match self.registration_of(driver) {
-            Some(Registration { source: Source::Registry(key), library, .. }) => {
+            Some(WindowsRegistration { source: WindowsSource::Registry(key), library, .. }) => {
                 self.as_administrator(&advice, [self.set_value(key, library, 1)])
             }
             Some(entry) => self.unregister(entry),

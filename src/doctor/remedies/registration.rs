@@ -3,7 +3,9 @@
 use super::{Remedies, Shell};
 use crate::doctor::evidence::drivers::is_only_driver_of_a_gpu;
 use crate::doctor::evidence::variables::prepend;
-use crate::doctor::facts::{Change, Confinement, Driver, Facts, Search, Source, Stray};
+use crate::doctor::facts::{
+    Change, Confinement, DriverSource, Facts, RegisteredDriver, Search, Stray,
+};
 use crate::finding::Fix;
 use crate::knowledge::runtime::Runtime;
 
@@ -14,8 +16,8 @@ pub fn only_driver(change: Change, library: &str) -> Change {
 }
 
 /// A trial with the drivers that load now, less one, and with some more.
-pub fn with_drivers(facts: &Facts, without: Option<&Driver>, more: &[&str]) -> Change {
-    let is_kept = |driver: &&Driver| {
+pub fn with_drivers(facts: &Facts, without: Option<&RegisteredDriver>, more: &[&str]) -> Change {
+    let is_kept = |driver: &&RegisteredDriver| {
         let is_gone =
             without.is_some_and(|gone| gone.source == driver.source && gone.name == driver.name);
         driver.skipped.is_none() && facts.is_loaded(driver) && !is_gone
@@ -32,7 +34,13 @@ fn write_icd(shell: Shell, sudo: &str, file: &str, library: &str) -> String {
 /// The `.icd` files that we know to exist, whether or not the loader reads them.
 pub fn known_files(facts: &Facts) -> Vec<String> {
     let unread = facts.strays.iter().flat_map(|stray| &stray.source);
-    facts.drivers.iter().map(|driver| &driver.source).chain(unread).map(Source::to_string).collect()
+    facts
+        .drivers
+        .iter()
+        .map(|driver| &driver.source)
+        .chain(unread)
+        .map(DriverSource::to_string)
+        .collect()
 }
 
 /// `STEM.icd`, with a number before the dot if that is taken.
@@ -60,13 +68,20 @@ fn write_icds(shell: Shell, sudo: &str, directory: &str, libraries: &[&str]) -> 
 }
 
 /// Makes the driver's file or variable name another library, or none.
-fn replace_entry(shell: Shell, advice: &str, driver: &Driver, library: Option<&str>) -> Fix {
+fn replace_entry(
+    shell: Shell,
+    advice: &str,
+    driver: &RegisteredDriver,
+    library: Option<&str>,
+) -> Fix {
     match (&driver.source, library) {
-        (Source::File(file), Some(library)) => {
+        (DriverSource::File(file), Some(library)) => {
             shell.on_file(advice, file, |sudo| vec![write_icd(shell, sudo, file, library)])
         }
-        (Source::File(file), None) => shell.move_file(advice, file, &format!("{file}.disabled")),
-        (Source::Variable(name), _) => {
+        (DriverSource::File(file), None) => {
+            shell.move_file(advice, file, &format!("{file}.disabled"))
+        }
+        (DriverSource::Variable(name), _) => {
             let mut list: Vec<_> =
                 shell.facts.variable(name).unwrap_or_default().split(':').collect();
             if let Some(index) = list.iter().rposition(|entry| *entry == driver.name) {
@@ -77,17 +92,17 @@ fn replace_entry(shell: Shell, advice: &str, driver: &Driver, library: Option<&s
                 if value.is_empty() { Change::unset(name) } else { Change::set(name, &value) };
             Fix { change: None, ..shell.change(advice, change) }
         }
-        (Source::Other(_), _) => Fix::advice(advice),
+        (DriverSource::Other(_), _) => Fix::advice(advice),
     }
 }
 
 /// Takes away the file or the entry that names the driver.
-pub fn unregister(shell: Shell, advice: &str, driver: &Driver) -> Fix {
+pub fn unregister(shell: Shell, advice: &str, driver: &RegisteredDriver) -> Fix {
     replace_entry(shell, advice, driver, None)
 }
 
 /// A broken entry costs nothing, so only one that no GPU here needs is worth removing.
-pub fn remove_if_needless(shell: Shell, driver: &Driver) -> Option<Fix> {
+pub fn remove_if_needless(shell: Shell, driver: &RegisteredDriver) -> Option<Fix> {
     if driver.runtime().is_some() && is_only_driver_of_a_gpu(shell.facts, driver) {
         return None;
     }
@@ -100,7 +115,7 @@ pub fn correct(
     shell: Shell,
     search: &Search,
     advice: &str,
-    driver: &Driver,
+    driver: &RegisteredDriver,
     library: &str,
 ) -> Vec<Fix> {
     let fix = replace_entry(shell, advice, driver, Some(library));

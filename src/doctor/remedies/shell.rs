@@ -3,7 +3,7 @@
 use super::Remedies;
 use super::registration::{only_driver, unregister};
 use crate::doctor::evidence::variables::{costs_a_device, prepend};
-use crate::doctor::facts::{Change, Confinement, Driver, Facts, TEMPORARY_DIRECTORIES};
+use crate::doctor::facts::{Change, Confinement, Facts, RegisteredDriver, TEMPORARY_DIRECTORIES};
 use crate::doctor::system::{Case, System};
 use crate::finding::Fix;
 use crate::knowledge::packages::{Distribution, Package};
@@ -230,7 +230,7 @@ impl Remedies for Shell<'_> {
         self.set_variables(advice, &change, change.clone())
     }
 
-    fn set_aside(&self, driver: &Driver) -> Fix {
+    fn set_aside(&self, driver: &RegisteredDriver) -> Fix {
         unregister(*self, &format!("Set {} aside", driver.trial.file_name()), driver)
     }
 
@@ -250,10 +250,11 @@ impl Remedies for Shell<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::doctor::facts::Place;
+    use crate::doctor::facts::HostPlace;
 
     fn debian(confinement: Confinement) -> Facts {
-        let place = Place { confinement, distribution: Distribution::DEBIAN, ..Place::default() };
+        let place =
+            HostPlace { confinement, distribution: Distribution::DEBIAN, ..HostPlace::default() };
         Facts { place, ..Facts::default() }
     }
 

@@ -7,13 +7,13 @@ use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 
 /// Where a saved value is wrong, and what should be there.
-pub struct Damage {
+pub struct SchemaMismatch {
     /// Such as `.facts.drivers[0]`.
     pub path: String,
     pub expected: String,
 }
 
-pub type Reading = Result<(), Damage>;
+pub type Reading = Result<(), SchemaMismatch>;
 
 /// A type that saved facts hold.
 pub trait Saved {
@@ -28,13 +28,13 @@ pub trait Saved {
     fn read(&mut self, json: &Value) -> Reading;
 }
 
-impl Damage {
-    pub fn expected(what: &str) -> Damage {
-        Damage { path: String::new(), expected: what.into() }
+impl SchemaMismatch {
+    pub fn expected(what: &str) -> SchemaMismatch {
+        SchemaMismatch { path: String::new(), expected: what.into() }
     }
 
-    fn within(self, step: String) -> Damage {
-        Damage { path: step + &self.path, ..self }
+    fn within(self, step: String) -> SchemaMismatch {
+        SchemaMismatch { path: step + &self.path, ..self }
     }
 }
 
@@ -57,7 +57,7 @@ pub fn read_members(
         match object.get(*key) {
             Some(value) => member.read(value).map_err(|damage| damage.within(format!(".{key}")))?,
             None if required.contains(key) => {
-                return Err(Damage::expected(&format!("an object with the key {key}")));
+                return Err(SchemaMismatch::expected(&format!("an object with the key {key}")));
             }
             None => {}
         }
@@ -65,21 +65,21 @@ pub fn read_members(
     Ok(())
 }
 
-fn as_object(json: &Value) -> Result<&Map<String, Value>, Damage> {
-    json.as_object().ok_or_else(|| Damage::expected("an object"))
+fn as_object(json: &Value) -> Result<&Map<String, Value>, SchemaMismatch> {
+    json.as_object().ok_or_else(|| SchemaMismatch::expected("an object"))
 }
 
-pub fn as_text(json: &Value) -> Result<&str, Damage> {
-    json.as_str().ok_or_else(|| Damage::expected("a string"))
+pub fn as_text(json: &Value) -> Result<&str, SchemaMismatch> {
+    json.as_str().ok_or_else(|| SchemaMismatch::expected("a string"))
 }
 
 /// The name of the variant that an object holds.
-pub fn tag<'a>(json: &'a Value, key: &str) -> Result<&'a str, Damage> {
+pub fn tag<'a>(json: &'a Value, key: &str) -> Result<&'a str, SchemaMismatch> {
     as_text(&json[key]).map_err(|damage| damage.within(format!(".{key}")))
 }
 
-pub fn unknown_variant(name: &str) -> Damage {
-    Damage::expected(&format!("a kind that this release knows, not {name:?}"))
+pub fn unknown_variant(name: &str) -> SchemaMismatch {
+    SchemaMismatch::expected(&format!("a kind that this release knows, not {name:?}"))
 }
 
 /// A struct as an object: `"key" => field`. Every field must be listed, or named as `unsaved`. Only
@@ -171,7 +171,7 @@ impl Saved for bool {
     }
 
     fn read(&mut self, json: &Value) -> Reading {
-        *self = json.as_bool().ok_or_else(|| Damage::expected("true or false"))?;
+        *self = json.as_bool().ok_or_else(|| SchemaMismatch::expected("true or false"))?;
         Ok(())
     }
 }
@@ -189,7 +189,7 @@ macro_rules! numbers {
 
             fn read(&mut self, json: &Value) -> Reading {
                 let number = json.as_u64().and_then(|number| number.try_into().ok());
-                *self = number.ok_or_else(|| Damage::expected("a whole number in range"))?;
+                *self = number.ok_or_else(|| SchemaMismatch::expected("a whole number in range"))?;
                 Ok(())
             }
         }
@@ -242,7 +242,7 @@ impl<T: Saved> Saved for Box<T> {
 }
 
 fn read_items(json: &Value, read_item: &mut dyn FnMut(&Value) -> Reading) -> Reading {
-    let items = json.as_array().ok_or_else(|| Damage::expected("an array"))?;
+    let items = json.as_array().ok_or_else(|| SchemaMismatch::expected("an array"))?;
     for (index, item) in items.iter().enumerate() {
         read_item(item).map_err(|damage| damage.within(format!("[{index}]")))?;
     }
@@ -279,7 +279,7 @@ impl<A: Saved, B: Saved> Saved for (A, B) {
 
     fn read(&mut self, json: &Value) -> Reading {
         let Some([first, second]) = json.as_array().map(Vec::as_slice) else {
-            return Err(Damage::expected("an array of two"));
+            return Err(SchemaMismatch::expected("an array of two"));
         };
         self.0.read(first)?;
         self.1.read(second)

@@ -5,7 +5,7 @@ mod schema;
 mod view;
 
 use crate::doctor::contrast::culprits;
-use crate::doctor::facts::{Aspect, Facts, Privacy, Source};
+use crate::doctor::facts::{Aspect, DriverSource, Facts, Privacy};
 use crate::doctor::gather;
 use crate::doctor::system::Case;
 use crate::host::account::{Account, host_names};
@@ -151,7 +151,7 @@ fn check_format(saved: &Value) -> Result<()> {
 fn check_variable_names(facts: &Facts) -> Result<()> {
     let mut names: Vec<&String> = facts.variables.keys().collect();
     for driver in &facts.drivers {
-        if let Source::Variable(name) = &driver.source {
+        if let DriverSource::Variable(name) = &driver.source {
             names.push(name);
         }
     }

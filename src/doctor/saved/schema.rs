@@ -5,26 +5,27 @@
 //! its empty value: false, 0, `None` or no items. So that value must mean "not seen".
 
 use super::codec::{
-    Damage, Reading, Saved, as_text, read_members, record, tag, unknown_variant, variants, words,
-    write_members,
+    Reading, Saved, SchemaMismatch, as_text, read_members, record, tag, unknown_variant, variants,
+    words, write_members,
 };
 use crate::doctor::facts::{
-    Change, Device, Driver, Experiment, Facts, Failed, FailedLoad, FailedProgram, Listing, Loader,
-    Named, Opened, Platform, Search, Skipped, Source, Stray, Trial, Watch,
+    Change, DeviceFacts, DriverSource, DriverTrial, Experiment, Facts, Failed, FailedLoad,
+    FailedProgram, Listing, LoaderFacts, Named, Opened, PlatformFacts, RegisteredDriver, Search,
+    SkippedFile, Stray, Watch,
 };
 use crate::doctor::system::{Case, System};
 use crate::doctor::windows::{Defect, WindowsHost};
 use crate::host::Host;
 use crate::host::gpu::{Gpu, Pci};
-use crate::host::kernel::{Kernel, Nvidia};
+use crate::host::kernel::{LinuxKernel, Nvidia};
 use crate::host::nodes::{Node, OsError};
-use crate::host::place::{Confinement, Place};
+use crate::host::place::{Confinement, HostPlace};
 use crate::host::software::Software;
 use crate::knowledge::packages::Distribution;
 use crate::knowledge::vendor::Vendor;
 use crate::model::report::{Problem, ProblemKind};
 use crate::probe::windows_setup::{
-    Adapter, Registration, Setup, Skipped as WindowsSkipped, Source as WindowsSource,
+    Adapter, Setup, WindowsRegistration, WindowsSkipped, WindowsSource,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -64,14 +65,14 @@ record!(Listing {
     "has_launches" => has_launches,
 });
 
-record!(Platform {
+record!(PlatformFacts {
     "name" => name,
     "opencl_version" => opencl_version,
     "library" => library,
     "devices" => devices,
 });
 
-record!(Device {
+record!(DeviceFacts {
     "id" => id,
     "name" => name,
     "is_gpu" => is_gpu,
@@ -103,14 +104,15 @@ impl Saved for Problem {
 
     fn read(&mut self, json: &Value) -> Reading {
         let problem = Problem::deserialize(json);
-        *self = problem.map_err(|error| Damage::expected(&format!("a problem ({error})")))?;
+        *self =
+            problem.map_err(|error| SchemaMismatch::expected(&format!("a problem ({error})")))?;
         Ok(())
     }
 }
 
 // The loader and its drivers.
 
-record!(Loader {
+record!(LoaderFacts {
     "path" => path,
     "version" => version,
     "opencl_version" => opencl_version,
@@ -139,7 +141,7 @@ variants!(Named tag "kind" content "path" absent Named::Nothing, {
     "empty" => Empty,
 });
 
-record!(Driver required ["source", "name", "trial", "platforms", "rivals"] {
+record!(RegisteredDriver required ["source", "name", "trial", "platforms", "rivals"] {
     "source" => source,
     "name" => name,
     "skipped" => skipped,
@@ -149,35 +151,35 @@ record!(Driver required ["source", "name", "trial", "platforms", "rivals"] {
 });
 
 /// It is an object with one member, such as `{"file": PATH}`.
-impl Saved for Source {
-    fn absent() -> Source {
-        Source::Other(String::new())
+impl Saved for DriverSource {
+    fn absent() -> DriverSource {
+        DriverSource::Other(String::new())
     }
 
     fn write(&self) -> Value {
         match self {
-            Source::File(path) => write_members(&[("file", path)]),
-            Source::Variable(name) => write_members(&[("variable", name)]),
-            Source::Other(words) => write_members(&[("other", words)]),
+            DriverSource::File(path) => write_members(&[("file", path)]),
+            DriverSource::Variable(name) => write_members(&[("variable", name)]),
+            DriverSource::Other(words) => write_members(&[("other", words)]),
         }
     }
 
     fn read(&mut self, json: &Value) -> Reading {
         let Some((kind, text)) = json.as_object().and_then(|object| object.iter().next()) else {
-            return Err(Damage::expected("an object with one member"));
+            return Err(SchemaMismatch::expected("an object with one member"));
         };
         let text = as_text(text)?.into();
         *self = match kind.as_str() {
-            "file" => Source::File(text),
-            "variable" => Source::Variable(text),
-            "other" => Source::Other(text),
+            "file" => DriverSource::File(text),
+            "variable" => DriverSource::Variable(text),
+            "other" => DriverSource::Other(text),
             other => return Err(unknown_variant(other)),
         };
         Ok(())
     }
 }
 
-variants!(Skipped tag "kind" content "error" absent Skipped::Empty, {
+variants!(SkippedFile tag "kind" content "error" absent SkippedFile::Empty, {
     "unreadable" => Unreadable(error),
     "empty" => Empty,
     "misnamed" => Misnamed,
@@ -191,7 +193,7 @@ record!(Stray required ["trial"] {
 
 // What was observed and tried.
 
-record!(Trial {
+record!(DriverTrial {
     "library" => library,
     "file" => file,
     "aliases" => aliases,
@@ -287,7 +289,7 @@ words!(Vendor absent Other unknown Other {
     "other" => Other,
 });
 
-record!(Place {
+record!(HostPlace {
     "confinement" => confinement,
     "name" => name,
     "is_job" => is_job,
@@ -339,7 +341,7 @@ record!(Host {
     "unwritable_pocl_cache" => unwritable_pocl_cache,
 });
 
-record!(Kernel {
+record!(LinuxKernel {
     "release" => release,
     "boot_options" => boot_options,
     "blacklisted" => blacklisted,
@@ -390,7 +392,7 @@ record!(Setup {
     "adapters" => adapters,
 });
 
-record!(Registration required ["source", "library"] {
+record!(WindowsRegistration required ["source", "library"] {
     "source" => source,
     "library" => library,
     "skipped" => skipped,

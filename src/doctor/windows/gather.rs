@@ -2,8 +2,8 @@
 
 use super::WindowsHost;
 use super::dll::DllSearchPath;
-use crate::doctor::facts::{Driver, Facts, Gpu, Loader, Search, Source};
-use crate::doctor::gather::{Registered, Trials};
+use crate::doctor::facts::{DriverSource, Facts, Gpu, LoaderFacts, RegisteredDriver, Search};
+use crate::doctor::gather::{FoundDrivers, TrialRunner};
 use crate::knowledge::vendor::Vendor;
 use crate::model::Result;
 use crate::model::report::ProblemKind;
@@ -12,10 +12,10 @@ use crate::probe::windows_setup::{Adapter, Setup};
 
 /// What the loader skips is never loaded: a user's own key or variable must not put code into an
 /// elevated process.
-pub fn find_drivers(setup: &Setup, trials: &Trials) -> Result<Registered> {
+pub fn find_drivers(setup: &Setup, trials: &TrialRunner) -> Result<FoundDrivers> {
     let drivers = in_parallel(&setup.tried(), |entry| {
-        Ok(Driver {
-            source: Source::Other(entry.source.to_string()),
+        Ok(RegisteredDriver {
+            source: DriverSource::Other(entry.source.to_string()),
             name: entry.library.clone(),
             skipped: None,
             trial: trials.alone(&entry.library)?,
@@ -24,8 +24,8 @@ pub fn find_drivers(setup: &Setup, trials: &Trials) -> Result<Registered> {
         })
     })?;
     let search = Search { reads_filenames: !setup.is_elevated, ..Search::default() };
-    let loader = Loader { search: Some(search), ..Loader::default() };
-    Ok(Registered { loader, drivers, ..Registered::default() })
+    let loader = LoaderFacts { search: Some(search), ..LoaderFacts::default() };
+    Ok(FoundDrivers { loader, drivers, ..FoundDrivers::default() })
 }
 
 impl WindowsHost {

@@ -7,7 +7,7 @@ mod gather;
 pub use dll::Defect;
 pub use gather::find_drivers;
 
-use crate::probe::windows_setup::{Adapter, Registration, Setup, Source};
+use crate::probe::windows_setup::{Adapter, Setup, WindowsRegistration, WindowsSource};
 
 /// The facts that only Windows has.
 #[derive(Default)]
@@ -35,8 +35,8 @@ impl WindowsHost {
     }
 
     /// The entry in which the adapter's graphics driver names its OpenCL driver.
-    pub fn registration_by(&self, adapter: &Adapter) -> Option<&Registration> {
-        let source = Source::Adapter(adapter.name.clone());
+    pub fn registration_by(&self, adapter: &Adapter) -> Option<&WindowsRegistration> {
+        let source = WindowsSource::Adapter(adapter.name.clone());
         self.setup.registrations.iter().find(|entry| entry.source == source)
     }
 }

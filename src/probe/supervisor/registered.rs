@@ -1,7 +1,7 @@
 //! The drivers that the system's loader tries.
 
 use crate::model::report::Loader;
-use crate::probe::registry::{LoaderRules, Skipped};
+use crate::probe::registry::{IcdSkipped, LoaderRules};
 use crate::probe::{Probe, sys};
 
 /// The drivers that a worker's loader finds.
@@ -29,7 +29,7 @@ impl Registered {
         for entry in rules.entries_with(&variable) {
             match entry.skipped {
                 None => libraries.push(entry.library),
-                Some(Skipped::Empty) if !rules.is_ocl_icd && fatal_empty_file.is_none() => {
+                Some(IcdSkipped::Empty) if !rules.is_ocl_icd && fatal_empty_file.is_none() => {
                     fatal_empty_file = Some(entry.source.to_string());
                 }
                 Some(_) => {}

@@ -9,22 +9,22 @@ pub struct Setup {
     /// Where display drivers install `OpenCL.dll`.
     pub system_directory: String,
     /// In the loader's order.
-    pub registrations: Vec<Registration>,
+    pub registrations: Vec<WindowsRegistration>,
     pub adapters: Vec<Adapter>,
 }
 
 /// A driver's library, and the place that names it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Registration {
-    pub source: Source,
+pub struct WindowsRegistration {
+    pub source: WindowsSource,
     pub library: String,
     /// Why the loader does not even try the library.
-    pub skipped: Option<Skipped>,
+    pub skipped: Option<WindowsSkipped>,
 }
 
 /// What names a library.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Source {
+pub enum WindowsSource {
     /// `OCL_ICD_FILENAMES`.
     Variable,
     /// The graphics kernel, which in a virtual machine also knows the host's drivers.
@@ -39,7 +39,7 @@ pub enum Source {
 
 /// Why the loader does not try a library.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Skipped {
+pub enum WindowsSkipped {
     /// A variable names it, and the process is elevated.
     Elevated,
     /// Its adapter waits for Windows to restart.
@@ -75,21 +75,21 @@ pub const VENDORS_KEY: &str = r"SOFTWARE\Khronos\OpenCL\Vendors";
 
 impl Setup {
     /// What the loader tries, each library once.
-    pub fn tried(&self) -> Vec<&Registration> {
+    pub fn tried(&self) -> Vec<&WindowsRegistration> {
         let mut seen = std::collections::HashSet::new();
         let tried = self.registrations.iter().filter(|entry| entry.skipped.is_none());
         tried.filter(|entry| seen.insert(entry.library.to_lowercase())).collect()
     }
 }
 
-impl std::fmt::Display for Source {
+impl std::fmt::Display for WindowsSource {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Source::Variable => "OCL_ICD_FILENAMES".fmt(f),
-            Source::GraphicsKernel => "The graphics kernel".fmt(f),
-            Source::Adapter(name) => write!(f, "The driver of {name}"),
-            Source::Package => "Microsoft's compatibility pack".fmt(f),
-            Source::Registry(key) => key.fmt(f),
+            WindowsSource::Variable => "OCL_ICD_FILENAMES".fmt(f),
+            WindowsSource::GraphicsKernel => "The graphics kernel".fmt(f),
+            WindowsSource::Adapter(name) => write!(f, "The driver of {name}"),
+            WindowsSource::Package => "Microsoft's compatibility pack".fmt(f),
+            WindowsSource::Registry(key) => key.fmt(f),
         }
     }
 }

@@ -4,7 +4,7 @@ use super::messages;
 use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::evidence::drivers::is_only_driver_of_a_gpu;
 use crate::doctor::evidence::{observed, variables};
-use crate::doctor::facts::{Device, Driver, DriverStatus, Facts};
+use crate::doctor::facts::{DeviceFacts, DriverStatus, Facts, RegisteredDriver};
 use crate::doctor::remedies::drivers::mend_or_drop;
 use crate::doctor::system::Case;
 use crate::model::report::{Problem, ProblemKind};
@@ -23,8 +23,8 @@ pub fn problems(facts: &Facts, kind: ProblemKind) -> Vec<&Problem> {
 }
 
 /// The registered drivers that the problem names.
-pub fn blamed<'a>(facts: &'a Facts, problem: &Problem) -> Vec<&'a Driver> {
-    let is_blamed = |driver: &&Driver| {
+pub fn blamed<'a>(facts: &'a Facts, problem: &Problem) -> Vec<&'a RegisteredDriver> {
+    let is_blamed = |driver: &&RegisteredDriver| {
         driver.is_blamed_in(problem)
             && !matches!(facts.status(driver), DriverStatus::MalformedIcdFile(_))
     };
@@ -39,7 +39,7 @@ pub fn claim(facts: &Facts, problem: &Problem, what: &str) -> Claim {
     } else {
         problem.drivers.join(" and ")
     };
-    let is_lost_here = |device: &Device| {
+    let is_lost_here = |device: &DeviceFacts| {
         // The same call is also made for the NULL platform, and then has a longer name.
         match (&device.failed_call, &problem.call) {
             (Some(own), Some(call)) => device.is_lost && call.starts_with(own),

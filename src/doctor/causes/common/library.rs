@@ -10,7 +10,7 @@ use crate::doctor::evidence::drivers::working_copy;
 use crate::doctor::evidence::variables::Removed;
 use crate::doctor::evidence::{observed, variables};
 use crate::doctor::facts::Facts;
-use crate::doctor::facts::{Driver, DriverStatus, FailedLoad, Source, Trial};
+use crate::doctor::facts::{DriverSource, DriverStatus, DriverTrial, FailedLoad, RegisteredDriver};
 use crate::doctor::remedies::{Shell, parent, registration};
 use crate::doctor::system::Case;
 use crate::knowledge::libraries::{part_of, stem};
@@ -21,11 +21,11 @@ type Describe = fn(Shell, &str, &FailedLoad) -> Option<Claim>;
 
 /// The status of a driver of a loader that reads `.icd` files. `None` for other loaders, and if the
 /// fault lies in a variable and not with the driver.
-pub fn own_status<'a>(case: &'a Case, driver: &'a Driver) -> Option<DriverStatus<'a>> {
+pub fn own_status<'a>(case: &'a Case, driver: &'a RegisteredDriver) -> Option<DriverStatus<'a>> {
     let facts = Shell::of(case)?.facts;
     let search = facts.loader.search.as_ref()?;
     // ocl-icd takes a bad OCL_ICD_VENDORS for a library or a file, which then fails.
-    let is_in_filenames = driver.source == Source::Variable("OCL_ICD_FILENAMES".into());
+    let is_in_filenames = driver.source == DriverSource::Variable("OCL_ICD_FILENAMES".into());
     if search.is_ocl_icd && !is_in_filenames && vendors_variable_unusable::flaw(facts).is_some() {
         return None;
     }
@@ -44,7 +44,7 @@ pub fn own_status<'a>(case: &'a Case, driver: &'a Driver) -> Option<DriverStatus
 /// The claim about a registered driver that does not load, if `describe` makes one of it.
 pub fn of_driver(
     case: &Case,
-    driver: &Driver,
+    driver: &RegisteredDriver,
     describe: &dyn Fn(Shell, &str, &FailedLoad) -> Option<Claim>,
 ) -> Option<Claim> {
     let DriverStatus::Unloadable(error) = own_status(case, driver)? else { return None };
@@ -77,7 +77,7 @@ pub fn of_driver(
 
 /// Whether the driver is one for programs of another word size. All loaders of a machine read the
 /// same directory, and each passes over the drivers that are not for it.
-fn is_for_other_programs(driver: &Driver, load: &FailedLoad) -> bool {
+fn is_for_other_programs(driver: &RegisteredDriver, load: &FailedLoad) -> bool {
     let name = driver.trial.file_name();
     // The dynamic linker does not look for a bare name among the libraries of another word size.
     let is_named_so = stem(name).ends_with("32") && load.missing.as_deref() == Some(name);
@@ -86,9 +86,9 @@ fn is_for_other_programs(driver: &Driver, load: &FailedLoad) -> bool {
 
 /// Those programs need the entry, so it is never to be removed. It is no fault at all if a build of
 /// the driver for our own word size works.
-fn add_other_programs(claim: &mut Claim, facts: &Facts, driver: &Driver) {
+fn add_other_programs(claim: &mut Claim, facts: &Facts, driver: &RegisteredDriver) {
     let vendor = driver.runtime().and_then(Runtime::vendor);
-    let is_counterpart = |other: &&Driver| {
+    let is_counterpart = |other: &&RegisteredDriver| {
         other.trial.file_name() == driver.trial.file_name()
             || vendor.is_some() && other.runtime().and_then(Runtime::vendor) == vendor
     };
@@ -135,7 +135,7 @@ pub fn missed_last(absence: &Absence, describe: Describe) -> Option<Claim> {
 
 fn loaded_later(
     absence: &Absence,
-    trial: &Trial,
+    trial: &DriverTrial,
     load: &FailedLoad,
     describe: Describe,
 ) -> Option<Claim> {
@@ -146,7 +146,7 @@ fn loaded_later(
 }
 
 /// Whether the driver is known to need the library, gives up over it, or works once it is found.
-fn is_needed(absence: &Absence, trial: &Trial, load: &FailedLoad) -> bool {
+fn is_needed(absence: &Absence, trial: &DriverTrial, load: &FailedLoad) -> bool {
     let facts = absence.facts;
     let names_it = |line: &String| line.contains(stem(&load.library));
     let helps_on_path = |file: &String| {

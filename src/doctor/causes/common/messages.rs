@@ -3,12 +3,12 @@
 use crate::doctor::claim::Claim;
 use crate::doctor::evidence::observed;
 use crate::doctor::evidence::observed::mentions;
-use crate::doctor::facts::Trial;
+use crate::doctor::facts::DriverTrial;
 use crate::finding::Fix;
 use crate::knowledge::messages::{KNOWN, KnownMessage};
 
 /// What the driver printed, and what the dynamic linker said to it.
-pub fn words_of(trial: &Trial) -> Vec<&String> {
+pub fn words_of(trial: &DriverTrial) -> Vec<&String> {
     let mut words = observed::quotable_output(trial);
     words.extend(observed::failed_loads(trial).map(|load| &load.error));
     words

@@ -4,8 +4,8 @@ use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::evidence::drivers::has_runtime;
 use crate::doctor::evidence::drivers::is_wanted;
 use crate::doctor::evidence::observed::device_names;
-use crate::doctor::facts::{Device, Facts, Stray, Trial};
-use crate::doctor::facts::{Driver, DriverStatus};
+use crate::doctor::facts::{DeviceFacts, DriverTrial, Facts, Stray};
+use crate::doctor::facts::{DriverStatus, RegisteredDriver};
 use crate::doctor::facts::{Named, Search};
 
 /// The strays that are not also registered under another name.
@@ -17,13 +17,17 @@ pub fn unregistered(facts: &Facts) -> impl Iterator<Item = &Stray> {
 }
 
 /// What the driver offers alone, and applications do not see.
-fn lost_devices<'a>(facts: &'a Facts, trial: &'a Trial) -> impl Iterator<Item = &'a Device> {
-    let is_listed = |device: &Device| facts.listing.devices().any(|seen| seen.name == device.name);
+fn lost_devices<'a>(
+    facts: &'a Facts,
+    trial: &'a DriverTrial,
+) -> impl Iterator<Item = &'a DeviceFacts> {
+    let is_listed =
+        |device: &DeviceFacts| facts.listing.devices().any(|seen| seen.name == device.name);
     trial.alone.devices().filter(move |device| !is_listed(device))
 }
 
 /// Whether the driver has a device that applications lack, or is the runtime of a GPU that has none.
-pub fn is_missed(facts: &Facts, trial: &Trial) -> bool {
+pub fn is_missed(facts: &Facts, trial: &DriverTrial) -> bool {
     if lost_devices(facts, trial).next().is_some() {
         return true;
     }
@@ -38,7 +42,7 @@ pub fn is_missed(facts: &Facts, trial: &Trial) -> bool {
 pub fn claim(facts: &Facts, summary: String, strays: &[&Stray]) -> Claim {
     let lost = strays.iter().flat_map(|stray| lost_devices(facts, &stray.trial));
     let costs_gpu =
-        lost.filter_map(Device::gpu_vendor).any(|vendor| !facts.has_gpu_device_of(vendor));
+        lost.filter_map(DeviceFacts::gpu_vendor).any(|vendor| !facts.has_gpu_device_of(vendor));
     let mut claim = Claim::new(if costs_gpu { Cost::Failure } else { Cost::Uncertain }, summary);
     let is_for_cpu =
         |stray: &&Stray| stray.trial.runtime().is_some_and(|runtime| !runtime.needs_gpu());
@@ -52,7 +56,7 @@ pub fn claim(facts: &Facts, summary: String, strays: &[&Stray]) -> Claim {
 }
 
 /// Whether the loader has the driver, and a device that it should offer is missing or unusable.
-fn fails_though_loaded(facts: &Facts, driver: &Driver) -> bool {
+fn fails_though_loaded(facts: &Facts, driver: &RegisteredDriver) -> bool {
     match facts.status(driver) {
         DriverStatus::NoDevice => driver.runtime().is_some() && is_wanted(facts, driver.runtime()),
         DriverStatus::Faulty(_) => true,
@@ -62,7 +66,7 @@ fn fails_though_loaded(facts: &Facts, driver: &Driver) -> bool {
 
 /// What the driver does by itself, as evidence.
 pub fn tried_alone(stray: &Stray) -> String {
-    let Trial { library, alone, opened, .. } = &stray.trial;
+    let DriverTrial { library, alone, opened, .. } = &stray.trial;
     if let Some(failure) = &opened.failure {
         format!("Tried alone, {library} does not load: {}", failure.error)
     } else if alone.devices().next().is_none() {

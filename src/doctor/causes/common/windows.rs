@@ -7,7 +7,7 @@ use crate::doctor::remedies::PowerShell;
 use crate::doctor::system::Case;
 use crate::finding::Fix;
 use crate::knowledge::vendor::Vendor;
-use crate::probe::windows_setup::{Adapter, Registration, Skipped};
+use crate::probe::windows_setup::{Adapter, WindowsRegistration, WindowsSkipped};
 
 /// Device Manager's code for a device that somebody has switched off.
 pub const DISABLED: u32 = 22;
@@ -50,14 +50,16 @@ pub fn lost_driver(facts: &Facts, summary: String) -> Claim {
 }
 
 /// As `lost_driver`, for one that the loader tries. `what` is what is wrong with its library.
-pub fn dropped_driver(facts: &Facts, entry: &Registration, what: &str) -> Claim {
+pub fn dropped_driver(facts: &Facts, entry: &WindowsRegistration, what: &str) -> Claim {
     let mut claim = lost_driver(facts, format!("{} {what}", entry.library));
     claim.add_evidence(format!("{} names it", entry.source));
     claim
 }
 
 /// The entries that the loader does not even try, and whose library nothing else names.
-pub fn skipped_entries<'a>(shell: PowerShell<'a>) -> Vec<(&'a Registration, &'a Skipped)> {
+pub fn skipped_entries<'a>(
+    shell: PowerShell<'a>,
+) -> Vec<(&'a WindowsRegistration, &'a WindowsSkipped)> {
     let mut all = Vec::new();
     for entry in &shell.host.setup.registrations {
         let Some(skipped) = &entry.skipped else { continue };
@@ -91,7 +93,7 @@ fn is_out_of_order(adapter: &Adapter) -> bool {
 /// the entry in which the GPU's graphics driver names its OpenCL driver.
 pub fn idle_gpus(
     case: &Case,
-    describe: fn(&Gpu, Option<&Registration>) -> Option<Claim>,
+    describe: fn(&Gpu, Option<&WindowsRegistration>) -> Option<Claim>,
 ) -> Vec<Claim> {
     let Some(shell) = PowerShell::of(case) else { return Vec::new() };
     if !shell.facts.listing.problems.is_empty() {

@@ -1,7 +1,9 @@
 //! The GPUs in Device Manager, and the OpenCL drivers that their own drivers name.
 
 use super::text::nonempty;
-use crate::probe::sys::windows_setup::{Adapter, Registration, Skipped, Source};
+use crate::probe::sys::windows_setup::{
+    Adapter, WindowsRegistration, WindowsSkipped, WindowsSource,
+};
 use std::ptr::{null, null_mut};
 use windows_registry::{Key, Type};
 use windows_sys::Win32::Devices::DeviceAndDriverInstallation::*;
@@ -23,7 +25,7 @@ struct DeviceNode<'a> {
 }
 
 /// The GPUs, and the OpenCL driver of each that names one.
-pub fn list() -> (Vec<Adapter>, Vec<Registration>) {
+pub fn list() -> (Vec<Adapter>, Vec<WindowsRegistration>) {
     let set = DeviceSet::present();
     let devices = set.all();
     let mut adapters = Vec::new();
@@ -35,9 +37,9 @@ pub fn list() -> (Vec<Adapter>, Vec<Registration>) {
         for owner in [gpu].into_iter().chain(components) {
             let Some(library) = owner.driver_value(DRIVER_VALUE) else { continue };
             let needs_restart = adapter.needs_restart || owner.describe().needs_restart;
-            let skipped = if needs_restart { Some(Skipped::NeedsRestart) } else { None };
-            let source = Source::Adapter(adapter.name.clone());
-            registrations.push(Registration { source, library, skipped });
+            let skipped = if needs_restart { Some(WindowsSkipped::NeedsRestart) } else { None };
+            let source = WindowsSource::Adapter(adapter.name.clone());
+            registrations.push(WindowsRegistration { source, library, skipped });
             break;
         }
         adapters.push(adapter);

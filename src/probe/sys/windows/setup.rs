@@ -4,7 +4,9 @@ use super::library::Library;
 use super::text::{narrow, path_buffer, wide};
 use super::{adapters, graphics_kernel};
 use crate::probe::sys::Linking;
-use crate::probe::sys::windows_setup::{Registration, Setup, Skipped, Source, VENDORS_KEY};
+use crate::probe::sys::windows_setup::{
+    Setup, VENDORS_KEY, WindowsRegistration, WindowsSkipped, WindowsSource,
+};
 use std::ffi::OsString;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::ptr::{null, null_mut};
@@ -31,9 +33,9 @@ pub fn read(filenames: Option<OsString>) -> Setup {
 
     let filenames = filenames.unwrap_or_default().into_string().unwrap_or_default();
     for library in filenames.split(';').filter(|library| !library.is_empty()) {
-        let skipped = if is_elevated { Some(Skipped::Elevated) } else { None };
-        registrations.push(Registration {
-            source: Source::Variable,
+        let skipped = if is_elevated { Some(WindowsSkipped::Elevated) } else { None };
+        registrations.push(WindowsRegistration {
+            source: WindowsSource::Variable,
             library: library.into(),
             skipped,
         });
@@ -42,8 +44,8 @@ pub fn read(filenames: Option<OsString>) -> Setup {
         // Outside a virtual machine the graphics kernel repeats what the adapters say.
         let mut tried = of_adapters.iter().filter(|entry| entry.skipped.is_none());
         if !tried.any(|entry| entry.library.eq_ignore_ascii_case(&library)) {
-            registrations.push(Registration {
-                source: Source::GraphicsKernel,
+            registrations.push(WindowsRegistration {
+                source: WindowsSource::GraphicsKernel,
                 library,
                 skipped: None,
             });
@@ -51,55 +53,60 @@ pub fn read(filenames: Option<OsString>) -> Setup {
     }
     registrations.extend(of_adapters);
     if let Some(library) = opencl_on_12() {
-        registrations.push(Registration { source: Source::Package, library, skipped: None });
+        registrations.push(WindowsRegistration {
+            source: WindowsSource::Package,
+            library,
+            skipped: None,
+        });
     }
     registrations.extend(values("HKLM", LOCAL_MACHINE, VENDORS_KEY));
     registrations.extend(in_wrong_keys());
 
     for entry in &mut registrations {
         if entry.skipped.is_none() && !fits_code_page(&entry.library) {
-            entry.skipped = Some(Skipped::OutsideCodePage);
+            entry.skipped = Some(WindowsSkipped::OutsideCodePage);
         }
     }
     Setup { is_elevated, system_directory: system_directory(), registrations, adapters }
 }
 
 /// The values that would be good if they were under the key that the loader reads.
-fn in_wrong_keys() -> Vec<Registration> {
+fn in_wrong_keys() -> Vec<WindowsRegistration> {
     let key_for_32_bits = VENDORS_KEY.replacen('\\', r"\WOW6432Node\", 1);
     let mut found = values("HKCU", CURRENT_USER, VENDORS_KEY);
     found.extend(values("HKLM", LOCAL_MACHINE, &key_for_32_bits));
     found.retain(|entry| entry.skipped.is_none());
     for entry in &mut found {
-        entry.skipped = Some(Skipped::WrongKey);
+        entry.skipped = Some(WindowsSkipped::WrongKey);
     }
     found
 }
 
 /// The values under a key, as the loader would take them. Each value's name is a library.
-fn values(hive_name: &str, hive: &Key, path: &str) -> Vec<Registration> {
+fn values(hive_name: &str, hive: &Key, path: &str) -> Vec<WindowsRegistration> {
     let Ok(key) = hive.open(path) else { return Vec::new() };
     let Ok(values) = key.values() else { return Vec::new() };
     let mut found = Vec::new();
     // The loader's reading ends at the first value whose data does not fit a DWORD.
     let mut first_too_long: Option<String> = None;
     for (library, value) in values {
-        let skipped = why_skipped(&value).or_else(|| first_too_long.clone().map(Skipped::After));
+        let skipped =
+            why_skipped(&value).or_else(|| first_too_long.clone().map(WindowsSkipped::After));
         if first_too_long.is_none() && size_in_ansi(&value) > size_of::<u32>() {
             first_too_long = Some(library.clone());
         }
-        let source = Source::Registry(format!(r"{hive_name}:\{path}"));
-        found.push(Registration { source, library, skipped });
+        let source = WindowsSource::Registry(format!(r"{hive_name}:\{path}"));
+        found.push(WindowsRegistration { source, library, skipped });
     }
     found
 }
 
 /// `None` for a DWORD of 0, which is all that the loader takes.
-fn why_skipped(value: &Value) -> Option<Skipped> {
+fn why_skipped(value: &Value) -> Option<WindowsSkipped> {
     let name = match value.ty() {
         Type::U32 => {
             let number = u32::try_from(value.clone()).unwrap_or_default();
-            return if number == 0 { None } else { Some(Skipped::Disabled(number)) };
+            return if number == 0 { None } else { Some(WindowsSkipped::Disabled(number)) };
         }
         Type::U64 => "REG_QWORD".into(),
         Type::String => "REG_SZ".into(),
@@ -108,7 +115,7 @@ fn why_skipped(value: &Value) -> Option<Skipped> {
         Type::Bytes => "REG_BINARY".into(),
         Type::Other(number) => format!("type {number}"),
     };
-    Some(Skipped::WrongType(name))
+    Some(WindowsSkipped::WrongType(name))
 }
 
 /// The size of a value's data for the ANSI functions, which give a byte for each letter.
