@@ -10,7 +10,7 @@ use std::io;
 
 const MANUAL: &str = include_str!("manual.txt");
 /// When the manual last changed.
-const DATE: &str = "2026-12-26";
+const DATE: &str = "2026-12-30";
 /// The sections that end every page, in the order that man-pages(7) gives.
 const CLOSING: [&str; 4] = ["Exit status", "Environment", "Files", "Examples"];
 /// These commands never ask a driver.
