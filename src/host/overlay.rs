@@ -3,6 +3,7 @@
 //! Links are followed here and never by the kernel, so an absolute link or `..` cannot leave the
 //! trees. Paths within the overlay are absolute and use `/` on every system.
 
+use crate::knowledge::libraries::file_name;
 use crate::probe::watch::ownership;
 use std::collections::BTreeSet;
 use std::fs::{File, Metadata};
@@ -67,10 +68,6 @@ impl std::fmt::Display for PathError {
             PathError::LinkLoop => write!(f, "leads into a loop of links"),
         }
     }
-}
-
-pub fn name_of(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 pub fn directory_of(path: &str) -> &str {
@@ -179,7 +176,7 @@ impl Overlay {
 
     /// Follows every link but one at the end of the path.
     pub fn find_link(&self, path: &str) -> Option<OverlayFile> {
-        self.child(&self.find(directory_of(path)).ok()?, name_of(path))
+        self.child(&self.find(directory_of(path)).ok()?, file_name(path))
     }
 
     pub fn has(&self, path: &str) -> bool {
@@ -241,7 +238,7 @@ impl Overlay {
             let source = match parent {
                 _ if layer.hidden.iter().any(|hidden| hidden == path) => continue,
                 _ if layer.mount == path => layer.source.clone(),
-                Some(parent) => parent.source.join(name_of(path)),
+                Some(parent) => parent.source.join(file_name(path)),
                 None => continue,
             };
             if let Ok(metadata) = source.symlink_metadata() {

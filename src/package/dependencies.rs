@@ -5,9 +5,9 @@ use super::installation::Installation;
 use crate::finding::Severity;
 use crate::host::architecture::Architecture;
 use crate::host::linker::{Lack, Linker, LoadFailure, Loaded, Unloadable};
-use crate::host::overlay::{Overlay, directory_of, name_of};
+use crate::host::overlay::{Overlay, directory_of};
 use crate::host::search_path::SearchPath;
-use crate::knowledge::libraries::{FAMILIES, part_of, stem};
+use crate::knowledge::libraries::{FAMILIES, file_name, part_of, stem};
 
 /// From this version on, glibc's `dlopen` does not make the stack executable.
 const REFUSES_EXECUTABLE_STACK: u32 = 41;
@@ -44,14 +44,15 @@ pub fn is_for_another_system(
 
 /// Such as `libigdrcl.so -> libigc.so.1 -> libLLVM-14.so.1`.
 fn chain(linker: &Linker, needer: Option<usize>, last: &str) -> String {
-    let mut names: Vec<_> = linker.ancestry(needer).map(|library| name_of(&library.name)).collect();
+    let mut names: Vec<_> =
+        linker.ancestry(needer).map(|library| file_name(&library.name)).collect();
     names.reverse();
     names.push(last);
     names.join(" -> ")
 }
 
 fn needer_name<'a>(linker: &'a Linker, failure: &LoadFailure) -> &'a str {
-    linker.ancestry(failure.needer).next().map_or("The loader", |library| name_of(&library.name))
+    linker.ancestry(failure.needer).next().map_or("The loader", |library| file_name(&library.name))
 }
 
 /// The failure in a few words, for a part that the runtime can do without.
@@ -155,14 +156,14 @@ pub fn similar_files(
     name: &str,
     needer: Option<usize>,
 ) -> Vec<String> {
-    let (files, file_name) = (installation.files(), name_of(name));
-    let mut candidates: Vec<_> = installation.packaged_as(file_name).cloned().collect();
+    let (files, wanted) = (installation.files(), file_name(name));
+    let mut candidates: Vec<_> = installation.packaged_as(wanted).cloned().collect();
     for directory in ["/usr/lib*", "/usr/lib*/*-linux-*", "/usr/local/lib*", "/opt/*/lib*"] {
         candidates
-            .extend(files.matching(&format!("{directory}/{}", glob::Pattern::escape(file_name))));
+            .extend(files.matching(&format!("{directory}/{}", glob::Pattern::escape(wanted))));
     }
     let start = format!("{}.so", stem(name));
-    let packaged = installation.packaged.iter().filter(|path| name_of(path).starts_with(&start));
+    let packaged = installation.packaged.iter().filter(|path| file_name(path).starts_with(&start));
     candidates.extend(packaged.take(8).cloned());
     let own = linker.own_directories(needer);
     let directories = own.iter().chain(linker.search_path.directories()).map(String::as_str);
@@ -224,7 +225,7 @@ fn explain_missing(
         let Some(library) = linker.reader.library_at(path) else { continue };
         if library.architecture != linker.architecture {
             continue;
-        } else if name_of(path) == name {
+        } else if file_name(path) == name {
             let directory = directory_of(path);
             finding.fix(&format!(
                 "Have {directory} searched, by a RUNPATH or a file in /etc/ld.so.conf.d"
@@ -286,7 +287,7 @@ fn check_search_list(
         } else {
             continue;
         };
-        let summary = format!("The {tag} of {} has {entry}, {what}", name_of(&library.name));
+        let summary = format!("The {tag} of {} has {entry}, {what}", file_name(&library.name));
         let mut finding =
             findings.add_about(entry, Severity::Warning, PackageFault::BuildPath, summary);
         finding.evidence(&format!("{}: {tag} {list}", library.file.path));
@@ -302,7 +303,7 @@ fn check_releases(linker: &Linker, findings: &mut Findings) {
         if let Some(other) = members.find(|path| (family.release)(path) != (family.release)(first))
         {
             let summary =
-                format!("{} would load two {}", name_of(&linker.loaded[0].name), family.plural);
+                format!("{} would load two {}", file_name(&linker.loaded[0].name), family.plural);
             let mut finding =
                 findings.add(Severity::Warning, PackageFault::LibrariesMixed, summary);
             finding.evidence(first).evidence(other).fix("Depend on one release of all of them");

@@ -9,8 +9,8 @@ use super::{late, neighbours};
 use crate::finding::Severity;
 use crate::host::architecture::Architecture;
 use crate::host::linker::{Linker, Loaded, Unloadable};
-use crate::host::overlay::name_of;
 use crate::host::search_path::SearchPath;
+use crate::knowledge::libraries::file_name;
 use crate::knowledge::runtime::Runtime;
 use crate::probe::registry::LoaderRules;
 use serde::Serialize;
@@ -137,7 +137,7 @@ fn report_build_path(installation: &Installation, named: &NamedDriver, findings:
     let source = named.icd_file.as_deref().unwrap_or("The registration");
     let summary = format!("{source} names {}, which is a path of the build machine", named.name);
     let mut finding = findings.error(PackageFault::BuildPath, summary);
-    match installation.packaged_as(name_of(&named.name)).next() {
+    match installation.packaged_as(file_name(&named.name)).next() {
         Some(installed) => finding.fix(&format!("Write {installed} in it")),
         None => finding.fix("Write the path in it that the library has once it is installed"),
     };
@@ -158,10 +158,11 @@ fn report_unfound(
     let source = named.icd_file.as_deref().unwrap_or("The registration");
     let summary = format!("{source} names {name}, and the dynamic linker does not find that");
     let similar = dependencies::similar_files(installation, linker, name, None);
-    let versioned = format!("{}.", name_of(name));
-    let versioned =
-        similar.iter().find(|path| name.ends_with(".so") && name_of(path).starts_with(&versioned));
-    let elsewhere = similar.iter().find(|path| name_of(path) == name_of(name));
+    let versioned = format!("{}.", file_name(name));
+    let versioned = similar
+        .iter()
+        .find(|path| name.ends_with(".so") && file_name(path).starts_with(&versioned));
+    let elsewhere = similar.iter().find(|path| file_name(path) == file_name(name));
     let mut finding = match (versioned, elsewhere) {
         (Some(_), None) => findings.error(PackageFault::DevelopmentName, summary),
         _ => findings.error(PackageFault::LibraryNotFound, summary),
@@ -185,7 +186,7 @@ fn check_development_name(
 ) {
     let (Some(source), Some(soname)) = (&named.icd_file, &driver.elf.soname) else { return };
     let Some(link) = installation.files().find_link(&driver.found_at) else { return };
-    let is_versioned = soname.starts_with(&format!("{}.", name_of(&named.name)));
+    let is_versioned = soname.starts_with(&format!("{}.", file_name(&named.name)));
     // A prefix is not split into packages, and a whole system has the link for good.
     let is_split_later = installation.prefixes.is_empty() && !installation.is_whole_system;
     if !(named.name.ends_with(".so") && link.is_link() && is_versioned && is_split_later) {
@@ -212,7 +213,7 @@ fn check_place(
     let (path, architecture) = (&driver.file.path, driver.elf.architecture);
     let is_library =
         |own: &&String| installation.files().find(own).is_ok_and(|file| file.is_packaged);
-    let own = installation.packaged_as(name_of(&named.name)).find(is_library);
+    let own = installation.packaged_as(file_name(&named.name)).find(is_library);
     if let (Some(own), Some(source), false) = (own, &named.icd_file, driver.file.is_packaged) {
         let summary = format!("{source} leads to the system's {path}, and not to the package's");
         let mut finding = findings.error(PackageFault::LibraryNotFound, summary);

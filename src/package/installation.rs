@@ -2,7 +2,8 @@
 
 use super::prefix::Prefix;
 use crate::host::linker::LibraryReader;
-use crate::host::overlay::{Layer, Overlay, directory_of, is_within, name_of};
+use crate::host::overlay::{Layer, Overlay, directory_of, is_within};
+use crate::knowledge::libraries::file_name;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -121,7 +122,7 @@ impl Installation {
 
     /// The files of this name in the trees.
     pub fn packaged_as<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a String> {
-        self.packaged.iter().filter(move |path| name_of(path) == name).take(8)
+        self.packaged.iter().filter(move |path| file_name(path) == name).take(8)
     }
 
     /// What this machine has for the build, and a user's machine would not.
@@ -211,7 +212,7 @@ impl Installation {
         let mut found = Vec::new();
         for entry in walk.take(MOST_FILES).flatten().filter(|entry| !entry.file_type().is_dir()) {
             let path = inside(entry.path());
-            let name = name_of(&path).to_lowercase();
+            let name = file_name(&path).to_lowercase();
             if name.contains(".so")
                 || name.contains(".icd")
                 || directory_of(&path).ends_with("/vendors")

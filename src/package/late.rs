@@ -10,8 +10,8 @@ use super::installation::Installation;
 use super::registration::IN_EVERY_PROGRAM;
 use crate::finding::Severity;
 use crate::host::linker::Linker;
-use crate::host::overlay::{OverlayFile, directory_of, name_of};
-use crate::knowledge::libraries::{RuntimeNeed, is_optional, needs_of, stem};
+use crate::host::overlay::{OverlayFile, directory_of};
+use crate::knowledge::libraries::{RuntimeNeed, file_name, is_optional, needs_of, stem};
 use crate::knowledge::runtime::Runtime;
 
 /// No driver has more names for one thing, nor more modules or headers.
@@ -43,7 +43,7 @@ pub fn check(
         |need: &&RuntimeNeed| need.libraries.is_empty() || need.libraries.iter().any(is_named);
     if !needs.first().is_some_and(is_familiar) {
         let summary =
-            format!("We do not know what {} opens later", name_of(&linker.loaded[0].name));
+            format!("We do not know what {} opens later", file_name(&linker.loaded[0].name));
         let mut finding = findings.add(Severity::Note, PackageFault::NotChecked, summary);
         finding.fix("Run `clinfo selftest` with it on its device");
     }
@@ -91,7 +91,7 @@ impl LateCheck<'_, '_> {
         for need in needs {
             for start in &need.libraries {
                 let own = &self.linker.loaded[opener];
-                let is_it = |name: &String| name_of(name).starts_with(start);
+                let is_it = |name: &String| file_name(name).starts_with(start);
                 if is_it(&own.name) || own.elf.needed.iter().any(is_it) {
                     continue;
                 }
@@ -117,8 +117,11 @@ impl LateCheck<'_, '_> {
                     self.findings.add(Severity::Note, PackageFault::OptionalPartUnusable, summary);
                 finding.evidence(&dependencies::describe(linker, failure));
             } else if opened.is_none() {
-                let opening =
-                    format!("{} opens {name} {}", name_of(&linker.loaded[opener].name), need.when);
+                let opening = format!(
+                    "{} opens {name} {}",
+                    file_name(&linker.loaded[opener].name),
+                    need.when
+                );
                 dependencies::report_as(&opening, installation, linker, failure, self.findings);
             } else {
                 dependencies::report(installation, linker, failure, self.findings);
@@ -135,7 +138,7 @@ impl LateCheck<'_, '_> {
         let loaded = &self.linker.loaded;
         let mut scope = self.linker.scope(opened).into_iter();
         if !scope.any(|it| loaded[it].elf.exports(symbol.as_bytes(), None)) {
-            let (opener, path) = (name_of(&loaded[opener].name), &loaded[opened].file.path);
+            let (opener, path) = (file_name(&loaded[opener].name), &loaded[opened].file.path);
             let summary = format!("{opener} looks up {symbol} in {path}, which does not have it");
             let mut finding = self.findings.error(PackageFault::LibraryDoesNotLoad, summary);
             finding.fix("Depend on the version that the driver was built for");
@@ -199,7 +202,7 @@ impl LateCheck<'_, '_> {
         let has_string = |text: &&str| self.strings.contains(*text);
         let has_file = |pattern: &&str| {
             let mut loaded = self.linker.loaded.iter();
-            loaded.any(|library| name_of(&library.name) == *pattern)
+            loaded.any(|library| file_name(&library.name) == *pattern)
                 || !self.matching(&self.directories(&need.directories), pattern).is_empty()
         };
         need.if_strings.iter().all(has_string)
@@ -253,12 +256,12 @@ impl LateCheck<'_, '_> {
                 None => return Some(file),
             },
         };
-        self.report(need, name_of(path), &format!("{path} {defect}"));
+        self.report(need, file_name(path), &format!("{path} {defect}"));
         None
     }
 
     fn report(&mut self, need: &RuntimeNeed, name: &str, evidence: &str) {
-        let driver = name_of(&self.linker.loaded[0].name);
+        let driver = file_name(&self.linker.loaded[0].name);
         let summary =
             format!("{driver} needs {name} {}, and nothing usable provides that", need.when);
         let fault = PackageFault::DependencyNotFound;

@@ -5,7 +5,7 @@ use super::registration::ENTRY_POINT;
 use crate::finding::Severity;
 use crate::host::elf::ElfSymbol;
 use crate::host::linker::{Linker, Loaded};
-use crate::host::overlay::name_of;
+use crate::knowledge::libraries::file_name;
 
 /// How the names of LLVM's C functions, and of the namespaces of LLVM and Clang, start.
 const LLVM_NAMES: [&str; 3] = ["LLVM", "_ZN4llvm", "_ZN5clang"];
@@ -44,7 +44,7 @@ fn check_llvm(library: &Loaded, is_driver: bool, findings: &mut Findings) {
     if exposed.is_empty() {
         return;
     }
-    let summary = format!("{} exports LLVM's symbols without a version", name_of(&library.name));
+    let summary = format!("{} exports LLVM's symbols without a version", file_name(&library.name));
     let mut finding = findings.add(Severity::Warning, PackageFault::DriverClash, summary);
     finding.evidence(&names(library, &exposed));
     finding.evidence("Beside a driver or a program with another LLVM, the two mix and may abort");
@@ -78,7 +78,7 @@ fn check_api(driver: &Loaded, findings: &mut Findings) {
     }
     let summary = format!(
         "{} exports OpenCL's functions, and would get the loader's in their place",
-        name_of(&driver.name)
+        file_name(&driver.name)
     );
     let mut finding = findings.add(Severity::Warning, PackageFault::ExportsOpenclApi, summary);
     finding.evidence(&format!("It leaves {} to the dynamic linker", names(driver, &replaced)));

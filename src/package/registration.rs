@@ -6,9 +6,9 @@ use super::prefix::{LARGEST_LOADER, PrefixMaker};
 use crate::finding::Severity;
 use crate::host::architecture::Architecture;
 use crate::host::linker::Linker;
-use crate::host::overlay::{directory_of, name_of};
+use crate::host::overlay::directory_of;
 use crate::host::registrations::{is_set_aside, meant_name, text_defect};
-use crate::knowledge::libraries::stem;
+use crate::knowledge::libraries::{file_name, stem};
 use crate::knowledge::runtime::Runtime;
 use crate::probe::registry::{LoaderRules, STANDARD_DIRECTORY, library_named};
 
@@ -220,7 +220,7 @@ impl RegistrationReader<'_> {
         let is_optional = installation.is_whole_system && has_registration;
         let severity = if is_optional { Severity::Warning } else { Severity::Error };
         let mut set_aside = Vec::new();
-        for path in installation.packaged.iter().filter(|path| !name_of(path).contains(".so")) {
+        for path in installation.packaged.iter().filter(|path| !file_name(path).contains(".so")) {
             let Some(name) = self.library_in_stray(path) else { continue };
             if is_optional && is_set_aside(path.as_ref())
                 || has_registration && path.contains("/doc/")
@@ -233,7 +233,7 @@ impl RegistrationReader<'_> {
         }
         // An unreadable `.icd` file may be the one for a driver that seems to have none.
         let is_all_read = self.files_seen.is_empty() || !self.drivers.is_empty();
-        for path in installation.packaged.iter().filter(|path| name_of(path).contains(".so")) {
+        for path in installation.packaged.iter().filter(|path| file_name(path).contains(".so")) {
             // Reading every library is worth it only to say which one needs the missing file.
             let is_suspect = Runtime::of_library(path).is_some()
                 || !installation.is_whole_system && self.drivers.is_empty();

@@ -9,7 +9,7 @@ use crate::doctor::remedies::{PowerShell, Shell};
 use crate::doctor::system::Case;
 use crate::doctor::windows::Defect;
 use crate::finding::Fix;
-use crate::knowledge::libraries::{part_of, stem};
+use crate::knowledge::libraries::{file_name, part_of, stem};
 
 pub const CAUSE: Cause = Cause {
     id: "dependency-not-found",
@@ -36,10 +36,6 @@ fn later(absence: &Absence) -> Option<Claim> {
 
 fn perhaps_later(absence: &Absence) -> Option<Claim> {
     library::missed_last(absence, describe)
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or_default()
 }
 
 fn describe(shell: Shell, driver: &str, load: &FailedLoad) -> Option<Claim> {
