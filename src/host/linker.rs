@@ -27,6 +27,7 @@ type ReadLibrary = Result<Rc<SharedLibrary>, String>;
 /// The files of a system, with the libraries that have been read from them.
 pub struct LibraryReader {
     pub files: Overlay,
+    /// Sorted by path.
     read: RefCell<Vec<(String, ReadLibrary)>>,
     bytes_kept: Cell<usize>,
 }
@@ -94,15 +95,17 @@ impl LibraryReader {
     }
 
     pub fn library(&self, file: &OverlayFile) -> ReadLibrary {
-        if let Some((_, result)) = self.read.borrow().iter().find(|(path, _)| *path == file.path) {
-            return result.clone();
-        }
+        let mut read = self.read.borrow_mut();
+        let position = match read.binary_search_by(|(path, _)| path.cmp(&file.path)) {
+            Ok(known) => return read[known].1.clone(),
+            Err(position) => position,
+        };
         if self.bytes_kept.get() > MOST_BYTES {
             return Err("was not read: the libraries before it have too many symbols".into());
         }
         let result = SharedLibrary::read(file).map(Rc::new);
         self.bytes_kept.set(self.bytes_kept.get() + result.as_ref().map_or(0, |elf| elf.weight()));
-        self.read.borrow_mut().push((file.path.clone(), result.clone()));
+        read.insert(position, (file.path.clone(), result.clone()));
         result
     }
 
@@ -136,9 +139,7 @@ impl<'a> Linker<'a> {
         let (first_new, mut failures) = (self.loaded.len(), Vec::new());
         let opened = self.load_with_dependencies(name, opener, &mut failures);
         let new = first_new..self.loaded.len();
-        if self.search_path.musl.is_none() {
-            failures.extend(new.clone().flat_map(|index| self.missing_versions(index)));
-        }
+        self.check_versions(first_new, &mut failures);
         // A missing library or version would only be repeated by its symbols.
         let mut scope = opened.map(|index| self.scope(index)).unwrap_or_default();
         let is_whole =
@@ -153,6 +154,24 @@ impl<'a> Linker<'a> {
         }
         failures.truncate(MOST_FAILURES);
         (opened, failures)
+    }
+
+    /// The libraries and versions that a program lacks, so that it does not start. The linker must
+    /// be a new one.
+    pub fn start(&mut self, name: &str, file: OverlayFile, elf: SharedLibrary) -> Vec<LoadFailure> {
+        // A program's `$ORIGIN` is the directory of its real path.
+        let (name, found_at, elf) = (name.into(), file.path.clone(), Rc::new(elf));
+        self.loaded.push(Loaded { name, found_at, file, elf, parent: None, needs: Vec::new() });
+        let mut failures = Vec::new();
+        self.load_dependencies(0, &mut failures);
+        self.check_versions(0, &mut failures);
+        failures.truncate(MOST_FAILURES);
+        failures
+    }
+
+    /// The paths at which a program's `dlopen` looks for a library, in order.
+    pub fn paths_tried(&self, name: &str) -> Vec<String> {
+        self.candidates(name, None).into_iter().map(|(path, _)| path).collect()
     }
 
     /// A library and all that it needs, in the order in which symbols are looked up.
@@ -181,8 +200,14 @@ impl<'a> Linker<'a> {
         opener: Option<usize>,
         failures: &mut Vec<LoadFailure>,
     ) -> Option<usize> {
-        let mut next = self.loaded.len();
+        let first_new = self.loaded.len();
         let opened = self.load(name, opener, failures);
+        self.load_dependencies(first_new, failures);
+        opened
+    }
+
+    /// Loads what the libraries from `next` on need, breadth first.
+    fn load_dependencies(&mut self, mut next: usize, failures: &mut Vec<LoadFailure>) {
         while next < self.loaded.len() {
             for name in &self.loaded[next].elf.clone().needed {
                 if failures.len() >= MOST_FAILURES {
@@ -194,7 +219,6 @@ impl<'a> Linker<'a> {
             }
             next += 1;
         }
-        opened
     }
 
     fn load(
@@ -348,6 +372,15 @@ impl<'a> Linker<'a> {
             path = format!("{origin}{rest}");
         }
         if path.starts_with('/') { Some(path) } else { None }
+    }
+
+    /// Checks the libraries from `first` on. musl does not look at versions.
+    fn check_versions(&self, first: usize, failures: &mut Vec<LoadFailure>) {
+        if self.search_path.musl.is_none() {
+            for index in first..self.loaded.len() {
+                failures.extend(self.missing_versions(index));
+            }
+        }
     }
 
     fn missing_versions(&self, index: usize) -> Vec<LoadFailure> {

@@ -8,12 +8,14 @@ use crate::probe::watch::ownership;
 use std::collections::BTreeSet;
 use std::fs::{File, Metadata};
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Linux follows no more links in one path.
 const MOST_LINKS: usize = 40;
 /// No directory of libraries is as large.
 const MOST_NAMES: usize = 100_000;
+/// How far a directory is searched for a name that is not UTF-8, since each such name costs a search.
+const MOST_NAMES_COMPARED: usize = 256;
 
 /// The layers, the uppermost first.
 pub struct Overlay {
@@ -79,6 +81,19 @@ pub fn is_within(path: &str, directory: &str) -> bool {
     path.strip_prefix(directory).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
+/// Names in the overlay are text, with a replacement character for bytes that are not UTF-8.
+fn entry_of(directory: &Path, name: &str) -> PathBuf {
+    if name.contains(char::REPLACEMENT_CHARACTER) {
+        for entry in directory.read_dir().into_iter().flatten().flatten().take(MOST_NAMES_COMPARED)
+        {
+            if entry.file_name().to_string_lossy() == name {
+                return entry.path();
+            }
+        }
+    }
+    directory.join(name)
+}
+
 impl Layer {
     /// The system on which the other layers are installed.
     pub fn root(source: PathBuf) -> Layer {
@@ -93,6 +108,11 @@ impl OverlayFile {
 
     pub fn is_link(&self) -> bool {
         self.copies.first().is_some_and(|copy| copy.metadata.is_symlink())
+    }
+
+    /// Where it lies on this machine.
+    pub fn source(&self) -> Option<&Path> {
+        Some(&self.copies.first()?.source)
     }
 
     pub fn size(&self) -> u64 {
@@ -238,7 +258,7 @@ impl Overlay {
             let source = match parent {
                 _ if layer.hidden.iter().any(|hidden| hidden == path) => continue,
                 _ if layer.mount == path => layer.source.clone(),
-                Some(parent) => parent.source.join(file_name(path)),
+                Some(parent) => entry_of(&parent.source, file_name(path)),
                 None => continue,
             };
             if let Ok(metadata) = source.symlink_metadata() {

@@ -89,7 +89,8 @@ impl PackageFault {
             }
             NotChecked => {
                 "The files do not show something: what a runtime that we do not know opens later, \
-                or whether an image is complete when it is laid over another system."
+                what a directory holds that we may not read, or whether an image is complete when it \
+                is laid over another system."
             }
         }
     }

@@ -7,8 +7,10 @@ use crate::knowledge::libraries::file_name;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// The directories at the top in which packages install.
-const SYSTEM_DIRECTORIES: [&str; 18] = [
+/// The directories at the top in which packages install. The dynamic linker replaces `$LIB` by one.
+const SYSTEM_DIRECTORIES: [&str; 20] = [
+    "$LIB",
+    "${LIB}",
     "app",
     "bin",
     "etc",
@@ -53,6 +55,8 @@ pub struct Installation {
     pub reader: LibraryReader,
     /// The libraries and the possible `.icd` files of the trees, the nearest to the top first.
     pub packaged: Vec<String>,
+    /// The directories of the trees that the user who runs the check may not list.
+    pub unreadable: Vec<String>,
     pub prefixes: Vec<Prefix>,
     /// The files that were given by themselves.
     pub single_icd_files: Vec<String>,
@@ -74,6 +78,7 @@ impl Installation {
         let mut installation = Installation {
             reader: LibraryReader::new(Overlay::new(Vec::new())),
             packaged: Vec::new(),
+            unreadable: Vec::new(),
             prefixes: Vec::new(),
             single_icd_files: Vec::new(),
             single_libraries: Vec::new(),
@@ -93,6 +98,11 @@ impl Installation {
             let build_directories = installation.build_directories();
             layers[0].hidden.extend(build_directories);
         }
+        // A file that lies in one of the trees is checked at its place there.
+        let staging = &installation.staging_directories;
+        installation
+            .single_icd_files
+            .retain(|file| !staging.iter().any(|tree| is_within(file, tree)));
         // A later tree is installed over an earlier one.
         layers.reverse();
         installation.reader = LibraryReader::new(Overlay::new(layers));
@@ -177,7 +187,7 @@ impl Installation {
         let root = Overlay::new(vec![Layer::root(layers[0].source.clone())]);
         let source = match root.find(&place) {
             Ok(file) if source.starts_with(&layers[0].source) => {
-                layers[0].source.join(file.path.trim_start_matches('/'))
+                file.source().unwrap_or(&source).to_owned()
             }
             _ => path.canonicalize()?,
         };
@@ -210,7 +220,15 @@ impl Installation {
         };
         let walk = walkdir::WalkDir::new(source).into_iter().filter_entry(is_searched);
         let mut found = Vec::new();
-        for entry in walk.take(MOST_FILES).flatten().filter(|entry| !entry.file_type().is_dir()) {
+        for entry in walk.take(MOST_FILES) {
+            let entry = match entry {
+                Ok(entry) if entry.file_type().is_dir() => continue,
+                Ok(entry) => entry,
+                Err(error) => {
+                    self.unreadable.extend(error.path().map(inside));
+                    continue;
+                }
+            };
             let path = inside(entry.path());
             let name = file_name(&path).to_lowercase();
             if name.contains(".so")

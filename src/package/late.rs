@@ -9,6 +9,7 @@ use super::faults::{Findings, PackageFault};
 use super::installation::Installation;
 use super::registration::IN_EVERY_PROGRAM;
 use crate::finding::Severity;
+use crate::host::elf::SharedLibrary;
 use crate::host::linker::Linker;
 use crate::host::overlay::{OverlayFile, directory_of};
 use crate::knowledge::libraries::{RuntimeNeed, file_name, is_optional, needs_of, stem};
@@ -238,6 +239,10 @@ impl LateCheck<'_, '_> {
                     continue;
                 }
                 let Some(file) = self.usable_file(need, path) else { continue };
+                if need.is_run {
+                    self.check_program(file_name(path), file);
+                    continue;
+                }
                 for header in included_headers(&file).into_iter().take(MOST_FILES) {
                     if !patterns.contains(&header) {
                         patterns.push(header);
@@ -245,6 +250,18 @@ impl LateCheck<'_, '_> {
                 }
             }
             done += 1;
+        }
+    }
+
+    /// A program that the runtime runs needs libraries of its own, in a process of its own.
+    fn check_program(&mut self, name: &str, file: OverlayFile) {
+        // A script or a static program names no libraries.
+        let Ok(elf) = SharedLibrary::read_program(&file) else { return };
+        let mut process = Linker::new(&self.installation.reader, elf.architecture);
+        let driver = file_name(&self.linker.loaded[0].name);
+        for failure in process.start(name, file, elf) {
+            let need = format!("{driver} runs {name}, which needs {}", failure.name);
+            dependencies::report_as(&need, self.installation, &process, &failure, self.findings);
         }
     }
 

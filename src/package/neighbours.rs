@@ -82,5 +82,6 @@ fn check_api(driver: &Loaded, findings: &mut Findings) {
     );
     let mut finding = findings.add(Severity::Warning, PackageFault::ExportsOpenclApi, summary);
     finding.evidence(&format!("It leaves {} to the dynamic linker", names(driver, &replaced)));
+    finding.evidence("A program that is linked with the loader hangs or crashes when it calls one");
     finding.fix("Link it with -Wl,-Bsymbolic, or export only the entry points of cl_khr_icd");
 }

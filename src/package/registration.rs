@@ -6,7 +6,7 @@ use super::prefix::{LARGEST_LOADER, PrefixMaker};
 use crate::finding::Severity;
 use crate::host::architecture::Architecture;
 use crate::host::linker::Linker;
-use crate::host::overlay::directory_of;
+use crate::host::overlay::{directory_of, is_within};
 use crate::host::registrations::{is_set_aside, meant_name, text_defect};
 use crate::knowledge::libraries::{file_name, stem};
 use crate::knowledge::runtime::Runtime;
@@ -107,7 +107,7 @@ struct RegistrationReader<'a> {
     is_ocl_icd: bool,
     /// Those that a loader reads.
     directories: Vec<String>,
-    /// The `.icd` files so far, by their paths without links.
+    /// The `.icd` files so far, by their paths without links, and the directories that may hide some.
     files_seen: Vec<String>,
     drivers: Vec<NamedDriver>,
 }
@@ -126,11 +126,17 @@ impl RegistrationReader<'_> {
                 return Err(format!("{directory} registers more than {MOST_DRIVERS} drivers"));
             }
         }
-        let Ok(found) = files.find(directory) else { return Ok(()) };
-        let unlistable = if found.lets_others(4) { None } else { Some(found.path) };
-        if let (Some(closed), true) =
-            (found.closed.or(unlistable), self.files_seen.len() > count_before)
-        {
+        let mut closed = None;
+        if self.files_seen.len() == count_before {
+            // What we may not list ourselves is not thereby empty.
+            let mut unreadable = self.installation.unreadable.iter();
+            closed = unreadable.find(|above| is_within(directory, above)).cloned();
+            self.files_seen.extend(closed.clone());
+        } else if let Ok(found) = files.find(directory) {
+            let unlistable = if found.lets_others(4) { None } else { Some(found.path) };
+            closed = found.closed.or(unlistable);
+        }
+        if let Some(closed) = closed {
             let summary = format!("An ordinary user's program cannot read {directory}");
             let mut finding = self.findings.error(PackageFault::IcdFileNotRead, summary);
             finding.fix(&format!("Install {closed} with mode 755"));

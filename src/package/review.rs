@@ -37,6 +37,14 @@ impl PackageReview {
             let mut finding = findings.add(Severity::Note, PackageFault::NotChecked, summary);
             finding.fix("To check it alone, give it as --root too");
         }
+        // A whole system always has directories that only root may read.
+        if !installation.is_whole_system {
+            for directory in &installation.unreadable {
+                let summary = "Some directories could not be read".into();
+                let mut finding = findings.add(Severity::Note, PackageFault::NotChecked, summary);
+                finding.evidence(directory).fix("Run the check as the owner of the trees");
+            }
+        }
         let version = env!("CARGO_PKG_VERSION");
         Ok(PackageReview { format: FORMAT, version, drivers, findings: findings.into_sorted() })
     }

@@ -1,7 +1,10 @@
 //! Bad input, and the options for CI.
 
 use super::tree::*;
-use crate::support::{clinfo, junit, run};
+use crate::support::{clinfo, junit, run, tools};
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
 use std::process::Command;
 
 #[test]
@@ -93,4 +96,42 @@ fn the_options_for_ci_work_as_in_lint() {
         .expect_status(1)
         .complains("no-loader no longer fires");
     clinfo(&["explain", "build-path"]).expect_status(0).prints("(package finding)");
+}
+
+#[test]
+fn a_name_that_is_not_utf_8_is_read() {
+    let tree = Tree::with_driver("", &[]);
+    let odd = tree.path(ICD).with_file_name(OsStr::from_bytes(b"\xfe.icd"));
+    std::fs::rename(tree.path(ICD), odd).unwrap();
+    tree.passes();
+}
+
+#[test]
+fn a_file_that_is_given_beside_its_tree_counts_once() {
+    let tree = Tree::with_driver("", &[]);
+    tree.check(&["--strict", tree.path(ICD).to_str().unwrap()]).expect_status(0);
+}
+
+#[test]
+fn a_registration_may_start_with_the_linkers_name_for_its_directory() {
+    let tree = Tree::new();
+    tree.library(&format!("{}/libmy.so.1", system_libraries()), ENTRY_POINTS, &[]);
+    tree.write(ICD, "/$LIB/libmy.so.1").passes();
+}
+
+#[test]
+fn a_directory_that_we_may_not_read_is_not_taken_for_empty() {
+    let tree = Tree::with_driver("", &[]);
+    // Without these capabilities, modes hold for root too.
+    let mut command = Command::new(tools::installed("/usr/bin/setpriv", "util-linux"));
+    if tree.path("/").metadata().unwrap().uid() == 0 {
+        let dropped = "-dac_override,-dac_read_search";
+        command.args(["--bounding-set", dropped, "--inh-caps", dropped]);
+    }
+    tree.chmod("/etc/OpenCL", 0);
+    let checked =
+        run(command.args([env!("CARGO_BIN_EXE_clinfo"), "package", "--json", tree.top()]));
+    tree.chmod("/etc/OpenCL", 0o755);
+    assert_eq!(faults(&checked), ["error icd-file-not-read"]);
+    checked.prints("Some directories could not be read");
 }

@@ -1,8 +1,9 @@
 //! What real runtimes open late. A file of the tree hides this machine's, so a dangling link takes one away.
 
 use super::tree::*;
-use crate::support::clinfo;
+use crate::support::{clinfo, run};
 use std::path::Path;
+use std::process::Command;
 
 fn installed(pattern: &str) -> Vec<String> {
     let paths = glob::glob(pattern).unwrap().map(|path| path.unwrap().display().to_string());
@@ -99,4 +100,40 @@ fn nvidias_and_rocms_libraries_are_those_that_the_driver_names() {
         tree.has("error dependency-not-found", late);
         tree.library(&format!("/usr/lib/{late}"), "", &[]).passes();
     }
+}
+
+#[test]
+fn pocls_linker_needs_its_own_libraries() {
+    let tree = registering("pocl");
+    tree.library("/libbfd-gone.so", "", &[]).write("/main.c", "int main(void) {}");
+    for kind in ["-pie", "-no-pie"] {
+        let mut gcc = Command::new("gcc");
+        gcc.args([kind, "-Wl,--no-as-needed", "-o"]).arg(tree.place("/usr/bin/ld"));
+        run(gcc.args([tree.path("/main.c"), tree.path("/libbfd-gone.so")])).ok();
+        tree.chmod("/usr/bin/ld", 0o755)
+            .has("error dependency-not-found", "runs ld, which needs libbfd-gone.so");
+    }
+}
+
+#[test]
+fn each_of_clovers_drivers_needs_its_own_files_of_libclc() {
+    let tree = Tree::new();
+    let code =
+        format!("{ENTRY_POINTS} const char *late[] = {{ \"/opt/clc/\", \"/opt/gallium-pipe\" }};");
+    tree.library("/usr/lib/libMesaOpenCL.so.1", &code, &[]).write(ICD, "libMesaOpenCL.so.1");
+    tree.link("/opt/clc/cedar-r600--.bc", &installed("/usr/share/pocl/kernel-*.bc")[0]);
+    tree.library("/opt/gallium-pipe/pipe_r600.so", "", &[]).passes();
+    tree.library("/opt/gallium-pipe/pipe_radeonsi.so", "", &[])
+        .has("error dependency-not-found", "amdgcn");
+}
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn any_one_of_pocls_variants_shows_that_all_are_needed() {
+    let tree = Tree::new();
+    tree.library("/opt/lib/libpocl.so.2", ENTRY_POINTS, &[]).write(ICD, "/opt/lib/libpocl.so.2");
+    let bitcode = installed("/usr/share/pocl/kernel-*.bc").remove(0);
+    tree.link("/opt/share/pocl/kernel-x86_64-linux-haswell.bc", &bitcode).passes();
+    tree.link("/opt/share/pocl/kernel-x86_64-linux-avx512.bc", &bitcode)
+        .has("error dependency-not-found", "sse2");
 }

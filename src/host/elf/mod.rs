@@ -17,7 +17,7 @@ const LARGEST_TABLE: u64 = 64 << 20;
 /// A longer name is cut, so that names which overlap cannot cost more than the table does.
 const LONGEST_NAME: usize = 4096;
 
-/// A shared library that the dynamic linker would map.
+/// A shared library, or a program, that the dynamic linker would map.
 pub struct SharedLibrary {
     pub architecture: Architecture,
     pub soname: Option<String>,
@@ -30,6 +30,7 @@ pub struct SharedLibrary {
     /// It was linked with `-Bsymbolic`, so it prefers its own symbols.
     pub is_symbolic: bool,
     pub has_executable_stack: bool,
+    is_program: bool,
     pub defined_versions: Vec<SymbolVersion>,
     pub needed_versions: Vec<SymbolVersion>,
     /// The dynamic string table.
@@ -88,6 +89,15 @@ fn until_zero(bytes: &[u8]) -> &[u8] {
 impl SharedLibrary {
     /// The error goes on from the file's name, as "is no ELF file" does.
     pub fn read(file: &OverlayFile) -> Result<SharedLibrary, String> {
+        let library = SharedLibrary::read_program(file)?;
+        if library.is_program {
+            return Err("is a program, not a shared library".into());
+        }
+        Ok(library)
+    }
+
+    /// As `read`, but it takes a dynamically linked program too.
+    pub fn read_program(file: &OverlayFile) -> Result<SharedLibrary, String> {
         let opened = file.open().map_err(|error| format!("cannot be read: {error}"))?;
         parse::library(&opened, file.size())
     }

@@ -55,8 +55,7 @@ fn parse<Header: FileHeader<Endian = Endianness>>(
     let header = Header::parse(header).map_err(|_| damaged("its ELF header is not valid"))?;
     let endian = header.endian().map_err(|_| damaged("its ELF header is not valid"))?;
     match header.e_type(endian) {
-        elf::ET_DYN => {}
-        elf::ET_EXEC => return Err("is a program, not a shared library".into()),
+        elf::ET_DYN | elf::ET_EXEC => {}
         elf::ET_REL => return Err("is an object file, not a shared library".into()),
         _ => return Err("is not a shared library".into()),
     }
@@ -107,6 +106,7 @@ fn parse<Header: FileHeader<Endian = Endianness>>(
         is_little_endian: endian.is_little_endian(),
     };
     let mut library = mapped.library(architecture)?;
+    library.is_program |= header.e_type(endian) == elf::ET_EXEC;
     library.has_executable_stack = has_executable_stack;
     library.constants = rodata(file, header, endian).map_or(constants, |section| vec![section]);
 
@@ -218,9 +218,6 @@ impl MappedFile<'_> {
     /// All but the symbols, and what the program headers say.
     fn library(&self, architecture: Architecture) -> Result<SharedLibrary, String> {
         let has_flag = |tag, flag: u32| self.value(tag).unwrap_or(0) & u64::from(flag) != 0;
-        if has_flag(elf::DT_FLAGS_1, elf::DF_1_PIE) {
-            return Err("is a program, not a shared library".into());
-        }
         if has_flag(elf::DT_FLAGS_1, elf::DF_1_NOOPEN) {
             return Err("was linked with -z nodlopen, so dlopen refuses it".into());
         }
@@ -244,6 +241,7 @@ impl MappedFile<'_> {
             skips_default_directories: has_flag(elf::DT_FLAGS_1, elf::DF_1_NODEFLIB),
             is_symbolic: self.value(elf::DT_SYMBOLIC).is_some()
                 || has_flag(elf::DT_FLAGS, elf::DF_SYMBOLIC),
+            is_program: has_flag(elf::DT_FLAGS_1, elf::DF_1_PIE),
             has_executable_stack: false,
             defined_versions: self.defined_versions(&strings)?,
             needed_versions: self.needed_versions(&strings)?,
