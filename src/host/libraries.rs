@@ -1,6 +1,7 @@
 //! Where shared libraries are.
 
 use super::architecture::Architecture;
+use super::linker::{LibraryReader, Linker};
 use super::overlay::{Layer, Overlay};
 use super::search_path::SearchPath;
 use super::sysroot::{Sysroot, entries, file_name, variable};
@@ -16,7 +17,9 @@ use std::path::{Path, PathBuf};
 const TELLING: [&str; 8] =
     ["-linux-", "nvidia", "mali", "opencl", "rocm", "amdgpu", "vivante", "pvr"];
 
+/// The directories of a host that hold libraries.
 pub struct Libraries {
+    root: PathBuf,
     /// What the dynamic linker searches, in its order.
     pub searched: Vec<PathBuf>,
     /// Those, and then the other places where a driver may be, each with its entries.
@@ -41,8 +44,7 @@ pub fn matching(root: &Sysroot, pattern: &str) -> Vec<PathBuf> {
 
 impl Libraries {
     pub fn read(root: &Sysroot) -> Libraries {
-        let path = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
-        let mut searched: Vec<_> = std::env::split_paths(&path).collect();
+        let mut searched = library_path();
         let system = Overlay::new(vec![Layer::root(root.0.clone())]);
         let search_path = SearchPath::read(&system, Architecture::native());
         for directory in search_path.directories() {
@@ -72,6 +74,7 @@ impl Libraries {
         likely.extend(variable("CONDA_PREFIX").map(|prefix| Path::new(&prefix).join("lib")));
         let with_entries = |directory: PathBuf| (directory.clone(), entries(&directory));
         Libraries {
+            root: root.0.clone(),
             searched: distinct(searched),
             likely: distinct(likely).into_iter().map(with_entries).collect(),
         }
@@ -79,7 +82,14 @@ impl Libraries {
 
     /// Every file of this name that the dynamic linker could find.
     pub fn on_search_path(&self, name: &str) -> Vec<PathBuf> {
-        distinct(self.searched.iter().map(|directory| directory.join(name)))
+        let mut paths: Vec<_> =
+            library_path().iter().map(|directory| directory.join(name)).collect();
+        let reader = LibraryReader::new(Overlay::new(vec![Layer::root(self.root.clone())]));
+        for path in Linker::new(&reader, Architecture::native()).paths_tried(name) {
+            paths.push(self.root.join(path.trim_start_matches('/')));
+        }
+        paths.retain(|path| is_of_our_word_size(path));
+        distinct(paths)
     }
 
     /// Every file of this name in a likely place.
@@ -118,6 +128,10 @@ impl Libraries {
         let beside = || by_stem(&entries(missing.parent()?), stem);
         { same_name }.find(|path| path.is_file()).or_else(beside).or_else(|| self.by_stem(stem))
     }
+}
+
+fn library_path() -> Vec<PathBuf> {
+    std::env::split_paths(&std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default()).collect()
 }
 
 /// Whether it is a file, and not a library that only a program of the other word size can load.

@@ -126,3 +126,14 @@ fn wsl_and_android() {
         machine.doctor().finds(&[]);
     }
 }
+
+#[test]
+fn a_loader_of_the_other_word_size_is_not_a_second_one() {
+    let machine = Machine::working(Loader::Nvidia);
+    let other_class = if usize::BITS == 64 { '\x01' } else { '\x02' };
+    machine.file("/etc/ld.so.conf", "/opt/other\n");
+    machine.file("/opt/other/libOpenCL.so.1", "");
+    machine.doctor().says("several-loaders", "other/libOpenCL.so.1");
+    machine.file("/opt/other/libOpenCL.so.1", &format!("\x7fELF{other_class}"));
+    assert!(!machine.run(&[]).stdout.contains("several-loaders"));
+}
