@@ -1,7 +1,8 @@
 //! Where shared libraries are.
 
 use super::architecture::Architecture;
-use super::linker::{LibraryReader, Linker};
+use super::library_reader::LibraryReader;
+use super::linker::Linker;
 use super::overlay::{Layer, Overlay};
 use super::search_path::SearchPath;
 use super::sysroot::{Sysroot, entries, file_name, variable};

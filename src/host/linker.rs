@@ -5,13 +5,11 @@
 
 use super::architecture::Architecture;
 use super::elf::SharedLibrary;
-use super::overlay::{Overlay, OverlayFile, PathError, directory_of};
+use super::library_reader::LibraryReader;
+use super::overlay::{OverlayFile, PathError, directory_of};
 use super::search_path::{LinkerCache, SearchPath};
-use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-/// The most that is kept of all libraries' tables. Those of Mesa and LLVM take 12 MB.
-const MOST_BYTES: usize = 256 << 20;
 /// No real driver comes near these, and they bound the work on a damaged one.
 const MOST_LIBRARIES: usize = 500;
 const MOST_FAILURES: usize = 50;
@@ -20,17 +18,6 @@ const MOST_DIRECTORIES: usize = 128;
 /// musl is one library, which answers to these names too.
 const PARTS_OF_MUSL: [&str; 7] =
     ["libc.", "libpthread.", "librt.", "libm.", "libdl.", "libutil.", "libxnet."];
-
-/// A library, or words that go on from the name of its file and say why it is none.
-type ReadLibrary = Result<Rc<SharedLibrary>, String>;
-
-/// The files of a system, with the libraries that have been read from them.
-pub struct LibraryReader {
-    pub files: Overlay,
-    /// Sorted by path.
-    read: RefCell<Vec<(String, ReadLibrary)>>,
-    bytes_kept: Cell<usize>,
-}
 
 /// A library in a simulated process.
 pub struct Loaded {
@@ -87,31 +74,6 @@ pub struct Linker<'a> {
     pub loaded: Vec<Loaded>,
     cache: Option<LinkerCache>,
     is_cache_final: bool,
-}
-
-impl LibraryReader {
-    pub fn new(files: Overlay) -> LibraryReader {
-        LibraryReader { files, read: RefCell::default(), bytes_kept: Cell::new(0) }
-    }
-
-    pub fn library(&self, file: &OverlayFile) -> ReadLibrary {
-        let mut read = self.read.borrow_mut();
-        let position = match read.binary_search_by(|(path, _)| path.cmp(&file.path)) {
-            Ok(known) => return read[known].1.clone(),
-            Err(position) => position,
-        };
-        if self.bytes_kept.get() > MOST_BYTES {
-            return Err("was not read: the libraries before it have too many symbols".into());
-        }
-        let result = SharedLibrary::read(file).map(Rc::new);
-        self.bytes_kept.set(self.bytes_kept.get() + result.as_ref().map_or(0, |elf| elf.weight()));
-        read.insert(position, (file.path.clone(), result.clone()));
-        result
-    }
-
-    pub fn library_at(&self, path: &str) -> Option<Rc<SharedLibrary>> {
-        self.library(&self.files.find(path).ok()?).ok()
-    }
 }
 
 impl<'a> Linker<'a> {

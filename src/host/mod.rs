@@ -10,6 +10,7 @@ pub mod gpu;
 pub mod gpus;
 pub mod kernel;
 pub mod libraries;
+pub mod library_reader;
 pub mod linker;
 pub mod names;
 pub mod nodes;

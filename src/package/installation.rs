@@ -1,7 +1,7 @@
 //! Lays the paths that the user gave over the root, as if they had been installed.
 
 use super::prefix::Prefix;
-use crate::host::linker::LibraryReader;
+use crate::host::library_reader::LibraryReader;
 use crate::host::overlay::{Layer, Overlay, directory_of, is_within};
 use crate::knowledge::libraries::file_name;
 use std::io::Read;
