@@ -5,12 +5,11 @@ use super::library_reader::LibraryReader;
 use super::linker::Linker;
 use super::overlay::{Layer, Overlay};
 use super::search_path::SearchPath;
+use super::symbols::word_size;
 use super::sysroot::{Sysroot, entries, file_name, variable};
 use crate::knowledge::libraries::stem;
 use crate::knowledge::runtime::library_directories;
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// A directory in `/usr/lib` or in one of its architectures may hold drivers if its name has one of
@@ -137,11 +136,7 @@ fn library_path() -> Vec<PathBuf> {
 
 /// Whether it is a file, and not a library that only a program of the other word size can load.
 fn is_of_our_word_size(path: &Path) -> bool {
-    let (mut start, other_class) = ([0; 5], if usize::BITS == 64 { 1 } else { 2 });
-    path.is_file() && {
-        let _ = File::open(path).and_then(|mut file| file.read_exact(&mut start));
-        start != [0x7f, b'E', b'L', b'F', other_class]
-    }
+    path.is_file() && word_size(path).is_none_or(|size| size == size_of::<usize>())
 }
 
 fn by_stem(files: &[PathBuf], stem: &str) -> Option<PathBuf> {

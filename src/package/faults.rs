@@ -164,9 +164,10 @@ impl Findings {
     pub fn into_sorted(mut self) -> Vec<Finding> {
         let mut sorted = Vec::new();
         for severity in Severity::ALL {
-            let (these, rest) = self.0.into_iter().partition(|(_, it)| it.severity == severity);
+            let (these, rest): (Vec<_>, _) =
+                self.0.into_iter().partition(|(_, finding)| finding.severity == severity);
             self.0 = rest;
-            sorted.extend(Vec::into_iter(these).map(|(_, finding)| finding));
+            sorted.extend(these.into_iter().map(|(_, finding)| finding));
         }
         sorted
     }

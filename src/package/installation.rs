@@ -88,13 +88,15 @@ impl Installation {
             staging_directories: Vec::new(),
         };
         for path in paths {
-            let added = match path.is_dir() {
-                true => installation.add_tree(path, &mut layers),
-                false => installation.add_file(path, &mut layers),
+            let added = if path.is_dir() {
+                installation.add_tree(path, &mut layers)
+            } else {
+                installation.add_file(path, &mut layers)
             };
             added.map_err(|error| format!("{}: {error}", path.display()))?;
         }
-        if layers[0].source.parent().is_none() && !layers[0].is_packaged {
+        let is_over_this_machine = layers[0].source.parent().is_none() && !layers[0].is_packaged;
+        if is_over_this_machine {
             let build_directories = installation.build_directories();
             layers[0].hidden.extend(build_directories);
         }

@@ -134,6 +134,9 @@ fn a_loader_of_the_other_word_size_is_not_a_second_one() {
     machine.file("/etc/ld.so.conf", "/opt/other\n");
     machine.file("/opt/other/libOpenCL.so.1", "");
     machine.doctor().says("several-loaders", "other/libOpenCL.so.1");
-    machine.file("/opt/other/libOpenCL.so.1", &format!("\x7fELF{other_class}"));
+    machine.file(
+        "/opt/other/libOpenCL.so.1",
+        &format!("\x7fELF{other_class} and the rest of a header"),
+    );
     assert!(!machine.run(&[]).stdout.contains("several-loaders"));
 }

@@ -120,7 +120,7 @@ fn each_of_clovers_drivers_needs_its_own_files_of_libclc() {
     let tree = Tree::new();
     let code =
         format!("{ENTRY_POINTS} const char *late[] = {{ \"/opt/clc/\", \"/opt/gallium-pipe\" }};");
-    tree.library("/usr/lib/libMesaOpenCL.so.1", &code, &[]).write(ICD, "libMesaOpenCL.so.1");
+    tree.library("/opt/libMesaOpenCL.so.1", &code, &[]).write(ICD, "/opt/libMesaOpenCL.so.1");
     tree.link("/opt/clc/cedar-r600--.bc", &installed("/usr/share/pocl/kernel-*.bc")[0]);
     tree.library("/opt/gallium-pipe/pipe_r600.so", "", &[]).passes();
     tree.library("/opt/gallium-pipe/pipe_radeonsi.so", "", &[])
