@@ -1,7 +1,8 @@
 //! `--pid`, on processes that the tests start.
 
 use super::site::{Answer, Site, Started, require_root};
-use crate::support::tools;
+use crate::support::{data, tools};
+use serde_json::{Value, json};
 
 const AS_NOBODY: &str = "setpriv --reuid 65534 --regid 65533 --groups 65532";
 
@@ -9,7 +10,7 @@ fn doctor(site: &Site, process: &Started) -> Answer {
     Answer::of(site.shell(&format!("SECRET=ours $doctor --json --pid {}", process.0.id())))
 }
 
-/// Makes `spy.so`, which notes who loads it, and whether they have doctor's secret.
+/// Makes `spy.so`, which notes who loads it, and whether they have doctor's secret and a home.
 fn make_spy(site: &Site) {
     let source = r#"
         #include <stdio.h>
@@ -19,7 +20,8 @@ fn make_spy(site: &Site) {
             gid_t groups[4] = {0};
             int count = getgroups(4, groups);
             FILE *log = fopen(LOG, "a");
-            fprintf(log, "%d %d %d %d:%d %d\n", getuid(), geteuid(), getgid(), count, groups[0], !!getenv("SECRET"));
+            fprintf(log, "%d %d %d %d:%d %d %d\n", getuid(), geteuid(), getgid(), count, groups[0],
+                    !!getenv("SECRET"), !!getenv("HOME"));
             fclose(log);
         }"#;
     site.write("spy.c", source);
@@ -58,10 +60,10 @@ fn root_runs_a_users_libraries_only_as_that_user() {
         site.path("shared/its")
     );
     let (process, _) = site.start(&format!("{AS_NOBODY} env {variables} ./linked stay"));
-    doctor(&site, &process).says("POCL_DEVICES=none");
+    doctor(&site, &process).says("POCL_DEVICES=none").has_only_error("program-variable");
     let log = spys_log(&site);
     assert!(
-        log.len() > 1 && log.iter().all(|line| line == "65534 65534 65533 1:65532 0"),
+        log.len() > 1 && log.iter().all(|line| line == "65534 65534 65533 1:65532 0 1"),
         "{log:?}"
     );
 }
@@ -106,4 +108,22 @@ fn a_user_is_told_what_cannot_be_read_of_anothers_process() {
     let answer = Answer::of(run);
     assert_eq!(answer.says("may not read its variables").devices(), None);
     assert_eq!(answer.ids("warning"), ["program-not-fully-seen"]);
+}
+
+/// The facts are a real GPU's, with the node's mode and the view that another user's process has.
+#[test]
+fn a_nodes_mode_may_keep_anothers_process_out() {
+    let saved = std::fs::read(data("doctor/saved/format-1-h100-healthy.json")).unwrap();
+    let mut saved: Value = serde_json::from_slice(&saved).unwrap();
+    saved["case"]["facts"]["view"] = json!({
+        "kind": "process", "name": "service", "other_user": 123, "closed_nodes": ["/dev/nvidiactl"]
+    });
+    let node = saved.pointer_mut("/case/system/host/nodes/~1dev~1nvidiactl").unwrap();
+    (node["mode"], node["group"], node["group_name"]) = (0o660.into(), 44.into(), "video".into());
+    let site = Site::new();
+    site.write("facts.json", &saved.to_string());
+    let answer =
+        Answer::of(site.shell(&format!("{} doctor --json --load facts.json", tools::OURS)));
+    answer.says("The mode of /dev/nvidiactl keeps it out").says("usermod -aG video");
+    assert_eq!(answer.says("id -un 123").ids("warning"), ["program-user"]);
 }

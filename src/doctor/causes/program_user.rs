@@ -33,7 +33,7 @@ fn find(case: &Case) -> Option<Claim> {
     if is_proved {
         // The findings in its view say what this user is refused.
         claim.relevance = Relevance::Symptom;
-        claim.add_evidence("Our workers get as little as that user, even with clinfo's loader, variables and limits");
+        claim.add_evidence("Our workers get as little as that user, even with clinfo's loader, limits and variables but HOME");
         claim.add_advice("Mend what the other findings name, or run it as clinfo's user");
         return Some(claim);
     }

@@ -61,6 +61,10 @@ fn in_variables(its: &Variables, ours: &Variables, is_other_user: bool) -> Vec<P
     let mut all = Vec::new();
     let only_ours = ours.keys().filter(|name| !its.contains_key(*name));
     for name in its.keys().chain(only_ours).filter(|name| is_plain_name(name)) {
+        // Another user cannot use our home, and drivers that have none fail in new ways.
+        if is_other_user && name == "HOME" {
+            continue;
+        }
         let (its, mut ours) = (its.get(name).cloned(), ours.get(name).cloned());
         // Another user's code must not learn our secrets, and has no use for our directories.
         if is_other_user
