@@ -141,3 +141,42 @@ fn with_no_device_for_either_the_diagnosis_is_the_ordinary_one() {
     answer.says("gets just what clinfo gets: no working device");
     assert_eq!((answer.run.status, answer.ids("error")), (1, ordinary.ids("error")));
 }
+
+#[test]
+fn registrations_that_a_launcher_deletes_afterwards_are_no_fault() {
+    let site = Site::new();
+    site.launcher(
+        "mkdir own && trap 'rm -r own' EXIT && cp vendors/* own\n\
+         [ -z \"$1\" ] || echo \"$1\" > own/pocl.icd\n\
+         OCL_ICD_VENDORS=$PWD/own ./linked",
+    );
+    site.shell("./launch").expect_status(0);
+    let answer = site.doctor("./launch");
+    answer.says("own/pocl.icd, which has been deleted");
+    assert_eq!((answer.run.status, answer.devices()), (0, None), "{}", answer.run.stdout);
+
+    // No trial can show why, but it was seen to load no driver.
+    site.fails("./launch libgone.so", "program-gets-less").says("It did not load libpocl");
+}
+
+#[test]
+fn a_program_may_look_for_registrations_before_it_has_a_loader() {
+    let site = Site::new();
+    site.write(
+        "app.py",
+        "import ctypes, os\n\
+         os.path.exists('/etc/OpenCL/vendors')\n\
+         loader = ctypes.CDLL('libOpenCL.so.1')\n\
+         os.environ['OCL_ICD_VENDORS'] = 'empty'\n\
+         exit(loader.clGetPlatformIDs(0, None, ctypes.byref(ctypes.c_uint())) != 0)\n",
+    );
+    site.fails("/usr/bin/python3 app.py", "program-variable").says("OCL_ICD_VENDORS=empty");
+}
+
+#[test]
+fn a_loader_is_named_without_the_detours_of_an_rpath() {
+    let site = Site::new();
+    site.write("lib/libOpenCL.so", "INPUT(-lOpenCL)");
+    let answer = site.fails("./opens empty/../lib/libOpenCL.so", "program-opens-no-loader");
+    assert_eq!(answer.json["program"]["loader"], site.path("lib/libOpenCL.so"));
+}

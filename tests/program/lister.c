@@ -3,6 +3,7 @@
      NAME=VALUE  sets a variable, and -NAME removes one
      thread      counts in a thread, and child in a child process
      late        sets OCL_ICD_VENDORS once it is too late
+     busy        makes many system calls afterwards, and says whether the last still stop it
      stay        waits for a signal afterwards */
 #include <dlfcn.h>
 #include <pthread.h>
@@ -10,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -31,6 +33,14 @@ static void *count(void *unused) {
     printf("the program has %u\n", total);
     fflush(stdout);
     return unused;
+}
+
+static long stops_in(int calls) {
+    struct rusage before, after;
+    getrusage(RUSAGE_SELF, &before);
+    while (calls--) getppid();
+    getrusage(RUSAGE_SELF, &after);
+    return after.ru_nvcsw - before.ru_nvcsw;
 }
 
 int main(int argc, char **argv) {
@@ -57,6 +67,10 @@ int main(int argc, char **argv) {
         count(NULL);
     }
     if (!strcmp(last, "late")) setenv("OCL_ICD_VENDORS", "/nonexistent", 1);
+    if (!strcmp(last, "busy")) {
+        stops_in(21000);
+        puts(stops_in(1000) < 1000 ? "it runs freely" : "it is stopped");
+    }
     if (!strcmp(last, "stay")) pause();
     return total == 0;
 }

@@ -91,3 +91,21 @@ fn a_setuid_helper_keeps_its_privileges() {
         format!("{as_nobody} ./clinfo doctor --json --timeout 120 --sysroot root -- ./launch");
     assert_eq!(Answer::of(site.shell(&line).expect_status(0)).devices(), Some(1));
 }
+
+#[test]
+fn a_long_job_runs_freely_once_it_has_its_drivers() {
+    let site = Site::new();
+    site.works("./linked busy").says("gets just what").run.complains("it runs freely");
+    site.launcher("./linked busy && POCL_DEVICES=none ./linked");
+    site.fails("./launch", "program-variable");
+}
+
+#[test]
+fn a_leak_check_works_at_the_end_of_a_long_job() {
+    let site = Site::new();
+    site.shell("cc -fsanitize=leak -o checked lister.c -lOpenCL").expect_status(0);
+    // A driver's own leaks would change the status.
+    let answer = site.doctor("env LSAN_OPTIONS=exitcode=0 ./checked busy");
+    answer.says("ended with status 0").run.complains("it is stopped");
+    assert!(!answer.run.stderr.contains("fatal error"), "{}", answer.run.stderr);
+}

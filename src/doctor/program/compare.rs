@@ -205,6 +205,12 @@ impl Comparison<'_> {
         if view.viewer == Viewer::Process && sighting.is_confined_root {
             return Err("It runs as root with fewer rights than our workers would have. Nothing of its was loaded".into());
         }
+        if let Some(file) = sighting.deleted_file() {
+            return Err(format!(
+                "It used {}, which has been deleted since. Try --pid while it runs",
+                lossless(file)
+            ));
+        }
         if view.is_sandboxed {
             let mut basics = sighting.mapped.iter().filter(|file| is_c_library(file));
             let is_ours = |file: &Path| file_identity(file) == file_identity(&sighting.reach(file));

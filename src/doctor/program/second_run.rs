@@ -78,7 +78,7 @@ impl Surroundings {
     pub fn case(&self, root: &Sysroot, probe: &Probe, depth: Depth) -> Result<Case> {
         let request = json!({
             "diagnoses": depth == Depth::Diagnosis,
-        "runs_kernel": depth == Depth::Kernel,
+            "runs_kernel": depth == Depth::Kernel,
             "loader": self.loader,
             "libraries": self.libraries,
             "limits": self.limits,

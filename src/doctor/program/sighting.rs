@@ -9,7 +9,7 @@ use crate::knowledge::runtime::Runtime;
 use crate::probe::follow::{Credentials, descriptor_path, file_identity};
 use crate::probe::registry::LoaderRules;
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 /// The dynamic linker reads these once, when the process starts.
 const READ_AT_START: [&str; 2] = ["LD_", "GLIBC_TUNABLES"];
@@ -42,6 +42,8 @@ pub struct Sighting {
     pub mapped: Vec<PathBuf>,
     /// Where it looked for a loader and found none.
     pub sought: Vec<PathBuf>,
+    /// The `.icd` files that it found.
+    pub registrations: Vec<PathBuf>,
     /// The device nodes that it failed to open.
     pub failed_nodes: Vec<PathBuf>,
     /// Whether it looked for drivers. `None` if it was not traced.
@@ -71,7 +73,14 @@ impl KeptFile {
         if !reached_by.is_file() {
             return None;
         }
-        Some(KeptFile { path: path.into(), file: File::open(reached_by).ok()? })
+        let mut kept = KeptFile { path: path.into(), file: File::open(reached_by).ok()? };
+        // A path through a library's RPATH climbs with `..`, which is hard to read in a command.
+        if path.components().any(|part| part == Component::ParentDir) && kept.is_in_place() {
+            if let Some(Ok(directory)) = path.parent().map(Path::canonicalize) {
+                kept.path = directory.join(path.file_name()?);
+            }
+        }
+        Some(kept)
     }
 
     /// Whether its path still leads to it, from here.
@@ -155,6 +164,10 @@ impl Sighting {
         push_new(&mut self.sought, loader);
     }
 
+    pub fn note_registration(&mut self, file: PathBuf) {
+        push_new(&mut self.registrations, file);
+    }
+
     /// The last call counts, since a driver may miss a node and then create it.
     pub fn note_node(&mut self, node: &Path, is_refused: bool) {
         self.failed_nodes.retain(|failed| failed != node);
@@ -187,6 +200,18 @@ impl Sighting {
 
     fn exports(&self, library: &Path, symbol: &str) -> bool {
         symbols::exports(&self.reach(library), symbol)
+    }
+
+    /// Whether any file whose code it has exports the symbol.
+    pub fn has_symbol(&self, symbol: &str) -> bool {
+        self.mapped.iter().any(|file| self.exports(file, symbol))
+    }
+
+    /// A registration or a driver that it used, and that has been deleted since.
+    pub fn deleted_file(&self) -> Option<&Path> {
+        let drivers = self.drivers.iter().map(Path::new);
+        let mut files = self.registrations.iter().map(PathBuf::as_path).chain(drivers);
+        files.find(|file| !self.reach(file).exists())
     }
 
     /// Works out which of its libraries are its loader, its drivers, and its own copies of the

@@ -14,6 +14,9 @@ use std::path::{Path, PathBuf};
 
 /// Each is diagnosed, which takes time, and holds files open until then.
 const MOST_SIGHTINGS: usize = 4;
+/// A process that has a driver is taken to be at work once it has made this many system calls without
+/// opening a library. Tracing them costs it under a second.
+const MOST_QUIET_CALLS: u32 = 20_000;
 /// These tell a loader where its drivers are.
 const DRIVER_VARIABLES: [&str; 3] = ["OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "OPENCL_VENDOR_PATH"];
 
@@ -44,6 +47,10 @@ struct Watched {
     has_new_library: bool,
     /// Code of its own has found a loader's file, as a compiler or a shell's pattern does.
     has_found_file: bool,
+    /// Its system calls since it opened a driver, or any library after that.
+    quiet_calls: u32,
+    /// A sanitizer's leak check traces the process at its end, so we must see that start and let go.
+    has_leak_check: bool,
 }
 
 impl<'a> Watcher<'a> {
@@ -125,6 +132,11 @@ impl Follower for Watcher<'_> {
         self.watched(process).uses_path(call);
     }
 
+    fn needs_calls(&mut self, process: u32) -> bool {
+        let watched = self.running.iter_mut().find(|watched| watched.id == process);
+        watched.is_none_or(Watched::needs_calls)
+    }
+
     fn ends(&mut self, process: u32) {
         let Some(mut watched) = self.take(process) else { return };
         if !watched.is_of_interest {
@@ -172,6 +184,8 @@ impl Watched {
             has_opened_driver: false,
             has_new_library: false,
             has_found_file: false,
+            quiet_calls: 0,
+            has_leak_check: false,
         }
     }
 
@@ -199,11 +213,29 @@ impl Watched {
         }
     }
 
+    fn needs_calls(&mut self) -> bool {
+        if !self.has_opened_driver || self.has_leak_check {
+            return true;
+        }
+        if self.quiet_calls == MOST_QUIET_CALLS {
+            return false;
+        }
+        self.quiet_calls += 1;
+        if self.quiet_calls == MOST_QUIET_CALLS {
+            self.sighting.note_mappings(&self.process);
+            self.has_leak_check = self.sighting.has_symbol("__lsan_do_leak_check");
+        }
+        true
+    }
+
     fn uses_path(&mut self, call: &PathCall) {
         let is_by_linker = self.linker.as_ref().is_some_and(|code| code.contains(&call.caller));
         if !self.has_opened_driver && self.is_search_for_drivers(&call.path) {
             self.sighting.has_asked = Some(true);
             self.look();
+        }
+        if self.has_loader && call.errno == 0 && file_name(&call.path).ends_with(".icd") {
+            self.sighting.note_registration(self.absolute(&call.path));
         }
         // Other errors are ordinary, as from asking a file where it links to.
         let is_refused = matches!(error_name(call.errno), Some("ENOENT" | "EACCES" | "EPERM"));
@@ -250,8 +282,11 @@ impl Watched {
         }
         self.sighting.note_opened(self.absolute(path));
         self.has_new_library = true;
+        self.quiet_calls = 0;
         let is_driver = Runtime::of_library(&lossless(path)).is_some();
         if self.sighting.has_asked == Some(true) {
+            // The program may have looked at the registrations itself, before it had a loader.
+            self.has_loader |= has_loaders_name(path);
             self.has_opened_driver |= is_driver;
         } else if is_driver || has_loaders_name(path) {
             self.has_loader = true;

@@ -19,6 +19,9 @@ pub trait Follower: Send {
     fn executes(&mut self, process: u32);
     /// A system call of the process named a file.
     fn uses_path(&mut self, process: u32, call: &PathCall);
+    /// The process starts a system call. If the answer is no, it runs on at full speed, and only its
+    /// children, its `exec` and its end are still seen.
+    fn needs_calls(&mut self, process: u32) -> bool;
     /// The process is ending, and still has its memory.
     fn ends(&mut self, process: u32);
     /// Called again and again while the program is not traced, with its first process.

@@ -13,6 +13,7 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 // Requests of ptrace. The C libraries differ in their types, and some lack the last.
+const CONTINUE: c_long = 7;
 const DETACH: c_long = 17;
 const SYSCALL: c_long = 24;
 const SEIZE: c_long = 0x4206;
@@ -171,6 +172,9 @@ impl<'a> ProgramTracer<'a> {
             self.run.has_privileged_helper = true;
             self.threads.retain(|thread| thread.id != id);
             control(DETACH, id, 0);
+            return;
+        } else if !self.follower.needs_calls(process) {
+            control(CONTINUE, id, 0);
             return;
         } else {
             self.thread(id).call = Some(info);
