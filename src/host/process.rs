@@ -171,6 +171,26 @@ impl Process {
         Some(variables(block.split(|&byte| byte == 0)))
     }
 
+    /// The lists among its first variables that a loader has cut up, put together again.
+    ///
+    /// NVIDIA's loader and older Khronos ones split a list where it lies, by writing a zero over
+    /// each colon. The variable then seems to have only its first entry, and the others follow it
+    /// as strings that assign nothing.
+    pub fn lists_cut_by_loader(&self) -> Variables {
+        let block = std::fs::read(self.path("environ")).unwrap_or_default();
+        let strings: Vec<&[u8]> = block.split(|&byte| byte == 0).collect();
+        let mut lists = Vec::new();
+        for pieces in strings.chunk_by(|_, next| !next.is_empty() && !next.contains(&b'=')) {
+            let is_loaders = [&b"OCL_ICD_FILENAMES="[..], b"OPENCL_LAYERS="]
+                .iter()
+                .any(|name| pieces[0].starts_with(name));
+            if is_loaders && pieces.len() > 1 {
+                lists.push(pieces.join(&b':'));
+            }
+        }
+        variables(lists.iter().map(Vec::as_slice))
+    }
+
     /// The C library's list of its variables, which has those that it has set since. `None` if it
     /// has no such library, or if we may not read its memory.
     pub fn environment(&self) -> Option<LiveEnvironment> {

@@ -1,7 +1,7 @@
 //! `--pid`, on processes that the tests start.
 
 use super::site::{Answer, Site, Started, require_root};
-use crate::support::{data, tools};
+use crate::support::{Real, data, tools};
 use serde_json::{Value, json};
 
 const AS_NOBODY: &str = "setpriv --reuid 65534 --regid 65533 --groups 65532";
@@ -47,6 +47,25 @@ fn a_running_process_is_read_and_goes_on() {
 
     let (process, _) = site.start("./linked stay");
     assert_eq!(doctor(&site, &process).says("gets just what clinfo gets").run.status, 0);
+}
+
+#[test]
+fn a_list_of_drivers_that_nvidias_loader_cuts_up_is_seen_whole() {
+    let site = Site::new();
+    // Clover has no device here, so the device comes from the entry after the first colon.
+    let variables = format!(
+        "env LD_LIBRARY_PATH={} OCL_ICD_VENDORS={} OCL_ICD_FILENAMES={}:{}",
+        tools::nvidia_loader().display(),
+        site.path("empty/"),
+        Real::Clover.library(),
+        Real::Pocl.library()
+    );
+    site.works(&format!("{variables} ./linked"));
+
+    let (process, first) = site.start(&format!("{variables} ./linked stay"));
+    assert_eq!(first, "the program has 1\n");
+    let answer = doctor(&site, &process);
+    assert_eq!((answer.run.status, answer.devices()), (0, Some(1)), "{}", answer.run.stdout);
 }
 
 #[test]

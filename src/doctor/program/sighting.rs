@@ -137,6 +137,9 @@ impl Sighting {
                 variables.insert(name.clone(), value.clone());
             }
         }
+        if let Some(variables) = &mut self.variables {
+            variables.extend(process.lists_cut_by_loader());
+        }
         self.note_mappings(process);
         // A bundle may have the dynamic linker run its program.
         if is_linker(self.name.as_ref()) {
