@@ -30,7 +30,9 @@ the diagnosis with that process's loader, variables, libraries, limits and user.
 goes to stderr, and --timeout does not end it. --pid does the same for a running process. Both are \
 for Linux.
 
-Your home directory, user name and host name are hidden in all that it prints and saves. \
+Your home directory, user name and host name are hidden in what it prints and saves, where \
+they are whole words. In another letter case they are hidden only in paths, and generic names \
+such as root stay. \
 `clinfo explain ID` says what a finding means.";
 
 const HELP: &str = "\
