@@ -59,7 +59,8 @@ pub fn unwritable_pocl_cache() -> Option<String> {
     let choices = [("POCL_CACHE_DIR", ""), ("XDG_CACHE_HOME", "/pocl"), ("HOME", "/.cache/pocl")];
     let chosen = choices.into_iter().find_map(|(name, rest)| Some(variable(name)? + rest));
     let path = std::path::absolute(chosen.as_deref().unwrap_or("/tmp/pocl")).ok()?;
-    let existing = path.ancestors().find(|path| path.exists())?;
+    // A link that leads nowhere counts too, since no directory can be made in its place.
+    let existing = path.ancestors().find(|path| path.symlink_metadata().is_ok())?;
     if existing.is_dir() && watch::may_write(existing) { None } else { Some(lossless(&path)) }
 }
 

@@ -3,7 +3,7 @@
 use super::common::stray;
 use super::{Cause, Detector};
 use crate::doctor::claim::Claim;
-use crate::doctor::facts::Stray;
+use crate::doctor::facts::{SkippedFile, Stray};
 use crate::doctor::remedies::{Shell, registration};
 use crate::doctor::system::Case;
 
@@ -21,8 +21,11 @@ fn find(case: &Case) -> Vec<Claim> {
 fn of_stray(case: &Case, stray: &Stray) -> Option<Claim> {
     let (shell, facts) = (Shell::of(case)?, &case.facts);
     let search = facts.loader.search.as_ref()?;
-    // A directory that we cannot read may well name it.
-    let may_be_named = stray.source.is_some() || search.directory_error.is_some();
+    // A directory or a file that we may not read may well name it.
+    let mut skipped = facts.drivers.iter().filter_map(|driver| driver.skipped.as_ref());
+    let may_be_named = stray.source.is_some()
+        || search.directory_error.is_some()
+        || skipped.any(SkippedFile::is_forbidden);
     if may_be_named || stray::is_one_driver_chosen(search) || !stray::is_missed(facts, &stray.trial)
     {
         return None;

@@ -49,6 +49,10 @@ fn does_not_start(absence: &Absence) -> Option<Claim> {
     claim.evidence.insert(0, observed::describe_call(trial, call));
     claim.add_fix(if is_missing {
         install(shell, file_name(path))
+    } else if call.error.is(&["ENOEXEC"]) {
+        shell.in_system(&format!(
+            "Install the package that has {path} again: the file is damaged, or is for another architecture"
+        ))
     } else {
         shell.in_system(&format!(
             "Let this user run {path}: see its mode and its mount's noexec, or install its package again"

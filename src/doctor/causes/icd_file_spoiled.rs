@@ -46,8 +46,8 @@ fn find(case: &Case, driver: &RegisteredDriver) -> Option<Claim> {
             claim.relevance = Relevance::Symptom;
             add_wrong_name(&mut claim, shell, driver);
         }
-        (Some(SkippedFile::Unreadable(error)), DriverSource::File(file))
-            if error.contains("denied") =>
+        (Some(skipped @ SkippedFile::Unreadable(error)), DriverSource::File(file))
+            if skipped.is_forbidden() =>
         {
             claim.add_evidence(error);
             let chmod = |sudo: &str| vec![format!("{sudo}chmod a+r {}", shell.quote(file))];

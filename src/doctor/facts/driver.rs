@@ -69,6 +69,14 @@ pub enum SkippedFile {
     Misnamed,
 }
 
+impl SkippedFile {
+    /// Whether the file is there, and this user may not read it. Saved facts have only the system's
+    /// message.
+    pub fn is_forbidden(&self) -> bool {
+        matches!(self, SkippedFile::Unreadable(error) if error.contains("denied"))
+    }
+}
+
 /// A driver that is registered where the loader looks.
 pub struct RegisteredDriver {
     pub source: DriverSource,
@@ -169,6 +177,14 @@ pub struct Failed {
     pub call: String,
     pub path: String,
     pub error: OsError,
+}
+
+impl Failed {
+    /// Whether it is a look at a path that leads through a directory that this user may not enter.
+    pub fn is_closed_place(&self) -> bool {
+        let is_kernels = ["/dev/", "/proc/", "/sys/"].iter().any(|top| self.path.starts_with(top));
+        self.call == "stat" && self.error.is(&["EACCES"]) && !is_kernels
+    }
 }
 
 impl fmt::Display for DriverSource {

@@ -27,6 +27,8 @@ pub struct SystemCalls {
     is_traced: bool,
     /// By its name, the first place in which a file was not. The next place may have it.
     absent_files: BTreeMap<String, Failed>,
+    /// The places that it was not allowed to look into. An absent file may be in one of them.
+    closed_places: Vec<Failed>,
     /// The path of each file that was opened, by its name.
     found_files: BTreeMap<String, String>,
     /// The failed attempts to find or start a program.
@@ -89,6 +91,8 @@ impl SystemCalls {
             self.add(failed);
         } else if is_absence(&failed) && self.absent_files.len() < REMEMBERED {
             self.absent_files.entry(file_name(path).into()).or_insert(failed);
+        } else if failed.is_closed_place() && self.closed_places.len() < KEPT {
+            self.closed_places.push(failed);
         }
     }
 
@@ -128,6 +132,9 @@ impl SystemCalls {
             let is_named = words.iter().any(|line| names_file(line, &name));
             if is_data && is_named && !self.found_files.contains_key(&name) {
                 self.add(absent);
+                for place in std::mem::take(&mut self.closed_places) {
+                    self.add(place);
+                }
             }
         }
         for program in self.programs_not_started(words) {

@@ -8,9 +8,9 @@ use crate::host::names::lossless;
 use crate::host::registrations::meant_name;
 use crate::model::Result;
 use crate::probe::{InspectedPlatform, Inspection, Probe};
+use std::fs::File;
+use std::io::ErrorKind;
 use std::path::Path;
-
-/// `PATH_MAX`. A longer name would not fit the worker's environment either.
 
 #[derive(Clone, Copy)]
 pub struct TrialRunner<'a> {
@@ -28,6 +28,22 @@ fn not_found(error: &str) -> Option<&str> {
     in_glibc
         .or_else(|| Some(in_musl()?.0))
         .filter(|it| !it.contains('/') || !Path::new(it).exists())
+}
+
+/// The failure to load `missing`, if `nearby` is that library and this user may not read it. The
+/// dynamic linker passes over such a file, and then says that there is none.
+fn unreadable(library: &str, missing: &str, nearby: &Path) -> Option<FailedLoad> {
+    let error = File::open(nearby).err()?;
+    if error.kind() != ErrorKind::PermissionDenied || !nearby.ends_with(missing) {
+        return None;
+    }
+    let path = lossless(nearby);
+    Some(FailedLoad {
+        library: if library == missing { library.into() } else { path.clone() },
+        error: format!("{path}: {error}"),
+        missing: None,
+        nearby: Some(path),
+    })
 }
 
 impl TrialRunner<'_> {
@@ -76,6 +92,11 @@ impl TrialRunner<'_> {
             copies.find(|copy| copy.canonicalize().ok() != old.canonicalize().ok())
         };
         let nearby = missing.and_then(|file| self.libraries.nearby(file.as_ref(), driver.as_ref()));
+        if let (Some(missing), Some(nearby)) = (missing, &nearby) {
+            if let Some(load) = unreadable(library, missing, nearby) {
+                return load;
+            }
+        }
         FailedLoad {
             library: library.into(),
             missing: missing.map(Into::into),
