@@ -4,7 +4,7 @@ BINARY = $(or $(CARGO_TARGET_DIR),target)/release/clinfo
 NEED = tests/tools/apt-install
 CLIPPY_ALL = $(CARGO) clippy --locked --all-targets --test ports -- -D warnings
 DRIVERS = ocl-icd-libopencl1 pocl-opencl-icd mesa-opencl-icd
-SCRIPTS = .ci/run tests/tools/* tests/bench-groups/* tests/recipes/cluster tests/ports/*.sh \
+SCRIPTS = .ci/run tests/tools/* tests/bench-groups/* tests/recipes/cluster tests/data/doctor/real/stage.sh tests/ports/*.sh \
 	tests/ports/run tests/ports/emulate tests/ports/make-zip debian/make-deb debian/vendor debian/update-copyright debian/tests/pocl
 
 .PHONY: build run quick test test-tools lint man install deb test-deb test-ports dist bench
