@@ -2,6 +2,7 @@
 
 mod device_id;
 pub(crate) mod matching;
+pub(crate) mod naming;
 mod null_behavior;
 mod problem;
 mod provenance;
