@@ -1,6 +1,7 @@
 //! The tests that go through the real binary. They are one program, since linking is slow.
 
 mod bench;
+mod cards;
 mod check;
 mod diff;
 mod doctor;

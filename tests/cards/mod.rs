@@ -1,0 +1,1 @@
+//! The cards of a host, and the reports that know their host.
