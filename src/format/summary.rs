@@ -71,7 +71,7 @@ fn known(device: &DeviceProperties, property: &Property) -> Option<String> {
 
 /// AMD's devices are named for their architecture, and people know them by their board.
 fn title(device: DeviceRef) -> String {
-    let board = known(device.properties(), &CL_DEVICE_BOARD_NAME_AMD);
+    let board = device.device.board().map(String::from);
     let device_type = known(device.properties(), &CL_DEVICE_TYPE);
     let details: Vec<String> = [board, device_type].into_iter().flatten().collect();
     let name = device.device.name().trim();

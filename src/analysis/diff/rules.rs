@@ -43,6 +43,7 @@ impl Rules {
 fn properties_named(name: &str) -> Result<Vec<&'static Property>, String> {
     let property = match Attribute::find(name) {
         Ok(Attribute::PciAddress) => return Ok(Device::pci_inputs().into()),
+        Ok(Attribute::Model) => return Ok(Device::model_inputs().into()),
         Ok(Attribute::Property(property)) => property,
         // The loader's properties are no attributes, and are named by their raw keys.
         Err(error) => {

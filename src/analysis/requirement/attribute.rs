@@ -6,17 +6,20 @@ use crate::model::report::{Device, DeviceRef, Scope};
 use crate::model::value::Value;
 use std::borrow::Cow;
 
-/// A property of a device or of its platform, or the device's PCI address.
+/// A property of a device or of its platform, or a fact that several properties may give.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Attribute {
     Property(&'static Property),
     /// Several extensions give the address. This reads whichever the device has.
     PciAddress,
+    /// The board's name where that says something, and otherwise the device's.
+    Model,
 }
 
 /// More names for attributes. They are the headings of `inventory`, which people copy into
 /// requirements.
-pub static ALIASES: [(&str, Attribute); 9] = [
+pub static ALIASES: [(&str, Attribute); 10] = [
+    ("model", Attribute::Model),
     ("pci-address", Attribute::PciAddress),
     ("pci", Attribute::PciAddress),
     ("platform", Attribute::Property(&key::CL_PLATFORM_NAME.property)),
@@ -27,6 +30,14 @@ pub static ALIASES: [(&str, Attribute); 9] = [
     ("cus", Attribute::Property(&key::CL_DEVICE_MAX_COMPUTE_UNITS.property)),
     ("memory", Attribute::Property(&key::CL_DEVICE_GLOBAL_MEM_SIZE.property)),
 ];
+
+static BOARD: &Property = &key::CL_DEVICE_BOARD_NAME_AMD.property;
+
+fn add_all(plan: &mut Plan, properties: &[&'static Property]) {
+    for property in properties {
+        plan.add(property);
+    }
+}
 
 /// Whether nothing promises the property, so that it is asked for only with `-a` or by name.
 pub fn is_on_request(property: &Property) -> bool {
@@ -62,6 +73,7 @@ impl Attribute {
         match self {
             Attribute::Property(property) => property,
             Attribute::PciAddress => &key::CL_DEVICE_PCI_BUS_INFO_KHR,
+            Attribute::Model => &key::CL_DEVICE_NAME,
         }
     }
 
@@ -69,16 +81,16 @@ impl Attribute {
         match self {
             Attribute::Property(property) => catalog::short_name(property),
             Attribute::PciAddress => "pci-address".into(),
+            Attribute::Model => "model".into(),
         }
     }
 
     /// Makes a run ask for what this reads.
     pub fn add_to(self, plan: &mut Plan) {
-        let Attribute::Property(property) = self else {
-            for input in Device::pci_inputs() {
-                plan.add(input);
-            }
-            return;
+        let property = match self {
+            Attribute::Property(property) => property,
+            Attribute::PciAddress => return add_all(plan, &Device::pci_inputs()),
+            Attribute::Model => return add_all(plan, &Device::model_inputs()),
         };
         plan.add(property);
         if let Some(other_name) = twin(property) {
@@ -99,9 +111,16 @@ impl Attribute {
 
     /// All that the report shows of it, which may be only a part of the value.
     pub fn entry<'a>(self, device: DeviceRef<'a>) -> Option<Cow<'a, Entry>> {
-        let Attribute::Property(property) = self else {
-            let answer = Ok(Value::Pci(device.pci_address()?));
-            return Some(Cow::Owned(Entry { answer, gap: None }));
+        let whole = |value| Some(Cow::Owned(Entry { answer: Ok(value), gap: None }));
+        let property = match self {
+            Attribute::Property(property) => property,
+            Attribute::PciAddress => return whole(Value::Pci(device.pci_address()?)),
+            Attribute::Model if device.properties().gap(BOARD).is_some() => BOARD,
+            Attribute::Model => match device.device.model() {
+                Some(model) => return whole(Value::Text(model.into())),
+                // The name may still be there in part.
+                None => &key::CL_DEVICE_NAME,
+            },
         };
         let properties = self.properties(device);
         let entry = match promised_entry(property, properties) {
