@@ -6,7 +6,7 @@ use super::{source, terminal};
 use crate::format::json::Wanted;
 use crate::format::{input, load};
 use crate::model::catalog;
-use crate::model::report::{Problem, Report};
+use crate::model::report::{DeviceId, Problem, Report};
 use crate::model::text::count;
 use crate::model::{Error, ErrorKind};
 use anyhow::{Result, ensure};
@@ -40,6 +40,12 @@ pub struct Hosts {
 pub struct SavedHost<T> {
     pub name: String,
     pub path: PathBuf,
+    /// What a message calls the place of its report. An error of `report` starts with it.
+    pub origin: String,
+    /// The user named this very file, rather than a directory or a stream that has the host.
+    pub is_named: bool,
+    /// The error says nothing of the host, as when we may not read its file. `finish` gives `Usage`.
+    pub is_our_fault: bool,
     /// The error names the file.
     pub report: Result<T, Error>,
     /// What made the report incomplete.
@@ -84,6 +90,17 @@ impl Hosts {
             hosts_with_notes: Cell::new(0),
             has_unlisted_directory: !errors.is_empty(),
         })
+    }
+
+    /// As `find`, for a command whose status is a verdict.
+    pub fn find_for_gate(paths: &[PathBuf], show_unread: bool) -> Result<Hosts> {
+        Hosts::find(paths, show_unread)
+    }
+
+    /// The name and the whole report of the one host, if `is_one_file`. It must have `devices`.
+    pub fn only(&self, devices: &[DeviceId]) -> Result<(String, Report)> {
+        let host = &self.files[0];
+        Ok((host.name.clone(), source::saved(&host.paths[0], devices, self.show_unread)?))
     }
 
     /// The user named one file, so output need not name hosts.
@@ -191,7 +208,10 @@ fn read_host<T>(
     // An empty file stands for the host only if no later file is a report.
     let mut blank = None;
     for path in &files.paths {
-        let host = |report| SavedHost {
+        let host = |report: Result<T, Error>| SavedHost {
+            origin: input::name(path),
+            is_named: files.directory.is_none(),
+            is_our_fault: report.as_ref().is_err_and(|it| matches!(it.kind(), ErrorKind::Io(_))),
             name: files.name.clone(),
             path: path.clone(),
             report,
