@@ -1,6 +1,7 @@
 //! The command line. The help, the man pages and the completions all come from these definitions.
 
 mod bench;
+mod cards;
 mod check;
 mod ci_options;
 mod diff;

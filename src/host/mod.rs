@@ -8,6 +8,7 @@ pub mod architecture;
 pub mod elf;
 pub mod gpu;
 pub mod gpus;
+pub mod identity;
 pub mod kernel;
 pub mod libraries;
 pub mod library_reader;

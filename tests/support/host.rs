@@ -130,6 +130,9 @@ impl Host {
         // One kernel cache for all tests keeps the real drivers quick.
         command.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command.env("RUSTICL_ENABLE", "llvmpipe").env("LP_CL", "1").current_dir(self.root.path());
+        if self.system_path("/proc/sys/kernel/hostname").exists() {
+            command.env("CLINFO_SYSROOT", self.system_path("/"));
+        }
         if self.loader == Loader::Nvidia {
             command.env("LD_LIBRARY_PATH", tools::nvidia_loader());
         }

@@ -2,6 +2,7 @@
 
 #![allow(dead_code, unused_imports, reason = "the tests of the ports use only a part")]
 
+pub mod cards;
 mod host;
 pub mod junit;
 mod run;

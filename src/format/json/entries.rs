@@ -70,6 +70,13 @@ pub fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Damaged, cause)
 }
 
+pub fn too_large(limit: usize, what: &str) -> Error {
+    Error::new(
+        ErrorKind::TooLarge,
+        format!("more than {limit} {what}, the limit for a saved report"),
+    )
+}
+
 /// Parses the value of a key that we don't know, so that it can be written again.
 ///
 /// The text is valid JSON by now, so only depth, or a number or escape out of range, can fail.

@@ -1,6 +1,6 @@
 //! Reads a JSON report: its platforms, their lists of devices, and the loader.
 
-use super::entries::{DeviceLists, Entries, Parent, damaged, foreign, parse};
+use super::entries::{DeviceLists, Entries, Parent, damaged, foreign, parse, too_large};
 use super::header::Header;
 use super::original;
 use super::read_value::{self, ListOrder};
@@ -24,13 +24,6 @@ struct ReportReader<'a> {
 /// The most JSON values that a file may have. This bounds the memory that a file of tiny values can
 /// take. A real report reaches the limit on size first.
 const MAX_VALUES: usize = 3_000_000;
-
-fn too_large(limit: usize, what: &str) -> Error {
-    Error::new(
-        ErrorKind::TooLarge,
-        format!("more than {limit} {what}, the limit for a saved report"),
-    )
-}
 
 /// Reads a report from a text that is JSON and nothing else.
 pub fn read(text: &str, wanted: Wanted) -> Result<Report> {
@@ -70,6 +63,12 @@ pub fn read(text: &str, wanted: Wanted) -> Result<Report> {
     report.loader =
         reader.loader(top.take("icd_loader")).map_err(|error| error.at("icd_loader"))?;
     for (key, raw) in top.0 {
+        if key == "host" {
+            report.host = super::host::read(raw)?;
+            if report.host.is_some() {
+                continue;
+            }
+        }
         report.unknown.insert(key.to_string(), foreign(&key, raw)?);
     }
     let asked = reader.header.as_ref().and_then(Header::asked);

@@ -50,6 +50,9 @@ pub fn document(report: &Report, view: &View) -> Json {
             }
         }
     }
+    if let Some(host) = &report.host {
+        document["host"] = super::host::write(host);
+    }
     header.null_platform &= view.devices.is_empty();
     document["clinfo"] = json!(header);
     document

@@ -1,13 +1,18 @@
 //! What the drivers answered. Everything that prints or judges starts from a [`Report`].
 
+mod card_state;
+mod cards;
 mod device_id;
+mod host;
 pub(crate) mod matching;
 pub(crate) mod naming;
 mod null_behavior;
 mod problem;
 mod provenance;
 
+pub use card_state::CardState;
 pub use device_id::DeviceId;
+pub use host::{Card, Excuse, HostFacts};
 pub use null_behavior::{CONTEXT_TYPES, FoundDevices, NullBehavior};
 pub use problem::{Fault, Problem, ProblemKind};
 pub use provenance::{Asked, Provenance, Writer};
@@ -56,6 +61,8 @@ pub struct Report {
     pub(crate) may_lack_platforms: bool,
     pub(crate) provenance: Provenance,
     pub(crate) problems: Vec<Problem>,
+    /// What the system said, if it was asked.
+    pub(crate) host: Option<HostFacts>,
     pub(crate) unknown: UnknownKeys,
 }
 
