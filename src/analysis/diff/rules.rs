@@ -1,6 +1,6 @@
 //! Which properties a comparison looks at.
 
-use crate::analysis::requirement::Attribute;
+use crate::analysis::requirement::{Attribute, opencl_c};
 use crate::model::catalog::{self, Property};
 use crate::model::report::{Device, Report};
 use std::collections::{BTreeMap, HashSet};
@@ -44,6 +44,7 @@ fn properties_named(name: &str) -> Result<Vec<&'static Property>, String> {
     let property = match Attribute::find(name) {
         Ok(Attribute::PciAddress) => return Ok(Device::pci_inputs().into()),
         Ok(Attribute::Model) => return Ok(Device::model_inputs().into()),
+        Ok(Attribute::OpenclC) => return Ok(opencl_c::VERSION_QUERIES.into()),
         Ok(Attribute::Property(property)) => property,
         // The loader's properties are no attributes, and are named by their raw keys.
         Err(error) => {

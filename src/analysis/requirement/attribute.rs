@@ -1,5 +1,6 @@
 //! What a name in a requirement or a column reads from a device.
 
+use super::opencl_c;
 use crate::model::catalog::{self, Entry, Owner, Properties, Property, When, key, normalise, twin};
 use crate::model::plan::Plan;
 use crate::model::report::{Device, DeviceRef, Scope};
@@ -14,11 +15,14 @@ pub enum Attribute {
     PciAddress,
     /// The board's name where that says something, and otherwise the device's.
     Model,
+    /// The versions of OpenCL C that it compiles, whichever query says so.
+    OpenclC,
 }
 
 /// More names for attributes. They are the headings of `inventory`, which people copy into
 /// requirements.
-pub static ALIASES: [(&str, Attribute); 10] = [
+pub static ALIASES: [(&str, Attribute); 11] = [
+    ("opencl-c", Attribute::OpenclC),
     ("model", Attribute::Model),
     ("pci-address", Attribute::PciAddress),
     ("pci", Attribute::PciAddress),
@@ -31,7 +35,7 @@ pub static ALIASES: [(&str, Attribute); 10] = [
     ("memory", Attribute::Property(&key::CL_DEVICE_GLOBAL_MEM_SIZE.property)),
 ];
 
-static BOARD: &Property = &key::CL_DEVICE_BOARD_NAME_AMD.property;
+pub(super) static BOARD: &Property = &key::CL_DEVICE_BOARD_NAME_AMD.property;
 
 fn add_all(plan: &mut Plan, properties: &[&'static Property]) {
     for property in properties {
@@ -74,14 +78,24 @@ impl Attribute {
             Attribute::Property(property) => property,
             Attribute::PciAddress => &key::CL_DEVICE_PCI_BUS_INFO_KHR,
             Attribute::Model => &key::CL_DEVICE_NAME,
+            Attribute::OpenclC => &key::CL_DEVICE_OPENCL_C_ALL_VERSIONS,
         }
     }
 
     pub fn name(self) -> String {
         match self {
             Attribute::Property(property) => catalog::short_name(property),
-            Attribute::PciAddress => "pci-address".into(),
-            Attribute::Model => "model".into(),
+            _ => self.key().into(),
+        }
+    }
+
+    /// A name that no other attribute has, which costs nothing to get.
+    pub(super) fn key(self) -> &'static str {
+        match self {
+            Attribute::Property(property) => property.name,
+            Attribute::PciAddress => "pci-address",
+            Attribute::Model => "model",
+            Attribute::OpenclC => "opencl-c",
         }
     }
 
@@ -91,6 +105,7 @@ impl Attribute {
             Attribute::Property(property) => property,
             Attribute::PciAddress => return add_all(plan, &Device::pci_inputs()),
             Attribute::Model => return add_all(plan, &Device::model_inputs()),
+            Attribute::OpenclC => return add_all(plan, &opencl_c::version_inputs()),
         };
         plan.add(property);
         if let Some(other_name) = twin(property) {
@@ -115,6 +130,7 @@ impl Attribute {
         let property = match self {
             Attribute::Property(property) => property,
             Attribute::PciAddress => return whole(Value::Pci(device.pci_address()?)),
+            Attribute::OpenclC => return opencl_c::versions(device.properties()).map(Cow::Owned),
             Attribute::Model if device.properties().gap(BOARD).is_some() => BOARD,
             Attribute::Model => match device.device.model() {
                 Some(model) => return whole(Value::Text(model.into())),

@@ -1,9 +1,10 @@
 //! What a requirement expects of a value, and whether a value has it. `operand` reads it from text.
 
+use super::attribute::Attribute;
 use super::operator::Operator;
 use super::release::Release;
 use super::subject::SearchCache;
-use crate::model::catalog::{Gap, Predicate, Property, Unit, normalise};
+use crate::model::catalog::{Gap, Predicate, Unit, normalise};
 use crate::model::value::{NamedVersion, PciAddress, Value};
 
 /// The operator and the value of a requirement. People type these, so unlike a [`Predicate`], a
@@ -32,28 +33,29 @@ impl Expected {
     /// `None` if the answer lies in the `gap`, or the value is not of the form that it should be.
     pub fn test(
         &self,
-        property: &Property,
+        attribute: Attribute,
         value: &Value,
         gap: Option<Gap>,
         cache: &mut SearchCache,
     ) -> Option<bool> {
+        let property = attribute.property();
         let is_whole = gap.is_none();
         match (self, value) {
             (Self::Predicate(predicate), _) => predicate.test_value(property, value, gap),
             (Self::Listed(name), _) => {
                 // A queue family's capability is typed as `family:capability`.
                 let may_be_left_out = value.lacks_capabilities() && name.contains(':');
-                let is_listed = cache.names(property, value).contains_key(&normalise(name));
+                let is_listed = cache.names(attribute, value).contains_key(&normalise(name));
                 Predicate::found(is_listed, is_whole && !may_be_left_out)
             }
             (Self::Revision(name, operator, wanted), _) => {
-                match cache.names(property, value).get(&normalise(name)) {
+                match cache.names(attribute, value).get(&normalise(name)) {
                     Some(&version) => Some(Release::from(version?).satisfies(*operator, wanted)),
                     None => Predicate::found(false, is_whole),
                 }
             }
             (Self::Fragment(part), _) => {
-                let lines = cache.spellings(property, value);
+                let lines = cache.spellings(attribute, value);
                 let is_found = lines.iter().any(|line| line.contains(part));
                 Predicate::found(is_found, is_whole && !value.lacks_capabilities())
             }

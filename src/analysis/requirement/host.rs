@@ -1,4 +1,4 @@
-//! Requirements on the name of a saved report's host, such as `host=gpu[01-16]`.
+//! Requirements on the name of a host, such as `host=gpu[01-16]`.
 
 use super::operator::Operator;
 #[cfg(feature = "cli")]
@@ -45,7 +45,10 @@ impl HostCondition {
     pub fn holds(&self, host: &str) -> bool {
         let host = host.to_lowercase();
         let is_found = match &self.pattern {
-            HostPattern::OneOf(names) => names.contains(&host),
+            HostPattern::OneOf(names) => {
+                let without_domain = host.split('.').next().unwrap_or(&host);
+                names.contains(&host) || names.contains(without_domain)
+            }
             HostPattern::Fragment(part) => host.contains(part),
         };
         is_found != self.is_negated

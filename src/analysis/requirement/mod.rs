@@ -14,22 +14,26 @@ mod host;
 #[cfg(feature = "cli")]
 pub mod host_verdicts;
 pub mod names;
+pub mod opencl_c;
 mod operand;
 mod operator;
 pub mod parse;
-mod quantity;
+pub mod quantity;
 mod reason;
 mod release;
 mod subject;
 mod term;
 mod typos;
+mod vendor;
 #[cfg(feature = "cli")]
 pub mod verdict;
 mod words;
 
 pub use attribute::{Attribute, is_partial};
+pub use operator::Operator;
 pub use subject::CheckSubject;
 pub use typos::PossibleTypos;
+pub use words::{split_at_or, unquote};
 
 use crate::model::catalog::Predicate;
 use crate::model::report::DeviceRef;
@@ -91,7 +95,22 @@ impl Requirement {
 
     /// Whether the device may meet it, since its report leaves out what would tell.
     pub(crate) fn is_not_shown(&self, subject: &mut CheckSubject) -> bool {
-        self.device_conditions().any(|condition| condition.is_not_shown(subject))
+        self.device_conditions().any(|condition| condition.why_not_shown(subject).is_some())
+    }
+
+    /// Says what the device has instead, or why that is not known.
+    pub(crate) fn why_unmet(&self, subject: &mut CheckSubject) -> String {
+        reason::of(self, subject)
+    }
+
+    /// Whether the host's name meets it, whatever devices the host has.
+    pub(crate) fn is_met_by_host(&self, host: &str) -> bool {
+        let holds = |part: &Alternative| matches!(part, Alternative::Host(it) if it.holds(host));
+        self.alternatives.iter().any(holds)
+    }
+
+    pub(crate) fn names_host(&self) -> bool {
+        self.alternatives.iter().any(|part| matches!(part, Alternative::Host(_)))
     }
 
     /// The alternatives that are about the device, and not about its host.
@@ -104,7 +123,15 @@ impl Requirement {
 
     /// What it reads of a device.
     pub(crate) fn attributes(&self) -> impl Iterator<Item = Attribute> {
-        self.device_conditions().map(|condition| condition.attribute)
+        self.device_conditions().flat_map(Condition::attributes)
+    }
+
+    /// What its first alternative names, or `None` if that is the host.
+    pub(crate) fn first_attribute(&self) -> Option<Attribute> {
+        match &self.alternatives[0] {
+            Alternative::Device(condition) => Some(condition.attribute),
+            Alternative::Host(_) => None,
+        }
     }
 
     pub(crate) fn warnings(&self) -> &[String] {
@@ -113,8 +140,7 @@ impl Requirement {
 
     /// Why this machine's drivers cannot answer it, if they cannot.
     pub(crate) fn needs_saved_report(&self) -> Option<String> {
-        let names_host = self.alternatives.iter().any(|part| matches!(part, Alternative::Host(_)));
-        let cause = if names_host {
+        let cause = if self.names_host() {
             "only saved reports have a host: it is the name of the file"
         } else if self.attributes().all(|attribute| attribute.property().is_measured()) {
             "an ordinary report has no measurements; \

@@ -21,13 +21,15 @@ pub fn parse(attribute: Attribute, operator: Operator, text: &str) -> Result<Con
         boolean(operator, text)?
     } else if is_bit_field && operator == Operator::Equal && names_no_bit {
         false
+    } else if attribute == Attribute::OpenclC {
+        return Ok(Condition::new(attribute, opencl_c_version(operator, text)?, is_negated));
     } else {
         let expected = expected_value(property, operator, text)?;
-        return Ok(Condition { attribute, expected, is_negated });
+        return Ok(Condition::new(attribute, expected, is_negated));
     };
     // `=false` and `=none` are the negation of being set, and `!=` negates that again.
     let is_negated = if wants_set { is_negated } else { !is_negated };
-    Ok(Condition { attribute, expected: Expected::Predicate(Predicate::Set), is_negated })
+    Ok(Condition::new(attribute, Expected::Predicate(Predicate::Set), is_negated))
 }
 
 /// The operator is never `!=` or `!~`, here and below.
@@ -51,6 +53,19 @@ fn expected_value(property: &Property, operator: Operator, text: &str) -> Result
         return Err("it has no order; use =, !=, ~ or !~".into());
     }
     unordered(kind, text)
+}
+
+/// `opencl-c>=X` asks whether programs written for X compile. A later version takes those of 1.x,
+/// but 3.0 made most of 2.0 optional, so for 2.0 only that version will do.
+fn opencl_c_version(operator: Operator, text: &str) -> Result<Expected, String> {
+    if operator == Operator::Contains {
+        return Err("it is a version; use = != < <= > or >=".into());
+    }
+    let release = Release::parse(text)?;
+    if operator == Operator::AtLeast && release.major() == 2 {
+        return Ok(Expected::Release(Operator::Equal, release));
+    }
+    Ok(Expected::Release(operator, release))
 }
 
 fn boolean(operator: Operator, text: &str) -> Result<bool, String> {

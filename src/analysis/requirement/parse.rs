@@ -165,7 +165,7 @@ fn revision(
     match Release::parse(value) {
         Ok(release) if !is_search => {
             let attribute = Attribute::Property(list.with_versions().unwrap_or(list));
-            Ok(Condition::new(attribute, Expected::Revision(name.into(), operator, release)))
+            Ok(Condition::new(attribute, Expected::Revision(name.into(), operator, release), false))
         }
         _ => Err(format!("an extension stands alone, or is compared with a revision: {name}>=1.0")),
     }
@@ -180,11 +180,11 @@ fn bare_name(name: &str) -> Result<Condition, String> {
         return Err(NO_OPERATOR.into());
     }
     if let Some(list) = extension::list_unless_property(name) {
-        return Ok(Condition::new(Attribute::Property(list), Expected::Listed(name.into())));
+        return Ok(Condition::new(Attribute::Property(list), Expected::Listed(name.into()), false));
     }
     match Attribute::find(name) {
         Ok(attribute) if attribute.property().kind == ValueKind::Bool => {
-            Ok(Condition::new(attribute, Expected::Predicate(Predicate::Set)))
+            Ok(Condition::new(attribute, Expected::Predicate(Predicate::Set), false))
         }
         Ok(_) => Err(NO_OPERATOR.into()),
         Err(error) => {

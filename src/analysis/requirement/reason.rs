@@ -1,10 +1,10 @@
 //! Says why a device does not meet a requirement, which is mostly by saying what it has instead.
 
 use super::attribute::{Attribute, is_on_request};
-use super::condition::Condition;
+use super::condition::{Condition, Meaning};
 use super::expected::Expected;
 use super::subject::CheckSubject;
-use super::{Alternative, Requirement, extension};
+use super::{Alternative, Requirement, extension, opencl_c};
 use crate::format::inline;
 use crate::model::catalog::{Gap, Predicate, Property, normalise};
 use crate::model::text::suggest;
@@ -21,6 +21,7 @@ pub fn of(requirement: &Requirement, subject: &mut CheckSubject) -> String {
     for alternative in &requirement.alternatives {
         reasons.push(match alternative {
             Alternative::Device(condition) => of_condition(condition, subject),
+            Alternative::Host(_) if subject.host.is_none() => "the host has no name".into(),
             Alternative::Host(_) => "the host does not match".into(),
         });
     }
@@ -29,28 +30,63 @@ pub fn of(requirement: &Requirement, subject: &mut CheckSubject) -> String {
 }
 
 fn of_condition(condition: &Condition, subject: &mut CheckSubject) -> String {
+    if let Some(cause) = condition.why_not_shown(subject) {
+        return cause.into();
+    }
+    if let Some(reason) = beyond_the_value(condition, subject) {
+        return reason;
+    }
     let Some(entry) = condition.attribute.entry(subject.at) else {
         return why_missing(condition.attribute, subject);
     };
     match &entry.answer {
         Err(failure) => format!("the query failed: {failure}"),
-        Ok(_) if condition.is_not_shown(subject) => {
-            "not shown; the report has only a part of the value".into()
-        }
         Ok(value) => found_instead(condition, value, entry.gap, subject),
+    }
+}
+
+/// The reason where other properties than the named one gave the answer.
+fn beyond_the_value(condition: &Condition, subject: &mut CheckSubject) -> Option<String> {
+    let (device, properties) = (subject.at.device, subject.at.properties());
+    match &condition.meaning {
+        Meaning::NameOrModel if device.board().is_some() => Some(format!("is {}", device.title())),
+        Meaning::Maker(_) => {
+            let id = properties.vendor_id.value()?;
+            Some(match properties.vendor.value() {
+                Some(vendor) => format!("is {}, with the id {id:#x}", vendor.trim()),
+                None => format!("has the id {id:#x}"),
+            })
+        }
+        Meaning::Feature(needs) if opencl_c::is_before_3_0(properties) => {
+            if opencl_c::has_feature(needs, properties) == Some(true) {
+                return Some("the device has the capability".into());
+            }
+            Some(match needs.iter().find(|need| need.test(properties) != Some(true)) {
+                Some(need) => format!("before OpenCL 3.0, it needs {need}"),
+                None => "the device has no compiler".into(),
+            })
+        }
+        _ if condition.attribute == Attribute::OpenclC => {
+            let Ok(Value::NamedVersions(list)) = opencl_c::versions(properties)?.answer else {
+                return None;
+            };
+            let versions: Vec<_> = list.iter().map(|named| named.version.short()).collect();
+            if versions.is_empty() {
+                return Some("the device compiles no OpenCL C".into());
+            }
+            Some(format!("compiles only {}", versions.join(", ")))
+        }
+        _ => None,
     }
 }
 
 /// The reason when the report has no answer at all.
 fn why_missing(attribute: Attribute, subject: &CheckSubject) -> String {
-    if let Some(cause) = subject.why_left_out(attribute) {
-        return cause.into();
-    }
     let property = attribute.property();
     let is_promised = property.when.holds(attribute.properties(subject.at));
     if is_promised && property.is_image_formats() {
         "not reported; a saved report has it only with --image-formats".into()
-    } else if is_promised || attribute == Attribute::PciAddress {
+    } else if is_promised || !matches!(attribute, Attribute::Property(_)) {
         "not reported".into()
     } else if is_on_request(property) {
         "not reported; a saved report has it only with -a".into()
@@ -69,11 +105,11 @@ fn found_instead(
 ) -> String {
     let property = condition.attribute.property();
     let has_free_names = matches!(property.kind, ValueKind::Words | ValueKind::NamedVersions);
-    let length = subject.cache.length(property, value);
+    let length = subject.cache.length(condition.attribute, value);
     let is_long = length > LONG_LIST;
     match &condition.expected {
         Expected::Revision(name, ..) => {
-            match subject.cache.names(property, value).get(&normalise(name)) {
+            match subject.cache.names(condition.attribute, value).get(&normalise(name)) {
                 Some(Some(version)) => format!("is {version}"),
                 _ => "not listed".into(),
             }

@@ -46,6 +46,10 @@ impl Release {
         if parts.is_empty() { None } else { Some(Release(parts)) }
     }
 
+    pub fn major(&self) -> u64 {
+        self.0[0]
+    }
+
     /// Compares as many parts as `wanted` has, so that 550 stands for every 550.x.
     pub fn satisfies(&self, operator: Operator, wanted: &Release) -> bool {
         let parts = self.0.iter().chain(std::iter::repeat(&0)).take(wanted.0.len());

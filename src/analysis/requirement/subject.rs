@@ -2,7 +2,7 @@
 
 use super::attribute::{Attribute, is_on_request};
 use crate::format::{human, raw};
-use crate::model::catalog::{Properties, Property, normalise};
+use crate::model::catalog::{Properties, normalise};
 use crate::model::report::{DeviceRef, Provenance, Report};
 use crate::model::value::{Value, Version};
 use std::collections::HashMap;
@@ -11,7 +11,7 @@ use std::collections::HashMap;
 pub struct CheckSubject<'a> {
     /// The device, with its platform and its place in the report.
     pub at: DeviceRef<'a>,
-    /// The name of a saved report's host.
+    /// The name of its host.
     pub host: Option<&'a str>,
     provenance: Option<&'a Provenance>,
     pub(super) cache: SearchCache,
@@ -39,9 +39,9 @@ impl<'a> CheckSubject<'a> {
                 "not measured; only a report of `clinfo bench --json` has measurements"
             });
         }
-        // Several extensions give a PCI address, so the lack of one does not rule it out.
+        // Several queries give each of the other attributes, so the lack of one rules nothing out.
         let is_ruled_out = !is_on_request(property)
-            && attribute != Attribute::PciAddress
+            && matches!(attribute, Attribute::Property(_))
             && property.when.test(attribute.properties(self.at)) == Some(false);
         if is_ruled_out {
             None
@@ -59,7 +59,7 @@ impl<'a> CheckSubject<'a> {
 pub type MemberNames = HashMap<String, Option<Version>>;
 
 /// One device's values in the forms that are searched, so that many requirements read a long list
-/// only once. The maps' keys are the names of properties.
+/// only once. The maps have the keys of attributes.
 #[derive(Default)]
 pub struct SearchCache {
     names: HashMap<&'static str, MemberNames>,
@@ -68,10 +68,10 @@ pub struct SearchCache {
 }
 
 impl SearchCache {
-    pub fn names(&mut self, property: &Property, value: &Value) -> &MemberNames {
-        self.names.entry(property.name).or_insert_with(|| {
+    pub fn names(&mut self, attribute: Attribute, value: &Value) -> &MemberNames {
+        self.names.entry(attribute.key()).or_insert_with(|| {
             let mut names = MemberNames::new();
-            for member in property.members(value).unwrap_or_default() {
+            for member in attribute.property().members(value).unwrap_or_default() {
                 let short = member.group.as_ref().unwrap_or(&member.name);
                 names.entry(normalise(short)).or_insert(member.version);
                 names.entry(normalise(&member.to_string())).or_insert(member.version);
@@ -81,14 +81,15 @@ impl SearchCache {
     }
 
     /// The number of a list's members.
-    pub fn length(&mut self, property: &Property, value: &Value) -> usize {
-        let count = || property.members(value).unwrap_or_default().len();
-        *self.lengths.entry(property.name).or_insert_with(count)
+    pub fn length(&mut self, attribute: Attribute, value: &Value) -> usize {
+        let count = || attribute.property().members(value).unwrap_or_default().len();
+        *self.lengths.entry(attribute.key()).or_insert_with(count)
     }
 
     /// What the human and the raw report show, in lower case. `~` searches both.
-    pub fn spellings(&mut self, property: &Property, value: &Value) -> &[String] {
-        self.spellings.entry(property.name).or_insert_with(|| {
+    pub fn spellings(&mut self, attribute: Attribute, value: &Value) -> &[String] {
+        let property = attribute.property();
+        self.spellings.entry(attribute.key()).or_insert_with(|| {
             let mut lines = human::lines(property, value);
             lines.push(raw::value(property, value));
             lines.iter().map(|line| line.to_lowercase()).collect()

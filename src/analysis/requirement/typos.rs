@@ -55,7 +55,7 @@ impl<'a> PossibleTypos<'a> {
         for typo in self.unconfirmed() {
             let Some(entry) = typo.attribute.entry(subject.at) else { continue };
             let Ok(list) = &entry.answer else { continue };
-            let names = subject.cache.names(typo.attribute.property(), list);
+            let names = subject.cache.names(typo.attribute, list);
             if names.contains_key(&normalise(typo.typed)) {
                 typo.is_confirmed.store(true, Relaxed);
             }

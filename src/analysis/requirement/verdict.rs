@@ -1,11 +1,10 @@
 //! The answer of `check` for one report. The fields of [`Verdict`] are its JSON.
 
+use super::Requirement;
 use super::attribute::Attribute;
 use super::cards::{self, Cards};
-use super::condition::Condition;
 use super::subject::CheckSubject;
 use super::typos::PossibleTypos;
-use super::{Alternative, Requirement, reason};
 use crate::format::json;
 use crate::format::screen::{Screen, Tone};
 use crate::model::catalog::key;
@@ -153,17 +152,15 @@ impl Check<'_> {
 
     /// The JSON has room for one property, so of several alternatives it gives the first.
     fn explain(&self, requirement: &Requirement, subject: &mut CheckSubject) -> Unmet {
-        let (property, actual) = match &requirement.alternatives[0] {
-            Alternative::Host(_) => ("host", subject.host.map(Into::into)),
-            Alternative::Device(Condition { attribute, .. }) => {
-                (attribute.property().name, self.actual_value(*attribute, subject))
-            }
+        let (property, actual) = match requirement.first_attribute() {
+            Some(attribute) => (attribute.property().name, self.actual_value(attribute, subject)),
+            None => ("host", subject.host.map(Into::into)),
         };
         Unmet {
             requirement: requirement.to_string(),
             property,
             actual,
-            reason: reason::of(requirement, subject),
+            reason: requirement.why_unmet(subject),
             not_shown: requirement.is_not_shown(subject),
         }
     }

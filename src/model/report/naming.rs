@@ -3,6 +3,9 @@
 use super::Device;
 use crate::model::catalog::{Property, key};
 
+/// How ROCm's names for devices start.
+const AMD_ARCHITECTURE: &str = "gfx";
+
 impl Device {
     /// The name that people know it by: its board's where that says something, and otherwise its
     /// own. AMD's drivers name a device for its architecture, such as `gfx1150`.
@@ -22,6 +25,11 @@ impl Device {
             return None;
         }
         Some(board)
+    }
+
+    /// Whether its name is only that of an AMD architecture, so that its model may well differ.
+    pub(crate) fn is_named_for_architecture(&self) -> bool {
+        self.name().starts_with(AMD_ARCHITECTURE)
     }
 
     /// For people: the model, and the name too if that differs, as in `Radeon 890M [gfx1150]`.
@@ -53,7 +61,7 @@ pub fn stable_name(name: &str) -> &str {
         }
     }
     // ROCm adds settings: `gfx90a:sramecc+:xnack-`.
-    if name.starts_with("gfx") {
+    if name.starts_with(AMD_ARCHITECTURE) {
         return name.split(':').next().unwrap_or(name);
     }
     // PoCL starts with its back end and LLVM's name for the CPU: `cpu-skylake-avx512-Intel...`.
