@@ -2,6 +2,8 @@
 //! they have, and whether they follow the specification. Nothing here asks a driver.
 
 #[cfg(feature = "cli")]
+pub mod check;
+#[cfg(feature = "cli")]
 pub mod diff;
 #[cfg(feature = "cli")]
 pub mod fleet;

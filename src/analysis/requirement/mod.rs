@@ -2,8 +2,7 @@
 //!
 //! `parse` turns text such as `memory>=8GiB or name~h100` into a [`Requirement`]. Each side of its
 //! `or` is a `condition`: the `attribute` to read, and what is `expected` of its value. Conditions
-//! are tested on a `subject`, which is one device. `verdict` is the answer of `check` for a report,
-//! with the `reason` for each requirement that is not met.
+//! are tested on a `subject`, which is one device. `reason` says why one is not met.
 
 mod attribute;
 pub mod cards;
@@ -11,8 +10,6 @@ mod condition;
 mod expected;
 mod extension;
 mod host;
-#[cfg(feature = "cli")]
-pub mod host_verdicts;
 pub mod names;
 pub mod opencl_c;
 mod operand;
@@ -25,8 +22,6 @@ mod subject;
 mod term;
 mod typos;
 mod vendor;
-#[cfg(feature = "cli")]
-pub mod verdict;
 mod words;
 
 pub use attribute::{Attribute, is_partial};

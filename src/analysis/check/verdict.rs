@@ -1,10 +1,7 @@
 //! The answer of `check` for one report. The fields of [`Verdict`] are its JSON.
 
-use super::Requirement;
-use super::attribute::Attribute;
-use super::cards::{self, Cards};
-use super::subject::CheckSubject;
-use super::typos::PossibleTypos;
+use crate::analysis::requirement::cards::{self, Cards};
+use crate::analysis::requirement::{Attribute, CheckSubject, PossibleTypos, Requirement};
 use crate::format::json;
 use crate::format::screen::{Screen, Tone};
 use crate::model::catalog::key;

@@ -1,8 +1,8 @@
 //! The answer of `check` for many hosts, each of which must pass.
 
-use super::Requirement;
 use super::verdict::Verdict;
 use crate::analysis::hostlist;
+use crate::analysis::requirement::Requirement;
 use crate::format::json;
 use crate::format::screen::{Screen, Tone};
 use crate::model::text::{count, escape};
