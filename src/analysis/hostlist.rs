@@ -145,6 +145,14 @@ pub fn is_host_name(name: &str) -> bool {
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
 }
 
+/// The name without its domain. An IP address has none.
+pub fn short_name(name: &str) -> &str {
+    match name.split_once('.') {
+        Some((first_label, _)) if parse_number(first_label).is_none() => first_label,
+        _ => name,
+    }
+}
+
 /// The number in a host's name.
 #[derive(PartialEq)]
 struct HostNumber<'a> {

@@ -8,6 +8,8 @@ pub mod diff;
 #[cfg(feature = "cli")]
 pub mod fleet;
 #[cfg(feature = "cli")]
+pub mod host_plan;
+#[cfg(feature = "cli")]
 pub mod hostlist;
 #[cfg(feature = "cli")]
 pub mod inventory;
