@@ -9,6 +9,10 @@ const LABEL_WIDTH: usize = 48;
 /// Follows a value of which a text report showed only a part.
 pub const ELLIPSIS: &str = " ...";
 
+/// The last line of a report that a fault has left incomplete. Scripts search our output for names
+/// and for words such as "device" or "error", so it has none.
+pub const INCOMPLETE: &str = "This report is incomplete.";
+
 /// Writes a label and its value, with their control characters escaped.
 pub struct LineWriter<'a> {
     pub out: &'a mut dyn Write,

@@ -1,6 +1,6 @@
 //! The order of sections, headings and blank lines, which the human and raw reports share.
 
-use super::lines::LineWriter;
+use super::lines::{INCOMPLETE, LineWriter};
 use super::raw::foreign;
 use super::{Format, View, human, json, list, raw};
 use crate::model::catalog::{Properties, key};
@@ -19,14 +19,25 @@ struct ReportWriter<'a> {
 
 /// Writes the part of the report that the view shows, in its format.
 pub fn write_report(out: &mut dyn Write, report: &Report, view: &View) -> io::Result<()> {
-    match view.format {
-        Format::Json => json::write(out, &json::document(report, view)),
-        _ if view.list => list::write(out, report, view),
-        Format::Human | Format::Raw => write(out, report, view),
+    if view.format == Format::Json {
+        return json::write(out, &json::document(report, view));
     }
+    if report.problems.is_empty() {
+        return write_text(out, report, view);
+    }
+    let mut text = Vec::new();
+    write_text(&mut text, report, view)?;
+    // Scripts take an empty output to mean that there is no device.
+    if !text.is_empty() {
+        writeln!(text, "{INCOMPLETE}")?;
+    }
+    out.write_all(&text)
 }
 
-fn write(out: &mut dyn Write, report: &Report, view: &View) -> io::Result<()> {
+fn write_text(out: &mut dyn Write, report: &Report, view: &View) -> io::Result<()> {
+    if view.list {
+        return list::write(out, report, view);
+    }
     let lines = LineWriter { out, tag: String::new() };
     let tags = raw::Tags::new(report, view);
     ReportWriter { lines, report, view, tags, is_human: view.format == Format::Human }.write()
