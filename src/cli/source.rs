@@ -4,7 +4,7 @@ use super::status::Status;
 use super::terminal::{relay, warn};
 use crate::format::{input, load};
 use crate::model::plan::Plan;
-use crate::model::report::{DeviceId, Problem, ProblemKind, Report};
+use crate::model::report::{DeviceId, FurtherRuns, Problem, ProblemKind, Report};
 use crate::model::text::count;
 use crate::probe::Probe;
 use anyhow::{Error, Result, anyhow};
@@ -62,8 +62,14 @@ pub fn notes_on_text(path: &Path, report: &Report, show_unread: bool) -> Vec<Str
     if provenance.is_cut_short {
         remarks.push("the text is cut short, so the rest is unknown".into());
     }
-    if provenance.has_second_run {
-        remarks.push("it holds a second run, and only the first was read".into());
+    match provenance.further_runs {
+        FurtherRuns::None => {}
+        FurtherRuns::Same => {
+            remarks.push("it holds a second run, and only the first was read".into());
+        }
+        FurtherRuns::Different => {
+            remarks.push("it holds a second run that differs, and only the first was read".into());
+        }
     }
     if !unread.is_empty() {
         let hint = if show_unread { "" } else { " (--show-unread lists them)" };

@@ -2,7 +2,8 @@
 
 use super::json::{self, Wanted, banners};
 use super::{input, text};
-use crate::model::report::Report;
+use crate::model::catalog::Property;
+use crate::model::report::{FurtherRuns, Report};
 use crate::model::{Error, ErrorKind, Result};
 use flate2::read::MultiGzDecoder;
 use serde::de::IgnoredAny;
@@ -91,13 +92,20 @@ fn parse_json(text: &str, wanted: Wanted) -> Result<Option<Report>> {
             _ => Ok(None),
         };
     }
-    let Some(extracted) = banners::extract(text) else { return Ok(None) };
-    match json::read(&extracted.json, wanted) {
-        Ok(mut report) => {
-            report.provenance.has_second_run = extracted.has_second_run;
-            Ok(Some(report))
+    let mut runs = banners::extract(text).peekable();
+    let Some(first) = runs.next() else { return Ok(None) };
+    // Runs may differ in any property, so all are read where there are several.
+    let wanted = if runs.peek().is_some() { &|_: &Property| true } else { wanted };
+    // The first attempt's error is the better one: its line and column are those of the file.
+    let mut report = json::read(&first, wanted).map_err(|error| damage.unwrap_or(error))?;
+    for run in runs {
+        match json::read(&run, wanted) {
+            Ok(later) => report.note_further_run(&later),
+            Err(_) => report.provenance.further_runs = FurtherRuns::Different,
         }
-        // The first attempt's error is the better one: its line and column are those of the file.
-        Err(error) => Err(damage.unwrap_or(error)),
+        if report.provenance.further_runs == FurtherRuns::Different {
+            break;
+        }
     }
+    Ok(Some(report))
 }

@@ -8,13 +8,6 @@ use serde::de::IgnoredAny;
 
 const TOP_KEYS: [&str; 4] = ["\"platforms\"", "\"devices\"", "\"clinfo\"", "\"icd_loader\""];
 
-/// The first report of a text, without the banners.
-pub struct Extracted {
-    pub json: String,
-    /// Another report follows it.
-    pub has_second_run: bool,
-}
-
 pub fn has_report(text: &str) -> bool {
     position_of_key(text, TOP_KEYS[0]).is_some()
 }
@@ -24,11 +17,24 @@ fn position_of_key(text: &str, key: &str) -> Option<usize> {
     text.match_indices(key).map(|(start, _)| start).find(is_key)
 }
 
-/// `None` if no report begins in the text. What may be a damaged part of the report stays in it,
+/// Each report of a text, without the banners. What may be a damaged part of a report stays in it,
 /// for the parser to refuse.
-pub fn extract(text: &str) -> Option<Extracted> {
-    let text = &*super::original::mend_syntax(text);
-    let first_key = TOP_KEYS.iter().filter_map(|key| position_of_key(text, key)).min()?;
+pub fn extract(text: &str) -> impl Iterator<Item = String> {
+    let text = super::original::mend_syntax(text);
+    let mut done = 0;
+    std::iter::from_fn(move || {
+        let (json, rest) = first_report(&text[done..])?;
+        done = text.len() - rest.len();
+        Some(json)
+    })
+}
+
+/// The first report, and the text after it.
+fn first_report(text: &str) -> Option<(String, &str)> {
+    // A tool may have sorted the keys, so others may come before the platforms.
+    let before = &text[..position_of_key(text, TOP_KEYS[0])?];
+    let other_keys = TOP_KEYS.iter().filter_map(|key| position_of_key(before, key));
+    let first_key = other_keys.min().unwrap_or(before.len());
     let mut rest = &text[text[..first_key].rfind('{')?..];
     let (mut json, mut depth) = (String::new(), 0);
     while !rest.is_empty() {
@@ -37,7 +43,7 @@ pub fn extract(text: &str) -> Option<Extracted> {
         let dropped = &line[kept..];
         if is_end {
             json.push_str(&line[..kept]);
-            return Some(Extracted { json, has_second_run: has_report(&rest[kept..]) });
+            return Some((json, &rest[kept..]));
         }
         if is_banner(dropped) {
             // The line end stays, so that an error has the right number of lines before it.
@@ -48,7 +54,7 @@ pub fn extract(text: &str) -> Option<Extracted> {
         }
         rest = &rest[line.len()..];
     }
-    Some(Extracted { json, has_second_run: false })
+    Some((json, rest))
 }
 
 /// Text that has a key, or ends in a comma, is more likely a damaged part of the report.
@@ -137,7 +143,7 @@ mod tests {
     ];
 
     fn parsed(text: &str) -> Option<Value> {
-        serde_json::from_str(&extract(text)?.json).ok()
+        serde_json::from_str(&extract(text).next()?).ok()
     }
 
     #[test]
@@ -181,7 +187,7 @@ mod tests {
 
     #[test]
     fn a_second_run_is_noticed() {
-        assert!(extract(&REPORT.repeat(2)).unwrap().has_second_run);
-        assert!(!extract(REPORT).unwrap().has_second_run);
+        assert_eq!(extract(&REPORT.repeat(2)).collect::<Vec<_>>(), [REPORT, REPORT]);
+        assert_eq!(extract(REPORT).count(), 1);
     }
 }

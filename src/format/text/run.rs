@@ -11,7 +11,7 @@ use super::wrap::Wrap;
 use super::{repair, value};
 use crate::format::json::Wanted;
 use crate::model::catalog::{Owner, Properties, key};
-use crate::model::report::{Provenance, Writer};
+use crate::model::report::{FurtherRuns, Provenance, Writer};
 use crate::model::value::{Failure, Version};
 
 pub struct TextRun<'a> {
@@ -65,8 +65,11 @@ pub fn read<'a>(start: Start<'a>, wanted: Wanted<'a>) -> Option<TextRun<'a>> {
     run.provenance.unread_lines.sort();
     match result.and(run.outline.finish(run.dialect)) {
         Err(Stop::TooLarge) => return None,
-        Err(Stop::SecondRun) => run.provenance.has_second_run = true,
-        Ok(()) => run.provenance.has_second_run |= start::find(rest).is_some(),
+        Err(Stop::SecondRun) => run.provenance.further_runs = FurtherRuns::Different,
+        Ok(()) if start::find(rest).is_some() => {
+            run.provenance.further_runs = FurtherRuns::Different
+        }
+        Ok(()) => {}
     }
     Some(run)
 }
@@ -85,7 +88,9 @@ impl<'a> TextRun<'a> {
             return Ok(Taken::No);
         }
         if !line.has_margin && after.margin.is_of_other_host(line.text) {
-            self.provenance.has_second_run |= start::has_opening(line.text);
+            if start::has_opening(line.text) {
+                self.provenance.further_runs = FurtherRuns::Different;
+            }
             return Ok(Taken::No);
         }
         if self.statement.as_mut().is_some_and(|statement| statement.take_family_line(line)) {

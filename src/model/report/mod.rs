@@ -15,7 +15,7 @@ pub use device_id::DeviceId;
 pub use host::{Card, Excuse, HostFacts};
 pub use null_behavior::{CONTEXT_TYPES, FoundDevices, NullBehavior};
 pub use problem::{Fault, Problem, ProblemKind};
-pub use provenance::{Asked, Provenance, Writer};
+pub use provenance::{Asked, FurtherRuns, Provenance, Writer};
 
 use crate::model::catalog::{
     DeviceProperties, FieldState, LoaderProperties, PlatformProperties, Properties, Property,
@@ -132,7 +132,7 @@ impl Report {
             problem.stack.clear();
         }
         self.loader.path = None;
-        self.provenance.has_second_run = false;
+        self.provenance.further_runs = FurtherRuns::None;
         self.provenance.unread_lines.clear();
         self
     }

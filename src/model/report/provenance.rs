@@ -1,9 +1,10 @@
 //! What a report knows of itself: who wrote it, and what was asked.
 
-use super::Report;
+use super::{Platform, Report};
 use crate::model::catalog::{
     self, Owner, Properties, Property, UnknownKeys, ValueSource, When, by_name,
 };
+use crate::model::value::Value;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -16,12 +17,23 @@ pub struct Provenance {
     pub asked: Asked,
     /// The text lacks its start, its end, or a part between.
     pub is_cut_short: bool,
-    /// The text went on with a second run, which was not read.
-    pub has_second_run: bool,
+    pub further_runs: FurtherRuns,
     /// Lines of the text that look like properties and were not understood, with their numbers.
     pub unread_lines: Vec<(usize, String)>,
     /// What a later release recorded here.
     pub unknown: UnknownKeys,
+}
+
+/// What the file holds after its first run, which is the report.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FurtherRuns {
+    /// Nothing, or only quotations from the report.
+    #[default]
+    None,
+    /// Runs that agree with the report in all that they show.
+    Same,
+    /// A run that contradicts the report. The file may be of several machines.
+    Different,
 }
 
 /// The program that asked the drivers. Saving a report again does not change it.
@@ -117,4 +129,48 @@ impl Report {
             Owner::Loader => self.loader().is_some_and(|loader| has(loader)),
         }
     }
+}
+
+impl Report {
+    /// Records a run that came later in the same file.
+    pub(crate) fn note_further_run(&mut self, later: &Report) {
+        let is_quotation = later.provenance.is_cut_short && !self.provenance.is_cut_short;
+        let found = match self.has_room_for(later) {
+            true if is_quotation => FurtherRuns::None,
+            true => FurtherRuns::Same,
+            false => FurtherRuns::Different,
+        };
+        self.provenance.further_runs = self.provenance.further_runs.max(found);
+    }
+
+    /// Whether each platform and device of another run can be one of this report's, in its order.
+    fn has_room_for(&self, later: &Report) -> bool {
+        let counts = |report: &Report| (report.platforms().count(), report.devices().count());
+        let shows_all = !later.may_lack_devices() && later.saved_devices.is_empty();
+        if shows_all && counts(later) != counts(self) {
+            return false;
+        }
+        if self.problems.is_empty() && !later.problems.is_empty() {
+            return false;
+        }
+        let mut platforms = self.platforms().map(Platform::properties);
+        let mut devices = self.devices();
+        later.platforms().all(|one| platforms.any(|own| agree(own, one.properties())))
+            && later
+                .devices()
+                .all(|one| devices.any(|own| agree(own.properties(), one.properties())))
+    }
+}
+
+/// Whether two runs give the same answer wherever both have all of it.
+pub(crate) fn agree(first: &dyn Properties, later: &dyn Properties) -> bool {
+    let mut rows = later.owner().properties().filter(|row| !row.volatile);
+    rows.all(|row| match (first.answer(row), later.answer(row)) {
+        // A paste may have lost spaces.
+        (Some(Ok(Value::Text(one))), Some(Ok(Value::Text(other)))) => {
+            one.split_ascii_whitespace().eq(other.split_ascii_whitespace())
+        }
+        (Some(one), Some(other)) => one == other,
+        _ => true,
+    })
 }

@@ -91,7 +91,7 @@ fn is_ambiguous(property: &Property, real: &dyn Properties) -> bool {
 fn check_nothing_lost(read: &Report, real: &Report) -> Result<(), String> {
     let provenance = &read.provenance;
     if provenance.is_cut_short
-        || provenance.has_second_run
+        || provenance.further_runs != crate::model::report::FurtherRuns::None
         || !provenance.unread_lines.is_empty()
         || read.may_lack_devices()
     {
