@@ -1,13 +1,15 @@
 //! `clinfo diff`: its arguments, and the reading of the two reports or directories that it compares.
 
+use super::cards::{self, WithNvml};
 use super::hosts::{Hosts, SavedHost};
 use super::options::{ColorArgs, DeviceArgs, LoadArgs, TimeoutArgs};
+use super::source;
 use super::status::Status;
 use super::terminal::warn;
-use super::{files, source};
 use crate::analysis::diff::hosts::Summary;
 use crate::analysis::diff::{Differences, ReportComparison, Rules, UnknownNames, plan, text};
 use crate::format::{input, json};
+use crate::model::ErrorKind;
 use crate::model::catalog::Property;
 use crate::model::report::Report;
 use anyhow::{Error, Result, bail, ensure};
@@ -20,7 +22,8 @@ const ABOUT: &str = "\
 Show what changed between two reports, or how two devices differ.
 
 Devices are paired by UUID, PCI address and name, so a new order is no change. What one report \
-does not show is no difference either, and neither is the noise in measurements. Of two \
+does not show is no difference either, and neither is the noise in measurements. Reports that \
+were saved with --with-host are compared by their system and their cards too. Of two \
 directories, it pairs the hosts by name and prints each change once, with its hosts.";
 
 const HELP: &str = "\
@@ -58,11 +61,11 @@ pub struct Arguments {
     #[arg(value_hint = clap::ValueHint::AnyPath)]
     new: Option<PathBuf>,
 
-    /// Pass over these properties, named as in `clinfo check` and separated by commas; may be repeated
+    /// Pass over these properties, named as in `clinfo check` or `clinfo inventory --cards` and separated by commas; may be repeated
     #[arg(long, value_name = "PROPERTY", value_delimiter = ',')]
     ignore: Vec<String>,
 
-    /// Also compare what changes by itself: free memory, temperature, timers, handles and the noise in measurements
+    /// Also compare what changes by itself: free memory, temperature, timers, handles, a link's speed and the noise in measurements
     #[arg(long)]
     all: bool,
 
@@ -126,37 +129,38 @@ impl Arguments {
     }
 
     /// The old report, and the new one unless two devices of the same report are compared.
-    fn reports(&self, paths: &[&Path], rules: &Rules) -> Result<(Report, Option<Report>)> {
+    fn reports(&self, sides: &[Hosts], rules: &Rules) -> Result<(Report, Option<Report>)> {
         let devices = &self.selection.devices[..];
-        let live = |plan| source::live(&plan, &self.timeout.probe(self.json));
-        let saved = |path, devices| source::saved(path, devices, self.load.show_unread);
+        let probe = self.timeout.probe(self.json);
+        let saved = |side: &Hosts, devices| side.only(devices).map(|(_, report)| report);
         // The first `-d` names a device of the old report, and the second one of the new.
         let (of_old, of_new) = devices.split_at(devices.len().min(1));
         let is_two_devices = devices.len() == 2;
-        match paths {
+        match sides {
             [] => {
                 ensure!(
                     is_two_devices,
                     "give a report saved with `clinfo --json > FILE`, or two devices: -d 0:0 -d 1:0"
                 );
-                Ok((live(plan::for_devices(devices, rules))?, None))
+                Ok((source::live(&plan::for_devices(devices, rules), &probe)?, None))
             }
             [only] if is_two_devices => Ok((saved(only, devices)?, None)),
             [old] => {
                 let old = saved(old, of_old)?;
-                let new = live(plan::mirroring(&old, rules))?;
+                let plan = plan::mirroring(&old, rules);
+                let new = if old.host.is_some() && devices.is_empty() {
+                    cards::live(&plan, &probe, WithNvml::Yes)?
+                } else {
+                    source::live(&plan, &probe)?
+                };
                 Ok((old, Some(new)))
             }
-            [old, new, ..] => {
-                let is_stdin_twice = input::is_stdin(old) && input::is_stdin(new);
-                ensure!(!is_stdin_twice, "standard input can be read only once");
-                Ok((saved(old, of_old)?, Some(saved(new, of_new)?)))
-            }
+            [old, new, ..] => Ok((saved(old, of_old)?, Some(saved(new, of_new)?))),
         }
     }
 
     fn compare(&self, old: &Report, new: &Report, rules: &Rules) -> Differences {
-        let comparison = ReportComparison { old, new, rules };
+        let comparison = ReportComparison::new(old, new, rules);
         match self.selection.devices[..] {
             [first, second] => comparison.two_devices(first, second),
             [only] => comparison.one_device(only),
@@ -166,12 +170,13 @@ impl Arguments {
 
     fn two_reports(
         &self,
-        paths: &[&Path],
+        sides: &[Hosts],
         rules: &Rules,
         mut unknown: UnknownNames,
         out: &mut dyn Write,
     ) -> Result<Status> {
-        let (old, new) = self.reports(paths, rules)?;
+        let (old, new) = self.reports(sides, rules)?;
+        let paths = self.paths();
         let is_one_report = new.is_none() || (paths.len() == 2 && paths[0] == paths[1]);
         let new = new.as_ref().unwrap_or(&old);
         unknown.see(&old);
@@ -193,39 +198,47 @@ impl Arguments {
         Ok(source::unless_incomplete(new, status))
     }
 
-    fn two_directories(
+    fn many_hosts(
         &self,
-        [before, after]: [&Path; 2],
+        [before, after]: [&Hosts; 2],
         rules: &Rules,
         mut unknown: UnknownNames,
         out: &mut dyn Write,
     ) -> Result<Status> {
-        let before = Hosts::find(&[before.into()], self.load.show_unread)?;
-        let after = Hosts::find(&[after.into()], self.load.show_unread)?;
         let mut summary = Summary::new(self.json);
         let mut status = Status::Done;
-        for_each_pair(&before, &after, &mut |name, old, new| {
+        let mut has_unread_host = false;
+        for_each_pair(before, after, &mut |name, old, new| {
+            let (old_report, new_report) = (report_of(&old), report_of(&new));
+            let is_compared = match (old_report, new_report) {
+                (Some(old), Some(new)) => {
+                    summary.add(name, self.compare(old, new, rules));
+                    true
+                }
+                (Some(_), None) if gave_no_report(&new) => {
+                    summary.add_unpaired(name, false);
+                    true
+                }
+                (None, Some(_)) if gave_no_report(&old) => {
+                    summary.add_unpaired(name, true);
+                    true
+                }
+                _ => false,
+            };
+            if !is_compared {
+                status = Status::Usage;
+            }
             for host in [&old, &new].into_iter().flatten() {
-                status = status.worst(host.warn());
+                let host_status = host.warn();
+                has_unread_host |= host.is_our_fault;
                 if let Ok(report) = &host.report {
+                    status = status.worst(host_status);
                     unknown.see(report);
                 }
             }
-            // A blank file counts as no file.
-            let old = old.filter(|host| !host.is_blank);
-            let new = new.filter(|host| !host.is_blank);
-            match (old, new) {
-                (Some(old), Some(new)) => {
-                    if let (Ok(old), Ok(new)) = (&old.report, &new.report) {
-                        summary.add(name, self.compare(old, new, rules));
-                    }
-                }
-                (Some(_), None) => summary.add_unpaired(name, false),
-                (None, Some(_)) => summary.add_unpaired(name, true),
-                (None, None) => {}
-            }
         });
-        if before.finish().worst(after.finish()) == Status::Usage {
+        // The hosts of a directory that could not be listed would all seem added or removed.
+        if before.finish().worst(after.finish()) == Status::Usage && !has_unread_host {
             return Ok(Status::Usage);
         }
         unknown.reject_unconfirmed().map_err(Error::msg)?;
@@ -239,6 +252,17 @@ impl Arguments {
 
 /// A host as one directory has it, or `None` if it is not there.
 type HostInDirectory = Option<SavedHost<Report>>;
+
+fn report_of(host: &HostInDirectory) -> Option<&Report> {
+    host.as_ref()?.report.as_ref().ok()
+}
+
+/// Whether the host is absent or did not answer. A damaged or unreadable report shows neither.
+fn gave_no_report(host: &HostInDirectory) -> bool {
+    let Some(host) = host else { return true };
+    let Err(error) = &host.report else { return false };
+    !host.is_our_fault && matches!(error.kind(), ErrorKind::Empty | ErrorKind::NotAReport)
+}
 
 /// Calls `visit` with each host's name, and with what the old and the new directory have of it.
 ///
@@ -289,12 +313,18 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
     let unknown_keys = paths.len() == 2 || device_count == 2;
     let mut rules = Rules { volatile: arguments.all, unknown_keys, ..Rules::default() };
     let unknown = rules.ignore(arguments.ignore.iter().map(|name| name.trim()));
-    let directories: Vec<_> = paths.iter().filter(|path| files::is_directory(path)).collect();
-    match directories[..] {
-        [] => arguments.two_reports(&paths, &rules, unknown, out),
-        [before, after] => arguments.two_directories([before, after], &rules, unknown, out),
+    let from_stdin = paths.iter().filter(|path| input::is_stdin(path));
+    ensure!(from_stdin.count() < 2, "standard input can be read only once");
+    let mut sides = Vec::new();
+    for path in paths {
+        sides.push(Hosts::find_for_gate(&[path.into()], arguments.load.show_unread)?);
+    }
+    let with_many_hosts: Vec<_> = sides.iter().filter(|side| !side.is_one_file()).collect();
+    match with_many_hosts[..] {
+        [] => arguments.two_reports(&sides, &rules, unknown, out),
+        [before, after] => arguments.many_hosts([before, after], &rules, unknown, out),
         _ => bail!(
-            "a directory is compared with another; to hold its hosts to one report, \
+            "many hosts are compared with many; to hold them to one report, \
             use `clinfo fleet DIR --expect FILE`"
         ),
     }

@@ -1,6 +1,7 @@
 //! Sums up the differences of many hosts, so that each change is given once with its hosts. A
 //! host's reports pass through one pair at a time, and only what is distinct takes memory.
 
+use super::host_facts::CardMarks;
 use super::text::{self, ChangeLine, WRAP_INDENT};
 use super::{ChangeStatus, Differences, SubjectChange, SubjectKind};
 use crate::analysis::hostlist;
@@ -12,6 +13,9 @@ use serde_json::{Value as Json, json};
 use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::rc::Rc;
+
+/// The most cards that the text names under one heading. More would bury the other changes.
+const NAMED_CARDS: usize = 10;
 
 /// What a change happened to, whatever its place on each host.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -33,11 +37,13 @@ struct HostChange {
 }
 
 /// The hosts on which a change happened.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Default, PartialEq, Eq, Hash)]
 struct AffectedHosts {
     names: Vec<Rc<str>>,
     /// The subjects' `P:D` or `P`, or `None` if these are not the same on every host.
     places: Option<Vec<String>>,
+    /// The cards that were added or removed, each with its host.
+    cards: Vec<(Rc<str>, CardMarks)>,
 }
 
 /// Gathers the differences of all hosts, either for the text or for the JSON.
@@ -48,7 +54,7 @@ pub struct Summary {
     compared: usize,
     text_changes: IndexMap<HostChange, AffectedHosts>,
     /// Each member of the JSON's `changes`, with its hosts.
-    json_changes: IndexMap<Json, Vec<Rc<str>>>,
+    json_changes: IndexMap<Json, AffectedHosts>,
     /// Each with its host. Only the JSON has them, since stderr tells people.
     problems: Vec<(Rc<str>, Problem)>,
 }
@@ -84,9 +90,13 @@ impl Summary {
     }
 
     fn gather_for_json(&mut self, host: Rc<str>, differences: Differences) {
-        for change in differences.changes {
+        for mut change in differences.changes {
+            // Hosts share a change, although each has its own card.
+            let mut card = change.card.take();
             for json in split_by_property(change) {
-                self.json_changes.entry(json).or_default().push(host.clone());
+                let hosts = self.json_changes.entry(json).or_default();
+                hosts.names.push(host.clone());
+                hosts.cards.extend(card.take().map(|card| (host.clone(), card)));
             }
         }
         for problem in differences.problems {
@@ -96,33 +106,30 @@ impl Summary {
 
     fn gather_for_text(&mut self, host: Rc<str>, differences: &Differences) {
         // Equal devices of this host share their lines.
-        let mut places_of_line: IndexMap<_, Vec<String>> = IndexMap::new();
+        let mut sharing_a_line: IndexMap<_, Vec<&SubjectChange>> = IndexMap::new();
         for (change, lines) in text::without_repeats(differences) {
             let subject = ChangedSubject {
                 status: change.status,
                 kind: change.subject,
-                name: change.name.clone(),
+                name: change.title.clone(),
             };
-            let place = text::place(change);
             if lines.is_empty() {
-                places_of_line.entry((subject.clone(), None)).or_default().extend(place.clone());
+                sharing_a_line.entry((subject.clone(), None)).or_default().push(change);
             }
             for line in lines {
-                places_of_line
-                    .entry((subject.clone(), Some(line)))
-                    .or_default()
-                    .extend(place.clone());
+                sharing_a_line.entry((subject.clone(), Some(line))).or_default().push(change);
             }
         }
-        for ((subject, line), places) in places_of_line {
-            let number = if line.is_none() { Some(places.len()) } else { None };
-            let hosts =
-                self.text_changes.entry(HostChange { subject, line, number }).or_insert_with(
-                    || AffectedHosts { names: Vec::new(), places: Some(places.clone()) },
-                );
+        for ((subject, line), changes) in sharing_a_line {
+            let places: Vec<_> = changes.iter().filter_map(|change| text::place(change)).collect();
+            let number = if line.is_none() { Some(changes.len()) } else { None };
+            let hosts = self.text_changes.entry(HostChange { subject, line, number }).or_default();
+            let are_places_shared =
+                hosts.names.is_empty() || hosts.places.as_ref() == Some(&places);
+            hosts.places = if are_places_shared { Some(places) } else { None };
             hosts.names.push(host.clone());
-            if hosts.places.as_ref() != Some(&places) {
-                hosts.places = None;
+            for card in changes.iter().filter_map(|change| change.card.clone()) {
+                hosts.cards.push((host.clone(), card));
             }
         }
     }
@@ -139,6 +146,7 @@ impl Summary {
         blocks.sort_by_cached_key(|(_, _, hosts), _| Reverse(hosts.names.len()));
         for ((subject, number, hosts), lines) in blocks {
             write_heading(out, &subject, number, &hosts, screen)?;
+            write_cards(out, &hosts.cards, screen)?;
             text::write_lines(out, &lines, screen)?;
         }
         Ok(())
@@ -148,14 +156,16 @@ impl Summary {
         let different = self.is_different();
         let mut changes = Vec::new();
         for (mut change, hosts) in self.json_changes {
-            change["hosts"] = hosts.iter().map(|host| &**host).collect();
+            change["hosts"] = hosts.names.iter().map(|host| &**host).collect();
+            if !hosts.cards.is_empty() {
+                let cards = hosts.cards.iter().map(|(host, card)| with_host(json!(card), host));
+                change["cards"] = cards.collect();
+            }
             changes.push(change);
         }
         let mut problems = Vec::new();
         for (host, problem) in self.problems {
-            let mut problem = json!(problem);
-            problem["host"] = json!(*host);
-            problems.push(problem);
+            problems.push(with_host(json!(problem), &host));
         }
         json!({
             "different": different,
@@ -164,6 +174,25 @@ impl Summary {
             "problems": problems,
         })
     }
+}
+
+fn with_host(mut object: Json, host: &str) -> Json {
+    object["host"] = host.into();
+    object
+}
+
+fn write_cards(
+    out: &mut dyn Write,
+    cards: &[(Rc<str>, CardMarks)],
+    screen: Screen,
+) -> io::Result<()> {
+    for (host, card) in cards.iter().take(NAMED_CARDS) {
+        screen.wrap(out, "  ", WRAP_INDENT, &escape(&format!("{host}: {card}")))?;
+    }
+    if cards.len() > NAMED_CARDS {
+        writeln!(out, "  and {} more, which --json names", cards.len() - NAMED_CARDS)?;
+    }
+    Ok(())
 }
 
 /// Writes what changed, and on which hosts.
@@ -176,7 +205,7 @@ fn write_heading(
 ) -> io::Result<()> {
     let host_count = count(hosts.names.len(), "host");
     let host_names = escape(&hostlist::spell(&hosts.names)).into_owned();
-    if subject.kind == SubjectKind::Host {
+    if subject.kind == SubjectKind::Host && subject.status != ChangeStatus::Changed {
         return text::write_heading(out, subject.status, &host_count, &host_names, screen);
     }
     let kind: &str = subject.kind.into();

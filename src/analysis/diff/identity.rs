@@ -3,6 +3,7 @@
 
 use super::values::without_spaces;
 use crate::model::report::matching::Pairing;
+use crate::model::report::naming::stable_name;
 use crate::model::report::{DeviceId, DeviceRef, Report};
 use crate::model::value::PciAddress;
 use crate::model::value::constants::CL_DEVICE_TYPE_CPU;
@@ -43,9 +44,13 @@ struct DeviceEvidence<'a> {
     id: DeviceId,
     platform: Option<usize>,
     name: Option<usize>,
+    stable_name: Option<usize>,
     uuid: Option<&'a str>,
     pci: Option<PciAddress>,
     is_cpu: bool,
+    /// Its vendor's id and the bits of its type.
+    make: Option<(u64, u64)>,
+    compute_units: Option<u64>,
 }
 
 /// The evidence on each device, in the order of `Report::devices`.
@@ -53,14 +58,18 @@ fn evidence<'a>(report: &'a Report, names: &mut NameNumbers) -> Vec<DeviceEviden
     let platforms = names.of_platforms(report);
     let mut all = Vec::new();
     for device in report.devices() {
-        let device_type = device.properties().device_type.value();
+        let properties = device.properties();
+        let (name, device_type) = (properties.name.value(), properties.device_type.value());
         all.push(DeviceEvidence {
             id: device.id,
             platform: platforms[device.id.platform],
-            name: names.number(device.properties().name.value()),
+            name: names.number(name),
+            stable_name: names.number(name.map(stable_name)),
             uuid: device.device.uuid(),
             pci: device.pci_address(),
             is_cpu: device_type.is_some_and(|flags| flags.contains(CL_DEVICE_TYPE_CPU)),
+            make: device.device.vendor_id().zip(device_type.map(|flags| flags.bits)),
+            compute_units: properties.max_compute_units.value().copied(),
         });
     }
     all
@@ -81,13 +90,15 @@ enum MatchKey<'a> {
     NameId(usize, DeviceId),
     Name(usize),
     PlatformIndex(usize, usize),
+    PlatformMakeUnits(usize, (u64, u64), u64),
+    PlatformMake(usize, (u64, u64)),
 }
 
 /// One pass of the pairing. It gives a device's key, or `None` if the device lacks a part of it.
 type Pass = for<'a> fn(&DeviceEvidence<'a>) -> Option<MatchKey<'a>>;
 
 /// The passes that every device takes part in, the surest evidence first.
-const PASSES: [Pass; 9] = [
+const PASSES: [Pass; 10] = [
     // Some drivers give one UUID to every card of a model, and two drivers may list one card.
     |device| Some(MatchKey::PlatformUuidPci(device.platform?, device.uuid?, device.pci?)),
     |device| Some(MatchKey::PlatformUuidName(device.platform?, device.uuid?, device.name?)),
@@ -97,6 +108,7 @@ const PASSES: [Pass; 9] = [
     |device| Some(MatchKey::UuidPci(device.uuid?, device.pci?)),
     |device| Some(MatchKey::Uuid(device.uuid?)),
     |device| Some(MatchKey::PlatformName(device.platform?, device.name?)),
+    |device| Some(MatchKey::PlatformName(device.platform?, device.stable_name?)),
     |device| Some(MatchKey::Pci(device.pci?)),
     // A CPU has no address, and its name carries the version of LLVM or of the driver.
     |device| if device.is_cpu { Some(MatchKey::CpuOfPlatform(device.platform?)) } else { None },
@@ -116,23 +128,36 @@ pub fn devices<'a>(
     }
     join_unnamed(&mut pairing, &old, &new);
     join_by_id(&mut pairing, &old, &new);
+    // Where a report leaves devices out, one without a partner need not have been renamed.
+    let is_whole = |report: &Report| report.saved_devices.is_empty() && !report.may_lack_devices();
+    if is_whole(old_report) && is_whole(new_report) {
+        join_renamed(&mut pairing, &old, &new);
+    }
     let old_devices: Vec<_> = old_report.devices().collect();
     let new_devices: Vec<_> = new_report.devices().collect();
     pairs(&pairing, &old_devices, &new_devices)
 }
 
+/// A pass that pairs two devices only if at least one of them lacks some better evidence.
+fn join_lacking(
+    pairing: &mut Pairing,
+    [old, new]: [&[DeviceEvidence]; 2],
+    lacks: fn(&DeviceEvidence) -> bool,
+    key: Pass,
+) {
+    pairing.join_by_key(
+        &|position| if lacks(&old[position]) { key(&old[position]) } else { None },
+        &|position| key(&new[position]),
+    );
+    pairing.join_by_key(&|position| key(&old[position]), &|position| {
+        if lacks(&new[position]) { key(&new[position]) } else { None }
+    });
+}
+
 /// After `--prop`, or in a text that is cut short, the name of a device or of its platform may be
-/// missing. These passes pair two devices only if at least one of them lacks that name.
+/// missing.
 fn join_unnamed(pairing: &mut Pairing, old: &[DeviceEvidence], new: &[DeviceEvidence]) {
-    let mut pass = |is_unnamed: fn(&DeviceEvidence) -> bool, key: Pass| {
-        pairing.join_by_key(
-            &|position| if is_unnamed(&old[position]) { key(&old[position]) } else { None },
-            &|position| key(&new[position]),
-        );
-        pairing.join_by_key(&|position| key(&old[position]), &|position| {
-            if is_unnamed(&new[position]) { key(&new[position]) } else { None }
-        });
-    };
+    let mut pass = |lacks, key| join_lacking(pairing, [old, new], lacks, key);
     let lacks_platform = |device: &DeviceEvidence| device.platform.is_none();
     let lacks_name = |device: &DeviceEvidence| device.name.is_none();
     pass(lacks_platform, |device| Some(MatchKey::NameId(device.name?, device.id)));
@@ -140,7 +165,18 @@ fn join_unnamed(pairing: &mut Pairing, old: &[DeviceEvidence], new: &[DeviceEvid
     pass(lacks_name, |device| Some(MatchKey::PlatformIndex(device.platform?, device.id.device)));
 }
 
-/// The last resort: devices with the same `P:D` are paired, unless a name shows that they differ.
+/// A new driver may give a card any new name. So what is left of one platform, vendor and type is
+/// paired, unless addresses or UUIDs have shown that they are different cards.
+fn join_renamed(pairing: &mut Pairing, old: &[DeviceEvidence], new: &[DeviceEvidence]) {
+    let is_unmarked = |device: &DeviceEvidence| device.pci.is_none() && device.uuid.is_none();
+    let mut pass = |key| join_lacking(pairing, [old, new], is_unmarked, key);
+    pass(|device| {
+        Some(MatchKey::PlatformMakeUnits(device.platform?, device.make?, device.compute_units?))
+    });
+    pass(|device| Some(MatchKey::PlatformMake(device.platform?, device.make?)));
+}
+
+/// Devices with the same `P:D` are paired, unless a name shows that they differ.
 fn join_by_id(pairing: &mut Pairing, old: &[DeviceEvidence], new: &[DeviceEvidence]) {
     for (old_position, device) in old.iter().enumerate() {
         let Ok(new_position) = new.binary_search_by_key(&device.id, |other| other.id) else {
@@ -206,7 +242,7 @@ pub fn platforms(
 }
 
 /// The old members in their order, each with its partner, and then the new members that have none.
-fn pairs<T: Copy>(pairing: &Pairing, old: &[T], new: &[T]) -> Vec<OldAndNew<T>> {
+pub fn pairs<T: Copy>(pairing: &Pairing, old: &[T], new: &[T]) -> Vec<OldAndNew<T>> {
     let mut pairs = Vec::new();
     for (&member, partner) in old.iter().zip(pairing.partners()) {
         pairs.push((Some(member), partner.map(|position| new[position])));

@@ -1,8 +1,10 @@
 //! `clinfo diff`: the differences between two reports, or between two devices.
 //!
 //! `identity` pairs the platforms and devices, `properties` compares each pair, and `values` compares
-//! two answers. `text` prints the result, and `hosts` sums it up for many hosts.
+//! two answers. `host_facts` does all that for the system and its cards. `text` prints the result,
+//! and `hosts` sums it up for many hosts.
 
+mod host_facts;
 pub mod hosts;
 mod identity;
 pub mod plan;
@@ -14,7 +16,8 @@ pub mod values;
 pub use rules::{Rules, UnknownNames};
 
 use crate::model::catalog::Properties;
-use crate::model::report::{DeviceId, DeviceRef, Problem, Report};
+use crate::model::report::{Card, DeviceId, DeviceRef, Problem, Report};
+use host_facts::CardMarks;
 use identity::OldAndNew;
 use properties::{PropertyChange, ReportedKeys, Side};
 use serde::Serialize;
@@ -39,8 +42,10 @@ enum SubjectKind {
     Loader,
     /// The report itself, which may have keys at the top that this release does not know.
     Report,
-    /// A host that only one of two directories has.
+    /// A host whose system changed, or that only one of two directories has.
     Host,
+    /// A card that the system lists, whether or not it has a device.
+    Card,
 }
 
 /// What happened to a subject between the old report and the new one.
@@ -58,7 +63,15 @@ struct SubjectChange {
     subject: SubjectKind,
     status: ChangeStatus,
     name: String,
-    /// Its `P:D` or `P` in the old report, if that has it.
+    /// The name for people, which has a device's model too.
+    #[serde(skip)]
+    title: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    model: Option<String>,
+    /// Which card it is, for a device or card that was added or removed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    card: Option<CardMarks>,
+    /// Its `P:D`, `P` or address in the old report, if that has it.
     old: Option<String>,
     /// The same for the new report.
     new: Option<String>,
@@ -75,6 +88,9 @@ impl SubjectChange {
             subject,
             status,
             name: String::new(),
+            title: String::new(),
+            model: None,
+            card: None,
             old: None,
             new: None,
             properties: Vec::new(),
@@ -112,16 +128,34 @@ fn may_lack_devices(report: &Report, platform: Option<&usize>) -> bool {
 
 /// Two reports, and what to compare in them. For two devices of one report, both are that report.
 pub struct ReportComparison<'a> {
-    pub old: &'a Report,
-    pub new: &'a Report,
-    pub rules: &'a Rules,
+    old: &'a Report,
+    new: &'a Report,
+    rules: &'a Rules,
+    /// The card of each device of the old report and of the new, where the host lists it.
+    cards: [HashMap<DeviceId, &'a Card>; 2],
 }
 
 impl<'a> ReportComparison<'a> {
-    /// Compares all platforms and devices, the loader, and unknown keys at the top.
+    pub fn new(old: &'a Report, new: &'a Report, rules: &'a Rules) -> ReportComparison<'a> {
+        let cards = [old, new].map(|report| {
+            let mut cards = HashMap::new();
+            for card in host_facts::listed_cards(report) {
+                cards.extend(card.devices.iter().map(|&id| (id, card)));
+            }
+            cards
+        });
+        ReportComparison { old, new, rules, cards }
+    }
+
+    /// Compares the system and its cards, all platforms and devices, the loader, and unknown keys
+    /// at the top.
     pub fn everything(&self) -> Differences {
         let (platforms, devices) = self.pairs();
         let mut changes = Vec::new();
+        changes.extend(self.system_change());
+        for pair in host_facts::card_pairs(self.old, self.new) {
+            changes.extend(self.card_change(pair));
+        }
         for pair in platforms {
             changes.extend(self.platform_change(pair));
         }
@@ -211,8 +245,18 @@ impl<'a> ReportComparison<'a> {
             Some(device) if device.properties().name.value().is_some() => device,
             _ => old.or(new)?,
         };
+        let [old_cards, new_cards] = &self.cards;
+        let card = match (old, new) {
+            (Some(old), None) => CardMarks::of_device(old, old_cards.get(&old.id).copied()),
+            (None, Some(new)) => CardMarks::of_device(new, new_cards.get(&new.id).copied()),
+            _ => None,
+        };
+        let platform = named.platform.name();
         Some(SubjectChange {
-            name: format!("{} ({})", named.device.name().trim(), named.platform.name()),
+            name: format!("{} ({platform})", named.device.name().trim()),
+            title: format!("{} ({platform})", named.device.title()),
+            model: named.device.model().map(String::from),
+            card,
             old: old.map(|device| device.id.to_string()),
             new: new.map(|device| device.id.to_string()),
             platform: new.map(|device| device.id.platform),
@@ -232,11 +276,39 @@ impl<'a> ReportComparison<'a> {
         };
         Some(SubjectChange {
             name: named.name().into(),
+            title: named.name().into(),
             old: old_index.map(|index| index.to_string()),
             new: new_index.map(|index| index.to_string()),
             platform: new_index,
             ..change
         })
+    }
+
+    fn system_change(&self) -> Option<SubjectChange> {
+        let (old, new) = (self.old.host.as_ref()?, self.new.host.as_ref()?);
+        let changes = host_facts::system_changes(old, new, self.rules);
+        SubjectChange::of_properties(SubjectKind::Host, changes)
+    }
+
+    fn card_change(&self, (old, new): OldAndNew<&Card>) -> Option<SubjectChange> {
+        let alone = |status, card| SubjectChange {
+            card: CardMarks::of_card(card),
+            ..SubjectChange::new(SubjectKind::Card, status)
+        };
+        let change = match (old, new) {
+            (Some(old), Some(new)) => {
+                let changes = host_facts::card_changes(old, new, self.rules);
+                SubjectChange::of_properties(SubjectKind::Card, changes)?
+            }
+            (Some(old), None) => alone(ChangeStatus::Removed, old),
+            (None, new) => alone(ChangeStatus::Added, new?),
+        };
+        // A card that lost its driver may have lost its model too.
+        let model = new.into_iter().chain(old).find_map(|card| card.model.clone());
+        let name = model.clone().or(new.or(old)?.vendor.clone()).unwrap_or_default();
+        let address = |card: Option<&Card>| Some(card?.pci_address?.to_string());
+        let (old, new) = (address(old), address(new));
+        Some(SubjectChange { title: name.clone(), name, model, old, new, ..change })
     }
 
     /// Loaders are compared only if both reports have one, since many are saved without that section.

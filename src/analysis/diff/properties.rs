@@ -5,8 +5,10 @@ use super::Rules;
 use super::values::{self, Detail, ShownAnswer, Tolerance};
 use crate::format::raw;
 use crate::model::catalog::{self, Entry, Properties, Property, UnknownKeys, key, twin};
-use crate::model::report::{Asked, Provenance, Report, Scope};
+use crate::model::report::{Asked, Provenance, Report, Scope, Writer};
 use crate::model::value::constants::CL_DEVICE_TYPE_CPU;
+use crate::model::value::error_codes::CL_INVALID_VALUE;
+use crate::model::value::{Failure, Value};
 use serde::Serialize;
 use std::collections::BTreeSet;
 
@@ -71,6 +73,12 @@ fn compare(property: &Property, old: Side, new: Side, tolerance: Tolerance) -> O
         }
     }
     match (before, after) {
+        (Some(before), Some(after))
+            if is_refused_empty_list(property, (old, before), after)
+                || is_refused_empty_list(property, (new, after), before) =>
+        {
+            None
+        }
         (Some(before), Some(after)) => values::compare(property, before, after, tolerance),
         (Some(entry), None) if is_shown_absent(property, entry, old, new) => {
             Some(Detail::Value { old: Some(ShownAnswer::of(property, entry)), new: None })
@@ -80,6 +88,20 @@ fn compare(property: &Property, old: Side, new: Side, tolerance: Tolerance) -> O
         }
         _ => None,
     }
+}
+
+/// The original clinfo fetches an empty list into an empty buffer, which NVIDIA refuses. So that
+/// error, in a report that the original may have written, agrees with an `other` list that is empty.
+fn is_refused_empty_list(
+    property: &Property,
+    (side, entry): (Side, &Entry),
+    other: &Entry,
+) -> bool {
+    let Ok(list) = &other.answer else { return false };
+    side.provenance.writer != Writer::ClinfoRs
+        && entry.answer == Err(Failure::Refused(CL_INVALID_VALUE))
+        && !matches!(list, Value::Flags(_))
+        && property.members(list).is_some_and(|members| members.is_empty())
 }
 
 /// Only the side `having` has an answer, which is `entry`. This says whether the side `lacking`

@@ -1,9 +1,36 @@
 //! Which properties a comparison looks at.
 
 use crate::analysis::requirement::{Attribute, opencl_c};
-use crate::model::catalog::{self, Property};
-use crate::model::report::{Device, Report};
+use crate::model::catalog::{self, Property, normalise};
+use crate::model::report::{Device, HostFacts, Report};
 use std::collections::{BTreeMap, HashSet};
+
+/// The keys of a report's `host` that describe its system.
+pub const SYSTEM_FACTS: [&str; 3] = ["kernel", "system", "machine"];
+
+/// The keys that describe a card. Its devices are compared as devices, and its excuse depends on
+/// who asks.
+pub const CARD_FACTS: [&str; 16] = [
+    "pci_address",
+    "vendor",
+    "model",
+    "kernel_driver",
+    "serial",
+    "uuid",
+    "vbios",
+    "slot",
+    "link_width",
+    "link_speed",
+    "max_link_width",
+    "max_link_speed",
+    "numa_node",
+    "cpus",
+    "partition",
+    "node",
+];
+
+/// An idle card lowers its link's speed, and device files are numbered anew at each boot.
+const VOLATILE_FACTS: [&str; 2] = ["link_speed", "node"];
 
 /// What `--all` and `--ignore` ask for.
 #[derive(Clone, Default)]
@@ -12,7 +39,7 @@ pub struct Rules {
     pub volatile: bool,
     /// Also compare keys that this release does not know.
     pub unknown_keys: bool,
-    /// The raw keys to pass over.
+    /// The raw keys, and the keys of host facts, to pass over.
     pub ignored: HashSet<String>,
 }
 
@@ -21,14 +48,23 @@ impl Rules {
         (self.volatile || !property.volatile) && !self.ignored.contains(property.name)
     }
 
-    /// Passes over the named properties. Returns the names that are no property of ours.
+    /// Takes a key of a report's `host` or of one of its cards, such as `vbios`.
+    pub fn compares_fact(&self, key: &str) -> bool {
+        (self.volatile || !VOLATILE_FACTS.contains(&key)) && !self.ignored.contains(key)
+    }
+
+    /// Passes over the named properties and host facts. Returns the names that are neither.
     pub fn ignore<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) -> UnknownNames {
         let mut errors = BTreeMap::new();
         for name in names {
+            // A name such as `uuid` is both a fact of a card and a property of its devices.
+            let fact = fact_named(name);
+            self.ignored.extend(fact.map(String::from));
             match properties_named(name) {
                 Ok(properties) => {
                     self.ignored.extend(properties.iter().map(|property| property.name.into()));
                 }
+                Err(_) if fact.is_some() => {}
                 Err(error) => {
                     self.ignored.insert(name.into());
                     errors.insert(name.into(), error);
@@ -37,6 +73,12 @@ impl Rules {
         }
         UnknownNames { errors }
     }
+}
+
+fn fact_named(name: &str) -> Option<&'static str> {
+    // An alias such as `pci` stands for its full name.
+    let name = Attribute::find(name).map_or_else(|_| normalise(name), Attribute::name);
+    SYSTEM_FACTS.into_iter().chain(CARD_FACTS).find(|fact| normalise(fact) == name)
 }
 
 /// The property with this name, and every other that holds the same fact.
@@ -81,5 +123,10 @@ impl UnknownNames {
 
 fn has_unknown_key(report: &Report, key: &str) -> bool {
     let mut owners = report.platforms().flat_map(|platform| platform.all_properties());
-    report.unknown.contains_key(key) || owners.any(|owner| owner.unknown().contains_key(key))
+    let is_on_host = |host: &HostFacts| {
+        host.unknown.contains_key(key) || host.cards.iter().any(|it| it.unknown.contains_key(key))
+    };
+    report.unknown.contains_key(key)
+        || report.host.as_ref().is_some_and(is_on_host)
+        || owners.any(|owner| owner.unknown().contains_key(key))
 }

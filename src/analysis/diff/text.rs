@@ -39,7 +39,10 @@ pub fn write(out: &mut dyn Write, differences: &Differences, screen: Screen) -> 
             Some(place) => format!("{kind} {place}"),
             None => kind.into(),
         };
-        write_heading(out, change.status, &subject, &change.name, screen)?;
+        write_heading(out, change.status, &subject, &change.title, screen)?;
+        if let Some(card) = &change.card {
+            screen.wrap(out, "  ", WRAP_INDENT, &escape(&card.to_string()))?;
+        }
         write_lines(out, &lines, screen)?;
     }
     Ok(())

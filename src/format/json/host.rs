@@ -29,7 +29,7 @@ pub fn write(host: &HostFacts) -> Json {
     object(&fields, &host.unknown)
 }
 
-fn write_card(card: &Card) -> Json {
+pub fn write_card(card: &Card) -> Json {
     let ids = |ids: &[DeviceId]| ids.iter().map(DeviceId::to_string).collect::<Json>();
     let mut fields = vec![
         ("pci_address", json!(card.pci_address.map(|address| address.to_string()))),

@@ -7,7 +7,7 @@
 pub(super) mod banners;
 mod entries;
 mod header;
-mod host;
+pub mod host;
 mod original;
 mod read;
 mod read_value;
