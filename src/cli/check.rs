@@ -1,17 +1,20 @@
 //! `clinfo check`: sorts its arguments into requirements and reports, and prints the verdict.
 
+use super::cards::{self, WithNvml};
 use super::hosts::Hosts;
 use super::options::{ColorArgs, DeviceArgs, LoadArgs, TimeoutArgs};
+use super::source;
 use super::status::Status;
 use super::terminal::warn;
-use super::{files, source};
 use crate::analysis::check::hosts::HostVerdicts;
+use crate::analysis::check::planned::{absent_hosts, name_in_plan};
 use crate::analysis::check::verdict::{Check, Quorum};
+use crate::analysis::host_plan::{HostPlan, PlanLine};
 use crate::analysis::requirement::{PossibleTypos, Requirement, parse};
 use crate::format::{input, json};
 use crate::model::catalog::Property;
+use crate::model::report::Report;
 use anyhow::{Context, Result, bail, ensure};
-use std::collections::HashSet;
 use std::ffi::OsString;
 use std::io::Write;
 use std::num::NonZeroUsize;
@@ -30,7 +33,7 @@ Requirements:
   NAME is any property, in any case, with - or _, with or without CL_DEVICE_
   On flags and lists, = means \"has\". Sizes, rates and times take units
   An extension, an OpenCL C feature or a boolean alone must be present or true
-  'A or B' is met by either. host is the name of a saved report's file
+  'A or B' is met by either. host is the name of the host, or of its report's file
   A value that is missing, failed or not shown meets nothing, not even !=
 
 Examples:
@@ -39,6 +42,7 @@ Examples:
   clinfo check 'version>=3.0' cl_khr_fp64       OpenCL 3.0 with doubles
   clinfo check 'name~h100 or name~h200'         Either model
   clinfo check --min-cards 8 type=gpu           All eight cards are there
+  clinfo check --all-cards --plan fleet.plan    A node's health check
   clinfo check theirs.txt --file needs.txt      Judge a pasted report
   clinfo check reports/ type=gpu                Which hosts have no GPU?
 
@@ -64,13 +68,21 @@ pub struct Arguments {
     #[arg(long)]
     all: bool,
 
-    /// At least N devices must meet the requirements
-    #[arg(long, value_name = "N", default_value = "1")]
-    min_devices: NonZeroUsize,
+    /// At least N devices must meet the requirements; 1 by default
+    #[arg(long, value_name = "N")]
+    min_devices: Option<NonZeroUsize>,
 
     /// At least N cards must meet them; a card that two platforms list counts once
     #[arg(long, value_name = "N")]
     min_cards: Option<NonZeroUsize>,
+
+    /// Every card that the system lists must have a working device, or an excuse such as being reserved for a virtual machine
+    #[arg(long, conflicts_with = "devices")]
+    all_cards: bool,
+
+    /// The host must have what its lines in FILE say; `clinfo fleet --write-plan` writes such a plan
+    #[arg(long, value_name = "FILE", conflicts_with = "devices", value_hint = clap::ValueHint::FilePath)]
+    plan: Option<PathBuf>,
 
     /// Print nothing on standard output; the exit status is the answer
     #[arg(short, long)]
@@ -122,7 +134,8 @@ impl Arguments {
                 None => paths.push(word.into()),
             }
         }
-        let from_stdin = self.files.iter().chain(&paths).filter(|path| input::is_stdin(path));
+        let inputs = self.files.iter().chain(&self.plan).chain(&paths);
+        let from_stdin = inputs.filter(|path| input::is_stdin(path));
         ensure!(from_stdin.count() < 2, "standard input can be read only once");
         let mut requirements = parse::arguments(&texts)?;
         for path in &self.files {
@@ -134,109 +147,176 @@ impl Arguments {
             if let Some(path) = self.files.first() {
                 bail!("{}: has no requirement", input::name(path));
             }
-            requirements.push(parse::one("available")?);
+            // A host that rightly has no device passes `--all-cards` and `--plan`.
+            let counts_devices = self.all || self.min_devices.or(self.min_cards).is_some();
+            if counts_devices || !(self.all_cards || self.plan.is_some()) {
+                requirements.push(parse::one("available")?);
+            }
         }
         Ok((requirements, paths))
-    }
-
-    /// Judges the saved report, or this machine if there is none.
-    fn one_report(
-        &self,
-        check: &Check,
-        path: Option<&PathBuf>,
-        out: &mut dyn Write,
-    ) -> Result<Status> {
-        let (host, report) = match path {
-            Some(path) => {
-                let host = files::find(std::slice::from_ref(path)).0.pop().map(|host| host.name);
-                (host, source::saved(path, check.devices, self.load.show_unread)?)
-            }
-            None => {
-                for requirement in check.requirements {
-                    if let Some(cause) = requirement.needs_saved_report() {
-                        bail!(cause);
-                    }
-                }
-                (None, source::live(&check.plan(), &self.timeout.probe(self.json || self.quiet))?)
-            }
-        };
-        let verdict = check.judge(host.as_deref(), &report);
-        check.typos.reject_unconfirmed()?;
-        if verdict.may_be_overcounted {
-            warn(OVERCOUNTED);
-        }
-        if !self.quiet {
-            if self.json {
-                json::write(out, &verdict)?;
-            } else {
-                verdict.write(out, 0, self.color.screen())?;
-            }
-        }
-        Ok(if verdict.met { Status::Done } else { source::unless_incomplete(&report, Status::No) })
-    }
-
-    /// Judges each saved report, and names the hosts that fail.
-    fn many_hosts(&self, check: &Check, paths: &[PathBuf], out: &mut dyn Write) -> Result<Status> {
-        let hosts = Hosts::find(paths, self.load.show_unread)?;
-        let plan = check.plan();
-        let wanted = |property: &Property| plan.wants(property);
-        let named: HashSet<_> = paths.iter().collect();
-        let screen = if self.json { None } else { Some(self.color.screen()) };
-        let mut verdicts = HostVerdicts::new(check.requirements, screen);
-        let mut status = Status::Done;
-        let mut may_be_overcounted = false;
-        for host in hosts.read(&wanted, |name, report| check.judge(Some(name), &report)) {
-            let file_status = if host.is_blank { Status::No } else { host.warn() };
-            let verdict = host.report.as_ref().ok();
-            may_be_overcounted |= verdict.is_some_and(|verdict| verdict.may_be_overcounted);
-            if !verdict.is_some_and(|verdict| verdict.met) {
-                status = status.worst(Status::No);
-                // A broken report in a directory is just one more way for a host to fail. One that
-                // the user named is an error.
-                if named.contains(&host.path) {
-                    status = status.worst(file_status);
-                }
-            }
-            verdicts.add(host.name, host.report)?;
-        }
-        let status = status.worst(hosts.finish());
-        if verdicts.is_empty() {
-            return Ok(status);
-        }
-        check.typos.reject_unconfirmed()?;
-        if may_be_overcounted {
-            warn(OVERCOUNTED);
-        }
-        if !self.quiet {
-            verdicts.write(out)?;
-        }
-        Ok(status)
     }
 }
 
 const OVERCOUNTED: &str = "two platforms' devices cannot be compared by PCI address or UUID, so one \
     card may have been counted twice; add platform~NAME to count those of one platform";
 
+/// The arguments, with the requirements and the plan read from them.
+struct CheckRun {
+    arguments: Arguments,
+    requirements: Vec<Requirement>,
+    host_plan: Option<HostPlan>,
+    is_saved: bool,
+}
+
+impl CheckRun {
+    /// What to ask of one host, or of every host if none is given.
+    fn check(&self, host: Option<&str>) -> Check<'_> {
+        let plan_lines: Vec<&PlanLine> = match (&self.host_plan, host) {
+            (Some(plan), Some(host)) => plan.lines_of(host),
+            (Some(plan), None) => plan.lines().iter().collect(),
+            (None, _) => Vec::new(),
+        };
+        let planned = plan_lines.iter().flat_map(|&line| &line.requirements);
+        let all_requirements: Vec<_> = self.requirements.iter().chain(planned).collect();
+        for warning in all_requirements.iter().flat_map(|requirement| requirement.warnings()) {
+            warn(warning);
+        }
+        let arguments = &self.arguments;
+        Check {
+            requirements: &self.requirements,
+            all_cards: arguments.all_cards,
+            host_plan: self.host_plan.as_ref(),
+            plan_lines,
+            typos: PossibleTypos::of(all_requirements),
+            devices: &arguments.selection.devices,
+            quorum: Quorum {
+                devices: arguments.min_devices.map_or(1, NonZeroUsize::get),
+                cards: arguments.min_cards.map(NonZeroUsize::get),
+                all: arguments.all,
+            },
+            is_saved: self.is_saved,
+            with_values: arguments.json,
+        }
+    }
+
+    fn this_machine(&self, out: &mut dyn Write) -> Result<Status> {
+        let arguments = &self.arguments;
+        let mut host = None;
+        if self.host_plan.is_some() || self.requirements.iter().any(Requirement::names_host) {
+            host = Some(cards::host_name()?.context("the system does not give this host's name")?);
+        }
+        let check = self.check(host.as_deref());
+        let planned = check.plan_lines.iter().flat_map(|line| &line.requirements);
+        for requirement in self.requirements.iter().chain(planned) {
+            if let Some(cause) = requirement.needs_saved_report() {
+                bail!(cause);
+            }
+        }
+        let probe = arguments.timeout.probe(arguments.json || arguments.quiet);
+        let report = if arguments.all_cards || self.host_plan.is_some() {
+            cards::live(&check.plan(), &probe, WithNvml::No)?
+        } else {
+            source::live(&check.plan(), &probe)?
+        };
+        self.answer(&check, host.as_deref(), &report, out)
+    }
+
+    fn one_saved_report(&self, hosts: &Hosts, out: &mut dyn Write) -> Result<Status> {
+        let (name, report) = hosts.only(&self.arguments.selection.devices)?;
+        let host = match &self.host_plan {
+            Some(plan) => name_in_plan(plan, &name, &report),
+            None => &name,
+        };
+        self.answer(&self.check(Some(host)), Some(host), &report, out)
+    }
+
+    /// Prints the verdict on one host.
+    fn answer(
+        &self,
+        check: &Check,
+        host: Option<&str>,
+        report: &Report,
+        out: &mut dyn Write,
+    ) -> Result<Status> {
+        let verdict = check.judge(host, report);
+        check.typos.reject_unconfirmed()?;
+        if verdict.may_be_overcounted {
+            warn(OVERCOUNTED);
+        }
+        if !self.arguments.quiet {
+            if self.arguments.json {
+                json::write(out, &verdict)?;
+            } else {
+                verdict.write(out, false, self.arguments.color.screen())?;
+            }
+        }
+        Ok(if verdict.met { Status::Done } else { source::unless_incomplete(report, Status::No) })
+    }
+
+    /// Judges each saved report, and names the hosts that fail.
+    fn many_hosts(&self, hosts: &Hosts, out: &mut dyn Write) -> Result<Status> {
+        let check = self.check(None);
+        let plan = check.plan();
+        let wanted = |property: &Property| plan.wants(property);
+        let screen = if self.arguments.json { None } else { Some(self.arguments.color.screen()) };
+        let mut verdicts = HostVerdicts::new(check.requirements, screen);
+        let mut status = Status::Done;
+        let mut may_be_overcounted = false;
+        let mut names = Vec::new();
+        for host in hosts.read(&wanted, |name, report| check.judge(Some(name), &report)) {
+            let file_status = host.warn();
+            if !host.report.as_ref().is_ok_and(|verdict| verdict.met) {
+                // A broken report in a directory is just one more way for a host to fail. One that
+                // the user named is an error.
+                status = status.worst(Status::No);
+                if host.is_named || host.is_our_fault {
+                    status = status.worst(file_status);
+                }
+            }
+            names.push(host.name.clone());
+            match host.report {
+                Ok(verdict) => {
+                    may_be_overcounted |= verdict.may_be_overcounted;
+                    verdicts.add(host.name, verdict)?;
+                }
+                Err(error) if host.is_our_fault => verdicts.add_unread(host.name, &error),
+                Err(error) => verdicts.add_without_report(host.name, &error),
+            }
+        }
+        let reading_status = hosts.finish();
+        if names.is_empty() {
+            return Ok(Status::Usage);
+        }
+        if reading_status == Status::Usage {
+            verdicts.add_unknown_hosts();
+        } else if let Some(plan) = &self.host_plan {
+            for absent in absent_hosts(plan, &names) {
+                verdicts.add_absent(absent.into());
+                status = status.worst(Status::No);
+            }
+        }
+        check.typos.reject_unconfirmed()?;
+        if may_be_overcounted {
+            warn(OVERCOUNTED);
+        }
+        if !self.arguments.quiet {
+            verdicts.write(out)?;
+        }
+        Ok(status.worst(reading_status))
+    }
+}
+
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
     let (requirements, paths) = arguments.requirements_and_paths()?;
-    for warning in requirements.iter().flat_map(Requirement::warnings) {
-        warn(warning);
+    let host_plan = arguments.plan.as_deref().map(HostPlan::read).transpose()?;
+    let run = CheckRun { arguments, requirements, host_plan, is_saved: !paths.is_empty() };
+    if paths.is_empty() {
+        return run.this_machine(out);
     }
-    let check = Check {
-        requirements: &requirements,
-        typos: PossibleTypos::of(&requirements),
-        devices: &arguments.selection.devices,
-        quorum: Quorum {
-            devices: arguments.min_devices.get(),
-            cards: arguments.min_cards.map(NonZeroUsize::get),
-            all: arguments.all,
-        },
-        is_saved: !paths.is_empty(),
-        with_values: arguments.json,
-    };
-    if paths.len() > 1 || paths.iter().any(|path| files::is_directory(path)) {
-        arguments.many_hosts(&check, &paths, out)
+    let hosts = Hosts::find_for_gate(&paths, run.arguments.load.show_unread)?;
+    if hosts.is_one_file() {
+        run.one_saved_report(&hosts, out)
     } else {
-        arguments.one_report(&check, paths.first(), out)
+        run.many_hosts(&hosts, out)
     }
 }

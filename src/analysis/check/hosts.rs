@@ -18,11 +18,17 @@ pub struct HostVerdicts {
     requirements: Vec<String>,
     /// The names of the hosts that fail.
     failing: Vec<String>,
+    /// The names of the hosts whose files we could not read, which says nothing of those hosts.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unread: Vec<String>,
     /// Filled only for JSON.
     hosts: Vec<HostEntry>,
     #[serde(skip)]
-    total: usize,
-    /// The failing hosts, grouped by the text that says how they fail. It is filled only for text.
+    passing: usize,
+    /// There may be hosts that we never learnt of.
+    #[serde(skip)]
+    may_lack_hosts: bool,
+    /// The failing hosts, grouped by the text that says how they fail.
     #[serde(skip)]
     ways_to_fail: IndexMap<Vec<u8>, Vec<String>>,
     /// `None` for JSON.
@@ -54,43 +60,72 @@ impl HostVerdicts {
             requirements: requirements.iter().map(Requirement::to_string).collect(),
             failing: Vec::new(),
             hosts: Vec::new(),
-            total: 0,
+            unread: Vec::new(),
+            passing: 0,
+            may_lack_hosts: false,
             ways_to_fail: IndexMap::new(),
             screen,
         }
     }
 
-    /// Adds a host's verdict, or the error that kept its report from being read.
-    pub fn add(&mut self, host: String, verdict: Result<Verdict, Error>) -> io::Result<()> {
-        let is_met = verdict.as_ref().is_ok_and(|verdict| verdict.met);
-        self.total += 1;
-        self.met &= is_met;
-        if !is_met {
-            self.failing.push(host.clone());
-        }
-        let Some(screen) = self.screen else {
-            let result = match verdict {
-                Ok(verdict) => HostResult::Judged(verdict),
-                Err(error) => HostResult::Unreadable { met: false, error: error.to_string() },
-            };
-            self.hosts.push(HostEntry { host, result });
-            return Ok(());
-        };
-        let mut text = Vec::new();
-        match verdict {
-            Ok(verdict) if verdict.met => return Ok(()),
-            Ok(verdict) => verdict.write(&mut text, 2, screen)?,
-            Err(error) if error.kind() == ErrorKind::Empty => {
-                writeln!(text, "  The report is empty.")?;
+    pub fn add(&mut self, host: String, verdict: Verdict) -> io::Result<()> {
+        if verdict.met {
+            self.passing += 1;
+        } else {
+            let mut text = Vec::new();
+            if let Some(screen) = self.screen {
+                verdict.write(&mut text, true, screen)?;
             }
-            Err(_) => writeln!(text, "  The report cannot be read.")?,
+            self.add_failing(&host, text);
         }
-        self.ways_to_fail.entry(text).or_default().push(host);
+        self.add_entry(host, HostResult::Judged(verdict));
         Ok(())
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.total == 0
+    /// Adds a host that fails because it gave no report, or a broken one.
+    pub fn add_without_report(&mut self, host: String, error: &Error) {
+        let text = match error.kind() {
+            ErrorKind::Empty => "  The report is empty.\n",
+            _ => "  The report cannot be read.\n",
+        };
+        self.add_failing(&host, text.into());
+        self.add_entry(host, HostResult::Unreadable { met: false, error: error.to_string() });
+    }
+
+    /// Adds a host that the plan lists, and of which there is no file.
+    pub fn add_absent(&mut self, host: String) {
+        let error = "The plan lists the host, but there is no report of it.";
+        self.add_failing(&host, format!("  {error}\n").into());
+        self.add_entry(host, HostResult::Unreadable { met: false, error: error.into() });
+    }
+
+    /// Adds a host whose report we could not read. It neither passes nor fails.
+    pub fn add_unread(&mut self, host: String, error: &Error) {
+        self.met = false;
+        self.unread.push(host.clone());
+        self.add_entry(host, HostResult::Unreadable { met: false, error: error.to_string() });
+    }
+
+    /// Makes the answer no, since a directory or a stream could not be read to its end.
+    pub fn add_unknown_hosts(&mut self) {
+        self.met = false;
+        self.may_lack_hosts = true;
+    }
+
+    fn add_failing(&mut self, host: &str, text: Vec<u8>) {
+        self.met = false;
+        self.failing.push(host.into());
+        self.ways_to_fail.entry(text).or_default().push(host.into());
+    }
+
+    fn add_entry(&mut self, host: String, result: HostResult) {
+        if self.screen.is_none() {
+            self.hosts.push(HostEntry { host, result });
+        }
+    }
+
+    fn total(&self) -> usize {
+        self.passing + self.failing.len() + self.unread.len()
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -100,13 +135,17 @@ impl HostVerdicts {
             screen.wrap(out, "", 0, &screen.paint(Tone::Heading, &format!("{}:", names(hosts))))?;
             out.write_all(text)?;
         }
-        let passing = self.total - self.failing.len();
-        let total = count(self.total, "host");
+        let mut total = count(self.total(), "host");
+        if self.may_lack_hosts && self.unread.is_empty() {
+            total += ", but there may be others";
+        }
         let tone = if self.met { Tone::Good } else { Tone::Bad };
-        let summary = format!("The requirements are met on {passing} of {total}.");
+        let summary = format!("The requirements are met on {} of {total}.", self.passing);
         screen.wrap(out, "", 0, &screen.paint(tone, &summary))?;
-        if !self.met {
-            screen.wrap(out, "Failing: ", 2, &names(&self.failing))?;
+        for (label, hosts) in [("Failing: ", &self.failing), ("Not read: ", &self.unread)] {
+            if !hosts.is_empty() {
+                screen.wrap(out, label, 2, &names(hosts))?;
+            }
         }
         Ok(())
     }

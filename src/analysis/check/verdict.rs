@@ -1,5 +1,8 @@
 //! The answer of `check` for one report. The fields of [`Verdict`] are its JSON.
 
+use super::all_cards::AllCardsVerdict;
+use super::planned::PlanVerdict;
+use crate::analysis::host_plan::{HostPlan, PlanLine};
 use crate::analysis::requirement::cards::{self, Cards};
 use crate::analysis::requirement::{Attribute, CheckSubject, PossibleTypos, Requirement};
 use crate::format::json;
@@ -24,7 +27,12 @@ pub struct Quorum {
 
 /// What is asked of each report.
 pub struct Check<'a> {
+    /// If there is none, only the cards or the plan are judged.
     pub requirements: &'a [Requirement],
+    pub all_cards: bool,
+    pub host_plan: Option<&'a HostPlan>,
+    /// The lines of the plan that the hosts to be judged may be on.
+    pub plan_lines: Vec<&'a PlanLine>,
     pub typos: PossibleTypos<'a>,
     /// The devices that `-d` names. If there is none, all are judged.
     pub devices: &'a [DeviceId],
@@ -45,8 +53,12 @@ pub struct Verdict {
     matching_cards: Option<usize>,
     requirements: Vec<String>,
     devices: Vec<DeviceVerdict>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    all_cards: Option<AllCardsVerdict>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plan: Option<PlanVerdict>,
     problems: Vec<Problem>,
-    /// Why the answer is no.
+    /// Why the devices do not meet the requirements.
     #[serde(skip)]
     shortfall: Option<String>,
     /// Two of the cards that were counted may be one.
@@ -59,6 +71,9 @@ pub struct Verdict {
 struct DeviceVerdict {
     id: String,
     name: String,
+    model: Option<String>,
+    #[serde(skip)]
+    title: String,
     platform_name: String,
     met: bool,
     unmet: Vec<Unmet>,
@@ -88,12 +103,21 @@ impl Check<'_> {
     /// What a live run must ask the drivers.
     pub fn plan(&self) -> Plan {
         let mut plan = Plan::names();
+        Attribute::Model.add_to(&mut plan);
         for attribute in self.requirements.iter().flat_map(Requirement::attributes) {
             attribute.add_to(&mut plan);
         }
         if self.quorum.cards.is_some() {
             Cards::add_to(&mut plan);
             plan.add(&key::CL_DEVICE_VENDOR_ID);
+        }
+        if self.all_cards {
+            for input in Report::card_inputs() {
+                plan.add(input);
+            }
+        }
+        if self.host_plan.is_some() {
+            HostPlan::add_to(self.plan_lines.iter().copied(), &mut plan);
         }
         plan.devices = self.devices.into();
         plan
@@ -113,8 +137,15 @@ impl Check<'_> {
         if self.quorum.cards.is_some() {
             matching_cards = Some(Cards::of(report).count(matching.iter().map(|device| device.id)));
         }
-        let shortfall = self.shortfall(report, &devices, matching_cards.unwrap_or(0));
-        let met = shortfall.is_none();
+        let mut shortfall = None;
+        if self.needs_devices(host, report) {
+            shortfall = self.shortfall(report, &devices, matching_cards.unwrap_or(0));
+        }
+        let all_cards = if self.all_cards { Some(AllCardsVerdict::of(report)) } else { None };
+        let plan = self.host_plan.map(|plan| PlanVerdict::of(plan, host.unwrap_or(""), report));
+        let met = shortfall.is_none()
+            && all_cards.as_ref().is_none_or(|cards| cards.met)
+            && plan.as_ref().is_none_or(|plan| plan.met);
         let needs_several_cards = self.quorum.cards.is_some_and(|least| least > 1);
         Verdict {
             met,
@@ -122,12 +153,26 @@ impl Check<'_> {
             matching_cards,
             requirements: self.requirements.iter().map(Requirement::to_string).collect(),
             devices,
+            all_cards,
+            plan,
             problems: report.problems.clone(),
             shortfall,
             may_be_overcounted: met
                 && needs_several_cards
                 && cards::may_be_overcounted(matching.into_iter()),
         }
+    }
+
+    /// It is false for a host that is let off by its name, as by `type=gpu or host~login`, and
+    /// meets all else by its name too. `host~gpu` alone offers no choice, and lets nobody off.
+    fn needs_devices(&self, host: Option<&str>, report: &Report) -> bool {
+        if self.requirements.is_empty() {
+            return false;
+        }
+        let Some(host) = host else { return true };
+        let is_let_off = self.requirements.iter().all(|it| it.is_met_by_host(host))
+            && self.requirements.iter().any(|it| it.attributes().next().is_some());
+        !is_let_off || (self.quorum.all && !report.problems.is_empty())
     }
 
     fn judge_device(&self, mut subject: CheckSubject) -> DeviceVerdict {
@@ -141,6 +186,8 @@ impl Check<'_> {
         DeviceVerdict {
             id: subject.at.id.to_string(),
             name: subject.at.device.name().into(),
+            model: subject.at.device.model().map(String::from),
+            title: subject.at.device.title(),
             platform_name: subject.at.platform.name().into(),
             met: unmet.is_empty(),
             unmet,
@@ -229,9 +276,32 @@ impl Check<'_> {
 }
 
 impl Verdict {
-    /// Writes it as text, `margin` columns from the left. A yes lists only the matching devices, so
-    /// that a script can take the first.
-    pub fn write(&self, out: &mut dyn Write, margin: usize, screen: Screen) -> io::Result<()> {
+    /// Writes it as text, alone or below a heading that names its host. The first line of a no names
+    /// a card that fails, if there is one, since a health check keeps only that line.
+    pub fn write(&self, out: &mut dyn Write, has_heading: bool, screen: Screen) -> io::Result<()> {
+        let margin = if has_heading { 2 } else { 0 };
+        let mut sentences = Vec::new();
+        if let Some(cards) = self.all_cards.as_ref().filter(|cards| cards.met == self.met) {
+            sentences.extend(cards.sentences());
+        }
+        if let Some(plan) = self.plan.as_ref().filter(|plan| plan.met == self.met) {
+            let host = if has_heading { String::new() } else { format!("{}: ", plan.host) };
+            sentences.extend(plan.remarks().iter().map(|remark| format!("{host}{remark}")));
+        }
+        if self.met && !self.requirements.is_empty() {
+            self.write_devices(out, margin, screen)?;
+        }
+        for sentence in sentences {
+            screen.wrap(out, &" ".repeat(margin), margin + 2, &escape(&sentence))?;
+        }
+        if self.shortfall.is_some() {
+            self.write_devices(out, margin, screen)?;
+        }
+        Ok(())
+    }
+
+    /// A yes lists only the matching devices, so that a script can take the first.
+    fn write_devices(&self, out: &mut dyn Write, margin: usize, screen: Screen) -> io::Result<()> {
         let indent = " ".repeat(margin);
         let detail_indent = " ".repeat(margin + 5);
         let wrap_indent = margin + 7;
@@ -239,8 +309,7 @@ impl Verdict {
             if self.met && !device.met {
                 continue;
             }
-            let names =
-                format!("{} ({})", escape(device.name.trim()), escape(&device.platform_name));
+            let names = format!("{} ({})", escape(&device.title), escape(&device.platform_name));
             screen.wrap(out, &format!("{indent}{}  ", device.id), wrap_indent, &names)?;
             if device.met && !self.met {
                 let note = screen.paint(Tone::Good, "meets every requirement");

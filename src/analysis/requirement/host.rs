@@ -2,13 +2,18 @@
 
 use super::operator::Operator;
 #[cfg(feature = "cli")]
-use crate::analysis::hostlist::expand;
+use crate::analysis::hostlist::{expand, short_name};
 use std::collections::HashSet;
 
 /// Only the commands know a report's host, so the bare library has no use for host lists.
 #[cfg(not(feature = "cli"))]
 fn expand(_: &str) -> Result<Vec<String>, String> {
     Ok(Vec::new())
+}
+
+#[cfg(not(feature = "cli"))]
+fn short_name(host: &str) -> &str {
+    host
 }
 
 /// A test of a host's name. The name is no property of a device, and is never shown only in part.
@@ -45,10 +50,7 @@ impl HostCondition {
     pub fn holds(&self, host: &str) -> bool {
         let host = host.to_lowercase();
         let is_found = match &self.pattern {
-            HostPattern::OneOf(names) => {
-                let without_domain = host.split('.').next().unwrap_or(&host);
-                names.contains(&host) || names.contains(without_domain)
-            }
+            HostPattern::OneOf(names) => names.contains(&host) || names.contains(short_name(&host)),
             HostPattern::Fragment(part) => host.contains(part),
         };
         is_found != self.is_negated

@@ -135,15 +135,14 @@ impl Requirement {
 
     /// Why this machine's drivers cannot answer it, if they cannot.
     pub(crate) fn needs_saved_report(&self) -> Option<String> {
-        let cause = if self.names_host() {
-            "only saved reports have a host: it is the name of the file"
-        } else if self.attributes().all(|attribute| attribute.property().is_measured()) {
-            "an ordinary report has no measurements; \
-            save one that has with `clinfo bench --json > FILE`, and give it with --load"
-        } else {
+        let is_measured = |attribute: Attribute| attribute.property().is_measured();
+        if self.names_host() || !self.attributes().all(is_measured) {
             return None;
-        };
-        Some(format!("'{self}': {cause}"))
+        }
+        Some(format!(
+            "'{self}': an ordinary report has no measurements; \
+            save one that has with `clinfo bench --json > FILE`, and give it with --load"
+        ))
     }
 }
 
