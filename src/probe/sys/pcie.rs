@@ -1,10 +1,12 @@
 //! The state of a device's PCIe link. Only Linux gives it.
 
 use serde::{Deserialize, Serialize};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-/// AMD's and Intel's vendor ids. Their cards have a switch inside.
-const VENDORS_WITH_SWITCH: [&str; 2] = ["0x1002", "0x8086"];
+const AMD_GRAPHICS: &str = "0x1002";
+/// The id on AMD's processors and chipsets, and on the switches of some of its cards.
+const AMD: &str = "0x1022";
+const INTEL: &str = "0x8086";
 
 /// The link between a card and its slot.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,33 +34,63 @@ impl Link {
     }
 
     fn in_sysfs(device: &Path) -> Option<Link> {
-        let port = port_to_slot(device);
-        Some(Link { present: Lanes::read(port, "current")?, greatest: Lanes::read(port, "max")? })
+        let port = SlotPort::of(device);
+        let lanes = |prefix| Some(Lanes { speed: port.speed(prefix)?, width: port.width(prefix)? });
+        Some(Link { present: lanes("current")?, greatest: lanes("max")? })
     }
 }
 
-impl Lanes {
-    /// The files hold `16.0 GT/s PCIe` and `16`. Without a link they hold `Unknown`, and 0 or 255.
-    fn read(port: &Path, prefix: &str) -> Option<Lanes> {
-        let speed = attribute(port, &format!("{prefix}_link_speed"))?;
+/// The port by which a card is linked to its slot, as a directory in sysfs. Reading its figures may
+/// wake a card that sleeps. Their `prefix` is `current` or `max`.
+pub struct SlotPort(PathBuf);
+
+impl SlotPort {
+    /// `device` is the GPU's directory with links resolved, so that its ancestors are its bridges.
+    ///
+    /// Behind a card's own switch, the GPU's link is an internal one whose figures never change.
+    /// The link to the slot is that of the switch's upstream port.
+    pub fn of(device: &Path) -> SlotPort {
+        SlotPort(own_upstream_port(device).unwrap_or(device).into())
+    }
+
+    /// In transfers a second. The file holds `16.0 GT/s PCIe`, or `Unknown` without a link.
+    pub fn speed(&self, prefix: &str) -> Option<u64> {
+        let speed = attribute(&self.0, &format!("{prefix}_link_speed"))?;
         let gigatransfers: f64 = speed.split_once(" GT/s")?.0.parse().ok()?;
-        let width = attribute(port, &format!("{prefix}_link_width"))?.parse().ok()?;
-        if !(1..=32).contains(&width) {
-            return None;
-        }
-        Some(Lanes { speed: (gigatransfers * 1e9) as u64, width })
+        Some((gigatransfers * 1e9) as u64)
+    }
+
+    /// The number of lanes. Without a link the file holds 0, 63 or 255.
+    pub fn width(&self, prefix: &str) -> Option<u64> {
+        let width = attribute(&self.0, &format!("{prefix}_link_width"))?.parse().ok()?;
+        if (1..=32).contains(&width) { Some(width) } else { None }
     }
 }
 
-/// Behind a card's own switch, the GPU's link is an internal one whose figures never change. The
-/// link to the slot is that of the switch's upstream port, two levels up.
-fn port_to_slot(device: &Path) -> &Path {
-    let Some(vendor) = attribute(device, "vendor") else { return device };
-    if !VENDORS_WITH_SWITCH.contains(&vendor.as_str()) {
-        return device;
+/// The upstream port of the switch on the device's own card, if it has one.
+///
+/// Only root may read a port's type, but its place tells it too. A root port has no bridge above
+/// it, so two bridges above a GPU are a switch's downstream and upstream ports.
+fn own_upstream_port(device: &Path) -> Option<&Path> {
+    let downstream = device.parent()?;
+    let upstream = downstream.parent()?;
+    let switch_vendor = attribute(downstream, "vendor")?;
+    if attribute(upstream, "vendor")? != switch_vendor {
+        return None;
     }
-    let is_on_card = |port: &&Path| attribute(port, "vendor").as_ref() == Some(&vendor);
-    device.ancestors().take_while(is_on_card).nth(2).unwrap_or(device)
+    let is_on_card = match (attribute(device, "vendor")?.as_str(), switch_vendor.as_str()) {
+        (AMD_GRAPHICS, AMD_GRAPHICS) | (INTEL, INTEL) => true,
+        // A chipset is a switch with this id too, but it leads to more than the GPU.
+        (AMD_GRAPHICS, AMD) => count_devices_below(upstream) == 1,
+        _ => false,
+    };
+    if is_on_card { Some(upstream) } else { None }
+}
+
+fn count_devices_below(bridge: &Path) -> usize {
+    let entries = std::fs::read_dir(bridge).into_iter().flatten().flatten();
+    let directories = entries.filter(|entry| !entry.path().is_symlink());
+    directories.filter(|entry| entry.path().join("vendor").exists()).count()
 }
 
 fn attribute(directory: &Path, name: &str) -> Option<String> {
@@ -110,5 +142,13 @@ mod tests {
         assert_eq!(present(&card), Some((16000, 8)));
         let board = ("0x10b5", "16.0 GT/s PCIe", "16");
         assert_eq!(present(&[ROOT_PORT, board, board, ("0x1002", "8 GT/s", "4")]), Some((8000, 4)));
+    }
+
+    #[test]
+    fn the_switch_on_a_vega_has_the_id_of_amds_root_ports() {
+        let (root_port, inner) = (("0x1022", "8 GT/s", "8"), ("0x1022", "16 GT/s", "16"));
+        let gpu = ("0x1002", "16 GT/s", "16");
+        assert_eq!(present(&[root_port, ("0x1022", "8 GT/s", "4"), inner, gpu]), Some((8000, 4)));
+        assert_eq!(present(&[root_port, gpu]), Some((16000, 16)));
     }
 }
