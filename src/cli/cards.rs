@@ -1,18 +1,20 @@
 //! Gets a command a report of this machine that knows its host and its cards.
 
 use super::source;
+use super::terminal::warn;
 use crate::host;
+use crate::host::cards::CardList;
 use crate::host::sysroot::{Sysroot, variable};
 use crate::model::plan::Plan;
 use crate::model::report::Report;
-use crate::probe::Probe;
+use crate::probe::{NvmlCard, Probe};
 use anyhow::{Result, ensure};
 
 /// Names a directory that stands for `/` where the host's facts are read.
 const ROOT_VARIABLE: &str = "CLINFO_SYSROOT";
 
 /// Whether NVIDIA's management library is asked too. Only it knows a card's `serial` and
-/// `partition`.
+/// `partition`, and the `vbios` of a card that no program has open.
 #[derive(Clone, Copy, PartialEq)]
 pub enum WithNvml {
     No,
@@ -20,19 +22,51 @@ pub enum WithNvml {
 }
 
 /// Like [`source::live`], and the report has its `host`.
-pub fn live(plan: &Plan, probe: &Probe, _nvml: WithNvml) -> Result<Report> {
+pub fn live(plan: &Plan, probe: &Probe, nvml: WithNvml) -> Result<Report> {
     let root = root()?;
+    let mut cards = CardList::read(&root, probe.time_limit());
 
-    // A card is only shown to lack a device if all devices were asked which card they are.
     let mut whole_plan = plan.clone();
-    whole_plan.devices.clear();
-    for input in Report::card_inputs() {
-        whole_plan.add(input);
+    if cards.may_have_any() {
+        // A card is only shown to lack a device if every device was asked which card it is.
+        whole_plan.devices.clear();
+        for input in Report::card_inputs() {
+            whole_plan.add(input);
+        }
     }
-    let mut report = source::live(&whole_plan, probe)?;
+    let asks_nvml = nvml == WithNvml::Yes && cards.may_ask_nvml();
+    let (report, nvml_cards) = std::thread::scope(|scope| {
+        if !asks_nvml {
+            return (source::live(&whole_plan, probe), Vec::new());
+        }
+        let beside = std::thread::Builder::new().spawn_scoped(scope, || ask_nvml(probe));
+        let report = source::live(&whole_plan, probe);
+        match beside {
+            Ok(thread) => (report, thread.join().expect("asking a worker does not panic")),
+            Err(_) => (report, ask_nvml(probe)),
+        }
+    });
+    let mut report = report?;
     source::require_devices(&report, &plan.devices)?;
-    report.host = Some(host::identity::read(&root));
+
+    if cards.may_change_with_probe() {
+        cards = CardList::read(&root, probe.time_limit());
+    }
+    cards.add_nvml(nvml_cards);
+    let mut host = host::identity::read(&root);
+    host.are_cards_known = cards.is_known();
+    host.cards = cards.join(&report, &root, probe);
+    report.host = Some(host);
     Ok(report)
+}
+
+/// A fault of the library costs only the facts that it had still to give.
+fn ask_nvml(probe: &Probe) -> Vec<NvmlCard> {
+    let (cards, fault) = probe.ask_nvml().unwrap_or_default();
+    if let Some(fault) = fault {
+        warn(format_args!("NVML {fault}, so cards may lack their serial, VBIOS and partition"));
+    }
+    cards
 }
 
 /// The name of this host, as a report of it would have it.

@@ -30,6 +30,27 @@ pub struct Pci {
 }
 
 impl Gpu {
+    /// What its ids alone say.
+    pub fn of_pci(pci: Pci) -> Gpu {
+        let mut vendor = Vendor::of_id(pci.vendor_id);
+        let only_shows_console =
+            |id| generations::amd(id).is_some_and(|known| known.is_management_display);
+        if vendor == Vendor::Amd && only_shows_console(pci.device_id) {
+            vendor = Vendor::Other;
+        }
+        Gpu { vendor, pci: Some(pci), ..Gpu::default() }
+    }
+
+    pub fn is_on_nvidia_driver(&self) -> bool {
+        self.kernel_driver.as_deref() == Some("nvidia")
+    }
+
+    /// Whether its kernel driver only keeps it for virtual machines.
+    pub fn is_reserved(&self) -> bool {
+        let Some(driver) = &self.kernel_driver else { return false };
+        driver.contains("vfio") || driver.contains("pciback") || driver == "pci-stub"
+    }
+
     /// `AMD GPU 1002:73bf at 0000:03:00.0`, or with its model in place of the ids.
     pub fn label(&self) -> String {
         let kind = match self.vendor {
@@ -49,7 +70,7 @@ impl Gpu {
 
     /// Its PCI device id, if it is of this vendor.
     pub fn id_of(&self, vendor: Vendor) -> Option<u32> {
-        self.pci.as_ref().filter(|_| self.vendor == vendor).map(|pci| pci.device_id)
+        if self.vendor == vendor { Some(self.pci.as_ref()?.device_id) } else { None }
     }
 
     pub fn intel_generation(&self) -> Option<&'static generations::IntelGeneration> {
@@ -100,7 +121,7 @@ impl Gpu {
         let line = self.intel_generation().map(|generation| generation.line);
         let is_too_old = matches!(line, Some(IntelLine::None | IntelLine::Beignet))
             || self.old_amd_generation() == Some(5);
-        self.known_kernel_driver()?.mesa.filter(|_| !is_too_old)
+        if is_too_old { None } else { self.known_kernel_driver()?.mesa }
     }
 
     pub fn is_integrated(&self) -> bool {

@@ -2,39 +2,101 @@
 
 use super::gpu::{Gpu, Pci};
 use super::sysroot::{Sysroot, entries, field, file_name, text};
-use crate::knowledge::generations;
 use crate::knowledge::vendor::{KERNEL_DRIVERS, KernelDriver, Vendor, device_tree_vendor};
 use crate::model::value::PciAddress;
 use std::path::{Path, PathBuf};
 
+pub const PCI_BUS: &str = "/sys/bus/pci/devices";
 const DISPLAY_CLASS: u32 = 0x03;
 /// AMD's Instinct cards are of this class, and so are NPUs, which are no GPUs.
 const ACCELERATOR_CLASS: u32 = 0x12;
 const PCI_IDS: [&str; 3] =
     ["/usr/share/misc/pci.ids", "/usr/share/hwdata/pci.ids", "/usr/share/pci.ids"];
 
+/// A display controller or an accelerator on the PCI bus.
+pub struct BusDevice {
+    pub gpu: Gpu,
+    pub address: PciAddress,
+    /// Its directory in sysfs.
+    pub directory: PathBuf,
+    /// Its class and subclass, such as 0x0302.
+    pub class: u32,
+    /// What `pci.ids` calls its vendor.
+    pub vendor_name: Option<String>,
+}
+
+impl BusDevice {
+    pub fn is_accelerator(&self) -> bool {
+        self.class >> 8 == ACCELERATOR_CLASS
+    }
+
+    /// Whether it is a share of another device, made with SR-IOV.
+    pub fn is_virtual_function(&self) -> bool {
+        self.directory.join("physfn").is_symlink()
+    }
+}
+
 /// The GPUs on the PCI bus in its order, and then that of a system on a chip.
 pub fn read(root: &Sysroot) -> Vec<Gpu> {
-    let on_bus = root.list("/sys/bus/pci/devices");
-    let mut gpus: Vec<_> = on_bus.iter().filter_map(|device| pci_gpu(root, device)).collect();
-    if !gpus.is_empty() {
-        add_models(root, &mut gpus);
-    }
-    // A sandbox may show the nodes and no bus.
-    for (vendor, node) in [(Vendor::Nvidia, "/dev/nvidiactl"), (Vendor::Amd, "/dev/kfd")] {
-        if on_bus.is_empty() && root.has(node) {
-            gpus.push(Gpu { vendor, ..Gpu::default() });
+    let mut gpus = Vec::new();
+    for device in on_bus(root) {
+        // The virtual functions of a GPU are there for guests.
+        let is_for_guests =
+            device.is_virtual_function() && device.gpu.known_kernel_driver().is_none();
+        if is_for_guests || device.is_accelerator() && device.gpu.vendor != Vendor::Amd {
+            continue;
         }
+        let BusDevice { mut gpu, address, .. } = device;
+        if gpu.is_on_nvidia_driver() {
+            gpu.node = nvidia_node(&text(nvidia_information_file(root, address)));
+        }
+        gpu.kfd_target = kfd_target(root, address);
+        gpus.push(gpu);
     }
+    gpus.extend(sandboxed_vendors(root).into_iter().map(|vendor| Gpu { vendor, ..Gpu::default() }));
     gpus.extend(board_gpu(root));
     gpus
 }
 
-fn add_models(root: &Sysroot, gpus: &mut [Gpu]) {
+/// The display controllers and accelerators, in the order of the bus. This wakes none of them, so
+/// those on NVIDIA's driver have no node yet.
+pub fn on_bus(root: &Sysroot) -> Vec<BusDevice> {
+    let mut devices: Vec<_> = root.list(PCI_BUS).into_iter().filter_map(bus_device).collect();
+    if !devices.is_empty() {
+        add_names(root, &mut devices);
+    }
+    devices
+}
+
+/// The makers whose nodes show in a sandbox that has no bus.
+pub fn sandboxed_vendors(root: &Sysroot) -> Vec<Vendor> {
+    let mut vendors = Vec::new();
+    for (vendor, node) in [(Vendor::Nvidia, "/dev/nvidiactl"), (Vendor::Amd, "/dev/kfd")] {
+        if root.has(node) && root.list(PCI_BUS).is_empty() {
+            vendors.push(vendor);
+        }
+    }
+    vendors
+}
+
+/// Where NVIDIA's driver describes a card. Reading the file wakes the card.
+pub fn nvidia_information_file(root: &Sysroot, address: PciAddress) -> PathBuf {
+    root.path(format!("/proc/driver/nvidia/gpus/{address}/information"))
+}
+
+/// The node that the text of that file names.
+pub fn nvidia_node(information: &str) -> Option<String> {
+    field(information, "Device Minor:").map(|minor| format!("/dev/nvidia{minor}"))
+}
+
+fn add_names(root: &Sysroot, devices: &mut [BusDevice]) {
     let Some(file) = PCI_IDS.iter().find(|file| root.has(file)) else { return };
     let names = root.text(file);
-    for gpu in gpus {
-        gpu.model = gpu.pci.as_ref().and_then(|pci| model(&names, pci));
+    for device in devices {
+        let Some(pci) = &device.gpu.pci else { continue };
+        let Some((vendor_name, model)) = look_up(&names, pci) else { continue };
+        device.vendor_name = Some(vendor_name.into());
+        device.gpu.model = model.map(Into::into);
     }
 }
 
@@ -56,53 +118,32 @@ fn render_node_of(device: &Path) -> Option<String> {
     entries(&device.join("drm")).iter().find_map(|entry| render_node(entry))
 }
 
-fn pci_gpu(root: &Sysroot, device: &Path) -> Option<Gpu> {
-    let number = |name| u32::from_str_radix(text(device.join(name)).strip_prefix("0x")?, 16).ok();
-    let class = number("class")? >> 16;
-    if class != DISPLAY_CLASS && class != ACCELERATOR_CLASS {
+fn bus_device(directory: PathBuf) -> Option<BusDevice> {
+    let number =
+        |name| u32::from_str_radix(text(directory.join(name)).strip_prefix("0x")?, 16).ok();
+    let class = number("class")? >> 8;
+    if ![DISPLAY_CLASS, ACCELERATOR_CLASS].contains(&(class >> 8)) {
         return None;
     }
-    let address = PciAddress::parse(file_name(device))?;
+    let address = PciAddress::parse(file_name(&directory))?;
     let (vendor_id, device_id) = (number("vendor")?, number("device")?);
-    let vendor = match Vendor::of_id(vendor_id) {
-        Vendor::Amd
-            if generations::amd(device_id).is_some_and(|known| known.is_management_display) =>
-        {
-            Vendor::Other
-        }
-        vendor => vendor,
-    };
-    let kernel_driver = kernel_driver(device);
-    // The virtual functions of a GPU are there for guests.
-    let is_for_guests = device.join("physfn").is_symlink()
-        && kernel_driver.as_deref().and_then(KernelDriver::named).is_none();
-    if class == ACCELERATOR_CLASS && vendor != Vendor::Amd || is_for_guests {
-        return None;
+    let mut gpu = Gpu::of_pci(Pci { address: address.to_string(), vendor_id, device_id });
+    gpu.kernel_driver = kernel_driver(&directory);
+    if !gpu.is_on_nvidia_driver() {
+        gpu.node = render_node_of(&directory);
     }
-    let node = if kernel_driver.as_deref() == Some("nvidia") {
-        let information = root.text(&format!("/proc/driver/nvidia/gpus/{address}/information"));
-        field(&information, "Device Minor:").map(|minor| format!("/dev/nvidia{minor}"))
-    } else {
-        render_node_of(device)
-    };
-    let pci = Some(Pci { address: address.to_string(), vendor_id, device_id });
-    Some(Gpu {
-        vendor,
-        model: None,
-        pci,
-        kernel_driver,
-        node,
-        kfd_target: kfd_target(root, address),
-    })
+    Some(BusDevice { gpu, address, directory, class, vendor_name: None })
 }
 
-/// A vendor's line has no indent, and the lines of its devices have one tab.
-fn model(names: &str, pci: &Pci) -> Option<String> {
+/// The names of the vendor and of the model. A vendor's line has no indent, and the lines of its
+/// devices have one tab.
+fn look_up<'a>(names: &'a str, pci: &Pci) -> Option<(&'a str, Option<&'a str>)> {
     let (vendor, device) =
         (format!("{:04x}  ", pci.vendor_id), format!("\t{:04x}  ", pci.device_id));
-    let below = names.lines().skip_while(|line| !line.starts_with(&vendor)).skip(1);
-    let mut own = below.take_while(|line| line.is_empty() || line.starts_with(['\t', '#']));
-    own.find_map(|line| line.strip_prefix(&device)).map(Into::into)
+    let mut lines = names.lines();
+    let vendor_name = lines.find_map(|line| line.strip_prefix(&vendor))?;
+    let mut own = lines.take_while(|line| line.is_empty() || line.starts_with(['\t', '#']));
+    Some((vendor_name, own.find_map(|line| line.strip_prefix(&device))))
 }
 
 /// A kernel driver for the GPU of a system on a chip, which shows itself somewhere.
@@ -148,7 +189,7 @@ fn chip_name(root: &Sysroot) -> Option<String> {
 }
 
 /// A system on a chip has one GPU, which may show in several places.
-fn board_gpu(root: &Sysroot) -> Option<Gpu> {
+pub fn board_gpu(root: &Sysroot) -> Option<Gpu> {
     let mut devices = root.list("/sys/bus/platform/devices");
     devices.extend(root.list("/sys/devices/platform"));
     let found = board_drivers(root, &devices);
@@ -200,8 +241,8 @@ mod tests {
     #[test]
     fn a_model_is_looked_up_under_its_own_vendor() {
         let names = "1002  AMD\n\t2335  Other\n10de  NVIDIA\n# A remark\n\t2335  GH100 [H200]\n8086  Intel\n\t0001  X";
-        let name =
-            |device_id| model(names, &Pci { address: String::new(), vendor_id: 0x10de, device_id });
-        assert_eq!([name(0x2335), name(1)], [Some("GH100 [H200]".into()), None]);
+        let pci = |device_id| Pci { address: String::new(), vendor_id: 0x10de, device_id };
+        assert_eq!(look_up(names, &pci(0x2335)), Some(("NVIDIA", Some("GH100 [H200]"))));
+        assert_eq!(look_up(names, &pci(1)), Some(("NVIDIA", None)));
     }
 }

@@ -5,6 +5,7 @@
 
 pub mod account;
 pub mod architecture;
+pub mod cards;
 pub mod elf;
 pub mod gpu;
 pub mod gpus;

@@ -56,3 +56,9 @@ pub fn file_name(path: &Path) -> &str {
 pub fn field<'a>(text: &'a str, label: &str) -> Option<&'a str> {
     text.lines().find_map(|line| line.strip_prefix(label)).map(str::trim)
 }
+
+/// The text without the blanks and NULs that pad it, or `None` if that leaves nothing.
+pub fn stated(text: &str) -> Option<String> {
+    let text = text.trim_matches(|c: char| c == '\0' || c.is_whitespace());
+    if text.is_empty() { None } else { Some(text.into()) }
+}

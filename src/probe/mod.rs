@@ -10,6 +10,7 @@ mod deadline;
 mod ffi;
 mod imitate;
 mod inspection;
+mod nvml;
 mod observer;
 mod protocol;
 pub mod registry;
@@ -22,10 +23,11 @@ mod worker;
 
 pub(crate) use imitate::SecondRun;
 pub use inspection::{InspectedPlatform, Inspection};
+pub(crate) use nvml::NvmlCard;
 pub use observer::{Observer, Wait};
 pub use role::run_worker_if_requested;
 pub use settings::Probe;
 pub use supervisor::in_parallel;
 #[cfg(feature = "cli")]
 pub(crate) use sys::SHELL_EXPANDS_WILDCARDS;
-pub(crate) use sys::{follow, pcie, watch, windows_setup};
+pub(crate) use sys::{follow, machine_names, pcie, watch, windows_setup};

@@ -423,7 +423,7 @@ record!(Adapter {
     "driver_version" => driver_version,
     "problem" => problem,
     "needs_restart" => needs_restart,
-});
+} unsaved pci_address);
 
 /// Its variants' fields lie beside its `kind`.
 impl Saved for Defect {

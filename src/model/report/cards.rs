@@ -155,7 +155,7 @@ fn cards_of_devices(report: &Report) -> Vec<Card> {
                 for sign in signs {
                     cards_by_sign.entry(sign).or_default().push(cards.len());
                 }
-                cards.push(card_of(at));
+                cards.push(at.card());
             }
         }
     }
@@ -166,19 +166,22 @@ fn cards_of_devices(report: &Report) -> Vec<Card> {
     cards
 }
 
-fn card_of(at: DeviceRef) -> Card {
-    let vendor = match at.device.vendor_id() {
-        Some(AMD) => Some("AMD"),
-        Some(INTEL) => Some("Intel"),
-        Some(NVIDIA) => Some("NVIDIA"),
-        _ => at.properties().vendor.value(),
-    };
-    Card {
-        pci_address: card_address(at.device),
-        vendor: vendor.map(Into::into),
-        model: at.device.card_model().map(Into::into),
-        devices: vec![at.id],
-        uuid: at.device.card_uuid(),
-        ..Card::default()
+impl DeviceRef<'_> {
+    /// Its card, as far as this device alone shows it.
+    pub(crate) fn card(self) -> Card {
+        let vendor = match self.device.vendor_id() {
+            Some(AMD) => Some("AMD"),
+            Some(INTEL) => Some("Intel"),
+            Some(NVIDIA) => Some("NVIDIA"),
+            _ => self.properties().vendor.value(),
+        };
+        Card {
+            pci_address: card_address(self.device),
+            vendor: vendor.map(Into::into),
+            model: self.device.card_model().map(Into::into),
+            devices: vec![self.id],
+            uuid: self.device.card_uuid(),
+            ..Card::default()
+        }
     }
 }

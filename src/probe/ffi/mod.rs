@@ -13,6 +13,7 @@ mod driver;
 pub mod headers;
 mod info;
 mod loader;
+mod nvml;
 mod platform;
 mod queue;
 pub mod timing;
@@ -21,6 +22,7 @@ pub use context::{Context, Kernel, Program};
 pub use driver::Driver;
 pub use info::Info;
 pub use loader::ClLoader;
+pub use nvml::Nvml;
 pub use platform::{ClDevice, ClPlatform};
 pub use queue::{Memory, Queue};
 

@@ -8,8 +8,8 @@ pub mod packet;
 pub use history::{Ban, DriverId, History, Transcript};
 pub use identity::{Renumbering, has_twins, identifying_properties};
 
-use super::Inspection;
 use super::timing::{Timing, TimingOutcome};
+use super::{Inspection, NvmlCard};
 use crate::model::plan::Plan;
 use crate::model::report::DeviceId;
 use crate::model::value::{Failure, Version};
@@ -39,6 +39,8 @@ pub enum Step {
     OpenLoader,
     /// Opens one driver without a loader, for `doctor`.
     Inspect,
+    /// Asks NVIDIA's management library about the card with this index.
+    Nvml(u32),
     ListPlatforms,
     ListDevices,
     /// Lists the devices that AMD's driver can compile for, though the machine lacks them.
@@ -78,6 +80,7 @@ pub enum Reply {
     },
     NoLoader(String),
     Inspected(Box<Inspection>),
+    Nvml(Box<NvmlCard>),
     /// For each platform, its driver's file.
     Platforms(Vec<Option<String>>),
     /// The length of a list of devices.
@@ -119,6 +122,8 @@ pub struct Job {
     pub plan: Plan,
     /// Inspect this library instead of following the plan.
     pub inspect: Option<String>,
+    /// Ask NVIDIA's management library instead of following the plan.
+    pub asks_nvml: bool,
     /// Open these drivers, in place of those that the loader would.
     pub without_loader: Option<Vec<String>>,
     pub history: History,

@@ -28,11 +28,11 @@ pub use parallel::in_parallel;
 use super::confine::Drivers;
 use super::deadline::Deadline;
 use super::protocol::{Job, Reply, Step, TaskSubject};
-use super::{Inspection, Probe};
+use super::{Inspection, NvmlCard, Probe};
 use crate::model::Result;
 use crate::model::catalog::{self, Property, ValueSource};
 use crate::model::plan::Plan;
-use crate::model::report::{ProblemKind, Report};
+use crate::model::report::{Loader, ProblemKind, Report};
 use std::time::Duration;
 
 impl Probe {
@@ -94,6 +94,29 @@ impl Probe {
         plan: &Plan,
     ) -> Result<Vec<trials::PairTrial>> {
         trials::Trials::new(self).pairs(libraries, suspects, plan)
+    }
+
+    /// The drivers that this loader, which a worker has opened, tries.
+    pub(crate) fn registered_libraries(&self, loader: &Loader) -> Vec<String> {
+        registered::Registered::with(loader, self).libraries
+    }
+
+    /// What NVIDIA's management library says of its cards, and how it crashed or hung if it did.
+    /// Without the library there are no cards.
+    pub(crate) fn ask_nvml(&self) -> Result<(Vec<NvmlCard>, Option<String>)> {
+        let mut job = Job { asks_nvml: true, ..Job::default() };
+        let probe = self.unobserved();
+        let attempt = attempt::run(&mut job, &Drivers::System, &probe, &|_, _| self.timeout)?;
+        let mut cards = Vec::new();
+        for outcome in attempt.seen.0.into_values() {
+            if let Ok(Reply::Nvml(card)) = outcome {
+                cards.push(*card);
+            }
+        }
+        match attempt.ending {
+            attempt::AttemptEnd::Failed(incident) => Ok((cards, Some(incident.happened()))),
+            _ => Ok((cards, None)),
+        }
     }
 
     /// Opens a driver without a loader. If that ends the worker, the inspection is empty.

@@ -17,6 +17,7 @@
 //! | `registered_libraries(lookup)` | What the loader would try with the variables that `lookup` gives, or `None` where `.icd` files say that |
 //! | `LOADER_ADVICE` | A sentence on how to get a loader |
 //! | `windows_setup()` | What `doctor` needs to know of Windows, and `None` elsewhere |
+//! | `machine_names()` | What the system calls this machine and itself |
 //!
 //! | For the worker | |
 //! |---|---|
@@ -44,8 +45,8 @@ mod os;
 
 pub use os::{
     CAN_CONFINE_LOADER, Channel, LOADER_ADVICE, LOADER_NAMES, Library, ThisProgram, Worker,
-    become_worker, collects_orphans, detach, file_of, flush_c_streams, outlive_supervisor, peek,
-    registered_libraries, watch_for_crashes, windows_setup,
+    become_worker, collects_orphans, detach, file_of, flush_c_streams, machine_names,
+    outlive_supervisor, peek, registered_libraries, watch_for_crashes, windows_setup,
 };
 
 /// The name of the system's function behind [`Library::open`], for messages.
@@ -57,6 +58,17 @@ pub const SHELL_EXPANDS_WILDCARDS: bool = !cfg!(windows);
 
 /// Whether `PATH` and `Path` name the same environment variable.
 pub const VARIABLES_IGNORE_CASE: bool = cfg!(windows);
+
+/// What the system calls this machine and itself.
+#[derive(Default)]
+pub struct MachineNames {
+    pub host: Option<String>,
+    /// The kernel's release.
+    pub kernel: Option<String>,
+    pub system: Option<String>,
+    /// The product's name.
+    pub machine: Option<String>,
+}
 
 /// How a library is opened.
 #[derive(Clone, Copy, PartialEq)]

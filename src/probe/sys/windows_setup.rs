@@ -1,6 +1,8 @@
 //! Where the Khronos loader looks for drivers on Windows, and what it finds there. These types
 //! exist on every system, so that what `doctor` saved on Windows can be read anywhere.
 
+use crate::model::value::PciAddress;
+
 /// All that decides which drivers the loader tries.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Setup {
@@ -68,6 +70,7 @@ pub struct Adapter {
     /// The code that Device Manager shows.
     pub problem: Option<u32>,
     pub needs_restart: bool,
+    pub pci_address: Option<PciAddress>,
 }
 
 /// The key that the loader reads, below a hive.

@@ -8,6 +8,7 @@ mod identify;
 mod inspection;
 mod listing;
 mod null_behavior;
+mod nvml;
 mod queries;
 mod timings;
 mod trial;
@@ -31,6 +32,8 @@ pub fn main() -> io::Result<()> {
     let mut contexts = Vec::new();
     if let Some(library) = &connection.job.inspect {
         inspection::inspect(&connection, library);
+    } else if connection.job.asks_nvml {
+        nvml::ask(&connection);
     } else {
         let loader = open_loader(&connection);
         if connection.job.without_loader.is_some() {

@@ -3,6 +3,7 @@
 
 mod channel;
 mod library;
+mod names;
 mod places;
 mod signals;
 mod worker;
@@ -14,6 +15,7 @@ mod kernel;
 pub use channel::{Channel, become_worker, outlive_supervisor};
 pub use kernel::{ThisProgram, collects_orphans, watch_for_crashes};
 pub use library::{Library, file_of, flush_c_streams, peek};
+pub use names::machine_names;
 pub use places::{LOADER_ADVICE, LOADER_NAMES};
 pub use worker::{Worker, detach};
 

@@ -1,6 +1,7 @@
 //! The GPUs in Device Manager, and the OpenCL drivers that their own drivers name.
 
 use super::text::nonempty;
+use crate::model::value::PciAddress;
 use crate::probe::sys::windows_setup::{
     Adapter, WindowsRegistration, WindowsSkipped, WindowsSource,
 };
@@ -101,7 +102,19 @@ impl DeviceNode<'_> {
             driver_version: self.driver_value("DriverVersion"),
             needs_restart: status & DN_NEED_RESTART != 0 || problem == Some(CM_PROB_NEED_RESTART),
             problem,
+            pci_address: self.pci_address(),
         }
+    }
+
+    /// The bus's number has the domain above its low byte, and the address has the device in its
+    /// high half and the function in its low one.
+    fn pci_address(&self) -> Option<PciAddress> {
+        if nonempty(&self.strings(SPDRP_ENUMERATOR_NAME))? != "PCI" {
+            return None;
+        }
+        let (bus, address) = (self.number(SPDRP_BUSNUMBER)?, self.number(SPDRP_ADDRESS)?);
+        let (device, function) = (address >> 16, address & 0xffff);
+        Some(PciAddress { domain: bus >> 8, bus: bus & 0xff, device, function })
     }
 
     fn is_component_of(&self, gpu: &DeviceNode) -> bool {
@@ -116,10 +129,19 @@ impl DeviceNode<'_> {
 
     /// A property that is one string or a list of them. It is all NULs if the device lacks it.
     fn strings(&self, property: SETUP_DI_REGISTRY_PROPERTY) -> [u16; 2048] {
-        let mut units = [0; 2048];
+        self.property(property).unwrap_or([0; 2048])
+    }
+
+    fn number(&self, property: SETUP_DI_REGISTRY_PROPERTY) -> Option<u32> {
+        let units = self.property(property)?;
+        Some(u32::from(units[1]) << 16 | u32::from(units[0]))
+    }
+
+    fn property(&self, property: SETUP_DI_REGISTRY_PROPERTY) -> Option<[u16; 2048]> {
+        let mut units = [0u16; 2048];
         let (buffer, size) = (units.as_mut_ptr().cast(), size_of_val(&units) as u32);
         // SAFETY: the buffer has that size.
-        unsafe {
+        let result = unsafe {
             let (set, data) = (self.set.0, &self.data);
             SetupDiGetDeviceRegistryPropertyW(
                 set,
@@ -131,7 +153,7 @@ impl DeviceNode<'_> {
                 null_mut(),
             )
         };
-        units
+        if result == 0 { None } else { Some(units) }
     }
 
     /// A string in the key of the device's driver. Of a list, the loader takes the first.

@@ -6,6 +6,7 @@ mod crash;
 mod exceptions;
 mod graphics_kernel;
 mod library;
+mod names;
 mod pipe;
 mod setup;
 mod text;
@@ -14,6 +15,7 @@ mod worker;
 pub use channel::{Channel, become_worker, outlive_supervisor};
 pub use crash::watch_for_crashes;
 pub use library::{Library, file_of, flush_c_streams, peek};
+pub use names::machine_names;
 pub use setup::windows_setup;
 pub use worker::{ThisProgram, Worker, collects_orphans, detach};
 

@@ -1,0 +1,74 @@
+//! Why a card rightly has no device. Each excuse needs evidence about that very card.
+
+use super::found::FoundCard;
+use crate::host::account::Account;
+use crate::host::gpus::nvidia_information_file;
+use crate::host::place::{self, HostPlace};
+use crate::host::sysroot::Sysroot;
+use crate::knowledge::runtime::Runtime;
+use crate::knowledge::vendor::Vendor;
+use crate::model::report::{Excuse, Loader};
+use crate::probe::{Probe, watch};
+
+/// The node that NVIDIA's driver needs for any card.
+const NVIDIA_CONTROL_NODE: &str = "/dev/nvidiactl";
+
+/// Excuses the cards that the system shows to be out of use. `visibility` has the variables.
+pub fn excuse(cards: &mut [FoundCard], root: &Sysroot, probe: &Probe, loader: &Loader) {
+    let lacks_device = |found: &FoundCard| found.card.devices.is_empty() && !found.may_be_display;
+    if !cards.iter().any(lacks_device) {
+        return;
+    }
+    let place = place::read(root, &Account::read(root));
+    let has_discrete_card = cards.iter().any(|found| !found.is_integrated && !found.may_be_display);
+    let libraries = probe.registered_libraries(loader);
+    let runtimes = libraries.iter().filter_map(|library| Runtime::of_library(library));
+    let makers_with_runtime: Vec<Vendor> = runtimes.filter_map(Runtime::vendor).collect();
+
+    for found in cards.iter_mut().filter(|found| lacks_device(found)) {
+        // A host's only GPU is meant to work if somebody has installed its maker's runtime.
+        let is_meant_to_work = !has_discrete_card
+            && !found.is_other_accelerator
+            && makers_with_runtime.contains(&found.gpu.vendor);
+        found.card.excuse = if found.gpu.is_reserved() || found.serves_guests {
+            Some(Excuse::Reserved)
+        } else if place.is_job && is_fenced_off(found, root) {
+            Some(Excuse::NotInJob)
+        } else if is_outside_container(found, root, &place) {
+            Some(Excuse::NotInContainer)
+        } else if found.is_integrated && !is_meant_to_work {
+            Some(Excuse::IdleIntegrated)
+        } else {
+            None
+        };
+    }
+}
+
+/// Whether a device cgroup keeps this process from the card's node. That fails with `EPERM`, and a
+/// lack of the node's group with `EACCES`.
+fn is_fenced_off(found: &FoundCard, root: &Sysroot) -> bool {
+    let is_refused = |node: &str| {
+        watch::access(&root.path(node)).err().and_then(watch::error_name) == Some("EPERM")
+    };
+    // A container that may not even open the control node has lost a permission that it had.
+    if found.gpu.is_on_nvidia_driver() && is_refused(NVIDIA_CONTROL_NODE) {
+        return false;
+    }
+    found.card.node.as_deref().is_some_and(is_refused)
+}
+
+/// sysfs shows all of the host's cards, whichever of them a container was given.
+fn is_outside_container(found: &FoundCard, root: &Sysroot, place: &HostPlace) -> bool {
+    if !place.is_container() {
+        return false;
+    }
+    match (&found.card.node, found.card.pci_address) {
+        (Some(node), _) => !root.has(node) || is_fenced_off(found, root),
+        // NVIDIA's container runtime hides the files of the cards that it does not pass on.
+        (None, Some(address)) if found.gpu.is_on_nvidia_driver() => {
+            !root.has(NVIDIA_CONTROL_NODE) || !nvidia_information_file(root, address).exists()
+        }
+        // Without a kernel driver, the host has no node to give.
+        (None, _) => false,
+    }
+}
