@@ -46,6 +46,41 @@ fn rules_and_findings_are_explained() {
 }
 
 #[test]
+fn an_extension_or_feature_has_its_meaning_and_its_queries() {
+    let run = explain("CL-KHR-Device-UUID");
+    run.prints("cl_khr_device_uuid (extension)").prints("CL_DEVICE_LUID_VALID_KHR\n");
+    assert_eq!(run.value("Core in"), "OpenCL 3.1");
+    explain("cl_apple_gl_sharing").prints("cl_APPLE_gl_sharing").prints("none of a platform");
+    explain("__opencl_c_pipes").prints("(OpenCL C feature)").prints("CL_DEVICE_PIPE_SUPPORT\n");
+    clinfo(&["explain", "cl_acme_teleport"]).expect_status(2).complains("has no description");
+}
+
+#[test]
+fn every_extension_and_feature_of_a_real_report_is_explained() {
+    let report = staged::real();
+    let words = report.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let names: std::collections::BTreeSet<_> =
+        words.filter(|word| word.starts_with("cl_") || word.starts_with("__opencl_c_")).collect();
+    assert!(names.len() > 30);
+    let run = explain(&Vec::from_iter(names.clone()).join(" "));
+    for name in names {
+        run.prints(&format!("{name} ("));
+    }
+}
+
+#[test]
+fn an_error_is_found_by_its_name_or_its_number_in_any_form() {
+    let expected = explain("CL_INVALID_VALUE");
+    assert_eq!(expected.value("Code"), "-30");
+    for name in ["-30", "30", "invalid_value", "0xFFFFFFE2", "<get CL_DEVICE_NAME : error -30>"] {
+        assert_eq!(explain(name).stdout, expected.stdout, "{name}");
+    }
+    assert_eq!(clinfo(&["explain", "error", "-30", "--color=never"]).ok(), expected.stdout);
+    explain("-1010").prints("ADAPTER_KHR (error code)").prints("DEVICE_INTEL (error code)");
+    clinfo(&["explain", "-25"]).expect_status(2).complains("-25 is no error code");
+}
+
+#[test]
 fn part_of_a_name_lists_the_matches_and_a_slip_gets_a_suggestion() {
     explain("svm").prints("  CL_DEVICE_SVM_CAPABILITIES\n").prints("  svm-required\n");
     clinfo(&["explain", "globl-mem-size"]).expect_status(2).complains("global-mem-size");

@@ -1,9 +1,11 @@
 //! `clinfo explain`: finds the topics that match what was typed, and prints or lists them.
 
+mod glossary;
 mod topic;
 
 use super::options::ColorArgs;
 use super::status::Status;
+use crate::analysis::requirement::parse;
 use crate::format::screen::{Screen, Tone};
 use crate::model::text::{count, did_you_mean, escape};
 use anyhow::{Result, bail};
@@ -14,6 +16,8 @@ const HELP: &str = "\
 Examples:
   clinfo explain max-mem-alloc-size      A property, by any of its names
   clinfo explain 'Global memory size'    The same by its label in the report
+  clinfo explain cl_khr_fp64             An extension, or an OpenCL C feature
+  clinfo explain -54                     An error code, by number or name
   clinfo explain min-image2d-width       A rule of lint
   clinfo explain driver-not-registered   A finding of doctor
   clinfo explain svm                     List all that have svm in their name
@@ -22,16 +26,17 @@ Exit status:
   0  something has that name, or has it as a part of its name
   2  nothing has, or other bad usage";
 
-/// Say what a property, a lint rule or a doctor finding means
+/// Say what a property, extension, error code, rule or finding means
 ///
 /// For a property it gives the meaning, the query's id, its type and unit, the version or
 /// extension that brings it, the names that requirements take for it, and the least that the
-/// specification allows. It asks no driver.
+/// specification allows. For an extension or an OpenCL C feature it gives the queries that belong
+/// to it. It asks no driver.
 #[derive(clap::Args)]
 #[command(after_help = HELP)]
 pub struct Arguments {
-    /// A property's key, label or id, a rule or a finding, in any case, with - or _; a part of a name lists the matches
-    #[arg(value_name = "TOPIC", required = true)]
+    /// A property's key, label or id, an extension, a feature, an error's name or number, a rule or a finding, in any case, with - or _; a part of a name lists the matches
+    #[arg(value_name = "TOPIC", required = true, allow_negative_numbers = true)]
     words: Vec<String>,
 
     #[command(flatten)]
@@ -42,7 +47,12 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
     // A label has spaces in it, and people leave out the quotes.
     let typed = arguments.words.join(" ");
     let screen = arguments.color.screen();
-    let mut topics: Vec<_> = ExplainTopic::all().filter(|topic| topic.is_named(&typed)).collect();
+    let mut topics = named(&typed);
+    if let (Some(code), []) = (topic::error_code(&typed), &topics[..]) {
+        bail!(
+            "{code} is no error code that Khronos has registered; a driver or a library may have its own"
+        );
+    }
     if topics.is_empty() {
         topics = ExplainTopic::all().filter(|topic| topic.has_in_name(&typed)).collect();
         if topics.len() > 1 {
@@ -51,8 +61,14 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
         }
     }
     if topics.is_empty() {
-        let hint = did_you_mean(&typed, ExplainTopic::all().map(ExplainTopic::short_name));
-        bail!("no property, lint rule or doctor finding is named '{typed}'{hint}");
+        // The words may be several names, as from a report's list of extensions.
+        for word in typed.split_whitespace() {
+            let found = named(word);
+            if found.is_empty() {
+                bail!(unknown(if topics.is_empty() { &typed } else { word }));
+            }
+            topics.extend(found);
+        }
     }
     for (index, topic) in topics.into_iter().enumerate() {
         if index > 0 {
@@ -63,6 +79,23 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
     Ok(Status::Done)
 }
 
+fn named(typed: &str) -> Vec<ExplainTopic> {
+    ExplainTopic::all().filter(|topic| topic.is_named(typed)).collect()
+}
+
+/// The error for a name that no topic has.
+fn unknown(typed: &str) -> String {
+    let hint = did_you_mean(typed, ExplainTopic::all().map(ExplainTopic::short_name));
+    if parse::is_extension(typed) {
+        // Anyone may name an extension, so one that we lack may well exist.
+        format!(
+            "this release has no description of '{typed}', though a driver may have an extension or feature of that name{hint}"
+        )
+    } else {
+        format!("no property, extension, error code, rule or finding is named '{typed}'{hint}")
+    }
+}
+
 /// Writes all that is known of one topic.
 fn explain(out: &mut dyn Write, topic: ExplainTopic, screen: Screen) -> io::Result<()> {
     let name = screen.paint(Tone::Heading, topic.name());
@@ -70,12 +103,13 @@ fn explain(out: &mut dyn Write, topic: ExplainTopic, screen: Screen) -> io::Resu
     for sentence in topic.sentences() {
         screen.wrap(out, "  ", 2, &sentence)?;
     }
-    if let ExplainTopic::Property(property) = topic {
+    let details = topic.details();
+    if !details.is_empty() {
         writeln!(out)?;
-        for (label, text) in topic::details(property) {
-            let prefix = format!("  {label:10}");
-            screen.wrap(out, &prefix, prefix.len() + 2, &text)?;
-        }
+    }
+    for (label, text) in details {
+        let prefix = format!("  {label:10}");
+        screen.wrap(out, &prefix, prefix.len() + 2, &text)?;
     }
     Ok(())
 }

@@ -71,6 +71,17 @@ impl When {
         }
     }
 
+    /// Whether this extension is among its parts.
+    pub fn names_extension(&self, extension: &str) -> bool {
+        match *self {
+            When::Extension(name) | When::Revision(name, _) => name == extension,
+            When::All(parts) | When::Any(parts) => {
+                parts.iter().any(|part| part.names_extension(extension))
+            }
+            _ => false,
+        }
+    }
+
     /// The properties that it reads.
     pub fn inputs(&self, owner: Owner) -> Vec<&'static Property> {
         if let When::All(parts) | When::Any(parts) = *self {
