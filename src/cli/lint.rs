@@ -4,7 +4,7 @@ use super::ci_options::{CiArgs, CiReport};
 use super::hosts::Hosts;
 use super::options::{ColorArgs, DeviceArgs, LoadArgs, TimeoutArgs};
 use super::status::Status;
-use super::{files, source, terminal};
+use super::{source, terminal};
 use crate::analysis::lint::{self, Allowance, LintTally, Review, json, junit, print};
 use crate::format;
 use crate::model::plan::Plan;
@@ -106,7 +106,6 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
     let paths = [&arguments.files[..], &arguments.load.load].concat();
     let allow_entries = arguments.ci.allow_entries::<Allowance>(&paths)?;
     let devices = &arguments.selection.devices;
-    let show_unread = arguments.load.show_unread;
 
     // Starting a run checks `--junit`. That comes after the check of the saved reports' paths, but
     // before any driver is asked.
@@ -117,21 +116,19 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
         Ok(LintRun { arguments: &arguments, allow, ci, tally: LintTally::default() })
     };
     let mut run;
-    let status = match &paths[..] {
-        [] => {
+    let status = if paths.is_empty() {
+        run = start()?;
+        let mut plan = Plan::of(lint::inputs(arguments.image_formats));
+        plan.devices.clone_from(devices);
+        let report = source::live(&plan, &arguments.timeout.probe(arguments.json))?;
+        run.one_report(&report, out)?
+    } else {
+        let hosts = Hosts::find_for_gate(&paths, arguments.load.show_unread)?;
+        if hosts.is_one_file() {
+            let (_, report) = hosts.only(devices)?;
             run = start()?;
-            let mut plan = Plan::of(lint::inputs(arguments.image_formats));
-            plan.devices.clone_from(devices);
-            let report = source::live(&plan, &arguments.timeout.probe(arguments.json))?;
             run.one_report(&report, out)?
-        }
-        [path] if !files::is_directory(path) => {
-            let report = source::saved(path, devices, show_unread)?;
-            run = start()?;
-            run.one_report(&report, out)?
-        }
-        _ => {
-            let hosts = Hosts::find(&paths, show_unread)?;
+        } else {
             run = start()?;
             run.many_hosts(&hosts, out)?
         }
@@ -175,11 +172,10 @@ impl LintRun<'_> {
                 Ok(Ok(review)) => Ok(review),
                 // The report was read, but it lacks a device that `-d` names.
                 Ok(Err(error)) => {
-                    let message = format!("{}: {error}", format::input::name(&host.path));
+                    let message = format!("{}: {error}", host.origin);
                     terminal::warn(&message);
                     Err(message)
                 }
-                Err(_) if host.is_blank => Ok(lint::review(&Report::default(), &[], &allow)),
                 Err(error) => Err(error.to_string()),
             };
             if self.arguments.json {

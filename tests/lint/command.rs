@@ -91,6 +91,13 @@ fn a_wrong_size_is_found_in_both_directions() {
 }
 
 #[test]
+fn a_size_that_the_report_accepts_is_a_warning_and_its_value_is_still_judged() {
+    let run = Host::of([Script::rich().uints("device", 0x1070, &[0])]).run(&["lint"]);
+    run.prints("warning[query-malformed] CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES is <error: bad answer, 4 bytes");
+    run.prints("when CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES");
+}
+
+#[test]
 fn queries_that_nothing_promises_may_fail() {
     let host = Host::of([sound()]);
     let saved = host.save("everything.json", &["-A"]);
@@ -166,6 +173,19 @@ fn a_crash_makes_the_result_incomplete_and_the_rest_is_still_checked() {
     let result = host.run(&["lint", "--json"]).expect_status(3).json();
     assert_eq!(findings(&result), ["0:0 min-local-mem-size CL_DEVICE_LOCAL_MEM_SIZE"]);
     assert_eq!(result["problems"][0]["kind"], "crash");
+}
+
+#[test]
+fn a_driver_that_failed_is_not_called_absent_or_free_of_errors() {
+    let lost_answer = Host::of([sound().on("device:100c", "segfault")]).run(&["lint"]);
+    lost_answer.prints("not checked: the report lacks CL_DEVICE_MAX_CLOCK_FREQUENCY");
+    lost_answer.prints("only a part was checked: no error");
+    let host = Host::of([sound().on("clGetPlatformIDs", "segfault")]);
+    for source in [&[][..], &[&*host.save("lost.json", &[])]] {
+        let run = host.run(&[&["lint"], source].concat()).expect_status(3);
+        assert_eq!(run.stdout, "nothing was checked: the report is incomplete\n");
+    }
+    Host::of([]).run(&["lint"]).prints("there is no platform");
 }
 
 #[test]

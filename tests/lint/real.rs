@@ -1,13 +1,22 @@
 //! Real drivers, and a real GPU's report.
 
 use super::findings;
-use crate::support::{Host, Real, clinfo, data};
+use crate::support::{Host, Real, Run, clinfo, data};
+
+/// A saved report does not have the size of an answer that was accepted.
+fn savable_findings(live: &Run) -> Vec<String> {
+    let mut all = findings(&live.json());
+    all.retain(|finding| {
+        !finding.ends_with("query-malformed CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES")
+    });
+    all
+}
 
 #[test]
-fn the_h200_advertises_semaphores_and_refuses_their_query() {
+fn a_healthy_h200_has_only_warnings() {
     let report = data("reports/h200-and-pocl.json");
     let result = clinfo(&["lint", "--json", "-d", "1:0", report.to_str().unwrap()]);
-    let result = result.expect_status(1).json();
+    let result = result.expect_status(0).json();
     assert_eq!(
         findings(&result),
         [
@@ -18,7 +27,7 @@ fn the_h200_advertises_semaphores_and_refuses_their_query() {
             "1:0 depends-khr-gl-event CL_DEVICE_EXTENSIONS",
         ]
     );
-    assert_eq!([&result["errors"], &result["warnings"]], [2, 3]);
+    assert_eq!([&result["errors"], &result["warnings"]], [0, 5]);
 }
 
 /// PoCL 3.1 claims the scope without the macro, and later releases have both.
@@ -47,15 +56,15 @@ fn oclgrind_is_not_blamed_for_answering_the_queries_of_3_0() {
     assert!(std::fs::read_to_string(&everything).unwrap().contains("CL_DEVICE_NUMERIC_VERSION"));
     assert_eq!(
         findings(&clinfo(&["lint", "--json", &everything]).json()),
-        findings(&host.run(&["lint", "--json"]).json())
+        savable_findings(&host.run(&["lint", "--json"]))
     );
 }
 
 #[test]
 fn a_saved_report_gives_the_findings_of_a_live_run() {
     let host = Host::real(&Real::ALL);
-    let live = host.run(&["lint", "--image-formats"]);
-    live.prints("in 4 platforms and 4 devices");
-    let saved = clinfo(&["lint", &host.save("report.json", &["--image-formats"])]);
-    assert_eq!((saved.status, saved.stdout), (live.status, live.stdout));
+    let live = host.run(&["lint", "--image-formats", "--json"]);
+    assert_eq!(live.json()["checked"].as_array().unwrap().len(), 8);
+    let saved = clinfo(&["lint", "--json", &host.save("report.json", &["--image-formats"])]);
+    assert_eq!((saved.status, findings(&saved.json())), (live.status, savable_findings(&live)));
 }

@@ -114,7 +114,7 @@ fn findings_in(report: &str) -> Vec<String> {
 fn the_original_s_text_gives_the_findings_of_its_json() {
     let lint =
         |form| clinfo(&["lint", data(&format!("reports/h200-and-pocl.{form}")).to_str().unwrap()]);
-    let of_json = lint("json").expect_status(1).stdout;
+    let of_json = lint("json").expect_status(0).stdout;
     assert_eq!([lint("human.txt").stdout, lint("raw.txt").stdout], [&*of_json; 2]);
 }
 

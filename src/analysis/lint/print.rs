@@ -75,6 +75,9 @@ pub(super) fn summary(review: &Review) -> String {
         // Scripts and people take "0 errors" for a pass.
         Coverage::Part if errors == 0 => format!("only a part was checked: no error, {rest}"),
         Coverage::Part => format!("only a part was checked: {}, {rest}", count(errors, "error")),
+        Coverage::Nothing if review.may_lack_subjects => {
+            "nothing was checked: the report is incomplete".into()
+        }
         Coverage::Nothing if review.subjects.is_empty() => {
             "nothing was checked: there is no platform".into()
         }

@@ -8,9 +8,9 @@ use super::rule::{Clause, Demand, Rule, RuleSeverity};
 use super::rules;
 use super::subject::LintSubject;
 use crate::format::inline::literal;
-use crate::model::catalog::{Gap, Property, When};
+use crate::model::catalog::{Entry, Gap, Property, When};
 use crate::model::report::{DeviceId, Problem, Report};
-use crate::model::value::Answer;
+use crate::model::value::{Answer, Failure};
 use serde::Serialize;
 
 /// What lint found in one report.
@@ -20,6 +20,8 @@ pub struct Review {
     pub coverage: Coverage,
     /// The report's own record of a missing loader, and of drivers that failed.
     pub problems: Vec<Problem>,
+    /// The machine may have platforms or devices that the report does not show.
+    pub may_lack_subjects: bool,
 }
 
 /// How much of the machine the rules could be applied to.
@@ -27,7 +29,7 @@ pub struct Review {
 #[serde(rename_all = "lowercase")]
 pub enum Coverage {
     Whole,
-    /// The report was made with `--prop`, or is a text that is cut short.
+    /// The report was made with `--prop`, is a text that is cut short, or a driver failed.
     Part,
     /// There is no platform, or the report has little more than names.
     Nothing,
@@ -82,29 +84,36 @@ pub fn review(report: &Report, selection: &[DeviceId], allow: &[Allowance]) -> R
         if devices.is_empty() && !wants_every_platform {
             continue;
         }
-        let subject = LintSubject { properties: &platform.properties, platform, provenance };
+        let subject =
+            LintSubject { properties: &platform.properties, platform, device: None, provenance };
         let mut reviewed = review_subject(subject, index, None, platform.name(), allow);
         if is_saved_in_part {
             reviewed.missing.clear();
         }
         subjects.push(reviewed);
         for device in devices {
-            let subject = LintSubject { properties: device.properties(), platform, provenance };
+            let subject = LintSubject {
+                properties: device.properties(),
+                platform,
+                device: Some(device.device),
+                provenance,
+            };
             let name = device.device.name();
             subjects.push(review_subject(subject, index, Some(device.id.device), name, allow));
         }
     }
 
     let lacks_answers = subjects.iter().any(|reviewed| !reviewed.missing.is_empty());
-    let may_lack_devices = selection.is_empty() && report.may_lack_devices();
+    let may_lack_subjects =
+        !report.problems.is_empty() || (selection.is_empty() && report.may_lack_devices());
     let coverage = if subjects.iter().all(|reviewed| reviewed.rules.is_empty()) {
         Coverage::Nothing
-    } else if lacks_answers || may_lack_devices {
+    } else if lacks_answers || may_lack_subjects {
         Coverage::Part
     } else {
         Coverage::Whole
     };
-    Review { subjects, coverage, problems: report.problems.clone() }
+    Review { subjects, coverage, problems: report.problems.clone(), may_lack_subjects }
 }
 
 /// Applies every clause of every rule to one platform or device.
@@ -181,6 +190,7 @@ fn check_queries(breach: Breach, subject: LintSubject<'_>) -> Option<Vec<Violati
     let mut has_image_formats = false;
     for (property, answer) in subject.properties.iter() {
         has_image_formats |= property.is_image_formats();
+        let answer = subject.outdated_answer(property).unwrap_or(answer);
         let Err(failure) = answer else { continue };
         if Breach::of(property, failure, subject) == Some(breach) {
             violations.push(Violation { property, answer, found: format!("is {failure}") });
@@ -192,13 +202,14 @@ fn check_queries(breach: Breach, subject: LintSubject<'_>) -> Option<Vec<Violati
     Some(violations)
 }
 
-/// The promised answers that the report leaves out or cuts off. A report that was asked for
+/// The promised answers that the report leaves out, cuts off or has lost. A report that was asked for
 /// everything may still lack the queries that are newer than its writer, and those do not count.
 fn missing_answers(subject: LintSubject) -> Vec<&'static Property> {
     let LintSubject { properties, provenance, .. } = subject;
     let mut missing = Vec::new();
     for property in properties.owner().properties() {
         let is_left_out = match properties.entry(property) {
+            Some(Entry { answer: Err(Failure::Lost(_)), .. }) => true,
             Some(entry) => entry.gap == Some(Gap::Rest) && provenance.is_cut_short,
             None => {
                 let is_in_every_report = matches!(property.when, When::Always);

@@ -3,8 +3,8 @@
 use super::promises::is_defined;
 use crate::model::catalog::key::{CL_DEVICE_ILS_WITH_VERSION, CL_DEVICE_OPENCL_C_ALL_VERSIONS};
 use crate::model::catalog::{Key, Owner, Predicate, Properties, Property};
-use crate::model::report::{Platform, Provenance, Writer};
-use crate::model::value::{Typed, Value};
+use crate::model::report::{Device, Platform, Provenance, Writer};
+use crate::model::value::{Answer, Typed, Value};
 use std::collections::BTreeSet;
 
 /// A platform or a device. It hides the answers to which the specification gives no meaning.
@@ -13,6 +13,8 @@ pub struct LintSubject<'a> {
     pub properties: &'a dyn Properties,
     /// The subject itself, or the platform that it belongs to.
     pub platform: &'a Platform,
+    /// `None` for a platform.
+    pub device: Option<&'a Device>,
     pub provenance: &'a Provenance,
 }
 
@@ -40,6 +42,11 @@ impl<'a> LintSubject<'a> {
     /// The whole value, as its own type.
     pub fn get<T: Typed + ?Sized>(self, key: &Key<T>) -> Option<&'a T> {
         T::within(self.value(key)?)
+    }
+
+    /// The failure that a strict reading finds in an answer whose outdated size was accepted.
+    pub fn outdated_answer(self, property: &Property) -> Option<&'a Answer> {
+        self.device?.outdated_answers.get(property.name)
     }
 
     /// Whether the original clinfo may have written the report.

@@ -27,7 +27,7 @@ pub use names::{Pattern, find, normalise, short_name};
 pub use predicate::Predicate;
 pub use properties::{Properties, UnknownKeys};
 pub use property::{Key, Property, ValueSource};
-pub use quirks::apply_quirks;
+pub use quirks::{apply_quirks, decode_answer, has_outdated_size};
 pub use rows::{DeviceProperties, LoaderProperties, PlatformProperties, key};
 pub use unit::Unit;
 pub use when::When;

@@ -1,11 +1,27 @@
-//! Answers whose meaning depends on another answer.
+//! Answers that need more than their type to be read: another answer, or an older specification.
 
 use super::key::{
-    CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR as COMMAND_BUFFER, CL_DEVICE_EXTENSIONS_WITH_VERSION,
-    CL_DEVICE_LUID_KHR, CL_DEVICE_LUID_VALID_KHR,
+    CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR as COMMAND_BUFFER,
+    CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, CL_DEVICE_EXTENSIONS_WITH_VERSION, CL_DEVICE_LUID_KHR,
+    CL_DEVICE_LUID_VALID_KHR,
 };
 use super::{Properties, Property};
-use crate::model::value::{Failure, Flags, Value, ValueKind, decode, vocabulary};
+use crate::model::value::{Answer, Failure, Flags, Value, ValueKind, decode, number, vocabulary};
+
+/// Whether the answer has the size that an older specification gave it. The provisional OpenCL 3.0
+/// had a `cl_bool` under this id, and NVIDIA and PoCL still answer with one.
+pub fn has_outdated_size(property: &Property, bytes: &[u8]) -> bool {
+    *property == *CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES && bytes.len() == 4
+}
+
+/// Decodes what a driver returned for the property.
+pub fn decode_answer(property: &Property, bytes: &[u8]) -> Answer {
+    if has_outdated_size(property, bytes) {
+        // True is the "supported" bit.
+        return decode(property.kind, &number(bytes).to_ne_bytes());
+    }
+    decode(property.kind, bytes)
+}
 
 /// The property that must be asked for too, so that `apply_quirks` can correct this one.
 pub(super) fn input(property: &Property) -> Option<&'static Property> {

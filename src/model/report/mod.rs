@@ -22,7 +22,7 @@ use crate::model::catalog::{
     UnknownKeys, key,
 };
 use crate::model::value::constants::CL_DEVICE_TYPE_GPU;
-use crate::model::value::{Failure, PciAddress, Version};
+use crate::model::value::{Answer, Failure, PciAddress, Version};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -87,6 +87,9 @@ pub struct Device {
     pub(crate) properties: DeviceProperties,
     /// The start and end of the build log, if our kernel did not compile.
     pub(crate) build_log: Vec<String>,
+    /// By their keys, the answers that were accepted despite their size, as a strict reading has
+    /// them. A saved report does not have them.
+    pub(crate) outdated_answers: BTreeMap<&'static str, Answer>,
     /// What the kernels of `selftest` gave, by their names.
     pub(crate) trials: BTreeMap<String, crate::model::launch::TrialOutcome>,
 }
@@ -123,6 +126,7 @@ impl Report {
             if let Ok(devices) = &mut self.platforms[id.platform].devices {
                 devices[id.device].id = Some(id);
                 devices[id.device].build_log.clear();
+                devices[id.device].outdated_answers.clear();
             }
         }
         for platform in &mut self.platforms {
@@ -333,7 +337,13 @@ impl Platform {
 
 impl Device {
     pub(crate) fn new(properties: DeviceProperties) -> Device {
-        Device { id: None, properties, build_log: Vec::new(), trials: BTreeMap::new() }
+        Device {
+            id: None,
+            properties,
+            build_log: Vec::new(),
+            outdated_answers: BTreeMap::new(),
+            trials: BTreeMap::new(),
+        }
     }
 
     pub(crate) fn name(&self) -> &str {

@@ -2,14 +2,14 @@
 
 use super::incident::culprit;
 use crate::model::catalog;
-use crate::model::catalog::{LoaderProperties, Properties};
+use crate::model::catalog::{LoaderProperties, Properties, Property, key};
 use crate::model::launch::TrialFailure;
 use crate::model::plan::Plan;
 use crate::model::report::{Asked, Provenance};
 use crate::model::report::{
     CONTEXT_TYPES, Device, DeviceId, Loader, NullBehavior, Platform, Problem, ProblemKind, Report,
 };
-use crate::model::value::{Answer, Failure, ValueKind, decode};
+use crate::model::value::{Answer, Failure, decode};
 use crate::probe::protocol::{Reply, Step, TaskOutcome, TaskSubject, Transcript};
 use crate::probe::sys;
 
@@ -65,9 +65,9 @@ fn problem(
 }
 
 /// Decodes a query's outcome. `None` if it does not belong in the report.
-fn answer(kind: ValueKind, outcome: &TaskOutcome) -> Option<Answer> {
+fn answer(property: &Property, outcome: &TaskOutcome) -> Option<Answer> {
     match outcome {
-        Ok(Reply::Bytes(bytes)) => Some(decode(kind, bytes)),
+        Ok(Reply::Bytes(bytes)) => Some(catalog::decode_answer(property, bytes)),
         Ok(Reply::BuildFailed { code, .. }) => Some(Err(Failure::Refused(*code))),
         Ok(_) => None,
         Err(failure) => Some(Err(failure.clone())),
@@ -91,7 +91,7 @@ pub fn properties<P: Properties + Default>(known: &Transcript, subject: TaskSubj
     for (step, outcome) in outcomes(known, subject) {
         let Step::Query(name) = step else { continue };
         let Some(property) = catalog::by_name(name) else { continue };
-        if let Some(answer) = answer(property.kind, outcome) {
+        if let Some(answer) = answer(property, outcome) {
             properties.insert(property, answer);
         }
     }
@@ -104,6 +104,12 @@ fn device(known: &Transcript, subject: TaskSubject) -> Device {
     for (step, outcome) in outcomes(known, subject) {
         match (step, outcome) {
             (_, Ok(Reply::BuildFailed { log, .. })) => device.build_log.clone_from(log),
+            (Step::Query(name), Ok(Reply::Bytes(bytes))) => {
+                let Some(property) = catalog::by_name(name) else { continue };
+                if catalog::has_outdated_size(property, bytes) {
+                    device.outdated_answers.insert(property.name, decode(property.kind, bytes));
+                }
+            }
             (Step::Trial(name), Ok(Reply::Trial(result))) => {
                 device.trials.insert(name.clone(), result.clone());
             }
@@ -160,7 +166,7 @@ fn null_behavior(known: &Transcript) -> Option<NullBehavior> {
         Err(failure) => Some(Err(failure.clone())),
     };
     Some(NullBehavior {
-        name: answer(ValueKind::Text, outcome(Step::NullName)?)?,
+        name: answer(&key::CL_PLATFORM_NAME, outcome(Step::NullName)?)?,
         devices: found(Step::NullDevices)?,
         default_context: found(Step::NullContext { default: true }),
         other_context: found(Step::NullContext { default: false }),

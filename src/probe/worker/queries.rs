@@ -2,9 +2,9 @@
 
 use super::{Connection, ListedHandles};
 use crate::model::catalog;
-use crate::model::catalog::{Properties, Property, ValueSource, key};
+use crate::model::catalog::{Properties, Property, ValueSource, decode_answer, key};
 use crate::model::report::Scope;
-use crate::model::value::{Failure, ValueKind, decode, number};
+use crate::model::value::{Failure, ValueKind};
 use crate::probe::ffi;
 use crate::probe::ffi::Info;
 use crate::probe::protocol::{Reply, Step, Task, TaskOutcome, TaskSubject};
@@ -42,8 +42,7 @@ impl Interest {
 
     /// Turns a failure that does not belong in the report into `Reply::Absent`.
     pub fn filter(self, property: &Property, outcome: TaskOutcome) -> TaskOutcome {
-        let answered =
-            || matches!(&outcome, Ok(Reply::Bytes(bytes)) if decode(property.kind, bytes).is_ok());
+        let answered = || matches!(&outcome, Ok(Reply::Bytes(bytes)) if decode_answer(property, bytes).is_ok());
         if self == Interest::Always || answered() { outcome } else { Ok(Reply::Absent) }
     }
 }
@@ -82,7 +81,7 @@ impl Queries<'_> {
             interest.filter(property, self.read(task, property, id).map(Reply::Bytes))
         };
         if let Ok(Reply::Bytes(bytes)) = self.connection.perform(task, query) {
-            properties.insert(property, decode(property.kind, &bytes));
+            properties.insert(property, decode_answer(property, &bytes));
         }
     }
 
@@ -92,13 +91,7 @@ impl Queries<'_> {
         self.connection.calling(task, self.info.function());
         let described = |handle| Ok(format!("{}\0", self.handles.describe(handle)).into_bytes());
         if let Some(size) = property.kind.fixed_size() {
-            let bytes = self.info.of_size(id, size)?;
-            // The provisional OpenCL 3.0 had a cl_bool under this id, and NVIDIA and PoCL
-            // still answer with one. True is the "supported" bit.
-            if bytes.len() == 4 && *property == *key::CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES {
-                return Ok(number(&bytes).to_ne_bytes().into());
-            }
-            return Ok(bytes);
+            return self.info.of_size(id, size);
         }
         match property.kind {
             ValueKind::Handle => flatten(&self.info.of_size(id, WORD)?, described),

@@ -7,8 +7,14 @@ const INFO_FUNCTIONS: &str = "OpenCL API, Querying Platform Info and Querying De
 
 pub fn rules() -> Vec<Rule> {
     vec![
-        error("query-refused", INFO_FUNCTIONS).avoid(Breach::Refused),
-        error("query-malformed", INFO_FUNCTIONS).avoid(Breach::Malformed),
+        error("query-refused", INFO_FUNCTIONS)
+            .avoid(Breach::Refused)
+            .warnings()
+            .avoid(Breach::RefusedUntested),
+        error("query-malformed", INFO_FUNCTIONS)
+            .avoid(Breach::Malformed)
+            .warnings()
+            .avoid(Breach::Outdated),
         warning("query-refused-or-empty", INFO_FUNCTIONS).avoid(Breach::RefusedOrEmpty),
         // Vendors add queries to an extension without raising its version.
         warning("vendor-query-refused", REGISTRY).avoid(Breach::VendorRefused),
