@@ -1,14 +1,17 @@
 //! `clinfo inventory`: its arguments, the reading of its reports, and the hints on stderr.
 
+use super::cards::{self, WithNvml};
 use super::hosts::Hosts;
 use super::options::{ColorArgs, DeviceArgs, LoadArgs, TimeoutArgs};
 use super::source;
 use super::status::Status;
 use super::terminal::warn;
-use crate::analysis::inventory::{DeviceCounts, HostRows, Inventory, InventoryFormat, Options};
-use crate::analysis::requirement::{PossibleTypos, Requirement, parse};
+use crate::analysis::inventory::{HostRows, Inventory, InventoryFormat, Options, RowCounts};
+use crate::analysis::requirement::{PossibleTypos, Requirement};
 use crate::format::screen::Screen;
 use crate::model::catalog::Property;
+use crate::model::plan::Plan;
+use crate::model::report::Report;
 use crate::model::text::count;
 use anyhow::{Error, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -16,11 +19,17 @@ use std::io::Write;
 use std::path::PathBuf;
 use strum::VariantNames;
 
+/// The most excused cards that stderr names. A fleet may have one in each host.
+const NAMED_EXCUSED_CARDS: usize = 16;
+
 const ABOUT: &str = "\
 Print one row for each device of this machine, or of saved reports.
 
+With --cards there is a row for each physical GPU or accelerator, whether or not it has an OpenCL \
+device. Without it, stderr names each card that has none.
+
 The rows can be filtered with the requirements of `clinfo check`, sorted, merged where they are \
-equal, and printed as a table, CSV, JSON, Markdown or Prometheus metrics. A value that a report \
+equal, and printed as a table, CSV, TSV, JSON, Markdown or Prometheus metrics. A value that a report \
 does not show is left blank. At a terminal the table is fitted to the window; piped, it is whole.";
 
 const HELP: &str = "\
@@ -31,6 +40,8 @@ Examples:
   clinfo inventory reports/ --sort -memory     The largest first
   clinfo inventory --where type=gpu --count    How many GPUs?
   clinfo inventory -c name,cl_khr_fp64         Other columns
+  clinfo inventory --cards                     Slots, serials and links
+  clinfo inventory --cards -w devices=none     The cards that OpenCL has lost
   clinfo inventory --format prometheus         Metrics for node_exporter
 
 Exit status:
@@ -51,7 +62,11 @@ pub struct Arguments {
     #[arg(value_name = "FILE|DIR", value_hint = clap::ValueHint::AnyPath)]
     paths: Vec<PathBuf>,
 
-    /// The columns, separated by commas: any property, extension or OpenCL C feature, or host, id, opencl-version, pci-address, same-as
+    /// One row for each physical card, with the columns pci-address, vendor, model, kernel-driver, devices, serial, uuid, vbios, slot, link-width, link-speed, max-link-width, max-link-speed, numa-node, cpus, partition and node; state, excuse and index on request
+    #[arg(long)]
+    cards: bool,
+
+    /// The columns, separated by commas: any property, extension or OpenCL C feature, or host, id, model, opencl-version, pci-address, same-as
     #[arg(short, long, value_name = "PROPERTY", value_delimiter = ',')]
     columns: Vec<String>,
 
@@ -59,7 +74,7 @@ pub struct Arguments {
     #[arg(long, value_name = "PROPERTY", value_delimiter = ',', allow_hyphen_values = true)]
     sort: Vec<String>,
 
-    /// Only devices that meet this requirement, as in `clinfo check`; may be repeated
+    /// Only rows that meet this requirement, as in `clinfo check`; with --cards it may name a card's column; may be repeated
     #[arg(short = 'w', long = "where", value_name = "REQUIREMENT")]
     requirements: Vec<String>,
 
@@ -79,7 +94,7 @@ pub struct Arguments {
     #[arg(long, overrides_with = "format")]
     json: bool,
 
-    /// Leave out the headings of a table, of CSV or of Markdown
+    /// Leave out the headings of a table, CSV, TSV or Markdown
     #[arg(long)]
     no_header: bool,
 
@@ -98,9 +113,8 @@ pub struct Arguments {
 
 impl Arguments {
     fn inventory(&self, is_saved: bool) -> Result<Inventory> {
-        let requirements = self.requirements.iter().map(|text| parse::one(text));
         let options = Options {
-            requirements: requirements.collect::<Result<_, _>>()?,
+            cards: self.cards,
             devices: self.selection.devices.clone(),
             format: if self.json { InventoryFormat::Json } else { self.format },
             header: !self.no_header,
@@ -108,7 +122,7 @@ impl Arguments {
             count: self.count,
             is_saved,
         };
-        Inventory::new(options, &self.columns, &self.sort).map_err(Error::msg)
+        Inventory::new(options, &self.columns, &self.sort, &self.requirements).map_err(Error::msg)
     }
 }
 
@@ -125,8 +139,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
     let mut status = Status::Done;
     let counts;
     if paths.is_empty() {
-        let is_json = inventory.options.format == InventoryFormat::Json;
-        let report = source::live(&plan, &arguments.timeout.probe(is_json))?;
+        let report = live_report(&arguments, &inventory, &plan)?;
         let mut rows = std::iter::once(inventory.list(None, &report, &typos));
         counts = write(out, &inventory, &mut rows, &typos, screen)?;
         status = source::unless_incomplete(&report, status);
@@ -145,17 +158,37 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
     if let Some(hint) = hint(&inventory, counts, status) {
         warn(hint);
     }
+    // Scripts that read such reports every day would get this every day.
+    if inventory.options.is_saved && counts.reports_without_cards > 0 && screen.width.is_some() {
+        warn(format_args!(
+            "a card without a device would not show in {}; save with --json --with-host",
+            count(counts.reports_without_cards, "report")
+        ));
+    }
     Ok(status)
 }
 
-/// Prints the rows, and counts the devices of all hosts.
+/// Asks this machine's drivers, and its system for the cards.
+fn live_report(arguments: &Arguments, inventory: &Inventory, plan: &Plan) -> Result<Report> {
+    let probe = arguments.timeout.probe(inventory.options.format == InventoryFormat::Json);
+    // Only a run that asks every device can show that a card has none.
+    if !plan.devices.is_empty() {
+        return source::live(plan, &probe);
+    }
+    let nvml = if inventory.needs_nvml() { WithNvml::Yes } else { WithNvml::No };
+    let report = cards::live(plan, &probe, nvml)?;
+    source::require_devices(&report, &inventory.options.devices)?;
+    Ok(report)
+}
+
+/// Prints the rows, and then names the cards that have no device. It returns the counts of all hosts.
 fn write(
     out: &mut dyn Write,
     inventory: &Inventory,
     hosts: &mut dyn Iterator<Item = HostRows>,
     typos: &PossibleTypos,
     screen: Screen,
-) -> Result<DeviceCounts> {
+) -> Result<RowCounts> {
     // A name that looks misspelt is an error unless some device has it. Rows are held back until
     // that is settled, so that nothing is printed before the error.
     let mut held = Vec::new();
@@ -164,39 +197,63 @@ fn write(
         held.push(host);
     }
     typos.reject_unconfirmed()?;
-    let mut counts = DeviceCounts::default();
-    let all_hosts = held.into_iter().chain(hosts).inspect(|host| counts.add(host.counts));
+    let mut counts = RowCounts::default();
+    let mut notes = Vec::new();
+    let mut excused_cards = 0;
+    let all_hosts = held.into_iter().chain(hosts).inspect(|host| {
+        counts.add(host.counts);
+        for note in &host.card_notes {
+            excused_cards += usize::from(note.is_excused);
+            if note.is_excused && excused_cards > NAMED_EXCUSED_CARDS {
+                continue;
+            }
+            notes.push(match &host.host {
+                Some(name) => format!("{name}: {}", note.text),
+                None => note.text.clone(),
+            });
+        }
+    });
     inventory.write(out, all_hosts, screen)?;
     out.flush()?;
+    for note in notes {
+        warn(note);
+    }
+    if excused_cards > NAMED_EXCUSED_CARDS {
+        let more = count(excused_cards - NAMED_EXCUSED_CARDS, "more card");
+        warn(format_args!("{more} with an excuse for having no device; --cards lists all"));
+    }
     Ok(counts)
 }
 
 /// Why rows or cells are missing, where the user may not know.
-fn hint(inventory: &Inventory, counts: DeviceCounts, status: Status) -> Option<String> {
-    if counts.devices > 0 && counts.measured == 0 && inventory.needs_measurements() {
+fn hint(inventory: &Inventory, counts: RowCounts, status: Status) -> Option<String> {
+    let options = &inventory.options;
+    let noun = if options.cards { "card" } else { "device" };
+    if counts.selected > 0 && counts.measured == 0 && inventory.needs_measurements() {
         return Some(
             "no device has measurements; only a report of `clinfo bench --json` has them".into(),
         );
     }
     if counts.undecided > 0 {
-        let devices = count(counts.undecided, "device");
-        return Some(format!(
-            "left out {devices} whose report does not show what --where asks about"
-        ));
+        let rows = count(counts.undecided, noun);
+        return Some(format!("left out {rows} whose report does not show what --where asks about"));
     }
-    let options = &inventory.options;
     let is_empty_table = counts.listed == 0 && options.format.is_for_people() && !options.count;
     // With that status, stderr has named an unreadable file already.
     if !is_empty_table || status == Status::Usage {
         return None;
     }
-    let reason = if counts.devices > 0 {
-        let devices = count(counts.devices, "device");
-        format!("0 of {devices} meet the requirements; `clinfo check` says why")
+    let reason = if counts.selected > 0 {
+        let advice = if options.cards { "" } else { "; `clinfo check` says why" };
+        format!("0 of {} meet the requirements{advice}", count(counts.selected, noun))
+    } else if options.cards && !options.devices.is_empty() {
+        "no card has a device that -d names".into()
+    } else if options.cards && !options.is_saved {
+        "no GPU or accelerator was found".into()
     } else if !options.is_saved {
         "no OpenCL device was found; `clinfo doctor` can say why".into()
     } else if options.devices.is_empty() {
-        "no report has a device".into()
+        format!("no report has a {noun}")
     } else {
         "no report has a device that -d names".into()
     };

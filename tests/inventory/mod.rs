@@ -1,5 +1,6 @@
 //! `clinfo inventory`.
 
+mod cards;
 mod reports;
 mod rows;
 mod shaping;

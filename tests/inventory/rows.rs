@@ -46,14 +46,15 @@ fn the_default_columns_in_each_format() {
     );
     assert_eq!(
         gpu("csv").ok(),
-        "host,id,type,name,platform_name,driver_version,opencl_version,max_compute_units,global_mem_size,pci_address,same_as\n\
-         node1,1:0,GPU,NVIDIA H200,NVIDIA CUDA,580.178.04,3.0,132,150109880320,0000:00:06.0,\n"
+        "host,id,type,name,platform_name,driver_version,opencl_version,max_compute_units,global_mem_size,pci_address,same_as,model\n\
+         node1,1:0,GPU,NVIDIA H200,NVIDIA CUDA,580.178.04,3.0,132,150109880320,0000:00:06.0,,NVIDIA H200\n"
     );
+    assert_eq!(gpu("tsv").ok(), gpu("csv").ok().replace(',', "\t"));
     let row = json!({
         "host": "node1", "id": "1:0", "type": "GPU", "name": "NVIDIA H200",
         "platform_name": "NVIDIA CUDA", "driver_version": "580.178.04", "opencl_version": "3.0",
         "max_compute_units": 132, "global_mem_size": 150109880320u64,
-        "pci_address": "0000:00:06.0", "same_as": null,
+        "pci_address": "0000:00:06.0", "same_as": null, "model": "NVIDIA H200",
     });
     assert_eq!(gpu("json").json(), json!([row]));
     let metrics = gpu("prometheus");
@@ -117,6 +118,7 @@ fn a_drivers_text_stays_text() {
     let host = Host::of([script]);
     let run = |format| inventory(&host, &["--columns", "name", "--no-header", "--format", format]);
     assert_eq!(run("csv").ok(), "'=1+1\n' +x\n'-x\n'@x\n\"a\"\"b\\c,\\n\\x1b[2J\\td\"\n");
+    assert_eq!(run("tsv").ok(), "'=1+1\n' +x\n'-x\n'@x\na\"b\\c,\\n\\x1b[2J\\td\n");
     assert_eq!(run("table").ok().lines().last(), Some("a\"b\\c,\\n\\x1b[2J\\td"));
     assert_eq!(run("json").json(), json!(names.map(|name| json!({ "name": name }))));
     assert_valid_metrics(&host, &run("prometheus").ok());

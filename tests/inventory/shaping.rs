@@ -43,6 +43,22 @@ fn an_extension_or_feature_is_a_column() {
 }
 
 #[test]
+fn the_model_is_shown_to_people_last_for_programs_and_no_label() {
+    let radeon = staged::real_with(json!({
+        "CL_DEVICE_NAME": "gfx1150",
+        "CL_DEVICE_BOARD_NAME_AMD": "AMD Radeon 890M",
+        "CL_DEVICE_EXTENSIONS": "cl_amd_device_attribute_query",
+    }));
+    let host = with_files(&[("a.json", &radeon)]);
+    let run = |more: &[&str]| host.run(&[&["inventory", "a.json", "-d", "1:0"], more].concat());
+    run(&[]).prints("  AMD Radeon 890M [gfx1150]  ");
+    run(&["--format=csv"]).prints(",gfx1150,").prints(",AMD Radeon 890M\n");
+    run(&["--format=csv", "--group"]).prints(",hosts,model\n").prints(",a,AMD Radeon 890M\n");
+    assert!(!run(&["--format=prometheus"]).ok().contains("Radeon"));
+    run(&["--format=prometheus", "-c", "model"]).prints("model=\"AMD Radeon 890M\"");
+}
+
+#[test]
 fn rows_sort_by_their_values_whether_shown_or_not() {
     let host = fleet();
     let run =

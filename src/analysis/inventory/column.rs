@@ -1,11 +1,14 @@
-//! The columns: their names, the properties that they need, and the cell that each gives a device.
+//! The columns: their names, the properties that they need, and the cell that each gives a row.
 
+use super::card::CardField;
+use super::source::RowSource;
 use super::{Cell, InventoryFormat};
 use crate::analysis::requirement::cards::Cards;
 use crate::analysis::requirement::{Attribute, CheckSubject, Requirement, parse};
 use crate::model::catalog::{Owner, Properties, Property, key, normalise};
 use crate::model::plan::Plan;
 use crate::model::text::{nearest, suggest};
+use strum::VariantArray;
 
 /// What one column shows. Two columns are equal if their keys are.
 #[derive(Clone)]
@@ -13,6 +16,8 @@ pub enum Column {
     Host,
     /// The device's `P:D`.
     Id,
+    /// The device's name for people, with its model if that differs.
+    Title,
     /// Just the number of `CL_DEVICE_VERSION`.
     OpenclVersion,
     /// Where an earlier platform lists the same hardware.
@@ -21,6 +26,8 @@ pub enum Column {
     Attribute(Attribute),
     /// Whether the device has an extension or an OpenCL C feature.
     Extension(Requirement),
+    /// A fact of the card, with `--cards`.
+    Card(CardField),
     /// The number of rows in a group.
     Count,
     /// The hosts of a group.
@@ -54,8 +61,22 @@ impl Column {
         ]
     }
 
-    pub fn defaults() -> Vec<Column> {
-        Column::defaults_with_headings().map(|(column, _)| column).into()
+    pub fn device_defaults(format: InventoryFormat) -> Vec<Column> {
+        let mut columns = Vec::new();
+        for (column, _) in Column::defaults_with_headings() {
+            let is_name = column == Column::of(&key::CL_DEVICE_NAME);
+            columns.push(if is_name && format.is_for_people() { Column::Title } else { column });
+        }
+        // In the metrics, another label would end the series that users already have.
+        if !format.is_for_people() && format != InventoryFormat::Prometheus {
+            columns.push(Column::Attribute(Attribute::Model));
+        }
+        columns
+    }
+
+    pub fn card_defaults() -> Vec<Column> {
+        let fields = CardField::VARIANTS.iter().copied();
+        fields.filter(|field| field.is_default()).map(Column::Card).collect()
     }
 
     /// A column for each figure of `bench`.
@@ -64,7 +85,12 @@ impl Column {
     }
 
     /// The column that a name in `--columns` or `--sort` stands for.
-    pub fn find(typed: &str) -> Result<Column, String> {
+    pub fn find(typed: &str, lists_cards: bool) -> Result<Column, String> {
+        match CardField::find(typed) {
+            Some(field) if lists_cards => return Ok(Column::Card(field)),
+            Some(field) => reject_card_column(field)?,
+            None => {}
+        }
         let name = normalise(typed);
         match name.as_str() {
             "" => Err("a column's name cannot be empty".into()),
@@ -78,7 +104,7 @@ impl Column {
             },
             _ => match Attribute::find(typed) {
                 Ok(attribute) => Ok(Column::Attribute(attribute)),
-                Err(error) => Err(suggest_column(typed, &name).unwrap_or(error)),
+                Err(error) => Err(suggest_column(typed, &name, lists_cards).unwrap_or(error)),
             },
         }
     }
@@ -88,6 +114,8 @@ impl Column {
         match self {
             Column::Host => "host".into(),
             Column::Id => "id".into(),
+            Column::Title => "name".into(),
+            Column::Card(field) => field.key().into(),
             Column::OpenclVersion => "opencl_version".into(),
             Column::SameAs => "same_as".into(),
             Column::Attribute(attribute) => attribute.name().replace('-', "_"),
@@ -118,9 +146,17 @@ impl Column {
         if let Column::Extension(requirement) = self { Some(requirement) } else { None }
     }
 
-    /// Whether it says where a device is, and not what it is.
-    pub fn is_place(&self) -> bool {
-        matches!(self, Column::Id | Column::SameAs | Column::Attribute(Attribute::PciAddress))
+    pub fn card_field(&self) -> Option<CardField> {
+        if let Column::Card(field) = self { Some(*field) } else { None }
+    }
+
+    /// Whether it differs between equal devices or cards, as their places do.
+    pub fn is_individual(&self) -> bool {
+        match self {
+            Column::Id | Column::SameAs | Column::Attribute(Attribute::PciAddress) => true,
+            Column::Card(field) => field.is_individual(),
+            _ => false,
+        }
     }
 
     /// Asks for the properties that its cells are made from.
@@ -132,14 +168,24 @@ impl Column {
                     attribute.add_to(plan);
                 }
             }
+            Column::Title => Attribute::Model.add_to(plan),
             Column::OpenclVersion => plan.add(&key::CL_DEVICE_VERSION),
             Column::SameAs => Cards::add_to(plan),
-            Column::Host | Column::Id | Column::Count | Column::Hosts => {}
+            Column::Host | Column::Id | Column::Card(_) | Column::Count | Column::Hosts => {}
         }
     }
 
-    /// Its cell for one device.
-    pub(super) fn cell(
+    /// Its cell for one row. In the row of a card, a device's column shows the first device.
+    pub(super) fn cell(&self, row: &mut RowSource, cards: &Cards, format: InventoryFormat) -> Cell {
+        match (self, row.card, row.devices.first_mut()) {
+            (Column::Host, ..) => Cell::of_text(row.host),
+            (Column::Card(field), Some(card), _) => field.cell(card, format),
+            (_, _, Some(subject)) => self.device_cell(subject, cards, format),
+            _ => Cell::Missing,
+        }
+    }
+
+    fn device_cell(
         &self,
         subject: &mut CheckSubject,
         cards: &Cards,
@@ -147,7 +193,10 @@ impl Column {
     ) -> Cell {
         let device = subject.at;
         match self {
-            Column::Host => Cell::of_text(subject.host),
+            Column::Title if device.device.board().is_some() => {
+                Cell::Text(device.device.title().into())
+            }
+            Column::Title => Column::of(&key::CL_DEVICE_NAME).device_cell(subject, cards, format),
             Column::Id => Cell::of_text(Some(device.id)),
             Column::OpenclVersion => {
                 Cell::of_text(device.properties().stated_version().map(|version| version.short()))
@@ -163,17 +212,29 @@ impl Column {
                 Some(true) => Cell::Text("Yes".into()),
                 Some(false) => Cell::Text("No".into()),
             },
-            // These are filled in when rows are merged.
-            Column::Count | Column::Hosts => Cell::Missing,
+            // The last two are filled in when rows are merged.
+            Column::Host | Column::Card(_) | Column::Count | Column::Hosts => Cell::Missing,
         }
+    }
+}
+
+/// Fails for a card's column that a device does not have too, since `--cards` was not given.
+pub fn reject_card_column(field: CardField) -> Result<(), String> {
+    match Attribute::find(field.key()) {
+        Ok(_) => Ok(()),
+        Err(_) => Err(format!("{} is a column of cards; add --cards", field.key())),
     }
 }
 
 /// The error for a name that is close to one of inventory's own columns or to an extension, which
 /// the search for a property would not suggest. `name` is `typed`, normalised.
-fn suggest_column(typed: &str, name: &str) -> Option<String> {
-    let own = ["host", "opencl-version", "pci-address", "same-as", "memory", "driver"];
-    let mut near = nearest(name, own.into_iter().map(String::from));
+fn suggest_column(typed: &str, name: &str, lists_cards: bool) -> Option<String> {
+    let mut own =
+        vec!["host", "opencl-version", "pci-address", "same-as", "memory", "driver", "model"];
+    if lists_cards {
+        own.extend(CardField::VARIANTS.iter().map(|field| field.key()));
+    }
+    let mut near = nearest(name, own.into_iter().map(normalise));
     near.truncate(1);
     near.retain(|column| strsim::osa_distance(name, column) <= 2);
     for meant in parse::meant_by(name) {

@@ -23,12 +23,29 @@ const DISPENSABLE: [(&str, usize); 5] = [
     ("same_as", NARROWEST),
     ("platform_name", NARROWEST),
 ];
+/// The same for cards. A UUID is of no use folded, so it goes unless it fits whole.
+const DISPENSABLE_OF_CARDS: [(&str, usize); 13] = [
+    ("uuid", usize::MAX),
+    ("cpus", COMFORTABLE),
+    ("max_link_speed", COMFORTABLE),
+    ("max_link_width", COMFORTABLE),
+    ("numa_node", COMFORTABLE),
+    ("link_speed", COMFORTABLE),
+    ("node", COMFORTABLE),
+    ("partition", COMFORTABLE),
+    ("vendor", COMFORTABLE),
+    ("vbios", COMFORTABLE),
+    ("serial", COMFORTABLE),
+    ("link_width", NARROWEST),
+    ("kernel_driver", NARROWEST),
+];
 
 /// All rows as text, held until the widths of the columns are known.
 pub struct FittedTable {
     columns: Vec<TextColumn>,
     has_header: bool,
     row_count: usize,
+    dispensable: &'static [(&'static str, usize)],
 }
 
 /// One column with the text of its cells.
@@ -55,7 +72,8 @@ impl TextColumn {
     }
 
     fn has_value(&self) -> bool {
-        self.cells.iter().any(|cell| cell != Cell::DASH)
+        // That no card has a device is news, and no empty column.
+        self.key == "devices" || self.cells.iter().any(|cell| cell != Cell::DASH)
     }
 }
 
@@ -65,6 +83,8 @@ impl FittedTable {
         has_header: bool,
         rows: impl Iterator<Item = Vec<Cell>>,
     ) -> FittedTable {
+        let lists_cards = columns.iter().any(|column| column.card_field().is_some());
+        let dispensable = if lists_cards { &DISPENSABLE_OF_CARDS[..] } else { &DISPENSABLE };
         let mut columns: Vec<_> =
             columns.iter().map(|column| TextColumn::new(column, has_header)).collect();
         let mut row_count = 0;
@@ -76,7 +96,7 @@ impl FittedTable {
                 column.cells.push(text);
             }
         }
-        FittedTable { columns, has_header, row_count }
+        FittedTable { columns, has_header, row_count, dispensable }
     }
 
     /// Whether the table is no wider than the window if cells wider than `limit` are folded.
@@ -89,11 +109,11 @@ impl FittedTable {
     /// Leaves out the empty columns and then the least needed ones, until the others fit.
     /// Returns the headings of the latter.
     fn leave_out_columns(&mut self, window: usize) -> Vec<String> {
-        if self.row_count > 0 && !self.fits(window, COMFORTABLE) {
+        if self.row_count > 0 && !self.fits(window, self.dispensable[0].1) {
             self.columns.retain(TextColumn::has_value);
         }
         let mut left_out = Vec::new();
-        for (key, limit) in DISPENSABLE {
+        for &(key, limit) in self.dispensable {
             if self.fits(window, limit) {
                 continue;
             }
@@ -206,7 +226,7 @@ mod tests {
     use super::*;
 
     fn table(names: &[&str], cells: &[&str], width: usize) -> String {
-        let columns: Vec<_> = names.iter().map(|name| Column::find(name).unwrap()).collect();
+        let columns: Vec<_> = names.iter().map(|name| Column::find(name, false).unwrap()).collect();
         let row = cells.iter().map(|text| Cell::of_text(Some(text))).collect();
         let (mut out, screen) = (Vec::new(), Screen { width: Some(width), color: false });
         FittedTable::new(&columns, true, [row].into_iter()).write(&mut out, false, screen).unwrap();

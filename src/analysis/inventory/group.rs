@@ -18,9 +18,10 @@ struct RowGroup {
 }
 
 /// Gives one row for each group, the rarest last. It has the count as its first cell, and for saved
-/// reports the hosts as its last.
+/// reports the hosts at `hosts_position`.
 pub fn merge(
     hosts: impl Iterator<Item = HostRows>,
+    hosts_position: usize,
     format: InventoryFormat,
     sort: &[SortKey],
 ) -> impl Iterator<Item = InventoryRow> {
@@ -38,13 +39,16 @@ pub fn merge(
         }
     }
     groups.sort_by_cached_key(|_, group| Reverse(group.count));
-    groups.into_iter().map(move |(cells, group)| group.into_row(cells, format, sort))
+    groups
+        .into_iter()
+        .map(move |(cells, group)| group.into_row(cells, hosts_position, format, sort))
 }
 
 impl RowGroup {
     fn into_row(
         mut self,
         mut cells: Vec<Cell>,
+        hosts_position: usize,
         format: InventoryFormat,
         sort: &[SortKey],
     ) -> InventoryRow {
@@ -57,7 +61,7 @@ impl RowGroup {
         }
         cells.insert(0, count);
         if !self.hosts.is_empty() {
-            cells.push(host_list(&self.hosts, format));
+            cells.insert(hosts_position, host_list(&self.hosts, format));
         }
         InventoryRow { cells, ranks: self.ranks }
     }

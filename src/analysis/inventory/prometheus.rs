@@ -1,6 +1,7 @@
 //! Writes rows as Prometheus metrics. A column that holds a quantity becomes a gauge, and each
-//! other column becomes a label of `clinfo_device_info`.
+//! other column becomes a label of `clinfo_device_info` or `clinfo_card_info`.
 
+use super::card::CardField;
 use super::{Cell, Column, HostRows};
 use crate::model::catalog::{Property, Unit};
 use crate::model::text::escape;
@@ -73,8 +74,8 @@ fn base_unit(property: &Property) -> Option<(&'static str, Scale)> {
 }
 
 impl Gauge {
-    /// The column's gauge, or `None` if the column becomes a label.
-    fn of(column: &Column) -> Option<Gauge> {
+    /// The column's gauge, or `None` if the column becomes a label. `noun` is what a row is.
+    fn of(column: &Column, noun: &str) -> Option<Gauge> {
         let key = column.key();
         // Prometheus keeps `_count` for histograms, and takes `bits` for a unit to convert.
         let name = match key.as_str() {
@@ -84,13 +85,16 @@ impl Gauge {
         };
         if let Some(extension) = column.requirement() {
             let help = format!("Whether the device has {extension}.");
-            let metric = Metric::new(&format!("device_{name}"), &help);
+            let metric = Metric::new(&format!("{noun}_{name}"), &help);
             return Some(Gauge { metric, scale: Scale::Times(1) });
         }
-        let property = column.property()?;
+        let (property, subject) = match column.card_field() {
+            Some(field) => (field.measured_as()?, field.key()),
+            None => (column.property()?, column.property()?.name),
+        };
         let (unit, scale) = base_unit(property)?;
-        let help = format!("The value of {}.", property.name);
-        Some(Gauge { metric: Metric::new(&format!("device_{name}{unit}"), &help), scale })
+        let help = format!("The value of {subject}.");
+        Some(Gauge { metric: Metric::new(&format!("{noun}_{name}{unit}"), &help), scale })
     }
 
     /// Adds the cell as a sample. A missing value has none.
@@ -124,15 +128,34 @@ fn labels(positions: &[usize], keys: &[String], cells: &[Cell]) -> String {
     labels.join(",")
 }
 
+/// The columns that tell the rows of one host apart, and so label every sample of a row.
+pub(super) fn identifying_columns(lists_cards: bool) -> Vec<Column> {
+    if lists_cards {
+        vec![Column::Card(CardField::Index), Column::Card(CardField::PciAddress)]
+    } else {
+        vec![Column::Id]
+    }
+}
+
 pub(super) fn write(
     out: &mut dyn Write,
     columns: &[Column],
+    lists_cards: bool,
     hosts: impl Iterator<Item = HostRows>,
 ) -> io::Result<()> {
     let mut devices = Metric::new("devices", "The number of OpenCL devices listed.");
     let mut problems =
         Metric::new("problems", "The number of faults that made the report incomplete.");
-    let mut info = Metric::new("device_info", "An OpenCL device, described by its labels.");
+    let mut cards = Metric::new("cards", "The number of physical GPUs and accelerators.");
+    let mut without_device = Metric::new(
+        "cards_without_device",
+        "The number of cards that have neither a working OpenCL device nor an excuse.",
+    );
+    let (noun, mut info) = if lists_cards {
+        ("card", Metric::new("card_info", "A GPU or accelerator, described by its labels."))
+    } else {
+        ("device", Metric::new("device_info", "An OpenCL device, described by its labels."))
+    };
 
     // The columns by their positions: those that have a gauge, those that label `info`, and those
     // that label every gauge too.
@@ -140,11 +163,11 @@ pub(super) fn write(
     let mut describing = Vec::new();
     let mut identifying = Vec::new();
     for (position, column) in columns.iter().enumerate() {
-        match Gauge::of(column) {
+        match Gauge::of(column, noun) {
             Some(gauge) => gauges.push((position, gauge)),
             None => describing.push(position),
         }
-        if matches!(column, Column::Host | Column::Id) {
+        if *column == Column::Host || identifying_columns(lists_cards).contains(column) {
             identifying.push(position);
         }
     }
@@ -152,7 +175,15 @@ pub(super) fn write(
     let keys: Vec<_> = columns.iter().map(Column::key).collect();
     for host in hosts {
         let host_label = host.host.map(|name| label("host", &name)).unwrap_or_default();
-        devices.add(&host_label, host.rows.len())?;
+        if !lists_cards {
+            devices.add(&host_label, host.rows.len())?;
+        }
+        if let Some(count) = host.card_count {
+            cards.add(&host_label, count)?;
+        }
+        if let Some(count) = host.cards_without_device {
+            without_device.add(&host_label, count)?;
+        }
         problems.add(&host_label, host.problems)?;
         for row in &host.rows {
             info.add(&labels(&describing, &keys, &row.cells), 1)?;
@@ -163,7 +194,7 @@ pub(super) fn write(
         }
     }
 
-    for metric in [devices, problems, info] {
+    for metric in [devices, problems, cards, without_device, info] {
         metric.write(out)?;
     }
     for (_, gauge) in gauges {

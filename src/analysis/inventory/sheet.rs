@@ -1,4 +1,4 @@
-//! Writes rows as they arrive: as a table for a pipe, or as CSV, JSON or Markdown.
+//! Writes rows as they arrive: as a table for a pipe, or as CSV, TSV, JSON or Markdown.
 
 use super::Column;
 use super::cell::{Cell, join};
@@ -77,7 +77,9 @@ pub fn markdown(
 
 /// Puts an apostrophe before what a spreadsheet would run as a formula, so that it stays text.
 fn without_formula(text: String) -> String {
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+    // A spreadsheet takes the quotes off a field of TSV.
+    let start = text.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+    if start.starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
 
 pub fn csv(
@@ -94,6 +96,22 @@ pub fn csv(
         csv.write_record(row.iter().map(Cell::text).map(without_formula))?;
     }
     csv.flush()
+}
+
+/// One line a row and one tab between cells, with no quoting, as `cut` and `awk` expect.
+pub fn tsv(
+    out: &mut dyn Write,
+    columns: &[Column],
+    header: bool,
+    rows: impl Iterator<Item = Vec<Cell>>,
+) -> io::Result<()> {
+    if header {
+        writeln!(out, "{}", columns.iter().map(Column::key).collect::<Vec<_>>().join("\t"))?;
+    }
+    for row in rows {
+        writeln!(out, "{}", join(&row, "\t", |cell| without_formula(cell.text())))?;
+    }
+    Ok(())
 }
 
 /// A JSON array that is written as its members arrive. Serde passes `&self`, so the iterator is in

@@ -1,5 +1,6 @@
 //! `--sort`: orders the rows by some columns, which need not be shown.
 
+use super::card::CardField;
 use super::{Cell, Column, InventoryRow};
 use crate::model::text::natural_key;
 use crate::model::value::ValueKind;
@@ -16,10 +17,10 @@ pub type Rank = Option<Vec<u8>>;
 
 impl SortKey {
     /// Reads a column's name. A `-` before it puts the greatest first.
-    pub fn parse(typed: &str) -> Result<SortKey, String> {
+    pub fn parse(typed: &str, lists_cards: bool) -> Result<SortKey, String> {
         let name = typed.strip_prefix('-').unwrap_or(typed);
         let is_count = name.eq_ignore_ascii_case("count");
-        let column = if is_count { Column::Count } else { Column::find(name)? };
+        let column = if is_count { Column::Count } else { Column::find(name, lists_cards)? };
         Ok(SortKey { column, is_descending: name != typed })
     }
 
@@ -28,13 +29,22 @@ impl SortKey {
         if *cell == Cell::Missing {
             return None;
         }
-        match self.column.property().map(|property| property.kind) {
-            // These have a fixed number of hexadecimal digits, so their text is in order as it is.
-            Some(ValueKind::Pci | ValueKind::Topology | ValueKind::Uuid | ValueKind::Luid) => {
-                Some(cell.text().into())
-            }
-            _ => Some(natural_key(cell.text().trim().as_bytes())),
+        let text = cell.text();
+        if self.is_hexadecimal() {
+            Some(text.to_lowercase().into())
+        } else {
+            Some(natural_key(text.trim().as_bytes()))
         }
+    }
+
+    /// Such values have a fixed number of digits, so their text is in order as it is.
+    fn is_hexadecimal(&self) -> bool {
+        let kind = self.column.property().map(|property| property.kind);
+        let field = self.column.card_field();
+        matches!(
+            kind,
+            Some(ValueKind::Pci | ValueKind::Topology | ValueKind::Uuid | ValueKind::Luid)
+        ) || matches!(field, Some(CardField::PciAddress | CardField::Uuid | CardField::Vbios))
     }
 
     /// Missing values come last in either direction.
@@ -64,7 +74,7 @@ mod tests {
     use super::*;
 
     fn order(key: &str, texts: &[Option<&str>]) -> Vec<String> {
-        let key = SortKey::parse(key).unwrap();
+        let key = SortKey::parse(key, false).unwrap();
         let cells = texts.iter().map(|text| Cell::of_text(*text));
         let rows: Vec<_> = cells
             .map(|cell| InventoryRow { ranks: vec![key.rank(&cell)], cells: vec![cell] })
