@@ -238,6 +238,12 @@ fn hint(inventory: &Inventory, counts: RowCounts, status: Status) -> Option<Stri
         let rows = count(counts.undecided, noun);
         return Some(format!("left out {rows} whose report does not show what --where asks about"));
     }
+    if counts.untyped_devices > 0 {
+        let devices = count(counts.untyped_devices, "device");
+        return Some(format!(
+            "left out {devices} whose report does not show a type, and so may be no card"
+        ));
+    }
     let is_empty_table = counts.listed == 0 && options.format.is_for_people() && !options.count;
     // With that status, stderr has named an unreadable file already.
     if !is_empty_table || status == Status::Usage {

@@ -144,5 +144,7 @@ fn without_host_facts_the_cards_come_from_the_devices() {
     let metrics = run(&["--format=prometheus"]).ok();
     assert!(metrics.contains("clinfo_cards{host=\"a\"} 2\n"), "{metrics}");
     assert!(!metrics.contains("without_device"), "{metrics}");
+    staged::write(&host, "names.txt", twice.run(&["-l"]).ok());
+    host.run(&["inventory", "--cards", "names.txt"]).complains("left out 3 devices");
     at_80_columns(&host, &["inventory", "--cards", "a.json"]).prints("--with-host");
 }

@@ -7,7 +7,7 @@ use super::{Inventory, InventoryFormat, InventoryRow};
 use crate::analysis::requirement::cards::Cards;
 use crate::analysis::requirement::{CheckSubject, PossibleTypos};
 use crate::model::catalog::Properties;
-use crate::model::report::Report;
+use crate::model::report::{Device, Report};
 
 /// All that is kept of one report.
 #[derive(Default)]
@@ -45,6 +45,8 @@ pub struct RowCounts {
     pub measured: usize,
     /// The reports whose cards are known only through their devices.
     pub reports_without_cards: usize,
+    /// The devices of those reports that may be cards, and have no row since their type is not shown.
+    pub untyped_devices: usize,
 }
 
 impl RowCounts {
@@ -54,6 +56,7 @@ impl RowCounts {
         self.undecided += other.undecided;
         self.measured += other.measured;
         self.reports_without_cards += other.reports_without_cards;
+        self.untyped_devices += other.untyped_devices;
     }
 }
 
@@ -70,7 +73,10 @@ impl Inventory {
         let mut add = |source: RowSource| self.add_row(&mut listing, source, &same_cards, typos);
         if self.options.cards {
             self.for_each_card(host, report, &mut add);
-            listing.counts.reports_without_cards = usize::from(!report.knows_cards());
+            if !report.knows_cards() {
+                listing.counts.reports_without_cards = 1;
+                listing.counts.untyped_devices = count_untyped_devices(report);
+            }
         } else {
             for device in report.selected(&self.options.devices) {
                 let devices = vec![CheckSubject::new(host, report, device)];
@@ -148,7 +154,8 @@ impl Inventory {
         let has_all_devices = self.options.devices.is_empty()
             && report.saved_devices.is_empty()
             && report.problems.is_empty()
-            && !report.may_lack_devices();
+            && !report.may_lack_devices()
+            && count_untyped_devices(report) == 0;
         if report.knows_cards() || has_all_devices {
             listing.card_count = Some(report.cards().len());
         }
@@ -157,4 +164,11 @@ impl Inventory {
             listing.cards_without_device = Some(report.count_cards_without_device());
         }
     }
+}
+
+/// The devices of which the report does not show whether they are cards, as that of `-l` does not.
+fn count_untyped_devices(report: &Report) -> usize {
+    let is_untyped =
+        |device: &Device| device.properties.device_type.value().is_none() && !device.may_be_card();
+    report.devices().filter(|at| is_untyped(at.device)).count()
 }
