@@ -1,6 +1,5 @@
 //! `clinfo explain`: finds the topics that match what was typed, and prints or lists them.
 
-mod glossary;
 mod topic;
 
 use super::options::ColorArgs;
@@ -63,12 +62,15 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
     if topics.is_empty() {
         // The words may be several names, as from a report's list of extensions.
         for word in typed.split_whitespace() {
-            let found = named(word);
+            // A raw report has a revision after each name.
+            let found = named(word.split_once(':').map_or(word, |(name, _)| name));
             if found.is_empty() {
                 bail!(unknown(if topics.is_empty() { &typed } else { word }));
             }
             topics.extend(found);
         }
+        // Programs print an error's name and then its code.
+        topics.dedup_by_key(|topic| topic.name());
     }
     for (index, topic) in topics.into_iter().enumerate() {
         if index > 0 {

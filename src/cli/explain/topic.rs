@@ -1,9 +1,9 @@
 //! What `explain` can explain, gathered from the catalog, the glossary, lint, doctor and package.
 
-use super::glossary::{self, ErrorEntry, ExtensionEntry};
 use crate::analysis::lint;
 use crate::analysis::requirement::names;
 use crate::doctor::FindingKind;
+use crate::model::catalog::glossary::{self, ErrorEntry, ExtensionEntry};
 use crate::model::catalog::{self, Layout, Owner, Property, ValueSource, When, normalise};
 use crate::package::PackageFault;
 

@@ -6,6 +6,7 @@
 
 mod any_field;
 mod field;
+pub mod glossary;
 mod layout;
 mod members;
 mod names;

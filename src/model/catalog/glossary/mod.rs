@@ -1,5 +1,5 @@
-//! The extensions, OpenCL C features and error codes that `explain` knows, read from the two text
-//! files of this folder. Each file opens with its format.
+//! The extensions, OpenCL C features and error codes that we know, each with what it means. They
+//! are in the two text files of this folder, each of which opens with its format.
 
 use crate::model::catalog::{self, Property};
 
