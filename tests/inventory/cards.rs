@@ -1,8 +1,9 @@
 //! `--cards`, and what the list of devices says of a card that has none.
 
 use super::rows::assert_valid_metrics;
+use crate::support::cards::{NVIDIA, card_uuid};
 use crate::support::staged::{self, at_80_columns, with_files};
-use crate::support::{Host, NVIDIA, Script, card_uuid};
+use crate::support::{Host, Script};
 use serde_json::json;
 
 /// Of three cards, the first works, the second is lost and on four lanes, and the third is reserved.

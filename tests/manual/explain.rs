@@ -57,7 +57,7 @@ fn an_extension_or_feature_has_its_meaning_and_its_queries() {
 
 #[test]
 fn every_extension_and_feature_of_a_real_report_is_explained() {
-    let report = staged::real();
+    let report = staged::human();
     let words = report.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     let names: std::collections::BTreeSet<_> =
         words.filter(|word| word.starts_with("cl_") || word.starts_with("__opencl_c_")).collect();
