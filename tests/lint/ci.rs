@@ -107,7 +107,10 @@ fn junit_keeps_a_driver_s_text_as_text_and_shows_its_crash() {
     let host = Host::of([script.on("device:100c", "segfault")]);
     host.run(&["lint", "--junit", "r.xml"]).expect_status(3);
     let cases = junit::read(&host.path("r.xml"));
-    assert_eq!(junit::not_passed(&cases), ["device-profile failure", "problem-1 error"]);
+    assert_eq!(
+        junit::not_passed(&cases),
+        ["device-profile failure", "problem-1 error", "checked-in-full skipped"]
+    );
     let failure = cases.iter().find(|case| case.outcome == "failure").unwrap();
     assert_eq!(failure.suite, format!("0:0 {shown}"));
     assert!(failure.text.contains(shown), "{failure:?}");
