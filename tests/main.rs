@@ -6,6 +6,7 @@ mod check;
 mod diff;
 mod doctor;
 mod fleet;
+mod hosts;
 mod inputs;
 mod inventory;
 mod layers;

@@ -5,7 +5,7 @@ use super::options::{ColorArgs, LoadArgs};
 use super::status::Status;
 use super::{source, terminal};
 use crate::analysis::fleet::text::FleetView;
-use crate::analysis::fleet::{self, Fleet, Profiles, Series, Snapshot};
+use crate::analysis::fleet::{self, Fleet, Profiles, Snapshot};
 use crate::analysis::hostlist;
 use crate::format::{input, load};
 use crate::model::{Error, ErrorKind};
@@ -107,15 +107,13 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
     for path in &arguments.expect {
         expected.push(known_good(path, &profiles, show_unread)?);
     }
-    let files = Hosts::find(&paths, show_unread)?;
+    let files = Hosts::find_for_gate(&paths, show_unread)?;
     let readings = files.read(&fleet::is_compared, |_, report| profiles.snapshot(report));
     let mut hosts: Vec<_> = readings.map(snapshot_or_fault).collect();
     let status = files.finish();
     if hosts.is_empty() && listed.is_empty() {
         return Ok(Status::Usage);
     }
-    add_failed(&mut hosts, files.skipped());
-    drop_shared_file_name(&mut hosts);
     add_missing(&mut hosts, listed);
 
     let fleet = Fleet::judge(hosts, expected);
@@ -173,47 +171,12 @@ fn snapshot_or_fault(host: SavedHost<Snapshot>) -> (String, Snapshot) {
             Snapshot::of_fault("the report is truncated or damaged")
         }
         _ => {
-            let file = format!("{}: ", input::name(&host.path));
+            let file = format!("{}: ", host.origin);
             let cause = message.strip_prefix(&file).unwrap_or(&message);
             Snapshot::of_fault(format!("the report is unreadable: {cause}"))
         }
     };
     (host.name, snapshot)
-}
-
-/// Adds the skipped files that are named like the other hosts. Such a file may hold only
-/// `clinfo: command not found`.
-fn add_failed(hosts: &mut Vec<(String, Snapshot)>, skipped: Vec<String>) {
-    let series: HashSet<_> = hosts.iter().map(|(name, _)| Series::of(name)).collect();
-    let mut failed = Vec::new();
-    for name in skipped {
-        // `gpu1.err` is no host if `gpu1` has a report.
-        let belongs_to_a_host = || hosts.iter().any(|(host, _)| is_short_for(host, &name));
-        if series.contains(&Series::of(&name)) && !belongs_to_a_host() {
-            failed.push((name, Snapshot::of_fault("its file is no clinfo report")));
-        }
-    }
-    hosts.extend(failed);
-}
-
-/// Whether `name` is `short`, a dot and something more.
-fn is_short_for(short: &str, name: &str) -> bool {
-    name.strip_prefix(short).is_some_and(|rest| rest.starts_with('.'))
-}
-
-/// If all files have one name, as `gpu1/clinfo.json` and `gpu2/clinfo.json` do, the hosts are named
-/// after the directories.
-fn drop_shared_file_name(hosts: &mut [(String, Snapshot)]) {
-    let Some((first, _)) = hosts.first() else { return };
-    let file_name = Path::new(first).file_name();
-    if hosts.iter().any(|(name, _)| Path::new(name).file_name() != file_name) {
-        return;
-    }
-    for (name, _) in hosts {
-        if let Some(separator) = name.rfind(std::path::is_separator) {
-            name.truncate(separator);
-        }
-    }
 }
 
 /// Adds the hosts of `--hosts` that have no report. Slurm's short names stand for those with a

@@ -1,6 +1,8 @@
 //! `clinfo`: the report itself.
 
-use super::hosts::Hosts;
+use super::cards::{self, WithNvml};
+use super::hosts::{Hosts, SavedHost};
+use super::labelled::LabelledLines;
 use super::options::{ColorArgs, DeviceArgs, LoadArgs, TimeoutArgs};
 use super::status::Status;
 use super::{source, terminal};
@@ -9,9 +11,9 @@ use crate::format::{Format, View, summary};
 use crate::model::catalog;
 use crate::model::catalog::{Owner, Pattern, Properties, Property, key};
 use crate::model::plan::Plan;
-use crate::model::report::{Platform, ProblemKind, Report, Scope};
+use crate::model::report::{Platform, Problem, ProblemKind, Report, Scope};
 use crate::model::text::escape;
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
@@ -42,6 +44,14 @@ pub struct Arguments {
     /// Print a few lines for each device, with what people ask first
     #[arg(long, conflicts_with_all = ["raw", "json", "list", "patterns", "image_formats", "offline", "null_platform"])]
     summary: bool,
+
+    /// With --json, add the host's name, the time, and its cards with their serial numbers
+    #[arg(long, conflicts_with_all = ["files", "load"])]
+    with_host: bool,
+
+    /// Start each line with the host's name and a colon, as pdsh does
+    #[arg(short = 'H', long)]
+    label: bool,
 
     #[command(flatten)]
     selection: DeviceArgs,
@@ -205,6 +215,10 @@ fn check_patterns(view: &View, saved: Option<&Report>) -> Result<()> {
 }
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
+    ensure!(
+        arguments.json || !arguments.with_host,
+        "--with-host adds to the JSON report; give --json too, or -H to name the host on each line"
+    );
     let paths = [&arguments.files[..], &arguments.load.load].concat();
     if paths.is_empty() { live(&arguments, out) } else { saved(&arguments, &paths, out) }
 }
@@ -213,8 +227,18 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
 fn live(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
     let view = arguments.view();
     check_patterns(&view, None)?;
-    let report = source::live(&arguments.plan(&view), &arguments.timeout.probe(arguments.json))?;
-    arguments.write(out, &report, &view)?;
+    let (plan, probe) = (arguments.plan(&view), arguments.timeout.probe(arguments.json));
+    let report = if arguments.with_host {
+        cards::live(&plan, &probe, WithNvml::Yes)?
+    } else {
+        source::live(&plan, &probe)?
+    };
+    if arguments.label {
+        let name = cards::host_name()?.context("-H: the system does not say this host's name")?;
+        arguments.write(&mut LabelledLines::new(out, &name), &report, &view)?;
+    } else {
+        arguments.write(out, &report, &view)?;
+    }
     // Scripts grep stderr too, so the hint is for terminals only.
     if !arguments.json && report.devices().next().is_none() && std::io::stderr().is_terminal() {
         terminal::warn("no OpenCL device was found; `clinfo doctor` can say why");
@@ -222,24 +246,71 @@ fn live(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
     Ok(source::unless_incomplete(&report, Status::Done))
 }
 
-/// Prints saved reports. Of several, each comes under its host's name, or in JSON on its own line.
+/// Prints saved reports.
 fn saved(arguments: &Arguments, paths: &[PathBuf], out: &mut dyn Write) -> Result<Status> {
     let hosts = Hosts::find(paths, arguments.load.show_unread)?;
     let mut status = Status::Done;
     for host in hosts.read(&|_| true, |_, report| report) {
         status = status.worst(host.warn());
-        let Ok(report) = &host.report else { continue };
-        if hosts.is_one_file() {
-            arguments.write_saved(out, report)?;
-            continue;
-        }
-        if !arguments.json {
-            writeln!(out, "==> {} <==", escape(&host.name))?;
-        }
-        if let Err(error) = arguments.write_saved(out, report) {
-            terminal::warn(format_args!("{}: {}", host.name, terminal::describe(&error)));
-            status = Status::Usage;
+        let name = host.name.clone();
+        let written = match &host.report {
+            Err(_) if host.is_named => continue,
+            _ if arguments.label => write_labelled(arguments, &host, out),
+            Ok(report) if hosts.is_one_file() => arguments.write_saved(out, report),
+            _ if arguments.json => write_named_json(arguments, host, out),
+            _ => write_under_heading(arguments, &host, out),
+        };
+        match written {
+            Ok(()) => {}
+            Err(error) if hosts.is_one_file() => return Err(error),
+            Err(error) => {
+                terminal::warn(format_args!("{name}: {}", terminal::describe(&error)));
+                status = Status::Usage;
+            }
         }
     }
     Ok(status.worst(hosts.finish()))
+}
+
+// Each of these forms is a stream that we read again. So each names the host, and has one that gave
+// no report too, which would otherwise pass every gate further down the pipe.
+
+fn write_labelled(
+    arguments: &Arguments,
+    host: &SavedHost<Report>,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let out = &mut LabelledLines::new(out, &host.name);
+    match &host.report {
+        Ok(report) => arguments.write_saved(out, report),
+        Err(_) => Ok(writeln!(out, "(no report)")?),
+    }
+}
+
+fn write_under_heading(
+    arguments: &Arguments,
+    host: &SavedHost<Report>,
+    out: &mut dyn Write,
+) -> Result<()> {
+    writeln!(out, "==> {} <==", escape(&host.name))?;
+    match &host.report {
+        Ok(report) => arguments.write_saved(out, report),
+        Err(_) => Ok(()),
+    }
+}
+
+fn write_named_json(
+    arguments: &Arguments,
+    host: SavedHost<Report>,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let mut report = host.report.unwrap_or_else(|error| Report {
+        problems: vec![Problem::new(ProblemKind::Other, error.to_string())],
+        ..Report::default()
+    });
+    // A key `host` that is not ours is the user's, and stays.
+    if !report.unknown.contains_key("host") {
+        report.host.get_or_insert_default().name.get_or_insert(host.name);
+    }
+    arguments.write_saved(out, &report)
 }

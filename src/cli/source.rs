@@ -2,7 +2,7 @@
 
 use super::status::Status;
 use super::terminal::{relay, warn};
-use crate::format::{input, load};
+use crate::format::input;
 use crate::model::plan::Plan;
 use crate::model::report::{DeviceId, FurtherRuns, Problem, ProblemKind, Report};
 use crate::model::text::count;
@@ -30,19 +30,6 @@ pub fn live(plan: &Plan, probe: &Probe) -> Result<Report> {
         let all_devices = probe.quiet().run_plan(&Plan::default())?;
         return Err(no_such_device(absent, &all_devices));
     }
-    Ok(report)
-}
-
-/// Loads a whole saved report, and tells stderr what had gone wrong when it was made.
-pub fn saved(path: &Path, devices: &[DeviceId], show_unread: bool) -> Result<Report> {
-    let report = load::report(path, &|_| true)?;
-    for note in notes_on_text(path, &report, show_unread) {
-        warn(note);
-    }
-    for problem in &report.problems {
-        warn(format_args!("{}: {}", input::name(path), problem.message));
-    }
-    require_devices(&report, devices)?;
     Ok(report)
 }
 

@@ -1,16 +1,14 @@
 //! Reads the files that users name.
 
 use crate::model::{Error, ErrorKind, Result};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
+
+pub const REPORT_LIMIT: SizeLimit = SizeLimit { mebibytes: 64, what: "a saved report" };
+pub const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
-}
-
-/// Whether it is a symbolic link to nothing.
-pub fn is_dangling(path: &Path) -> bool {
-    path.is_symlink() && path.try_exists().is_ok_and(|exists| !exists)
 }
 
 /// What a message calls the file.
@@ -26,14 +24,21 @@ pub struct SizeLimit {
 }
 
 impl SizeLimit {
+    pub fn bytes(self) -> u64 {
+        self.mebibytes << 20
+    }
+
+    pub fn exceeded(self) -> Error {
+        let SizeLimit { mebibytes, what } = self;
+        Error::new(
+            ErrorKind::TooLarge,
+            format!("larger than {mebibytes} MiB, the limit for {what}"),
+        )
+    }
+
     /// Fails if `size` bytes are too many.
     pub fn check(self, size: u64) -> Result<()> {
-        let SizeLimit { mebibytes, what } = self;
-        if size > mebibytes << 20 {
-            let message = format!("larger than {mebibytes} MiB, the limit for {what}");
-            return Err(Error::new(ErrorKind::TooLarge, message));
-        }
-        Ok(())
+        if size > self.bytes() { Err(self.exceeded()) } else { Ok(()) }
     }
 
     /// Reads to the end, or just past the limit. `size` is the size to expect, if it is known.
@@ -41,7 +46,7 @@ impl SizeLimit {
         self.check(size)?;
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(size as usize + 1).map_err(std::io::Error::from)?;
-        source.take((self.mebibytes << 20) + 1).read_to_end(&mut bytes)?;
+        source.take(self.bytes() + 1).read_to_end(&mut bytes)?;
         self.check(bytes.len() as u64)?;
         Ok(bytes)
     }
@@ -53,12 +58,22 @@ pub fn read(path: &Path, mebibytes: u64, what: &'static str) -> Result<Vec<u8>> 
     if is_stdin(path) {
         return limit.read(std::io::stdin(), 0);
     }
-    let file = std::fs::File::open(path).map_err(|error| match path.read_link() {
-        Ok(target) if is_dangling(path) => {
+    let file = std::fs::File::open(path).map_err(|error| open_error(path, error))?;
+    limit.read(&file, file.metadata()?.len())
+}
+
+/// Why a file could not be opened. "No such file" would puzzle one who sees a link of that name.
+pub fn open_error(path: &Path, error: io::Error) -> Error {
+    match path.read_link() {
+        Ok(target) if error.kind() == io::ErrorKind::NotFound => {
             let message = format!("a dangling link to {}", target.display());
             Error::new(ErrorKind::Io(error.kind()), message).with_source(error)
         }
         _ => error.into(),
-    })?;
-    limit.read(&file, file.metadata()?.len())
+    }
+}
+
+/// The error for a failure to unpack gzip.
+pub fn damaged_gzip(error: impl std::error::Error + Send + Sync + 'static) -> Error {
+    Error::new(ErrorKind::Damaged, &error).with_source(error).at("damaged or truncated gzip")
 }

@@ -2,5 +2,5 @@
 
 mod collecting;
 mod metrics;
-mod site;
+pub mod site;
 mod slurm;

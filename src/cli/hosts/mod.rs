@@ -1,184 +1,192 @@
 //! Reads the saved reports of many hosts, a few at a time, so that a fleet needs little memory.
+//!
+//! `walk` lists the files, `survey` sees what each holds, and `stream` splits one that holds many
+//! hosts. `census` decides what is a host, `names` what it is called, and `sources` reads its report.
 
-use super::files::{self, HostFiles};
+mod census;
+mod names;
+mod sources;
+mod stream;
+mod survey;
+mod walk;
+
 use super::status::Status;
 use super::{source, terminal};
+use crate::format::input;
 use crate::format::json::Wanted;
-use crate::format::{input, load};
-use crate::model::catalog;
 use crate::model::report::{DeviceId, Problem, Report};
 use crate::model::text::count;
-use crate::model::{Error, ErrorKind};
+use crate::model::{Error, catalog};
 use anyhow::{Result, ensure};
+use rayon::ThreadPool;
 use rayon::prelude::*;
-use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use sources::ReadingRules;
+use std::cell::Cell;
+use std::collections::HashSet;
 use std::path::PathBuf;
+use survey::{HostCandidate, HostClaim};
+use walk::Walk;
 
 /// Parsing is nearly all the time that a fleet takes. More threads would only take more memory.
 const MAX_THREADS: usize = 4;
 /// This many hosts are read in parallel, and then handed on in their order.
 const BATCH: usize = 128;
-/// The most hosts whose files get a note on stderr. More notes would bury the answer.
-const NOTED_HOSTS: usize = 10;
+/// The most files that get a note on stderr. More notes would bury the answer.
+const NOTED_FILES: usize = 10;
 
 /// The hosts whose reports the user named. Call `find`, then `read`, and `finish` at the end.
 pub struct Hosts {
-    files: Vec<HostFiles>,
-    /// `--show-unread`: print every note, and the lines of a text that were not understood.
-    show_unread: bool,
+    hosts: Vec<(String, HostCandidate)>,
+    rules: ReadingRules,
     is_one_file: bool,
-    /// The directories in which no host has been found yet, by their position among the arguments.
-    empty_directories: RefCell<BTreeMap<usize, PathBuf>>,
-    /// The names under which there were files, but no report.
-    skipped: RefCell<Vec<String>>,
-    hosts_with_notes: Cell<usize>,
-    has_unlisted_directory: bool,
+    /// The arguments that are directories with no host.
+    empty_directories: Vec<PathBuf>,
+    files_with_notes: Cell<usize>,
+    has_own_fault: Cell<bool>,
 }
 
 /// One host, with what was kept of its report.
 pub struct SavedHost<T> {
     pub name: String,
-    pub path: PathBuf,
     /// What a message calls the place of its report. An error of `report` starts with it.
     pub origin: String,
     /// The user named this very file, rather than a directory or a stream that has the host.
     pub is_named: bool,
     /// The error says nothing of the host, as when we may not read its file. `finish` gives `Usage`.
     pub is_our_fault: bool,
-    /// The error names the file.
+    /// Any other error is that of a host that failed to give a report.
     pub report: Result<T, Error>,
     /// What made the report incomplete.
     pub problems: Vec<Problem>,
-    /// It is an empty file in a directory, whose name does not promise a report. pdsh leaves
-    /// one for a host that did not answer.
-    pub is_blank: bool,
-}
-
-/// What came of reading one host's files.
-struct HostReading<T> {
-    /// `None` if none of the files is a report.
-    host: Option<SavedHost<T>>,
-    /// What to tell stderr.
-    notes: Vec<String>,
 }
 
 impl Hosts {
-    /// Takes files, directories and `-`. It tells stderr of a directory that cannot be listed.
+    /// Takes files, directories and `-`. It reads pipes to their end, and tells stderr what it skips.
     pub fn find(paths: &[PathBuf], show_unread: bool) -> Result<Hosts> {
+        Hosts::find_with(paths, ReadingRules { show_unread, is_gate: false })
+    }
+
+    /// As `find`, for a command whose status is a verdict. Reports of one host that differ are then
+    /// an error, where `find` takes one of them and says so.
+    pub fn find_for_gate(paths: &[PathBuf], show_unread: bool) -> Result<Hosts> {
+        Hosts::find_with(paths, ReadingRules { show_unread, is_gate: true })
+    }
+
+    fn find_with(paths: &[PathBuf], rules: ReadingRules) -> Result<Hosts> {
         let from_stdin = paths.iter().filter(|path| input::is_stdin(path)).count();
         ensure!(from_stdin < 2, "standard input can be read only once");
-        let (files, errors) = files::find(paths);
-        for error in &errors {
-            terminal::warn(error);
-        }
-        let mut directories = BTreeMap::new();
-        for (position, path) in paths.iter().enumerate() {
-            // The hosts of such a directory count for the earlier one, so it would always look empty.
-            let is_in_earlier =
-                || paths[..position].iter().any(|earlier| path.starts_with(earlier));
-            if files::is_directory(path) && !is_in_earlier() {
-                directories.insert(position, path.clone());
+        let walk = Walk::of(paths);
+        let survey = |found: &_| survey::candidates(found, paths.len() == 1);
+        let candidates = map_in(&thread_pool(walk.paths.len()), &walk.paths, &survey);
+        let census = census::count(candidates.into_iter().flatten().collect());
+
+        let mut fruitful: HashSet<usize> = walk.repeated_arguments;
+        fruitful.extend(census.hosts.iter().map(|host| host.argument));
+        let mut empty_directories = Vec::new();
+        for (argument, path) in paths.iter().enumerate() {
+            if !fruitful.contains(&argument) && walk::is_directory(path) {
+                empty_directories.push(path.clone());
             }
         }
-        Ok(Hosts {
-            files,
-            show_unread,
-            is_one_file: matches!(paths, [only] if !files::is_directory(only)),
-            empty_directories: RefCell::new(directories),
-            skipped: RefCell::default(),
-            hosts_with_notes: Cell::new(0),
-            has_unlisted_directory: !errors.is_empty(),
-        })
+        let is_one_file = matches!(paths, [only] if !walk::is_directory(only));
+        let hosts = Hosts {
+            is_one_file: is_one_file && census.hosts.len() == 1,
+            hosts: census::host_names(&census.hosts).into_iter().zip(census.hosts).collect(),
+            rules,
+            empty_directories,
+            files_with_notes: Cell::new(0),
+            has_own_fault: Cell::new(false),
+        };
+        for note in walk.notes.into_iter().chain(census.notes) {
+            hosts.print_notes(&[note]);
+        }
+        Ok(hosts)
     }
 
-    /// As `find`, for a command whose status is a verdict.
-    pub fn find_for_gate(paths: &[PathBuf], show_unread: bool) -> Result<Hosts> {
-        Hosts::find(paths, show_unread)
-    }
-
-    /// The name and the whole report of the one host, if `is_one_file`. It must have `devices`.
-    pub fn only(&self, devices: &[DeviceId]) -> Result<(String, Report)> {
-        let host = &self.files[0];
-        Ok((host.name.clone(), source::saved(&host.paths[0], devices, self.show_unread)?))
-    }
-
-    /// The user named one file, so output need not name hosts.
+    /// The user named one file and it holds one host, so output need not name hosts.
     pub fn is_one_file(&self) -> bool {
         self.is_one_file
     }
 
-    /// The hosts' names in the order of reading, with those that will turn out to have no report.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.files.iter().map(|files| files.name.as_str())
+    /// The name and the whole report of the one host, which must have `devices`. It tells stderr what
+    /// had gone wrong when the report was made.
+    pub fn only(&self, devices: &[DeviceId]) -> Result<(String, Report)> {
+        let mut hosts = self.read(&|_| true, |_, report| report);
+        let (Some(host), 1) = (hosts.next(), self.hosts.len()) else {
+            anyhow::bail!("expected the report of one host, and found {}", self.hosts.len());
+        };
+        if host.report.is_ok() {
+            host.warn();
+        }
+        let report = host.report?;
+        source::require_devices(&report, devices)?;
+        Ok((host.name, report))
     }
 
-    /// Once all are read: the names under which there were files, but no report.
-    pub fn skipped(&self) -> Vec<String> {
-        self.skipped.borrow().clone()
+    /// The hosts' names in the order of reading.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.hosts.iter().map(|(name, _)| name.as_str())
     }
 
     /// Decodes the `wanted` properties of each report, and keeps what `keep` makes of it and of
-    /// its host's name. It shows progress, and tells stderr which files it skips.
+    /// its host's name. It shows progress, and tells stderr what a report lacks.
     pub fn read<'a, T: Send + 'a>(
         &'a self,
         wanted: Wanted<'a>,
         keep: impl Fn(&str, Report) -> T + Sync + 'a,
     ) -> impl Iterator<Item = SavedHost<T>> + 'a {
-        let pool = thread_pool(self.files.len());
-        let (total, show_unread) = (self.files.len(), self.show_unread);
+        let (total, rules) = (self.hosts.len(), self.rules);
+        let pool = thread_pool(total);
         let wanted = catalog::precomputed(wanted);
-        let batches = self.files.chunks(BATCH).enumerate().flat_map(move |(index, batch)| {
+        let batches = self.hosts.chunks(BATCH).enumerate().flat_map(move |(index, batch)| {
             if total > 1 {
                 terminal::show_progress(|| {
                     format!("reading report {} of {total}", index * BATCH + 1)
                 });
             }
-            let read = |files| read_host(files, &wanted, &keep, show_unread);
-            let readings: Vec<_> = match &pool {
-                Some(pool) => pool.install(|| batch.par_iter().map(read).collect()),
-                None => batch.iter().map(read).collect(),
+            let read = |(name, host): &(String, HostCandidate)| {
+                sources::read(&host.sources, &wanted, rules).map(|report| keep(name, report))
             };
-            batch.iter().zip(readings)
+            batch.iter().zip(map_in(&pool, batch, &read))
         });
-        batches.filter_map(|(files, reading)| {
+        batches.map(|((name, host), reading)| {
             self.print_notes(&reading.notes);
-            if reading.host.is_some() {
-                if let Some(directory) = files.directory {
-                    self.empty_directories.borrow_mut().remove(&directory);
-                }
-            } else if files::may_be_host(&files.paths[0]) {
-                self.skipped.borrow_mut().push(files.name.clone());
+            self.has_own_fault.set(self.has_own_fault.get() || reading.is_our_fault);
+            SavedHost {
+                name: name.clone(),
+                origin: reading.origin,
+                is_named: host.claim == HostClaim::Named,
+                is_our_fault: reading.is_our_fault,
+                report: reading.report,
+                problems: reading.problems,
             }
-            reading.host
         })
     }
 
-    /// Prints the notes on one host's files, unless too many hosts have had some.
+    /// Prints the notes on one file, unless too many files have had some.
     fn print_notes(&self, notes: &[String]) {
         if notes.is_empty() {
             return;
         }
-        self.hosts_with_notes.set(self.hosts_with_notes.get() + 1);
-        if self.hosts_with_notes.get() <= NOTED_HOSTS || self.show_unread {
+        self.files_with_notes.set(self.files_with_notes.get() + 1);
+        if self.files_with_notes.get() <= NOTED_FILES || self.rules.show_unread {
             for note in notes {
                 terminal::warn(note);
             }
         }
     }
 
-    /// Once all are read: `Usage` if a directory could not be listed or held no report.
+    /// Once all are read: `Usage` if a fault was our own, or a directory held no host.
     pub fn finish(&self) -> Status {
         terminal::clear_progress();
-        if self.hosts_with_notes.get() > NOTED_HOSTS && !self.show_unread {
-            let more = count(self.hosts_with_notes.get() - NOTED_HOSTS, "more file");
+        if self.files_with_notes.get() > NOTED_FILES && !self.rules.show_unread {
+            let more = count(self.files_with_notes.get() - NOTED_FILES, "more file");
             terminal::warn(format_args!("there are notes on {more}; --show-unread prints them"));
         }
-        let empty_directories = self.empty_directories.take();
-        for directory in empty_directories.values() {
+        for directory in &self.empty_directories {
             terminal::warn(format_args!("{}: has no report", directory.display()));
         }
-        if self.has_unlisted_directory || !empty_directories.is_empty() {
+        if self.has_own_fault.get() || !self.empty_directories.is_empty() {
             Status::Usage
         } else {
             Status::Done
@@ -186,77 +194,35 @@ impl Hosts {
     }
 }
 
-/// Threads to read this many hosts. It is `None` if one thread is enough, or if the system gives us
+/// Threads to read this many files. It is `None` if one thread is enough, or if the system gives us
 /// no other, and then the calling thread does the work.
-fn thread_pool(hosts: usize) -> Option<rayon::ThreadPool> {
+fn thread_pool(files: usize) -> Option<ThreadPool> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let threads = cores.min(MAX_THREADS).min(hosts);
+    let threads = cores.min(MAX_THREADS).min(files);
     if threads <= 1 {
         return None;
     }
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()
 }
 
-/// Takes the first of a host's files that is a report, or that must be one.
-fn read_host<T>(
-    files: &HostFiles,
-    wanted: Wanted,
-    keep: &impl Fn(&str, Report) -> T,
-    show_unread: bool,
-) -> HostReading<T> {
-    let mut notes = Vec::new();
-    // An empty file stands for the host only if no later file is a report.
-    let mut blank = None;
-    for path in &files.paths {
-        let host = |report: Result<T, Error>| SavedHost {
-            origin: input::name(path),
-            is_named: files.directory.is_none(),
-            is_our_fault: report.as_ref().is_err_and(|it| matches!(it.kind(), ErrorKind::Io(_))),
-            name: files.name.clone(),
-            path: path.clone(),
-            report,
-            problems: Vec::new(),
-            is_blank: false,
-        };
-        let error = match load::report(path, wanted) {
-            Ok(report) => {
-                notes.extend(source::notes_on_text(path, &report, show_unread));
-                let problems = report.problems.clone();
-                let host = SavedHost { problems, ..host(Ok(keep(&files.name, report))) };
-                return HostReading { host: Some(host), notes };
-            }
-            Err(error) => error,
-        };
-        let must_be_report = files.directory.is_none() || files::is_json(path);
-        if must_be_report {
-            return HostReading { host: Some(host(Err(error))), notes };
-        }
-        match error.kind() {
-            ErrorKind::Empty if files::may_be_host(path) => {
-                blank.get_or_insert(SavedHost { is_blank: true, ..host(Err(error)) });
-            }
-            ErrorKind::Empty | ErrorKind::NotAReport => {
-                notes.push(format!("{}: skipped, since it is no clinfo report", path.display()));
-            }
-            ErrorKind::TooLarge => notes.push(format!("{error}; skipped")),
-            _ => return HostReading { host: Some(host(Err(error))), notes },
-        }
+fn map_in<I: Sync, O: Send>(
+    pool: &Option<ThreadPool>,
+    items: &[I],
+    work: &(dyn Fn(&I) -> O + Sync),
+) -> Vec<O> {
+    match pool {
+        Some(pool) => pool.install(|| items.par_iter().map(work).collect()),
+        None => items.iter().map(work).collect(),
     }
-    HostReading { host: blank, notes }
 }
 
 impl<T> SavedHost<T> {
     /// Tells stderr why the report is missing or incomplete, and gives the status that this calls for.
     pub fn warn(&self) -> Status {
-        let file = input::name(&self.path);
         for problem in &self.problems {
-            terminal::warn(format_args!("{file}: {}", problem.message));
+            terminal::warn(format_args!("{}: {}", self.origin, problem.message));
         }
         match &self.report {
-            Err(_) if self.is_blank => {
-                terminal::warn(format_args!("{file}: skipped, since it is empty"));
-                Status::Done
-            }
             Err(error) => {
                 terminal::warn(error);
                 Status::Usage

@@ -1,0 +1,180 @@
+//! Looks into each file just enough to tell a report, a stream of hosts and anything else apart.
+
+use super::names::FileEndings;
+use super::sources::{ReportSource, SourceContent};
+use super::stream::{self, StreamContents, StreamHost, TextChunks};
+use super::walk::{PathKind, WalkedPath};
+use crate::format::{input, load};
+use crate::model::{Error, ErrorKind, Result};
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+/// Something that may be a host.
+pub struct HostCandidate {
+    /// Its last part is the host's name. A host of a stream lies below the stream's own stem.
+    pub stem: PathBuf,
+    /// `None` if a folder gives the name.
+    pub endings: Option<FileEndings>,
+    /// The file or folder, as in `WalkedPath`.
+    pub path: PathBuf,
+    pub argument: usize,
+    pub depth: usize,
+    pub claim: HostClaim,
+    pub sources: Vec<ReportSource>,
+}
+
+/// Why something may be a host, the weakest reason first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum HostClaim {
+    Folder,
+    /// It is a file that holds no report.
+    OtherFile,
+    /// It holds no report, but its name says that it was meant to.
+    MeantAsReport,
+    /// It holds a report, or we may not look.
+    Report,
+    /// A stream names it.
+    InStream,
+    /// The user named this very file.
+    Named,
+}
+
+/// What a file holds.
+enum FileContents {
+    One(SourceContent),
+    /// What a pipe gave, and the report's own name if it has one.
+    Pipe(SourceContent, Option<String>),
+    OtherJson(Error),
+    Hosts(Vec<StreamHost>),
+}
+
+/// `is_alone`: it is the only argument.
+pub fn candidates(found: &WalkedPath, is_alone: bool) -> Vec<HostCandidate> {
+    let path = &found.path;
+    let (stem, endings) =
+        FileEndings::split(if input::is_stdin(path) { "stdin".as_ref() } else { path });
+    let mut candidate = HostCandidate {
+        stem,
+        endings: Some(endings.clone()),
+        path: path.clone(),
+        argument: found.argument,
+        depth: found.depth,
+        claim: HostClaim::Report,
+        sources: Vec::new(),
+    };
+    let contents = match &found.kind {
+        PathKind::File => look_into(path, found.depth == 0)
+            .unwrap_or_else(|error| FileContents::One(failed(error))),
+        PathKind::NoFile(error) => FileContents::One(SourceContent::NoReport(error.clone())),
+        PathKind::Unreadable(error) => FileContents::One(SourceContent::Unreadable(error.clone())),
+        PathKind::Folder => {
+            (candidate.stem, candidate.endings) = (path.clone(), None);
+            FileContents::One(SourceContent::NoReport(Error::new(
+                ErrorKind::Empty,
+                "has no report",
+            )))
+        }
+    };
+    let is_other_json = matches!(contents, FileContents::OtherJson(_));
+    let content = match contents {
+        FileContents::Hosts(hosts) => return of_stream(candidate, hosts, is_alone),
+        FileContents::One(content) => content,
+        FileContents::OtherJson(error) => SourceContent::NoReport(error),
+        FileContents::Pipe(content, own_name) => {
+            if let Some(name) = own_name {
+                candidate.stem.push(name);
+            }
+            content
+        }
+    };
+    candidate.claim = match (&found.kind, &content) {
+        (PathKind::File, _) if found.depth == 0 => HostClaim::Named,
+        (PathKind::Folder, _) => HostClaim::Folder,
+        (_, SourceContent::NoReport(_)) => {
+            if endings.has_json() && !is_other_json && !is_our_output(path) {
+                HostClaim::MeantAsReport
+            } else {
+                HostClaim::OtherFile
+            }
+        }
+        _ => HostClaim::Report,
+    };
+    candidate.sources.push(ReportSource { origin: input::name(path), content });
+    vec![candidate]
+}
+
+/// After `clinfo fleet reports --json > reports/fleet.json`, that file is there and still empty.
+fn is_our_output(path: &Path) -> bool {
+    let output = Path::new("/dev/stdout").canonicalize();
+    output.is_ok_and(|output| path.canonicalize().is_ok_and(|path| path == output))
+}
+
+fn failed(error: Error) -> SourceContent {
+    match error.kind() {
+        ErrorKind::TooLarge => SourceContent::NoReport(error),
+        _ => SourceContent::Unreadable(error),
+    }
+}
+
+fn look_into(path: &Path, is_named: bool) -> Result<FileContents> {
+    let (source, is_pipe): (Box<dyn Read>, bool) = if input::is_stdin(path) {
+        (Box::new(std::io::stdin()), true)
+    } else {
+        let file = File::open(path).map_err(|error| input::open_error(path, error))?;
+        let is_pipe = !file.metadata()?.is_file();
+        (Box::new(file), is_pipe)
+    };
+    let chunks = TextChunks::open(source)?;
+    let file = FileContents::One(SourceContent::File(path.into()));
+    let is_json = matches!(chunks.current().trim_ascii_start().first(), Some(b'{' | b'['));
+    // Nearly every file of a directory ends here. One that is named may be JSON reports joined.
+    if stream::begins_as_report(chunks.current()) && !is_pipe && !(is_json && is_named) {
+        return Ok(file);
+    }
+    match stream::split(chunks, is_pipe)? {
+        StreamContents::Hosts(hosts) => Ok(FileContents::Hosts(hosts)),
+        StreamContents::Plain(text) if is_pipe => {
+            let own_name = text.own_name();
+            Ok(FileContents::Pipe(SourceContent::Piped(text), own_name))
+        }
+        StreamContents::Plain(_) if is_named => Ok(file),
+        StreamContents::Plain(_) => {
+            let limit = input::REPORT_LIMIT;
+            match load::parse(&input::read(path, limit.mebibytes, limit.what)?, &|_| false) {
+                Err(error) if !stream::is_no_report(&error) => Ok(file),
+                Err(error) if is_json => Ok(FileContents::OtherJson(error)),
+                Err(error) => Ok(FileContents::One(SourceContent::NoReport(error))),
+                Ok(_) => Ok(file),
+            }
+        }
+    }
+}
+
+fn of_stream(file: HostCandidate, hosts: Vec<StreamHost>, is_alone: bool) -> Vec<HostCandidate> {
+    let file_name = input::name(&file.path);
+    let is_one_host = hosts.len() == 1;
+    // Among other files, one that holds a single host names it as they do.
+    let keeps_file_name = is_one_host && !(is_alone && file.depth == 0) && file.path.is_file();
+    let claim = if is_one_host && file.depth == 0 { HostClaim::Named } else { HostClaim::InStream };
+    let mut candidates = Vec::new();
+    for StreamHost { name, texts, failure } in hosts {
+        let mut stem = file.stem.clone();
+        let mut origin = file_name.clone();
+        if let Some(name) = name {
+            if !keeps_file_name {
+                // `tail` and `grep` label their output with the names of files.
+                stem.push(FileEndings::split(name.as_ref()).0);
+            }
+            origin = format!("{origin}: {name}");
+        }
+        let source = |text| ReportSource {
+            origin: origin.clone(),
+            content: SourceContent::Part(text, failure.clone()),
+        };
+        let sources = texts.into_iter().map(source).collect();
+        let (endings, path) = (file.endings.clone(), file.path.clone());
+        candidates.push(HostCandidate { stem, endings, path, claim, sources, ..file });
+    }
+    candidates
+}
