@@ -8,7 +8,7 @@ use crate::model::value::constants::{
     CL_DEVICE_TYPE_ACCELERATOR, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU,
 };
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 const AMD: u64 = 0x1002;
 const INTEL: u64 = 0x8086;
@@ -91,6 +91,7 @@ enum CardSign<'a> {
     Bus(PciAddress),
     Uuid(&'a str),
     Model(Option<u64>, &'a str),
+    Maker(u64),
 }
 
 /// The address of the device's card. AMD numbers the partitions of a card as its functions.
@@ -102,68 +103,105 @@ fn card_address(device: &Device) -> Option<PciAddress> {
     Some(address)
 }
 
-/// The surest comes first.
-fn signs(device: &Device) -> Vec<CardSign<'_>> {
-    let mut signs = Vec::new();
-    if let Some(address) = card_address(device) {
-        if device.knows_pci_domain() {
-            signs.push(CardSign::Address(address));
-        }
-        signs.push(CardSign::Bus(PciAddress { domain: 0, ..address }));
-    }
-    signs.extend(device.uuid().map(CardSign::Uuid));
-    signs.extend(device.card_model().map(|model| CardSign::Model(device.vendor_id(), model)));
-    signs
+/// The signs that a device has without an address, the surest first. The maker is one because
+/// drivers name one card in different ways.
+fn weak_signs(device: &Device) -> [Option<CardSign<'_>>; 3] {
+    [
+        device.uuid().map(CardSign::Uuid),
+        device.card_model().map(|model| CardSign::Model(device.vendor_id(), model)),
+        device.vendor_id().map(CardSign::Maker),
+    ]
+}
+
+/// The cards that the devices have shown so far.
+#[derive(Default)]
+struct ShownCards<'a> {
+    cards: Vec<Card>,
+    by_sign: HashMap<CardSign<'a>, Vec<usize>>,
 }
 
 fn cards_of_devices(report: &Report) -> Vec<Card> {
-    let mut devices: Vec<DeviceRef> =
-        report.devices().filter(|at| at.device.may_be_card()).collect();
+    let devices = report.devices().filter(|at| at.device.may_be_card());
+    let (mut with_address, without): (Vec<_>, Vec<_>) =
+        devices.partition(|at| at.pci_address().is_some());
     // Those that say most of their cards go first, so that the others find those cards.
-    devices.sort_by_key(|at| {
-        (!at.device.knows_pci_domain(), at.pci_address().is_none(), at.device.uuid().is_none())
-    });
-
-    let mut cards: Vec<Card> = Vec::new();
-    let mut cards_by_sign: HashMap<CardSign, Vec<usize>> = HashMap::new();
-    let mut times_seen = HashMap::new();
-    for at in devices {
-        let signs = signs(at.device);
-        let mut found = None;
-        if let Some(&sign) = signs.first() {
-            // Only a whole address shows that two devices of one platform are one card. With any
-            // other sign, a platform's second device is the second card that has it.
-            let mut turn = 0;
-            if !matches!(sign, CardSign::Address(_)) {
-                let function = at.pci_address().map(|address| address.function);
-                let seen = times_seen.entry((at.id.platform, sign, function)).or_insert(0);
-                turn = *seen;
-                *seen += 1;
-            }
-            let alike = cards_by_sign.get(&sign).map_or(&[][..], Vec::as_slice);
-            found = alike.get(turn).map(|&index| (index, alike));
-        }
-        match found {
-            Some((index, alike)) => {
-                let is_own_platform = cards[index].devices[0].platform == at.id.platform;
-                // Of several cards alike, it is not shown which one another platform means.
-                if alike.len() == 1 || is_own_platform {
-                    cards[index].devices.push(at.id);
-                }
-            }
-            None => {
-                for sign in signs {
-                    cards_by_sign.entry(sign).or_default().push(cards.len());
-                }
-                cards.push(at.card());
-            }
-        }
+    with_address.sort_by_key(|at| !at.device.knows_pci_domain());
+    let mut shown = ShownCards::default();
+    shown.add_by_address(&with_address);
+    for of_platform in without.chunk_by(|one, next| one.id.platform == next.id.platform) {
+        shown.add_by_weak_signs(of_platform.to_vec());
     }
+
+    let mut cards = shown.cards;
     for card in &mut cards {
         card.devices.sort();
     }
     cards.sort_by_key(|card| (card.pci_address.is_none(), card.pci_address, card.devices[0]));
     cards
+}
+
+impl<'a> ShownCards<'a> {
+    fn add_by_address(&mut self, devices: &[DeviceRef<'a>]) {
+        let mut times_seen = HashMap::new();
+        for &at in devices {
+            let Some(address) = card_address(at.device) else { continue };
+            let bus = CardSign::Bus(PciAddress { domain: 0, ..address });
+            let (mut signs, mut turn) = (vec![bus], 0);
+            if at.device.knows_pci_domain() {
+                signs.insert(0, CardSign::Address(address));
+            } else {
+                // A platform's second device at this very address is a card in another domain.
+                let seen = times_seen.entry((at.id.platform, at.pci_address())).or_insert(0);
+                turn = *seen;
+                *seen += 1;
+            }
+            let alike = self.by_sign.get(&signs[0]).map_or(&[][..], Vec::as_slice);
+            let Some(&index) = alike.get(turn) else {
+                self.add_card(at, signs);
+                continue;
+            };
+            // Of several cards alike, it is not shown which one another platform means.
+            let card = &mut self.cards[index];
+            if alike.len() == 1 || card.devices[0].platform == at.id.platform {
+                card.devices.push(at.id);
+            }
+        }
+    }
+
+    /// The devices of one platform are different cards. Each is a further card only if none of
+    /// those that other platforms have shown is left for it.
+    fn add_by_weak_signs(&mut self, mut devices: Vec<DeviceRef<'a>>) {
+        let mut taken = HashSet::new();
+        let mut unseen_by_sign = HashMap::new();
+        for rank in 0..3 {
+            devices.retain(|at| {
+                let Some(sign) = weak_signs(at.device)[rank] else { return true };
+                let Some(alike) = self.by_sign.get(&sign) else { return true };
+                let unseen = unseen_by_sign.entry(sign).or_insert_with(|| alike.iter());
+                for &index in unseen {
+                    let card = &mut self.cards[index];
+                    if card.devices[0].platform != at.id.platform && taken.insert(index) {
+                        if alike.len() == 1 {
+                            card.devices.push(at.id);
+                        }
+                        return false;
+                    }
+                }
+                true
+            });
+        }
+        for at in devices {
+            self.add_card(at, Vec::new());
+        }
+    }
+
+    fn add_card(&mut self, at: DeviceRef<'a>, mut signs: Vec<CardSign<'a>>) {
+        signs.extend(weak_signs(at.device).into_iter().flatten());
+        for sign in signs {
+            self.by_sign.entry(sign).or_default().push(self.cards.len());
+        }
+        self.cards.push(at.card());
+    }
 }
 
 impl DeviceRef<'_> {
@@ -183,5 +221,56 @@ impl DeviceRef<'_> {
             uuid: self.device.card_uuid(),
             ..Card::default()
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::{Value as Json, json};
+
+    fn radeon(name: &str, address: Option<(&str, &str)>) -> Json {
+        let mut device = json!({
+            "CL_DEVICE_NAME": name, "CL_DEVICE_VENDOR_ID": AMD, "CL_DEVICE_TYPE": { "raw": 4 },
+        });
+        if let Some((key, address)) = address {
+            device[key] = json!(format!("PCI-E, {address}"));
+        }
+        device
+    }
+
+    fn rocm(address: &str) -> Json {
+        radeon("gfx1030", Some(("CL_DEVICE_TOPOLOGY_AMD", address)))
+    }
+
+    fn rusticl(address: &str) -> Json {
+        radeon("Radeon RX 6800", Some(("CL_DEVICE_PCI_BUS_INFO_KHR", address)))
+    }
+
+    /// The devices of each card, in a report whose platforms have these.
+    fn devices_of_cards(platforms: &[&[Json]]) -> Vec<String> {
+        let lists: Vec<_> = platforms.iter().map(|online| json!({ "online": online })).collect();
+        let report = json!({ "platforms": vec![json!({}); lists.len()], "devices": lists });
+        let report: Report = report.to_string().parse().unwrap();
+        let ids = |card: &Card| card.devices.iter().map(|id| id.to_string()).collect::<Vec<_>>();
+        report.cards().iter().map(|card| ids(card).join(" ")).collect()
+    }
+
+    #[test]
+    fn a_card_counts_once_under_several_platforms_and_in_several_partitions() {
+        let partitions = [rocm("0000:03:00.0"), rocm("0000:03:00.1")];
+        let clover = [radeon("SIENNA_CICHLID", None)];
+        let cards = devices_of_cards(&[&clover, &partitions, &[rusticl("0001:03:00.0")]]);
+        assert_eq!(cards, ["0:0 1:0 1:1 2:0"]);
+    }
+
+    #[test]
+    fn the_devices_of_one_platform_are_different_cards_unless_an_address_says_otherwise() {
+        let in_two_domains = [rocm("0000:03:00.0"), rocm("0000:03:00.0")];
+        assert_eq!(devices_of_cards(&[&in_two_domains]), ["0:0", "0:1"]);
+        let clover = [radeon("Vega 8", None), radeon("Radeon RX 6800", None)];
+        assert_eq!(devices_of_cards(&[&[rusticl("0000:03:00.0")], &clover]), ["0:0 1:1", "1:0"]);
+        let twins = [radeon("Vega 8", None), radeon("Vega 8", None)];
+        assert_eq!(devices_of_cards(&[&twins, &twins]), ["0:0", "0:1"]);
     }
 }
