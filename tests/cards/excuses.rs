@@ -58,6 +58,9 @@ fn a_container_answers_for_the_cards_whose_nodes_it_has() {
     assert_eq!(column(&cards(&host), "excuse"), json!([null, null, null, null]));
     host.system_file("/.dockerenv", "");
     let outside = "not-in-container";
+    // The last card's node is not named, and one is there that may be it.
+    assert_eq!(column(&cards(&host), "excuse"), json!([null, null, outside, null]));
+    std::fs::remove_file(host.system_path("/dev/nvidia3")).unwrap();
     assert_eq!(column(&cards(&host), "excuse"), json!([null, null, outside, outside]));
 }
 

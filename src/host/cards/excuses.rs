@@ -2,9 +2,8 @@
 
 use super::found::FoundCard;
 use crate::host::account::Account;
-use crate::host::gpus::nvidia_information_file;
-use crate::host::place::{self, HostPlace};
-use crate::host::sysroot::Sysroot;
+use crate::host::place;
+use crate::host::sysroot::{Sysroot, file_name};
 use crate::knowledge::runtime::Runtime;
 use crate::knowledge::vendor::Vendor;
 use crate::model::report::{Excuse, Loader};
@@ -21,6 +20,7 @@ pub fn excuse(cards: &mut [FoundCard], root: &Sysroot, probe: &Probe, loader: &L
     }
     let place = place::read(root, &Account::read(root));
     let has_discrete_card = cards.iter().any(|found| !found.is_integrated && !found.may_be_display);
+    let has_spare_nvidia_node = has_spare_nvidia_node(cards, root);
     let libraries = probe.registered_libraries(loader);
     let runtimes = libraries.iter().filter_map(|library| Runtime::of_library(library));
     let makers_with_runtime: Vec<Vendor> = runtimes.filter_map(Runtime::vendor).collect();
@@ -34,7 +34,7 @@ pub fn excuse(cards: &mut [FoundCard], root: &Sysroot, probe: &Probe, loader: &L
             Some(Excuse::Reserved)
         } else if place.is_job && is_fenced_off(found, root) {
             Some(Excuse::NotInJob)
-        } else if is_outside_container(found, root, &place) {
+        } else if place.is_container() && lacks_its_node(found, root, has_spare_nvidia_node) {
             Some(Excuse::NotInContainer)
         } else if found.is_integrated && !is_meant_to_work {
             Some(Excuse::IdleIntegrated)
@@ -58,17 +58,25 @@ fn is_fenced_off(found: &FoundCard, root: &Sysroot) -> bool {
 }
 
 /// sysfs shows all of the host's cards, whichever of them a container was given.
-fn is_outside_container(found: &FoundCard, root: &Sysroot, place: &HostPlace) -> bool {
-    if !place.is_container() {
-        return false;
+fn lacks_its_node(found: &FoundCard, root: &Sysroot, has_spare_nvidia_node: bool) -> bool {
+    match &found.card.node {
+        Some(node) => !root.has(node) || is_fenced_off(found, root),
+        // NVIDIA's container runtime hides the files that name the nodes. A card without a kernel
+        // driver has no node for the host to give.
+        None => found.gpu.is_on_nvidia_driver() && !has_spare_nvidia_node,
     }
-    match (&found.card.node, found.card.pci_address) {
-        (Some(node), _) => !root.has(node) || is_fenced_off(found, root),
-        // NVIDIA's container runtime hides the files of the cards that it does not pass on.
-        (None, Some(address)) if found.gpu.is_on_nvidia_driver() => {
-            !root.has(NVIDIA_CONTROL_NODE) || !nvidia_information_file(root, address).exists()
-        }
-        // Without a kernel driver, the host has no node to give.
-        (None, _) => false,
-    }
+}
+
+/// Whether there is a `/dev/nvidiaN` that no card is shown to have.
+fn has_spare_nvidia_node(cards: &[FoundCard], root: &Sysroot) -> bool {
+    let mut nodes = root.list("/dev");
+    nodes.retain(|node| {
+        file_name(node).strip_prefix("nvidia").is_some_and(|minor| minor.parse::<u32>().is_ok())
+    });
+    let has_node = |found: &&FoundCard| match &found.card.node {
+        Some(node) => root.has(node),
+        None => !found.card.devices.is_empty(),
+    };
+    let on_driver = cards.iter().filter(|found| found.gpu.is_on_nvidia_driver());
+    nodes.len() > on_driver.filter(has_node).count()
 }
