@@ -67,6 +67,8 @@ fn where_takes_the_columns_of_cards_and_the_requirements_of_devices() {
         ("devices=0:0", &[0]),
         ("link_width<x16", &[1]),
         ("link-speed>=16GT/s", &[0, 1]),
+        ("link-width<max-link-width", &[1]),
+        ("excuse!=reserved", &[0, 1]),
         ("slot!=1", &[1]),
         ("slot=", &[2]),
         ("pci=A1:00.0", &[2]),
@@ -85,11 +87,12 @@ fn where_takes_the_columns_of_cards_and_the_requirements_of_devices() {
         ("link-speed<16", "16GT/s"),
         ("vbios>96", "no order"),
         ("state=lost", "no-device"),
+        ("serail=1", "did you mean serial?"),
         ("serial", "needs an operator"),
     ] {
         run(filter).expect_status(2).complains(advice);
     }
-    for option in ["--columns=serial", "--where=slot=1", "--sort=vbios"] {
+    for option in ["--columns=serial", "--where=type=gpu or slot=1", "--sort=vbios"] {
         host.run(&["inventory", option]).expect_status(2).complains("add --cards");
     }
 }

@@ -171,7 +171,9 @@ pub fn notes(report: &Report) -> Vec<CardNote> {
                  and the devices do not say which card they are"
             ),
         };
-        let text = format!("card {} {finding}", card.label());
+        // The label of a card that has no address is its model, or says that it is a card.
+        let noun = if card.pci_address.is_some() { "card " } else { "" };
+        let text = format!("{noun}{} {finding}", card.label());
         notes.push(CardNote { text, is_excused: !state.is_fault() });
     }
     notes

@@ -2,11 +2,11 @@
 
 use super::Cell;
 use super::card::{CardField, ListedCard, STATE_NAMES};
-use super::column::reject_card_column;
+use super::column::{Column, reject_card_column};
 use super::source::RowSource;
 use crate::analysis::requirement::{Operator, Requirement, parse, quantity, split_at_or, unquote};
 use crate::model::catalog::{Predicate, Unit};
-use crate::model::report::DeviceId;
+use crate::model::report::{DeviceId, Excuse};
 use crate::model::value::PciAddress;
 
 /// One `--where`. A row passes if any of its parts holds, since `or` joins them.
@@ -41,6 +41,8 @@ enum WantedCell {
     Fragment(String),
     /// A number, or the length of a list.
     Number(Operator, u64),
+    /// The number in another column, as in `link-width<max-link-width`.
+    Column(Operator, CardField),
 }
 
 impl RowFilter {
@@ -50,24 +52,26 @@ impl RowFilter {
             // The quotes may be around the whole requirement.
             parts = split_at_or(unquote(text));
         }
-        let names_card_field = parts.iter().any(|part| split_card_field(part).is_some());
-        if !lists_cards || !names_card_field {
-            parts = vec![text];
-        }
         let mut filter = RowFilter::default();
+        let mut names_card_field = false;
+        for (field, _) in parts.iter().filter_map(|part| split_card_field(part)) {
+            names_card_field = true;
+            if !lists_cards {
+                reject_card_column(field)?;
+            }
+        }
+        if !lists_cards || !names_card_field {
+            filter.requirements.push(parse_requirement(text, lists_cards)?);
+            return Ok(filter);
+        }
         for part in parts {
             match split_card_field(part) {
-                Some((field, rest)) if lists_cards => {
+                Some((field, rest)) => {
                     let condition = CardCondition::parse(field, rest);
                     let invalid = |cause| format!("'{}': {cause}", unquote(part));
                     filter.card_conditions.push(condition.map_err(invalid)?);
                 }
-                card_field => {
-                    if let Some((field, _)) = card_field {
-                        reject_card_column(field)?;
-                    }
-                    filter.requirements.push(parse::one(part).map_err(|error| error.to_string())?);
-                }
+                None => filter.requirements.push(parse_requirement(part, lists_cards)?),
             }
         }
         Ok(filter)
@@ -104,11 +108,24 @@ impl RowFilter {
     }
 }
 
-/// The card's column that a part starts with, and what follows its name.
-fn split_card_field(part: &str) -> Option<(CardField, &str)> {
+/// The name that a part starts with, and what follows it.
+fn split_name(part: &str) -> (&str, &str) {
     let part = unquote(part);
     let (name, rest) = part.split_at(part.find(Operator::CHARACTERS).unwrap_or(part.len()));
-    Some((CardField::find(name.trim())?, rest))
+    (name.trim(), rest)
+}
+
+fn split_card_field(part: &str) -> Option<(CardField, &str)> {
+    let (name, rest) = split_name(part);
+    Some((CardField::find(name)?, rest))
+}
+
+/// The language of `check` does not know the columns of cards, and would not suggest one.
+fn parse_requirement(text: &str, lists_cards: bool) -> Result<Requirement, String> {
+    parse::one(text).map_err(|error| match Column::find(split_name(text).0, true) {
+        Err(unknown_name) if lists_cards && parse::has_operator(text) => unknown_name,
+        _ => error.to_string(),
+    })
 }
 
 impl CardCondition {
@@ -138,7 +155,15 @@ impl CardCondition {
             (WantedCell::Number(operator, wanted), Cell::List(members)) => {
                 operator.accepts((members.len() as u64).cmp(wanted))
             }
-            (WantedCell::Number(..), _) | (_, Cell::Missing) => return None,
+            (WantedCell::Column(operator, other), Cell::Number(number)) => {
+                let Cell::Number(wanted) = other.exact(card) else { return None };
+                operator.accepts(number.cmp(&wanted))
+            }
+            // Unlike a fact that is missing, a missing excuse says that there is none.
+            (_, Cell::Missing) if self.field == CardField::Excuse => false,
+            (WantedCell::Number(..) | WantedCell::Column(..), _) | (_, Cell::Missing) => {
+                return None;
+            }
             (WantedCell::Text(wanted), Cell::List(members)) => {
                 members.iter().any(|member| member.text() == *wanted)
             }
@@ -164,7 +189,14 @@ impl WantedCell {
             || (is_devices && !value.contains(':'));
         match operator {
             Operator::Contains if is_number => Err("it is a number; use = != < <= > or >=".into()),
-            _ if is_number => Ok(WantedCell::Number(operator, number(field, value)?)),
+            _ if is_number => match CardField::find(value) {
+                Some(other)
+                    if other.measured_as().is_some_and(|it| field.measured_as() == Some(it)) =>
+                {
+                    Ok(WantedCell::Column(operator, other))
+                }
+                _ => Ok(WantedCell::Number(operator, number(field, value)?)),
+            },
             Operator::Contains => Ok(WantedCell::Fragment(value.into())),
             Operator::Equal => whole_text(field, value).map(WantedCell::Text),
             _ => Err("it has no order; use =, !=, ~ or !~".into()),
@@ -193,6 +225,9 @@ fn whole_text(field: CardField, value: &str) -> Result<String, String> {
         }
         CardField::State if !STATE_NAMES.contains(&value) => {
             Err(format!("expected one of {}", STATE_NAMES.join(", ")))
+        }
+        CardField::Excuse if value.parse::<Excuse>().is_err() => {
+            Err("no excuse has this name; `--columns excuse` shows those of the cards".into())
         }
         _ => Ok(comparable(field, value)),
     }
