@@ -45,7 +45,7 @@ fn nothing_is_printed_before_a_misspelling_is_refused() {
 fn the_metrics_have_every_host() {
     let host = with_files(&[
         ("r/a.json", &staged::real()),
-        ("r/b", &""),
+        ("r/b.json", &"bash: clinfo: command not found\n"),
         ("r/c.json", &""),
         ("r/d.json", &"{"),
     ]);

@@ -140,7 +140,7 @@ fn directories_are_read_in_natural_order_and_hosts_are_distinct() {
         inventory(&host, &["r", "./r/n10.json", "-d", "1:0", "--columns", "host", "--no-header"]);
     assert_eq!(
         run.expect_status(0).complains("r/README: skipped").stdout.clone(),
-        "a/n1\nb/n1\nn2.example\nr/n3\nr/n3#2\nn10\n"
+        "a/n1\nb/n1\nn2.example\nn3\nn10\n"
     );
     let metrics = inventory(&host, &["r", "r", "--format", "prometheus"]).expect_status(0);
     assert_valid_metrics(&host, &metrics.stdout);
