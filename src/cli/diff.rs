@@ -7,7 +7,9 @@ use super::source;
 use super::status::Status;
 use super::terminal::warn;
 use crate::analysis::diff::hosts::Summary;
-use crate::analysis::diff::{Differences, ReportComparison, Rules, UnknownNames, plan, text};
+use crate::analysis::diff::{
+    ChangeStatus, Differences, ReportComparison, Rules, UnknownNames, plan, text,
+};
 use crate::format::{input, json};
 use crate::model::ErrorKind;
 use crate::model::catalog::Property;
@@ -207,7 +209,6 @@ impl Arguments {
     ) -> Result<Status> {
         let mut summary = Summary::new(self.json);
         let mut status = Status::Done;
-        let mut has_unread_host = false;
         for_each_pair(before, after, &mut |name, old, new| {
             let (old_report, new_report) = (report_of(&old), report_of(&new));
             let is_compared = match (old_report, new_report) {
@@ -216,11 +217,11 @@ impl Arguments {
                     true
                 }
                 (Some(_), None) if gave_no_report(&new) => {
-                    summary.add_unpaired(name, false);
+                    summary.add_unpaired(name, ChangeStatus::Removed);
                     true
                 }
                 (None, Some(_)) if gave_no_report(&old) => {
-                    summary.add_unpaired(name, true);
+                    summary.add_unpaired(name, ChangeStatus::Added);
                     true
                 }
                 _ => false,
@@ -230,15 +231,20 @@ impl Arguments {
             }
             for host in [&old, &new].into_iter().flatten() {
                 let host_status = host.warn();
-                has_unread_host |= host.is_our_fault;
                 if let Ok(report) = &host.report {
                     status = status.worst(host_status);
                     unknown.see(report);
                 }
             }
         });
-        // The hosts of a directory that could not be listed would all seem added or removed.
-        if before.finish().worst(after.finish()) == Status::Usage && !has_unread_host {
+        // A host that one side lacks may be in a folder that could not be listed.
+        for (side, seeming) in [(before, ChangeStatus::Added), (after, ChangeStatus::Removed)] {
+            if side.finish() == Status::Usage {
+                summary.forget_unpaired(seeming);
+                status = Status::Usage;
+            }
+        }
+        if before.names().next().is_none() || after.names().next().is_none() {
             return Ok(Status::Usage);
         }
         unknown.reject_unconfirmed().map_err(Error::msg)?;

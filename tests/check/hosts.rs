@@ -36,7 +36,6 @@ fn a_requirement_can_be_for_some_hosts() {
         |requirement| host.run(&["check", "r", "--json", requirement]).json()["failing"].clone();
     assert_eq!(failing("type=gpu or host~LOGIN"), json!(["gpu2"]));
     assert_eq!(failing("type=gpu or host!=gpu[1,3-9]"), json!([]));
-    host.run(&["check", "host=a"]).expect_status(2).complains("only saved reports");
 }
 
 #[test]

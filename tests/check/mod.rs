@@ -1,5 +1,7 @@
 //! `clinfo check`.
 
+mod health;
 mod hosts;
+mod meaning;
 mod reports;
 mod requirements;

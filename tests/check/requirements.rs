@@ -218,7 +218,10 @@ fn asks_only_for_what_is_named() {
     queries.retain(|call| call.starts_with("device:"));
     queries.sort();
     queries.dedup();
-    assert_eq!(queries, ["device:1000", "device:101f", "device:102b"]);
+    assert_eq!(
+        queries,
+        ["device:1000", "device:101f", "device:102b", "device:1030", "device:4038"]
+    );
     check(&host, &["kernel-preferred-work-group-size-multiple>0"]).ok();
     assert!(host.take_calls().contains(&"clBuildProgram".into()));
 }

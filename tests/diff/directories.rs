@@ -35,9 +35,11 @@ added 1 host: m1
 removed 1 host: n3
 removed device 1:0: NVIDIA H200 (NVIDIA CUDA)
   on 1 host: n7
+  n7: address 0000:00:06.0, UUID 00112233-4455-6677-8899-aabbccddeeff
 "
     );
     let result = host.run(&["diff", "before", "after", "--json", "--ignore", "driver"]).json();
+    assert_eq!(result["changes"][2]["cards"][0]["host"], "n7");
     let changes = result["changes"].as_array().unwrap().iter();
     let changes: Vec<_> =
         changes.map(|one| json!([one["status"], one["subject"], one["hosts"]])).collect();
@@ -68,4 +70,14 @@ fn an_unreadable_report_is_named_and_is_no_change() {
     let run = host.run(&["diff", "before", "after"]).expect_status(2);
     assert_eq!(run.complains("after/n1.json").stdout, "");
     host.run(&["diff", "before/n1.json", "after"]).expect_status(2).complains("--expect");
+}
+
+#[test]
+fn a_host_that_answered_neither_time_is_not_unchanged() {
+    let host = Host::of([]);
+    for side in ["before", "after"] {
+        write(&host, &format!("{side}/n1"), staged::real());
+        write(&host, &format!("{side}/n2"), "");
+    }
+    host.run(&["diff", "before", "after"]).expect_status(2).complains("n2");
 }

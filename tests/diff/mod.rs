@@ -1,5 +1,6 @@
 //! `clinfo diff`.
 
+mod cards;
 mod directories;
 mod partial;
 mod reports;

@@ -1,6 +1,6 @@
 //! Two whole reports, or two devices.
 
-use crate::support::{Host, Real, Run, Script, data, run, tools};
+use crate::support::{Host, Real, Run, Script, data, run, staged, tools};
 use serde_json::{Value as Json, json};
 
 const DRIVER_VERSION: u32 = 0x102D;
@@ -82,7 +82,8 @@ fn values_and_members_that_changed() {
         { "property": "CL_DEVICE_EXTENSIONS", "added": ["cl_a_new"], "removed": ["cl_a_y"] },
     ]);
     let change = json!({
-        "subject": "device", "status": "changed", "name": "A GPU (A)", "old": "0:0", "new": "0:0", "properties": properties,
+        "subject": "device", "status": "changed", "name": "A GPU (A)", "model": "A GPU",
+        "old": "0:0", "new": "0:0", "properties": properties,
     });
     assert_eq!(
         compare(&["--json"]).json(),
@@ -110,15 +111,18 @@ fn any_order_of_platforms_and_cards_is_the_same_machine() {
 fn added_and_removed_devices() {
     let run = upgrade([cards(&[1, 2, 3])], &[], [cards(&[2, 3]), Script::named("B")], &[]);
     let lines: Vec<_> = run.stdout.lines().map(|line| line.split(": ").next().unwrap()).collect();
-    assert_eq!(lines, ["added platform 1", "removed device 0:0", "added device 1:0"]);
+    let removed = ["removed device 0:0", "  address 0000:01:00.0"];
+    assert_eq!(lines, ["added platform 1", removed[0], removed[1], "added device 1:0"]);
     assert_eq!(run.status, 1);
 }
 
 #[test]
-fn a_renamed_device_is_found_by_its_uuid_or_address_or_as_the_cpu() {
+fn a_renamed_device_is_found_again() {
     let by_uuid =
         Script::plain().extensions("cl_khr_device_uuid").bytes("device", 0x106A, &[7; 16]);
-    for old in [by_uuid, cards(&[1]), Script::plain().ulongs("device", 0x1000, &[2])] {
+    for old in
+        [by_uuid, cards(&[1]), Script::plain(), Script::plain().ulongs("device", 0x1000, &[2])]
+    {
         let new = old.clone().text("device", NAME, "Renamed");
         let run = upgrade([old], &[], [new], &[]).expect_status(1);
         assert_eq!(
@@ -126,8 +130,40 @@ fn a_renamed_device_is_found_by_its_uuid_or_address_or_as_the_cpu() {
             2
         );
     }
-    let other = Script::plain().text("device", NAME, "Other");
-    upgrade([Script::plain()], &[], [other], &[]).prints("removed device").prints("added device");
+    let other = |script: Script| script.text("device", NAME, "Other");
+    let of_another_vendor = other(Script::plain()).uints("device", 0x1001, &[7]);
+    for (old, new) in [(Script::plain(), of_another_vendor), (cards(&[1]), other(cards(&[2])))] {
+        upgrade([old], &[], [new], &[]).prints("removed device").prints("added device");
+    }
+}
+
+#[test]
+fn cards_whose_names_carry_the_kernel_keep_their_partners_in_any_order() {
+    let mesa = |names: [&str; 2], kernel| {
+        let name = |model| format!("{model} (DRM 2.50.0 / {kernel}, LLVM 12.0.0)");
+        let script = Script::plain().devices(2).text("device:0", NAME, &name(names[0]));
+        [script.text("device:1", NAME, &name(names[1]))]
+    };
+    let run = upgrade(mesa(["A", "B"], "5.13"), &[], mesa(["B", "A"], "5.15"), &[]);
+    run.prints("changed device 0:0 -> 0:1: A").prints("changed device 0:1 -> 0:0: B");
+}
+
+#[test]
+fn an_empty_list_that_only_the_original_fails_to_fetch_is_no_change() {
+    let key = "CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR";
+    let live = |list| {
+        let mut report = staged::real();
+        report["platforms"][1][key] = list;
+        report
+    };
+    let host = staged::with_files(&[
+        ("theirs.txt", &staged::human()),
+        ("empty.json", &live(json!([]))),
+        ("full.json", &live(json!(["CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR"]))),
+    ]);
+    assert_eq!(host.run(&["diff", "theirs.txt", "empty.json"]).ok(), "");
+    assert_eq!(host.run(&["diff", "empty.json", "theirs.txt"]).ok(), "");
+    host.run(&["diff", "theirs.txt", "full.json"]).expect_status(1).prints(key);
 }
 
 #[test]

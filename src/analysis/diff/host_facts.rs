@@ -125,7 +125,7 @@ fn keys_to_compare<'a>(known: &[&'a str], unknown: &'a UnknownKeys, rules: &Rule
 fn changes(keys: &[&str], old: &Json, new: &Json) -> Vec<PropertyChange> {
     let mut changes = Vec::new();
     for &key in keys {
-        let (old, new) = (old.get(key), new.get(key));
+        let [old, new] = [old, new].map(|facts| facts.get(key).filter(|value| !value.is_null()));
         // The kernel always says which driver has a card, so there the lack of one is a fact.
         let both_say = (old.is_some() && new.is_some()) || key == "kernel_driver";
         if both_say && old != new {

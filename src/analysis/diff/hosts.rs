@@ -69,10 +69,17 @@ impl Summary {
     }
 
     /// Takes a host that has a report on one side only.
-    pub fn add_unpaired(&mut self, host: &str, is_new: bool) {
-        let status = if is_new { ChangeStatus::Added } else { ChangeStatus::Removed };
+    pub fn add_unpaired(&mut self, host: &str, status: ChangeStatus) {
         let changes = vec![SubjectChange::new(SubjectKind::Host, status)];
         self.gather(host.into(), Differences { different: true, changes, problems: Vec::new() });
+    }
+
+    /// Takes back the hosts that were added, or those that were removed.
+    pub fn forget_unpaired(&mut self, status: ChangeStatus) {
+        self.json_changes.shift_remove(&json!(SubjectChange::new(SubjectKind::Host, status)));
+        self.text_changes.retain(|HostChange { subject, .. }, _| {
+            subject.kind != SubjectKind::Host || subject.status != status
+        });
     }
 
     /// Takes the differences between a host's two reports.

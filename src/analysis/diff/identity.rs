@@ -48,9 +48,31 @@ struct DeviceEvidence<'a> {
     uuid: Option<&'a str>,
     pci: Option<PciAddress>,
     is_cpu: bool,
-    /// Its vendor's id and the bits of its type.
-    make: Option<(u64, u64)>,
+    kind: Option<DeviceKind>,
     compute_units: Option<u64>,
+}
+
+/// What stays of a device that has no address or UUID, when a driver renames it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct DeviceKind {
+    platform: usize,
+    vendor_id: u64,
+    type_bits: u64,
+}
+
+impl DeviceKind {
+    /// `None` where the report leaves devices of its platform out, since the one that another report
+    /// has may then be among those.
+    fn of(report: &Report, device: DeviceRef, platform: Option<usize>) -> Option<DeviceKind> {
+        if !report.saved_devices.is_empty() || device.platform.may_lack_devices {
+            return None;
+        }
+        Some(DeviceKind {
+            platform: platform?,
+            vendor_id: device.device.vendor_id()?,
+            type_bits: device.properties().device_type.value()?.bits,
+        })
+    }
 }
 
 /// The evidence on each device, in the order of `Report::devices`.
@@ -68,7 +90,7 @@ fn evidence<'a>(report: &'a Report, names: &mut NameNumbers) -> Vec<DeviceEviden
             uuid: device.device.uuid(),
             pci: device.pci_address(),
             is_cpu: device_type.is_some_and(|flags| flags.contains(CL_DEVICE_TYPE_CPU)),
-            make: device.device.vendor_id().zip(device_type.map(|flags| flags.bits)),
+            kind: DeviceKind::of(report, device, platforms[device.id.platform]),
             compute_units: properties.max_compute_units.value().copied(),
         });
     }
@@ -90,8 +112,8 @@ enum MatchKey<'a> {
     NameId(usize, DeviceId),
     Name(usize),
     PlatformIndex(usize, usize),
-    PlatformMakeUnits(usize, (u64, u64), u64),
-    PlatformMake(usize, (u64, u64)),
+    KindUnits(DeviceKind, u64),
+    Kind(DeviceKind),
 }
 
 /// One pass of the pairing. It gives a device's key, or `None` if the device lacks a part of it.
@@ -128,11 +150,7 @@ pub fn devices<'a>(
     }
     join_unnamed(&mut pairing, &old, &new);
     join_by_id(&mut pairing, &old, &new);
-    // Where a report leaves devices out, one without a partner need not have been renamed.
-    let is_whole = |report: &Report| report.saved_devices.is_empty() && !report.may_lack_devices();
-    if is_whole(old_report) && is_whole(new_report) {
-        join_renamed(&mut pairing, &old, &new);
-    }
+    join_renamed(&mut pairing, &old, &new);
     let old_devices: Vec<_> = old_report.devices().collect();
     let new_devices: Vec<_> = new_report.devices().collect();
     pairs(&pairing, &old_devices, &new_devices)
@@ -170,10 +188,8 @@ fn join_unnamed(pairing: &mut Pairing, old: &[DeviceEvidence], new: &[DeviceEvid
 fn join_renamed(pairing: &mut Pairing, old: &[DeviceEvidence], new: &[DeviceEvidence]) {
     let is_unmarked = |device: &DeviceEvidence| device.pci.is_none() && device.uuid.is_none();
     let mut pass = |key| join_lacking(pairing, [old, new], is_unmarked, key);
-    pass(|device| {
-        Some(MatchKey::PlatformMakeUnits(device.platform?, device.make?, device.compute_units?))
-    });
-    pass(|device| Some(MatchKey::PlatformMake(device.platform?, device.make?)));
+    pass(|device| Some(MatchKey::KindUnits(device.kind?, device.compute_units?)));
+    pass(|device| Some(MatchKey::Kind(device.kind?)));
 }
 
 /// Devices with the same `P:D` are paired, unless a name shows that they differ.

@@ -51,7 +51,7 @@ enum SubjectKind {
 /// What happened to a subject between the old report and the new one.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum ChangeStatus {
+pub enum ChangeStatus {
     Added,
     Removed,
     Changed,

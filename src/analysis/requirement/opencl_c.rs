@@ -44,7 +44,11 @@ pub fn versions(device: &DeviceProperties) -> Option<Entry> {
     if let Some(Value::NamedVersions(listed)) = device.shown(&CL_DEVICE_OPENCL_C_ALL_VERSIONS) {
         versions.extend(listed.iter().map(|named| named.version));
     }
-    let has_whole_list = device.opencl_c_all_versions.value().is_some();
+    // The original clinfo saves each version under the same JSON key, and a JSON tool keeps only the
+    // last. That shows, since the specification wants the stated version in the list.
+    let has_whole_list = device.opencl_c_all_versions.value().is_some_and(|listed| {
+        stated.is_none_or(|stated| listed.iter().any(|named| named.version == stated))
+    });
     if has_whole_list || (is_before_3_0(device) && stated.is_some()) {
         Some(list(versions, None))
     } else if versions.is_empty() {
