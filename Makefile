@@ -30,7 +30,7 @@ quick:
 
 test-tools:
 	@$(NEED) gcc libc6-dev bsdutils util-linux fish jq clinfo oclgrind ocl-icd-opencl-dev $(DRIVERS) \
-		python3-junitparser pdsh ansible-core openssh-client perl zsh mandoc tmux iproute2 clpeak strace
+		python3-junitparser pdsh clustershell ansible-core openssh-client perl zsh mandoc tmux iproute2 clpeak strace
 	@tests/tools/fetch-downloads
 
 test: test-tools
