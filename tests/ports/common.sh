@@ -64,13 +64,15 @@ debian_sources() {
         { echo 'apt knows no Debian archive: run apt-get update.' >&2 && return 1; }
 }
 
-# private_apt STATE ARCHITECTURE ARGUMENT...: apt-get with STATE/sources.list and nothing installed.
+# private_apt STATE ARCHITECTURE ARGUMENT...: apt with STATE/sources.list and nothing installed.
 # The system's own lists, architectures and packages stay as they are.
 private_apt() (
     state=$1 architecture=$2
     shift 2
     mkdir -p "$state/lists/partial" "$state/archives/partial"
-    apt-get -qq -o Dir::State="$state" -o Dir::State::status=/dev/null -o Dir::Cache="$state" \
+    program=apt-get
+    [ "$1" != depends ] || program=apt-cache
+    $program -qq -o Dir::State="$state" -o Dir::State::status=/dev/null -o Dir::Cache="$state" \
         -o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts=/dev/null \
         -o APT::Architecture="$architecture" -o APT::Architectures="$architecture" \
         -o APT::Sandbox::User="$(id -un)" -o Acquire::Retries=5 "$@"

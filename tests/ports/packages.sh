@@ -18,12 +18,13 @@ fetch_sid_crates() (
     mkdir -p "$state/archives"
     debian_sources 'Label: Debian' | awk '{ $4 = "sid" } NR == 1' >"$state/sources.list"
     private_apt "$state" amd64 update
+    # Installing would fail whenever some crate of a feature that we leave off is broken in sid.
     # shellcheck disable=SC2046 # The list is meant to split.
-    private_apt "$state" amd64 --print-uris --no-install-recommends install \
+    private_apt "$state" amd64 depends --recurse --important \
         $(crates_from_debian | sed 's/.*/librust-&-dev/' | tr _ -) >"$state/needed"
     cd "$state/archives" || exit
     # shellcheck disable=SC2046
-    private_apt "$state" amd64 download $(awk '$2 ~ /^librust-/ { sub(/_.*/, "", $2); print $2 }' "$state/needed")
+    private_apt "$state" amd64 download $(grep ^librust- "$state/needed")
     for deb in *.deb; do
         dpkg-deb -x "$deb" "$ports/sid/root"
     done
@@ -37,8 +38,8 @@ build_on_sid_crates() (
 
     # Cargo also wants what Debian lacks, and the crates for tests and other systems.
     cargo vendor --quiet --locked --versioned-dirs "$ports/sid/locked" >/dev/null
-    # Debian widens what postcard accepts of cobs, and cargo would prefer our newer copy.
-    wanted=$(crates_from_debian && echo cobs)
+    # Debian widens what postcard accepts of cobs, and toml of winnow, and cargo would prefer our newer copies.
+    wanted=$(crates_from_debian && echo cobs && echo winnow)
     for crate in "$ports"/sid/locked/*; do
         name=$(basename "$crate" | sed -E 's/-[0-9]+\.[0-9]+\.[0-9]+.*//')
         series=$(basename "$crate" | sed -E 's/-(0\.[0-9]+|[1-9][0-9]*)\..*/-\1/')
