@@ -42,7 +42,7 @@ fn a_requirement_can_be_for_some_hosts() {
 fn a_host_with_an_empty_or_broken_report_fails() {
     let host = with_files(&[
         ("r/a.json", &staged::real()),
-        ("r/b.json", &""),
+        ("r/b", &""),
         ("r/c.json", &"{\"platforms\": ["),
     ]);
     let run = host.run(&["check", "r"]).expect_status(1);

@@ -30,6 +30,7 @@ fn what_is_a_host_and_what_it_is_called() {
         ("gpu1.json -gpu4.txt -odd.txt -gpu1.err -gpu1.log -gpu7.err", "gpu1 !gpu4"),
         ("gpu1.txt gpu2.txt login.txt -viz1.txt -odd.txt", "gpu1 gpu2 login !viz1"),
         ("ada.txt bob.txt -cy.txt -README.txt", "ada bob !cy"),
+        ("ada.json -bob -DONE", "ada !bob"),
         ("gpu1.json -login.json", "gpu1 !login"),
         ("n1.a.org -n2.a.org -n2.a.org.err", "n1.a.org !n2.a.org"),
         ("-gpu1 -gpu2 -README", "!gpu1 !gpu2"),

@@ -55,8 +55,9 @@ fn a_report_with_its_host_names_it_where_the_file_does_not() {
         "gpu1 gpu2"
     );
     piped(&["check", "host=gpu1"], &first).expect_status(0);
-    let host = with_files(&[("r/other.json", &first)]);
+    let host = with_files(&[("r/other.json", &first), ("s/all.json", &(first.clone() + &second))]);
     assert_eq!(hosts_in(&host, "r"), "other");
+    assert_eq!(hosts_in(&host, "s"), "gpu1 gpu2");
     host.run(&["--with-host"]).expect_status(2).complains("give --json too");
 }
 

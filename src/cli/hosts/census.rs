@@ -1,7 +1,9 @@
 //! Decides which files and folders are hosts, so that each host counts once. `count` lists the rules.
 
-use super::names::{self, NameForm, has_number, last_part, series};
+use super::names::{self, FileEndings, NameForm, has_number, last_part, series};
+use super::sources::SourceContent;
 use super::survey::{HostCandidate, HostClaim};
+use crate::model::ErrorKind;
 use crate::model::text::natural_key;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -37,6 +39,12 @@ impl HostCandidate {
 
     fn folder(&self) -> &Path {
         self.stem.parent().unwrap_or(Path::new(""))
+    }
+
+    /// Tools that write a file for each host leave such a one for a host that did not answer.
+    fn is_bare_and_empty(&self) -> bool {
+        let SourceContent::NoReport(error) = &self.sources[0].content else { return false };
+        error.kind() == ErrorKind::Empty && self.endings.as_ref().is_some_and(FileEndings::is_empty)
     }
 
     /// Such as `clinfo.json` or `report.txt`, which every host's folder may have.
@@ -255,7 +263,11 @@ impl PeerNames {
             return true;
         }
         match &self.usual_form {
-            Some(form) => is_among_peers && *form == NameForm::of(&name, host.endings.clone()),
+            Some(form) => {
+                let endings =
+                    if host.is_bare_and_empty() { form.endings() } else { host.endings.clone() };
+                is_among_peers && *form == NameForm::of(&name, endings)
+            }
             None => host.claim != HostClaim::Folder && has_number(&name) && !name.contains('.'),
         }
     }

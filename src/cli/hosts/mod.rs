@@ -17,7 +17,7 @@ use crate::format::json::Wanted;
 use crate::model::report::{DeviceId, Problem, Report};
 use crate::model::text::count;
 use crate::model::{Error, catalog};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 use sources::ReadingRules;
@@ -25,7 +25,7 @@ use std::cell::Cell;
 use std::collections::HashSet;
 use std::path::PathBuf;
 use survey::{HostCandidate, HostClaim};
-use walk::Walk;
+use walk::DirectoryWalk;
 
 /// Parsing is nearly all the time that a fleet takes. More threads would only take more memory.
 const MAX_THREADS: usize = 4;
@@ -75,7 +75,7 @@ impl Hosts {
     fn find_with(paths: &[PathBuf], rules: ReadingRules) -> Result<Hosts> {
         let from_stdin = paths.iter().filter(|path| input::is_stdin(path)).count();
         ensure!(from_stdin < 2, "standard input can be read only once");
-        let walk = Walk::of(paths);
+        let walk = DirectoryWalk::of(paths);
         let survey = |found: &_| survey::candidates(found, paths.len() == 1);
         let candidates = map_in(&thread_pool(walk.paths.len()), &walk.paths, &survey);
         let census = census::count(candidates.into_iter().flatten().collect());
@@ -111,10 +111,14 @@ impl Hosts {
     /// The name and the whole report of the one host, which must have `devices`. It tells stderr what
     /// had gone wrong when the report was made.
     pub fn only(&self, devices: &[DeviceId]) -> Result<(String, Report)> {
-        let mut hosts = self.read(&|_| true, |_, report| report);
-        let (Some(host), 1) = (hosts.next(), self.hosts.len()) else {
-            anyhow::bail!("expected the report of one host, and found {}", self.hosts.len());
-        };
+        if let [(_, first), _, ..] = &self.hosts[..] {
+            bail!(
+                "{}: expected one host, and found {}",
+                input::name(&first.path),
+                self.hosts.len()
+            );
+        }
+        let host = self.read(&|_| true, |_, report| report).next().context("there is no report")?;
         if host.report.is_ok() {
             host.warn();
         }

@@ -74,6 +74,10 @@ impl NameForm {
         let has_capital = host.starts_with(char::is_uppercase);
         NameForm { endings, has_number: has_number(host), has_capital, domain: series(domain) }
     }
+
+    pub fn endings(&self) -> Option<FileEndings> {
+        self.endings.clone()
+    }
 }
 
 /// The last `depth` parts of the path.

@@ -30,8 +30,25 @@ pub enum SourceContent {
     Part(SpooledText, Option<String>),
     /// It is known to hold no report.
     NoReport(Error),
-    /// We could not read it, so it may hold one.
+    /// It is known to hold one that we cannot use.
+    Damaged(Error),
+    /// We could not read it, which says nothing of the host.
     Unreadable(Error),
+}
+
+impl SourceContent {
+    /// For a file that could not be read to its end.
+    pub fn of_error(error: Error) -> SourceContent {
+        match error.kind() {
+            ErrorKind::TooLarge => SourceContent::NoReport(error),
+            ErrorKind::Io(_) => SourceContent::Unreadable(error),
+            _ => SourceContent::Damaged(error),
+        }
+    }
+}
+
+pub fn read_report_file(path: &Path) -> Result<Vec<u8>> {
+    input::read(path, REPORT_LIMIT.mebibytes, REPORT_LIMIT.what)
 }
 
 /// How to read the hosts.
@@ -58,18 +75,27 @@ impl ReportSource {
     /// The error does not name the origin.
     fn load(&self, wanted: Wanted) -> Result<Report> {
         match &self.content {
-            SourceContent::File(path) => {
-                load::parse(&input::read(path, REPORT_LIMIT.mebibytes, REPORT_LIMIT.what)?, wanted)
-            }
+            SourceContent::File(path) => load::parse(&read_report_file(path)?, wanted),
             SourceContent::Piped(text) => load::parse(&text.read()?, wanted),
             SourceContent::Part(text, failure) => load_part(&text.read()?, failure, wanted),
-            SourceContent::NoReport(error) | SourceContent::Unreadable(error) => Err(error.clone()),
+            SourceContent::NoReport(error)
+            | SourceContent::Damaged(error)
+            | SourceContent::Unreadable(error) => Err(error.clone()),
         }
     }
 
     fn lacks_report(&self, loaded: &Result<Report>) -> bool {
         matches!(self.content, SourceContent::NoReport(_))
             || loaded.as_ref().is_err_and(is_no_report)
+    }
+
+    fn is_unreadable(&self, loaded: &Result<Report>) -> bool {
+        match self.content {
+            SourceContent::Unreadable(_) => true,
+            // A dangling link is a file that the host did not write.
+            SourceContent::NoReport(_) => false,
+            _ => loaded.as_ref().is_err_and(|error| matches!(error.kind(), ErrorKind::Io(_))),
+        }
     }
 
     fn modified(&self) -> Option<SystemTime> {
@@ -122,12 +148,7 @@ pub fn read(sources: &[ReportSource], wanted: Wanted, rules: ReadingRules) -> Ho
         }
     }
 
-    let is_unreadable = |loaded: &Result<Report>| {
-        loaded.as_ref().is_err_and(|error| matches!(error.kind(), ErrorKind::Io(_)))
-    };
-    let unreadable = reports
-        .iter()
-        .position(|(source, loaded)| is_unreadable(loaded) && !source.lacks_report(loaded));
+    let unreadable = reports.iter().position(|(source, loaded)| source.is_unreadable(loaded));
     let rival = reports.iter().skip(1).find(|(_, loaded)| !agree(&reports[0].1, loaded));
     let mut chosen = unreadable.unwrap_or(0);
     if let (Some((rival, _)), None) = (rival, unreadable) {

@@ -1,8 +1,8 @@
 //! Looks into each file just enough to tell a report, a stream of hosts and anything else apart.
 
 use super::names::FileEndings;
-use super::sources::{ReportSource, SourceContent};
-use super::stream::{self, StreamContents, StreamHost, TextChunks};
+use super::sources::{ReportSource, SourceContent, read_report_file};
+use super::stream::{self, SpooledText, StreamContents, StreamHost, TextChunks};
 use super::walk::{PathKind, WalkedPath};
 use crate::format::{input, load};
 use crate::model::{Error, ErrorKind, Result};
@@ -43,8 +43,8 @@ pub enum HostClaim {
 /// What a file holds.
 enum FileContents {
     One(SourceContent),
-    /// What a pipe gave, and the report's own name if it has one.
-    Pipe(SourceContent, Option<String>),
+    /// All that came through a pipe.
+    Pipe(SpooledText),
     OtherJson(Error),
     Hosts(Vec<StreamHost>),
 }
@@ -65,7 +65,7 @@ pub fn candidates(found: &WalkedPath, is_alone: bool) -> Vec<HostCandidate> {
     };
     let contents = match &found.kind {
         PathKind::File => look_into(path, found.depth == 0)
-            .unwrap_or_else(|error| FileContents::One(failed(error))),
+            .unwrap_or_else(|error| FileContents::One(SourceContent::of_error(error))),
         PathKind::NoFile(error) => FileContents::One(SourceContent::NoReport(error.clone())),
         PathKind::Unreadable(error) => FileContents::One(SourceContent::Unreadable(error.clone())),
         PathKind::Folder => {
@@ -81,11 +81,9 @@ pub fn candidates(found: &WalkedPath, is_alone: bool) -> Vec<HostCandidate> {
         FileContents::Hosts(hosts) => return of_stream(candidate, hosts, is_alone),
         FileContents::One(content) => content,
         FileContents::OtherJson(error) => SourceContent::NoReport(error),
-        FileContents::Pipe(content, own_name) => {
-            if let Some(name) = own_name {
-                candidate.stem.push(name);
-            }
-            content
+        FileContents::Pipe(text) => {
+            candidate.stem.extend(text.own_name());
+            SourceContent::Piped(text)
         }
     };
     candidate.claim = match (&found.kind, &content) {
@@ -110,13 +108,6 @@ fn is_our_output(path: &Path) -> bool {
     output.is_ok_and(|output| path.canonicalize().is_ok_and(|path| path == output))
 }
 
-fn failed(error: Error) -> SourceContent {
-    match error.kind() {
-        ErrorKind::TooLarge => SourceContent::NoReport(error),
-        _ => SourceContent::Unreadable(error),
-    }
-}
-
 fn look_into(path: &Path, is_named: bool) -> Result<FileContents> {
     let (source, is_pipe): (Box<dyn Read>, bool) = if input::is_stdin(path) {
         (Box::new(std::io::stdin()), true)
@@ -128,26 +119,34 @@ fn look_into(path: &Path, is_named: bool) -> Result<FileContents> {
     let chunks = TextChunks::open(source)?;
     let file = FileContents::One(SourceContent::File(path.into()));
     let is_json = matches!(chunks.current().trim_ascii_start().first(), Some(b'{' | b'['));
-    // Nearly every file of a directory ends here. One that is named may be JSON reports joined.
-    if stream::begins_as_report(chunks.current()) && !is_pipe && !(is_json && is_named) {
+    let is_report = stream::begins_as_report(chunks.current());
+    // No stream begins as a text report does. JSON may be reports joined, each with its name.
+    if is_report && !is_json && !is_pipe {
         return Ok(file);
     }
-    match stream::split(chunks, is_pipe)? {
+    let contents = match stream::split(chunks, is_pipe) {
+        Ok(contents) => contents,
+        Err(error) if is_report && error.kind() == ErrorKind::TooLarge => {
+            return Ok(FileContents::One(SourceContent::Damaged(error)));
+        }
+        Err(error) => return Err(error),
+    };
+    match contents {
         StreamContents::Hosts(hosts) => Ok(FileContents::Hosts(hosts)),
-        StreamContents::Plain(text) if is_pipe => {
-            let own_name = text.own_name();
-            Ok(FileContents::Pipe(SourceContent::Piped(text), own_name))
+        StreamContents::TooManyHosts(error) => {
+            Ok(FileContents::One(SourceContent::Unreadable(error)))
         }
-        StreamContents::Plain(_) if is_named => Ok(file),
-        StreamContents::Plain(_) => {
-            let limit = input::REPORT_LIMIT;
-            match load::parse(&input::read(path, limit.mebibytes, limit.what)?, &|_| false) {
-                Err(error) if !stream::is_no_report(&error) => Ok(file),
-                Err(error) if is_json => Ok(FileContents::OtherJson(error)),
-                Err(error) => Ok(FileContents::One(SourceContent::NoReport(error))),
-                Ok(_) => Ok(file),
+        StreamContents::Plain(text) if is_pipe => Ok(FileContents::Pipe(text)),
+        StreamContents::Plain(_) if is_named || is_report => Ok(file),
+        StreamContents::Plain(_) => match load::parse(&read_report_file(path)?, &|_| false) {
+            Err(error) if stream::is_no_report(&error) && is_json => {
+                Ok(FileContents::OtherJson(error))
             }
-        }
+            Err(error) if stream::is_no_report(&error) => {
+                Ok(FileContents::One(SourceContent::NoReport(error)))
+            }
+            _ => Ok(file),
+        },
     }
 }
 

@@ -29,7 +29,7 @@ pub enum PathKind {
 }
 
 #[derive(Default)]
-pub struct Walk {
+pub struct DirectoryWalk {
     pub paths: Vec<WalkedPath>,
     /// What was skipped, and why.
     pub notes: Vec<String>,
@@ -44,9 +44,9 @@ pub fn is_directory(path: &Path) -> bool {
     !is_stdin(path) && path.is_dir()
 }
 
-impl Walk {
-    pub fn of(arguments: &[PathBuf]) -> Walk {
-        let mut walk = Walk::default();
+impl DirectoryWalk {
+    pub fn of(arguments: &[PathBuf]) -> DirectoryWalk {
+        let mut walk = DirectoryWalk::default();
         for (argument, path) in arguments.iter().enumerate() {
             let named = |kind| WalkedPath { path: path.clone(), argument, depth: 0, kind };
             if is_directory(path) {

@@ -27,6 +27,7 @@ pub enum StreamContents {
     /// No names of hosts. The text is there if it was to be kept.
     Plain(SpooledText),
     Hosts(Vec<StreamHost>),
+    TooManyHosts(Error),
 }
 
 pub struct StreamHost {
@@ -90,7 +91,7 @@ pub fn split(mut chunks: TextChunks, keep_text: bool) -> Result<StreamContents> 
     }
     if sorter.is_overfull {
         let message = format!("more than {MAX_HOSTS} hosts, the limit for a stream");
-        return Err(Error::new(ErrorKind::TooLarge, message));
+        return Ok(StreamContents::TooManyHosts(Error::new(ErrorKind::TooLarge, message)));
     }
     Ok(StreamContents::Hosts(hosts(sorter, evidence)))
 }
