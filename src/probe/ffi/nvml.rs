@@ -7,7 +7,7 @@ use std::mem::transmute;
 /// Large enough for each text that `nvml.h` names a size for.
 const TEXT_SIZE: usize = 96;
 
-type Start = unsafe extern "C" fn() -> i32;
+type NvmlInit = unsafe extern "C" fn() -> i32;
 type GetCount = unsafe extern "C" fn(*mut u32) -> i32;
 type GetHandle = unsafe extern "C" fn(u32, *mut *mut c_void) -> i32;
 type GetPci = unsafe extern "C" fn(*mut c_void, *mut PciInfo) -> i32;
@@ -44,7 +44,7 @@ impl Nvml {
         announce("dlopen");
         let nvml = Nvml(Library::open("libnvidia-ml.so.1", Linking::Lazy).ok()?);
         let function = nvml.function("nvmlInit_v2", announce)?;
-        succeeded(unsafe { transmute::<*const c_void, Start>(function)() })?;
+        succeeded(unsafe { transmute::<*const c_void, NvmlInit>(function)() })?;
         Some(nvml)
     }
 
