@@ -56,7 +56,7 @@ impl Device {
     }
 
     pub(crate) fn vendor_id(&self) -> Option<u64> {
-        self.properties.vendor_id.value().map(|&id| id.into())
+        self.properties.vendor_id.value().copied()
     }
 
     /// Whether the domain of its PCI address is the driver's word. AMD's extension has none, and nor
