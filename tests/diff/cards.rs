@@ -17,7 +17,8 @@ fn node(buses: &[u32]) -> Host {
 fn with_card(time: &str, facts: Json) -> Json {
     let mut card = json!({
         "pci_address": "0000:00:06.0", "model": "H200", "kernel_driver": "nvidia", "slot": "4",
-        "devices": ["1:0"], "serial": "165", "vbios": "96.00.01", "link_speed": 32_000_000_000_u64,
+        "devices": ["1:0"], "serial": "165", "uuid": "GPU-1",
+        "vbios": "96.00.01", "link_speed": 32_000_000_000_u64,
     });
     card.as_object_mut().unwrap().extend(facts.as_object().unwrap().clone());
     let mut report = staged::real();
@@ -53,6 +54,7 @@ fn a_vbios_is_a_change_but_time_an_idle_link_and_an_unsaid_serial_are_not() {
         ("old.json", &with_card("2025-01-01T00:00:00Z", json!({}))),
         ("idle.json", &with_card("2025-02-01T00:00:00Z", idle)),
         ("flashed.json", &with_card("2025-02-01T00:00:00Z", flashed)),
+        ("other.json", &with_card("2025-02-01T00:00:00Z", json!({ "uuid": "GPU-2" }))),
         ("plain.json", &staged::real()),
     ]);
     let diff = |words: &[&str]| host.run(&[&["diff", "old.json"], words].concat());
@@ -66,5 +68,7 @@ fn a_vbios_is_a_change_but_time_an_idle_link_and_an_unsaid_serial_are_not() {
   vbios: 96.00.01 -> 96.00.02
 "
     );
+    diff(&["other.json"]).expect_status(1).prints("uuid: GPU-1 -> GPU-2");
+    assert_eq!(diff(&["other.json", "--ignore", "uuid"]).ok(), "");
     assert_eq!(diff(&["flashed.json", "--ignore", "VBIOS,kernel-driver"]).ok(), "");
 }

@@ -76,8 +76,11 @@ impl Rules {
 }
 
 fn fact_named(name: &str) -> Option<&'static str> {
-    // An alias such as `pci` stands for its full name.
-    let name = Attribute::find(name).map_or_else(|_| normalise(name), Attribute::name);
+    let name = match Attribute::find(name) {
+        // It has an alias, `pci`.
+        Ok(Attribute::PciAddress) => Attribute::PciAddress.name(),
+        _ => normalise(name),
+    };
     SYSTEM_FACTS.into_iter().chain(CARD_FACTS).find(|fact| normalise(fact) == name)
 }
 
