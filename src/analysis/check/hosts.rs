@@ -86,6 +86,7 @@ impl HostVerdicts {
     pub fn add_without_report(&mut self, host: String, error: &Error) {
         let text = match error.kind() {
             ErrorKind::Empty => "  The report is empty.\n",
+            ErrorKind::NotAReport => "  The host gave no report.\n",
             _ => "  The report cannot be read.\n",
         };
         self.add_failing(&host, text.into());
