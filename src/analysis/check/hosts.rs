@@ -48,7 +48,7 @@ struct HostEntry {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum HostResult {
-    Judged(Verdict),
+    Judged(Box<Verdict>),
     Unreadable { met: bool, error: String },
 }
 
@@ -78,7 +78,7 @@ impl HostVerdicts {
             }
             self.add_failing(&host, text);
         }
-        self.add_entry(host, HostResult::Judged(verdict));
+        self.add_entry(host, HostResult::Judged(Box::new(verdict)));
         Ok(())
     }
 
