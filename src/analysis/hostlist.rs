@@ -153,6 +153,23 @@ pub fn short_name(name: &str) -> &str {
     }
 }
 
+/// The `listed` hosts that are not among those `seen`, each once. Slurm's short names stand for
+/// those with a domain, and the other way round.
+pub fn absent<'a>(listed: &'a [String], seen: &mut dyn Iterator<Item = &str>) -> Vec<&'a str> {
+    let (mut names, mut short_names) = (HashSet::new(), HashSet::new());
+    let mut is_new = |name: &str| {
+        let name = name.to_lowercase();
+        let short = short_name(&name).to_string();
+        let is_known = names.contains(&short) || short_names.contains(&name);
+        short_names.insert(short);
+        names.insert(name) && !is_known
+    };
+    for name in seen {
+        is_new(name);
+    }
+    listed.iter().map(String::as_str).filter(|name| is_new(name)).collect()
+}
+
 /// The number in a host's name.
 #[derive(PartialEq)]
 struct HostNumber<'a> {

@@ -7,9 +7,10 @@ use super::source;
 use super::status::Status;
 use super::terminal::warn;
 use crate::analysis::check::hosts::HostVerdicts;
-use crate::analysis::check::planned::{absent_hosts, name_in_plan};
+use crate::analysis::check::planned::name_in_plan;
 use crate::analysis::check::verdict::{Check, Quorum};
 use crate::analysis::host_plan::{HostPlan, PlanLine};
+use crate::analysis::hostlist;
 use crate::analysis::requirement::{PossibleTypos, Requirement, parse};
 use crate::format::{input, json};
 use crate::model::catalog::Property;
@@ -290,7 +291,9 @@ impl CheckRun {
         if reading_status == Status::Usage {
             verdicts.add_unknown_hosts();
         } else if let Some(plan) = &self.host_plan {
-            for absent in absent_hosts(plan, &names) {
+            for absent in
+                hostlist::absent(plan.listed_hosts(), &mut names.iter().map(String::as_str))
+            {
                 verdicts.add_absent(absent.into());
                 status = status.worst(Status::No);
             }

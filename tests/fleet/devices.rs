@@ -2,8 +2,8 @@
 
 use super::stage::{H200, Node, cluster, node};
 
-const LOST_ONE: &str = "3 x NVIDIA H200, not 4";
-const LOST_ALL: &str = "0 x NVIDIA H200, not 4";
+const LOST_ONE: &str = "3 x NVIDIA H200, not 4 [fewer-devices]";
+const LOST_ALL: &str = "0 x NVIDIA H200, not 4 [no-gpu]";
 
 #[test]
 fn identities_order_and_a_few_pages_make_no_difference() {
@@ -24,111 +24,63 @@ fn a_lost_card_is_odd_in_a_fleet_of_any_size() {
 }
 
 #[test]
-fn a_rack_that_lost_a_card_is_odd_even_if_it_is_most_of_the_fleet() {
+fn a_rack_that_lost_a_card_is_undecided_even_if_it_is_most_of_the_fleet() {
     cluster(&[("a", 1..=10, &node(4)), ("b", 1..=15, &node(3))])
-        .expect(&["a[1-10]"], &[&format!("b[1-15] {LOST_ONE}")]);
+        .expect(&["a[1-10]"], &[&format!("b[1-15] {LOST_ONE}?")]);
     cluster(&[("n", 1..=2, &node(3)), ("n", 3..=3, &node(4))])
-        .expect(&["n3"], &[&format!("n[1-2] {LOST_ONE}")]);
+        .expect(&["n3"], &[&format!("n[1-2] {LOST_ONE}?")]);
 }
 
 #[test]
 fn hosts_that_lost_every_gpu_share_a_line_with_or_without_the_platform() {
     let mut empty_platform = node(4);
     empty_platform.0[1].1.clear();
-    cluster(&[("n", 1..=10, &node(4)), ("n", 11..=15, &node(0)), ("n", 16..=20, &empty_platform)])
-        .expect(&["n[1-10]"], &[&format!("n[11-20] {LOST_ALL}")]);
+    cluster(&[("n", 1..=5, &node(4)), ("n", 6..=6, &node(0)), ("n", 7..=7, &empty_platform)])
+        .expect(&["n[1-5]"], &[&format!("n[6-7] {LOST_ALL}")]);
 }
 
 #[test]
-fn another_make_is_a_kind_however_few_have_it() {
-    let other_cpu = node(4).cpu("CL_DEVICE_NAME", "cpu-znver4-AMD EPYC 9654");
-    let (l4, a100) = (node(1).named("NVIDIA L4"), node(3).named("NVIDIA A100"));
-    cluster(&[
-        ("n", 1..=9, &node(4)),
-        ("n", 10..=11, &l4),
-        ("n", 12..=12, &a100),
-        ("n", 13..=13, &other_cpu),
-    ])
-    .expect(&["n[1-9]", "n[10-11]", "n12", "n13"], &[]);
-}
-
-#[test]
-fn a_host_is_held_to_its_own_make() {
+fn a_host_is_held_to_its_own_series() {
     let l4 = |count| node(count).named("NVIDIA L4");
     cluster(&[
-        ("gpu", 1..=9, &node(4)),
+        ("gpu", 1..=4, &node(4)),
         ("viz", 1..=3, &l4(2)),
         ("viz", 4..=4, &l4(1)),
         ("viz", 5..=5, &node(0)),
     ])
-    .expect(&["gpu[1-9]", "viz[1-3]"], &["viz4 1 x NVIDIA L4, not 2", "viz5 0 x NVIDIA L4, not 2"]);
+    .expect(
+        &["gpu[1-4]", "viz[1-3]"],
+        &["viz4 1 x NVIDIA L4, not 2 [fewer-devices]", "viz5 0 x NVIDIA L4, not 2 [no-gpu]"],
+    );
 }
 
 #[test]
-fn one_card_of_another_model_is_odd() {
-    cluster(&[
-        ("n", 1..=4, &node(4)),
-        ("n", 5..=5, &node(4).gpu(2, "CL_DEVICE_NAME", "NVIDIA H100")),
-    ])
-    .expect(&["n[1-4]"], &["n5 1 x NVIDIA H100, not 0; 3 x NVIDIA H200, not 4"]);
+fn one_card_of_another_model_is_undecided() {
+    let mixed = node(4).gpu(2, "CL_DEVICE_NAME", "NVIDIA H100");
+    cluster(&[("n", 1..=4, &node(4)), ("n", 5..=5, &mixed)])
+        .expect(&["n[1-4]"], &["n5 1 x NVIDIA H100, not 0; 3 x NVIDIA H200, not 4 [other-model]?"]);
 }
 
 #[test]
 fn a_lost_cpu_platform_is_odd() {
     cluster(&[("n", 1..=2, &node(4)), ("n", 3..=3, &Node(node(4).0.split_off(1)))])
-        .expect(&["n[1-2]"], &["n3 0 x Intel Xeon Processor, not 1"]);
-}
-
-#[test]
-fn names_tell_a_login_node_from_one_that_lost_every_gpu() {
-    for (name, last, kind) in [("login", 1, "login1"), ("cn", 2, "cn[1-2]"), ("cn", 30, "cn[1-30]")]
-    {
-        let kinds = if last > 9 { [kind, "x[1-9]"] } else { ["x[1-9]", kind] };
-        cluster(&[("x", 1..=9, &node(4)), ("x", 10..=10, &node(0)), (name, 1..=last, &node(0))])
-            .expect(&kinds, &[&format!("x10 {LOST_ALL}")]);
-    }
-}
-
-#[test]
-fn names_tell_nothing_where_each_rack_has_its_own() {
-    cluster(&[("a", 1..=4, &node(4)), ("b", 1..=4, &node(4)), ("c", 1..=4, &node(0))])
-        .expect(&["a[1-4],b[1-4]"], &[&format!("c[1-4] {LOST_ALL}")]);
+        .expect(&["n[1-2]"], &["n3 0 x Intel Xeon Processor, not 1 [fewer-devices]"]);
 }
 
 #[test]
 fn hosts_named_for_gpus_must_have_one() {
     cluster(&[("gpu", 1..=2, &node(4)), ("gpu", 3..=12, &node(0))])
         .expect(&["gpu[1-2]"], &[&format!("gpu[3-12] {LOST_ALL}")]);
-    cluster(&[("n", 1..=2, &node(4)), ("n", 3..=12, &node(0))]).expect(&["n[3-12]", "n[1-2]"], &[]);
+    cluster(&[("n", 1..=2, &node(4)), ("n", 3..=12, &node(0))])
+        .expect(&["n[1-2]"], &[&format!("n[3-12] {LOST_ALL}?")]);
 }
 
 #[test]
-fn twice_the_cards_is_a_kind_and_half_of_them_may_be_a_loss() {
-    cluster(&[
-        ("gpu", 1..=9, &node(4)),
-        ("big", 1..=3, &node(8)),
-        ("big", 4..=4, &node(4)),
-        ("big", 5..=5, &node(7)),
-        ("small", 1..=2, &node(2)),
-        ("gpu", 10..=10, &node(2)),
-    ])
-    .expect(
-        &["gpu[1-9]", "big[1-3]", "small[1-2]"],
-        &[
-            "big4 4 x NVIDIA H200, not 8",
-            "big5 7 x NVIDIA H200, not 8",
-            "gpu10 2 x NVIDIA H200, not 4",
-        ],
-    );
-    cluster(&[("n", 1..=6, &node(8)), ("n", 7..=11, &node(4))]).expect(&["n[1-6]", "n[7-11]"], &[]);
-}
-
-#[test]
-fn a_host_with_no_device_is_odd_unless_it_is_named_for_that() {
-    let none = Node(Vec::new());
-    cluster(&[("n", 1..=3, &none)]).expect(&[], &["n[1-3] no device"]);
-    cluster(&[("n", 1..=1, &node(4)), ("n", 2..=9, &none), ("login", 1..=2, &none)]).expect(
-        &["login[1-2]", "n1"],
-        &[&format!("n[2-9] {LOST_ALL}; 0 x Intel Xeon Processor, not 1")],
-    );
+fn a_model_is_named_for_its_board_unless_that_is_a_placeholder() {
+    let board = |name: &str| node(1).named("gfx90a:xnack-").gpus("CL_DEVICE_BOARD_NAME_AMD", name);
+    cluster(&[("n", 1..=2, &board("AMD Instinct MI210")), ("n", 3..=3, &board("Device 740c"))])
+        .fleet(&["--ignore", "board-name-amd"])
+        .expect_status(0)
+        .prints("3  n[1-3]  1 x AMD Instinct MI210 (");
+    cluster(&[("n", 1..=2, &board("Device 740c"))]).expect(&["n[1-2]"], &[]).prints("1 x gfx90a (");
 }

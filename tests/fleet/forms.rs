@@ -26,7 +26,7 @@ fn what_a_report_does_not_show_makes_no_host_odd() {
     let mut zipped = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     zipped.write_all(&std::fs::read(fleet.path("n1")).unwrap()).unwrap();
     fleet.write("n13.txt.gz", zipped.finish().unwrap());
-    fleet.expect(&["n[0-13]"], &[]).prints(H200);
+    fleet.fleet(&["--ignore", "uuid"]).expect_status(0).prints(&format!("n[0-13]  {H200}"));
 }
 
 #[test]
@@ -35,7 +35,7 @@ fn the_originals_three_forms_of_one_host_are_alike() {
     for (host, form) in ["json", "human.txt", "raw.txt"].iter().enumerate() {
         fleet.write(&format!("n{host}"), data_text(&format!("reports/h200-and-pocl.{form}")));
     }
-    fleet.expect(&["n[0-2]"], &[]);
+    fleet.fleet(&["--ignore", "uuid"]).expect_status(0).prints("  3  n[0-2]  ");
 }
 
 #[test]
@@ -76,11 +76,13 @@ fn a_fleet_that_shows_one_property_is_judged_by_that() {
 fn reports_that_show_little_neither_vote_nor_hide_a_fault() {
     let fleet = cluster(&[("n", 1..=20, &node(4)), ("n", 21..=21, &node(4).gpus(ECC, false))]);
     (3..=20).for_each(|host| fleet.convert(&format!("n{host}"), &["-l", "--json"]));
-    fleet.expect(&["n[1-20]"], &[&format!("n21 NVIDIA H200: {ECC} is false, not true")]);
+    fleet.expect(&["n[1-20]"], &[&format!("n21 NVIDIA H200: {ECC} is false, not true [property]")]);
 
     let fleet = cluster(&[("n", 1..=15, &node(4)), ("n", 16..=20, &node(4).old_driver())]);
     (7..=15).for_each(|host| fleet.convert(&format!("n{host}"), &["-l", "--json"]));
-    fleet.expect(&["n[1-15]", "n[16-20]"], &[]);
+    let run = fleet.fleet(&["--odd-hosts"]).expect_status(1);
+    assert_eq!(run.stdout, "");
+    fleet.fleet(&[]).prints("15  n[1-15]  ").prints("5 are undecided:\n  5  n[16-20]  ");
 }
 
 #[test]
@@ -103,11 +105,11 @@ fn a_report_that_is_not_whole_is_odd() {
         .expect(
             &["n[1-2]"],
             &[
-                "n[3-4] the report is empty",
-                "n[5-6] the report is truncated or damaged",
-                "n7 the report is cut short",
-                "n9 the report is incomplete: libx.so crashed",
-                "n8 its file is no clinfo report",
+                "n[3-4] the report is empty [report]",
+                "n[5-6] the report is truncated or damaged [report]",
+                "n7 the report is cut short [report]",
+                "n8 its file is no clinfo report [report]",
+                "n9 the report is incomplete: libx.so crashed [report]",
             ],
         )
         .complains("n5.json: truncated");

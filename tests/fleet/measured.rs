@@ -35,10 +35,10 @@ fn a_card_that_is_well_behind_or_on_a_narrow_link_is_odd() {
     .expect(
         &["n[1-6]"],
         &[
-            "n[7-8] 1 of 4 x NVIDIA H200: MEASURED_MEMORY_BANDWIDTH is 2TB/s to 3TB/s, not 4TB/s",
-            "n9 NVIDIA H200: MEASURED_LAUNCH_LATENCY is 30.0us, not 5.0us",
-            "n10 1:1 MEASURED_PCIE_LINK_WIDTH is 8, not 16",
-            "n11 1:2 MEASURED_MEMORY_BANDWIDTH is missing, not 4TB/s",
+            "n[7-8] 1 of 4 x NVIDIA H200: MEASURED_MEMORY_BANDWIDTH is 2TB/s to 3TB/s, not 4TB/s [slow]",
+            "n9 NVIDIA H200: MEASURED_LAUNCH_LATENCY is 30.0us, not 5.0us [slow]",
+            "n10 1:1 MEASURED_PCIE_LINK_WIDTH is 8, not 16 [slow]",
+            "n11 1:2 MEASURED_MEMORY_BANDWIDTH is missing, not 4TB/s [slow]",
         ],
     );
 }
@@ -53,14 +53,15 @@ fn each_model_has_its_own_median() {
 fn a_slot_that_is_narrow_in_every_host_is_no_fault() {
     let usual = good().gpu(3, WIDTH, 8);
     cluster(&[("n", 1..=3, &usual), ("n", 4..=4, &usual.clone().gpu(0, WIDTH, 8))])
-        .expect(&["n[1-3]"], &["n4 1:3 MEASURED_PCIE_LINK_WIDTH is 8, not 16"]);
+        .expect(&["n[1-3]"], &["n4 1:3 MEASURED_PCIE_LINK_WIDTH is 8, not 16 [slow]"]);
 }
 
 #[test]
 fn two_cards_are_enough_and_a_known_good_host_sets_the_standard() {
     let [fast, slow] = [4000, 2000].map(|speed| node(1).gpus(BANDWIDTH, speed * GB));
     let mut fleet = cluster(&[("n", 1..=1, &slow), ("n", 2..=2, &fast)]);
-    fleet.expect(&["n2"], &["n1 NVIDIA H200: MEASURED_MEMORY_BANDWIDTH is 2TB/s, not 4TB/s"]);
+    fleet
+        .expect(&["n2"], &["n1 NVIDIA H200: MEASURED_MEMORY_BANDWIDTH is 2TB/s, not 4TB/s [slow]"]);
     fleet.add("n3", &slow);
     assert_eq!(
         fleet.fleet(&["--odd-hosts", "--expect", &fleet.path("n2.json")]).stdout,

@@ -3,7 +3,10 @@
 mod command;
 mod devices;
 mod forms;
+mod itself;
 mod measured;
 mod output;
+mod plan;
 mod properties;
+mod sites;
 mod stage;

@@ -27,15 +27,19 @@ fn json_has_the_kinds_and_each_odd_host_with_its_differences() {
     assert_eq!(
         found["odd"],
         json!([
-            { "host": "n4", "differences": [{
+            { "host": "n4", "rule": "fewer-devices", "differences": [{
+                "rule": "fewer-devices",
                 "type": "count", "message": "3 x NVIDIA H200, not 4", "device": "NVIDIA H200",
                 "platform": "NVIDIA CUDA", "ids": ["1:0", "1:1", "1:2"], "actual": 3, "expected": 4,
             }] },
-            { "host": "n5", "differences": [{
+            { "host": "n5", "rule": "property", "differences": [{
+                "rule": "property",
                 "type": "property", "message": format!("{ECC} is false, not true"), "device": "NVIDIA H200",
                 "platform": "NVIDIA CUDA", "ids": ["1:1"], "property": ECC, "actual": false, "expected": true,
             }] },
-            { "host": "n6", "differences": [{ "type": "report", "message": "the report is empty" }] },
+            { "host": "n6", "rule": "report", "differences": [{
+                "rule": "report", "type": "report", "message": "the report is empty",
+            }] },
         ])
     );
 }
@@ -59,7 +63,7 @@ fn metrics_have_every_host_and_pass_promtool() {
 #[test]
 fn the_host_list_has_only_what_can_be_a_host() {
     let fleet = small();
-    ["x,n1", "-a", "$(id)"].iter().for_each(|name| fleet.write(name, ""));
+    ["x,n1", "-a", "$(id)"].iter().for_each(|name| fleet.write(&format!("{name}.json"), ""));
     let run = fleet.fleet(&["--odd-hosts"]).expect_status(1);
     assert_eq!(run.complains("'x,n1' is odd too").stdout, "n[4-6]\n");
     assert_eq!(cluster(&[("n", 1..=2, &node(1))]).fleet(&["--odd-hosts"]).ok(), "");
@@ -91,19 +95,19 @@ fn a_terminal_gets_one_screen_and_a_pipe_gets_everything() {
     };
     let rows = |columns, options: &[&str]| {
         let shown = run_on_terminal_of(columns, &command(options)).stdout;
-        let text = &shown[shown.find("240 of 300").unwrap()..];
+        let text = &shown[shown.find("180 of 300").unwrap()..];
         let widest = text.lines().map(|row| row.trim_end().chars().count()).max();
         assert!(widest <= Some(columns), "{text}");
         (text.lines().count(), text.contains("see --all"))
     };
     for columns in [40, 80, 132] {
         assert!(matches!(rows(columns, &["--color", "never"]), (40..50, true)));
-        assert!(matches!(rows(columns, &["--color", "never", "--all"]), (124.., false)));
+        assert!(matches!(rows(columns, &["--color", "never", "--all"]), (125.., false)));
     }
     assert!(run_on_terminal_of(80, &command(&[])).stdout.contains("\x1b[31m"));
     assert!(!run_on_terminal_of(80, command(&[]).env("NO_COLOR", "1")).stdout.contains("\x1b[31m"));
     let piped = run(&mut command(&[])).stdout;
     assert!(
-        piped.lines().count() == 123 && !piped.contains(['\x1b', '…']) && !piped.contains("...")
+        piped.lines().count() == 124 && !piped.contains(['\x1b', '…']) && !piped.contains("...")
     );
 }

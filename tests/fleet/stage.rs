@@ -121,19 +121,27 @@ impl Cluster {
         clinfo(&[&["fleet", &self.path("")], options].concat())
     }
 
-    /// The hosts of each kind, and each line on odd hosts, without its count and padding.
+    /// The hosts of each kind, and each line on hosts that are odd, and then undecided, without its
+    /// count and padding. The question of an undecided host is cut down to its mark.
     #[track_caller]
-    pub fn expect(&self, kinds: &[&str], odd: &[&str]) -> Run {
-        let run = self.fleet(&[]).expect_status((!odd.is_empty()).into());
-        let (above, below) = run.stdout.split_once(" odd:\n").unwrap_or((&run.stdout, ""));
-        let words = |text: &str, most: usize| -> Vec<String> {
-            let lines = text.lines().filter(|line| line.starts_with(' '));
-            lines
-                .map(|line| Vec::from_iter(line.split_whitespace().skip(1).take(most)).join(" "))
-                .collect()
-        };
-        assert_eq!(words(above, 1), kinds, "\n{}", run.stdout);
-        assert_eq!(words(below, usize::MAX), odd, "\n{}", run.stdout);
+    pub fn expect(&self, kinds: &[&str], flagged: &[&str]) -> Run {
+        let run = self.fleet(&[]).expect_status((!flagged.is_empty()).into());
+        let (mut found_kinds, mut found_flagged) = (Vec::new(), Vec::new());
+        let mut heading = "";
+        for line in run.stdout.lines() {
+            let words = Vec::from_iter(line.split_whitespace().skip(1)).join(" ");
+            if !line.starts_with(' ') {
+                heading = line;
+            } else if heading.ends_with("odd:") {
+                found_flagged.push(words);
+            } else if heading.ends_with("undecided:") {
+                found_flagged.push(format!("{}]?", words.rsplit_once("] ").unwrap().0));
+            } else if !heading.contains("--plan") {
+                found_kinds.push(words.split(' ').next().unwrap().to_string());
+            }
+        }
+        assert_eq!(found_kinds, kinds, "\n{}", run.stdout);
+        assert_eq!(found_flagged, flagged, "\n{}", run.stdout);
         run
     }
 }

@@ -1,10 +1,8 @@
 //! `--plan`: whether one host has what its own lines of a fleet's plan say.
 
 use crate::analysis::host_plan::{HostPlan, PlanBreach};
-use crate::analysis::hostlist::short_name;
 use crate::model::report::{ProblemKind, Report};
 use serde::Serialize;
-use std::collections::HashSet;
 
 /// The JSON's `plan`.
 #[derive(Serialize)]
@@ -27,19 +25,6 @@ pub fn name_in_plan<'a>(plan: &HostPlan, name: &'a str, report: &'a Report) -> &
         Some(own_name) if plan.lines_of(name).is_empty() => own_name,
         _ => name,
     }
-}
-
-/// The hosts that the plan lists and that are not among `names`. Either may leave out the domain.
-pub fn absent_hosts<'a>(plan: &'a HostPlan, names: &[String]) -> Vec<&'a String> {
-    let names: HashSet<_> = names.iter().map(|name| name.to_lowercase()).collect();
-    let short_names: HashSet<_> = names.iter().map(|name| short_name(name)).collect();
-    let is_absent = |listed: &&String| {
-        let listed = listed.to_lowercase();
-        !names.contains(&listed)
-            && !names.contains(short_name(&listed))
-            && !short_names.contains(&*listed)
-    };
-    plan.listed_hosts().iter().filter(is_absent).collect()
 }
 
 impl PlanVerdict {

@@ -1,10 +1,12 @@
-//! One way in which a host is odd. The fields of [`Difference`] are its JSON.
+//! One way in which a host is not fine. The fields of [`Difference`] are its JSON.
 
-use super::lineup::{FleetMember, Lineup, LineupComparison, State};
+use super::jitter;
+use super::lineup::{Lineup, LineupComparison, State};
 use super::mismatch::{Mismatch, Values};
-use super::{jitter, model};
+use super::survey::FleetHost;
+use crate::analysis::host_plan::PlanBreach;
 use crate::format::inline;
-use crate::model::catalog::Property;
+use crate::model::catalog::{Property, key};
 use crate::model::text::count;
 use crate::model::value::Value;
 use serde::Serialize;
@@ -15,6 +17,7 @@ use std::rc::Rc;
 #[strum(serialize_all = "lowercase")]
 pub enum DifferenceType {
     Report,
+    Card,
     Count,
     Property,
     Measurement,
@@ -24,6 +27,8 @@ pub enum DifferenceType {
 pub struct Difference {
     #[serde(rename = "type")]
     pub topic: DifferenceType,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<&'static str>,
     /// It does not say which device, unless it is a count.
     pub message: String,
     #[serde(flatten)]
@@ -71,7 +76,7 @@ impl SlowFigure {
 }
 
 /// Devices of one model.
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 pub struct AffectedDevices {
     pub device: String,
     platform: Option<String>,
@@ -83,38 +88,23 @@ pub struct AffectedDevices {
 }
 
 impl AffectedDevices {
-    fn new(
-        member: &FleetMember,
-        state: &State,
-        positions: impl Iterator<Item = usize>,
-    ) -> AffectedDevices {
-        let mut ids: Vec<_> = positions.map(|position| member.cards[position].id).collect();
+    fn new(host: &FleetHost, state: &State, positions: &[usize]) -> AffectedDevices {
+        let mut ids: Vec<_> = positions.iter().map(|&at| host.snapshot.devices[at].id).collect();
         ids.sort();
         AffectedDevices {
-            device: model::label(state.profile.device()),
+            device: state.label.clone(),
             platform: state.model.platform.clone(),
             ids: ids.iter().map(ToString::to_string).collect(),
-            total: of_model(&member.lineup, state).count(),
+            total: host.lineup.positions_like(state).count(),
         }
     }
-}
-
-/// The positions of the devices that are of the same model as `state`.
-fn of_model<'a>(lineup: &'a Lineup, state: &'a State) -> impl Iterator<Item = usize> + 'a {
-    (0..lineup.states.len()).filter(|&position| lineup.states[position].model.may_be(&state.model))
-}
-
-fn single(actual: impl Serialize, expected: impl Serialize) -> Option<Values> {
-    Some(Values::Single {
-        actual: serde_json::json!(actual),
-        expected: serde_json::json!(expected),
-    })
 }
 
 impl Difference {
     pub fn new(topic: DifferenceType, message: String) -> Difference {
         Difference {
             topic,
+            rule: None,
             message,
             subject: None,
             property: None,
@@ -124,106 +114,142 @@ impl Difference {
         }
     }
 
-    /// `comparison` is that of the member with `peer`.
-    pub fn all(
-        member: &FleetMember,
-        peer: &Lineup,
-        comparison: &LineupComparison,
-    ) -> Vec<Difference> {
-        let mut all = Difference::of_counts(member, peer, comparison);
-        // Cards of one model that differ in the same way share a difference.
-        let mut shared: Vec<(&Rc<Mismatch>, Vec<usize>)> = Vec::new();
-        let model = |position: usize| &member.lineup.states[position].model;
-        for (position, mismatches) in &comparison.changed {
-            for mismatch in mismatches.iter() {
-                let same = shared.iter_mut().find(|(other, positions)| {
-                    other.sentence == mismatch.sentence && model(positions[0]) == model(*position)
-                });
-                match same {
-                    Some((_, positions)) => positions.push(*position),
-                    None => shared.push((mismatch, vec![*position])),
-                }
-            }
+    pub fn of_report(message: String) -> Difference {
+        Difference::new(DifferenceType::Report, message)
+    }
+
+    pub fn of_count(message: String, actual: usize, expected: usize) -> Difference {
+        let values = Some(Values::single(actual, expected));
+        Difference { values, ..Difference::new(DifferenceType::Count, message) }
+    }
+
+    pub fn of_breach(breach: &PlanBreach) -> Difference {
+        Difference::of_count(breach.message.clone(), breach.actual, breach.expected)
+    }
+
+    /// Each way is empty for cards that are whole.
+    pub fn of_partitioning(actual: &str, expected: &str) -> Difference {
+        let [actual, expected] =
+            [actual, expected].map(|way| if way.is_empty() { "none" } else { way });
+        let message = format!("partition is {actual}, not {expected}");
+        Difference {
+            property: Some("partition"),
+            values: Some(Values::single(actual, expected)),
+            ..Difference::new(DifferenceType::Property, message)
         }
-        all.extend(
-            shared
-                .into_iter()
-                .map(|(mismatch, positions)| Difference::of_property(member, mismatch, positions)),
-        );
+    }
+
+    /// One for each model that has a device which says that it is not available.
+    pub fn of_unavailable(host: &FleetHost) -> Vec<Difference> {
+        let states = &host.lineup.states;
+        let mut positions = Vec::from_iter(0..states.len());
+        positions.retain(|&at| states[at].properties().available.value() == Some(&false));
+        positions.sort_by_key(|&at| &states[at].model);
+        let name = key::CL_DEVICE_AVAILABLE.name;
+        let of_model = |same: &[usize]| Difference {
+            subject: Some(AffectedDevices::new(host, &states[same[0]], same)),
+            property: Some(name),
+            values: Some(Values::single(false, true)),
+            ..Difference::new(DifferenceType::Property, format!("{name} is false, not true"))
+        };
+        positions.chunk_by(|&a, &b| states[a].model == states[b].model).map(of_model).collect()
+    }
+
+    /// `comparison` is that of the host with `peer`.
+    pub fn all(host: &FleetHost, peer: &Lineup, comparison: &LineupComparison) -> Vec<Difference> {
+        let mut all = Difference::of_counts(host, peer, comparison);
+        all.extend(Difference::of_properties(host, comparison, &|_, _| true));
         all
     }
 
-    fn of_counts(
-        member: &FleetMember,
+    pub fn of_counts(
+        host: &FleetHost,
         peer: &Lineup,
         comparison: &LineupComparison,
     ) -> Vec<Difference> {
-        let own = &member.lineup;
-        let lacking = comparison.lacking.iter().map(|&position| &peer.states[position]);
-        let surplus = comparison.surplus.iter().map(|&position| &own.states[position]);
-        let mut states: Vec<_> = lacking.chain(surplus).collect();
-        states.sort_by_key(|state| (state.is_cpu, &state.model));
-        states.dedup_by_key(|state| &state.model);
-        let is_unnamed = |state: &Rc<State>| state.model.name.is_none();
-        if !states.is_empty() && own.states.iter().chain(&peer.states).any(is_unnamed) {
+        let own = &host.lineup;
+        let all_states = || own.states.iter().chain(&peer.states);
+        let mut states: Vec<_> = comparison.lacking.iter().chain(&comparison.surplus).collect();
+        states.sort_by_key(|state| (state.is_cpu, &state.label, &state.model));
+        states.dedup_by(|one, other| one.may_be(other));
+        if !states.is_empty() && all_states().any(|state| state.model.name.is_none()) {
             let (actual, expected) = (own.states.len(), peer.states.len());
             let message = format!("{}, not {expected}", count(actual, "device"));
-            return vec![Difference {
-                values: single(actual, expected),
-                ..Difference::new(DifferenceType::Count, message)
-            }];
+            return vec![Difference::of_count(message, actual, expected)];
         }
-        let of_state = |state: &Rc<State>| {
-            let subject = AffectedDevices::new(member, state, of_model(own, state));
-            let (actual, expected) = (subject.total, of_model(peer, state).count());
-            let has_namesake = own.states.iter().chain(&peer.states).any(|other| {
-                model::label(other.profile.device()) == subject.device
-                    && !other.model.may_be(&state.model)
-            });
-            let platform = subject.platform.iter().filter(|_| has_namesake);
-            let device: String =
-                platform.fold(subject.device.clone(), |device, name| format!("{device} ({name})"));
+        let mut differences = Vec::new();
+        for state in states {
+            let positions = Vec::from_iter(own.positions_like(state));
+            let (actual, expected) = (positions.len(), peer.positions_like(state).count());
+            let is_namesake =
+                |other: &Rc<State>| other.label == state.label && !other.may_be(state);
+            let device = match &state.model.platform {
+                Some(name) if all_states().any(is_namesake) => format!("{} ({name})", state.label),
+                _ => state.label.clone(),
+            };
             let message = format!("{actual} x {device}, not {expected}");
-            Difference {
-                subject: Some(subject),
-                values: single(actual, expected),
-                ..Difference::new(DifferenceType::Count, message)
-            }
-        };
-        states.into_iter().map(of_state).collect()
+            let subject = Some(AffectedDevices::new(host, state, &positions));
+            differences.push(Difference { subject, ..Self::of_count(message, actual, expected) });
+        }
+        differences
     }
 
-    fn of_property(member: &FleetMember, mismatch: &Mismatch, positions: Vec<usize>) -> Difference {
-        let (first, mut values) = (positions[0], mismatch.values.clone());
-        // The mismatch has the median of all hosts that are odd in this way.
-        let own =
-            jitter::position(mismatch.property).and_then(|at| member.cards[first].numbers[at]);
-        if let (Some(own), Values::Single { actual, .. }) = (own, &mut values) {
-            *actual = own.into();
+    /// The mismatches that `is_told` picks. Cards of one model that differ alike share a difference.
+    pub fn of_properties(
+        host: &FleetHost,
+        comparison: &LineupComparison,
+        is_told: &dyn Fn(&State, &Mismatch) -> bool,
+    ) -> Vec<Difference> {
+        let mut shared: Vec<(&State, &Mismatch, Vec<usize>)> = Vec::new();
+        for changed in &comparison.changed {
+            for mismatch in changed.mismatches.iter().filter(|it| is_told(&changed.state, it)) {
+                let same = shared.iter_mut().find(|(state, other, _)| {
+                    other.sentence == mismatch.sentence && state.model == changed.state.model
+                });
+                match same {
+                    Some((_, _, positions)) => positions.push(changed.position),
+                    None => shared.push((&changed.state, mismatch, vec![changed.position])),
+                }
+            }
         }
-        Difference {
-            subject: Some(AffectedDevices::new(
-                member,
-                &member.lineup.states[first],
-                positions.into_iter(),
-            )),
-            property: Some(mismatch.property.name),
-            values: Some(values),
-            is_side_effect: mismatch.is_side_effect,
-            ..Difference::new(DifferenceType::Property, mismatch.sentence.clone())
+        let mut differences = Vec::new();
+        for (state, mismatch, positions) in shared {
+            let mut values = mismatch.values.clone();
+            // The mismatch has the median of all hosts that differ in this way.
+            let numbers = &host.snapshot.devices[positions[0]].numbers;
+            let own = mismatch.property.and_then(jitter::position).and_then(|at| numbers[at]);
+            if let (Some(own), Values::Single { actual, .. }) = (own, &mut values) {
+                *actual = own.into();
+            }
+            differences.push(Difference {
+                subject: Some(AffectedDevices::new(host, state, &positions)),
+                property: Some(mismatch.key),
+                values: Some(values),
+                is_side_effect: mismatch.cause.is_some(),
+                ..Difference::new(DifferenceType::Property, mismatch.sentence.clone())
+            });
         }
+        differences
     }
 
     /// Takes the position and the figure of each device of one model that is behind in one way.
-    pub fn of_figures(member: &FleetMember, behind: &[(usize, SlowFigure)]) -> Difference {
+    pub fn of_figures(host: &FleetHost, behind: &[(usize, SlowFigure)]) -> Difference {
         let (positions, figures): (Vec<_>, Vec<_>) = behind.iter().copied().unzip();
-        let (state, worst) = (&member.lineup.states[positions[0]], figures[0]);
+        let (state, worst) = (&host.lineup.states[positions[0]], figures[0]);
         Difference {
-            subject: Some(AffectedDevices::new(member, state, positions.into_iter())),
+            subject: Some(AffectedDevices::new(host, state, &positions)),
             property: Some(worst.property.name),
-            values: single(worst.actual, worst.median),
+            values: Some(Values::single(worst.actual, worst.median)),
             figures: figures.clone(),
             ..Difference::new(DifferenceType::Measurement, SlowFigure::sentence(&figures))
+        }
+    }
+
+    /// Whether both are about one property or count of the same devices, or else say the same.
+    pub fn is_about_same(&self, other: &Difference) -> bool {
+        match (&self.subject, &other.subject) {
+            (Some(own), Some(theirs)) => own == theirs && self.property == other.property,
+            _ => self.message == other.message,
         }
     }
 }

@@ -26,6 +26,8 @@ pub type Numbers = [Option<u64>; COUNT];
 /// Less than one memory module of 32, and less than ECC takes.
 const HOST_MEMORY: f64 = 1.025;
 const OWN_MEMORY: f64 = 1.01;
+/// A new driver may keep more of a card's memory for itself.
+const ACROSS_DRIVERS: f64 = 1.05;
 /// PoCL rounds its limits to powers of two, so one page of memory can double them.
 const ROUNDED: f64 = 2.0;
 
@@ -52,6 +54,11 @@ pub fn tolerance(property: &Property, at: DeviceRef) -> f64 {
 
 pub fn is_within(tolerance: f64, a: u64, b: u64) -> bool {
     a.max(b) as f64 <= a.min(b) as f64 * tolerance
+}
+
+/// Whether two cards have the same memory, if they may differ in their drivers or models.
+pub fn is_same_size(a: u64, b: u64) -> bool {
+    is_within(ACROSS_DRIVERS, a, b)
 }
 
 /// The values fall into runs that are each within the tolerance of their median.

@@ -21,7 +21,7 @@ impl HostLine {
     }
 }
 
-/// The kinds, or the odd hosts. The line with the most hosts is the first.
+/// Hosts with one verdict. The line with the most hosts is the first.
 pub struct HostSection {
     pub screen: Screen,
     pub lines: Vec<HostLine>,

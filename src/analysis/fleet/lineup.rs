@@ -3,10 +3,12 @@
 use super::jitter::{self, Medians};
 use super::mismatch::{self, Mismatch};
 use super::model::{self, Model};
-use super::snapshot::{Card, CardProfile, Snapshot};
+use super::snapshot::{CardProfile, KeptDevice, Snapshot};
+use crate::analysis::diff::Rules;
+use crate::model::catalog::DeviceProperties;
 use crate::model::report::matching::Pairing;
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -16,7 +18,11 @@ pub struct State {
     pub number: usize,
     pub profile: CardProfile,
     pub model: Model,
+    /// The model, for people.
+    pub label: String,
     pub is_cpu: bool,
+    /// How its card is divided, if it is.
+    partition: Option<String>,
 }
 
 /// The devices of a host, in no order. Hosts whose reports say the same share one.
@@ -26,15 +32,53 @@ pub struct Lineup {
     pub states: Vec<Rc<State>>,
     /// The host may have more devices.
     pub is_selection: bool,
+    /// The ways in which its cards are divided. It is empty if all are whole.
+    pub partitioning: String,
 }
 
-/// A host whose report is complete.
-pub struct FleetMember {
-    /// Its position among all hosts.
-    pub host: usize,
-    pub lineup: Rc<Lineup>,
-    /// In the order of the lineup's states.
-    pub cards: Vec<Card>,
+impl State {
+    /// `whole_units` has the most compute units that a GPU of each model has in the fleet.
+    fn new(number: usize, profile: CardProfile, whole_units: &HashMap<Model, u64>) -> State {
+        let at = profile.device();
+        let (mut model, is_cpu) = (Model::of(at), model::is_cpu(at) == Some(true));
+        let units = at.properties().max_compute_units.value().zip(whole_units.get(&model));
+        // NVIDIA names an instance for its size. AMD's partitions have the name of their card.
+        let part = match units {
+            Some((&units, &whole)) if units <= whole / 2 => Some(format!("{units} compute units")),
+            _ => None,
+        };
+        model.is_part = part.is_some();
+        let instance = at.device.name().split_once(" MIG ").map(|(_, size)| format!("MIG {size}"));
+        let partition = instance.or(profile.card.partition.clone()).or(part.clone());
+        let mut label = model::label(at);
+        if let Some(part) = part {
+            label += &format!(" ({part})");
+        }
+        State { number, model, label, is_cpu, partition, profile }
+    }
+
+    pub fn properties(&self) -> &DeviceProperties {
+        self.profile.device().properties()
+    }
+
+    pub fn compute_units(&self) -> Option<u64> {
+        self.properties().max_compute_units.value().copied()
+    }
+
+    pub fn driver(&self) -> Option<&str> {
+        self.properties().driver_version.value().map(str::trim)
+    }
+
+    /// Whether the two may be cards of one model. AMD's drivers give several boards one name, and a
+    /// new driver may rename a board, so only two names from one driver tell boards apart.
+    pub fn may_be(&self, other: &State) -> bool {
+        if !self.model.may_be(&other.model) {
+            return false;
+        }
+        let boards =
+            self.profile.device().device.board().zip(other.profile.device().device.board());
+        boards.is_none_or(|(own, theirs)| own == theirs || self.driver() != other.driver())
+    }
 }
 
 impl Lineup {
@@ -43,64 +87,109 @@ impl Lineup {
         !self.is_selection && self.states.iter().all(|state| state.model.is_known())
     }
 
-    pub fn counts(&self) -> BTreeMap<&Model, usize> {
-        let mut counts = BTreeMap::new();
-        self.states.iter().for_each(|state| *counts.entry(&state.model).or_default() += 1);
-        counts
+    /// Any device but a CPU counts.
+    pub fn gpus(&self) -> impl Iterator<Item = &Rc<State>> {
+        self.states.iter().filter(|state| !state.is_cpu)
+    }
+
+    pub fn has_gpu(&self) -> bool {
+        self.gpus().next().is_some()
+    }
+
+    /// The model of its CPU, if a platform shows that.
+    pub fn processor(&self) -> Option<&str> {
+        let cpus = self.states.iter().filter(|state| state.is_cpu);
+        cpus.filter_map(|state| state.model.name.as_deref()).min()
+    }
+
+    pub fn positions_like<'a>(&'a self, state: &'a State) -> impl Iterator<Item = usize> + 'a {
+        (0..self.states.len()).filter(|&position| self.states[position].may_be(state))
+    }
+
+    /// Whether they may have a model of GPU in common, or neither has a GPU.
+    pub fn is_related(&self, other: &Lineup) -> bool {
+        if !self.has_gpu() && !other.has_gpu() {
+            return true;
+        }
+        self.gpus().any(|own| other.gpus().any(|theirs| own.may_be(theirs)))
+    }
+
+    /// Whether a device of this model has a value for the key.
+    pub fn shows(&self, model: &State, key: &str) -> bool {
+        self.positions_like(model).any(|position| self.states[position].profile.shows(key))
     }
 }
 
-pub fn members(snapshots: Vec<(usize, Snapshot)>) -> Vec<FleetMember> {
-    let mut cards_of: HashMap<_, Vec<&Card>> = HashMap::new();
-    for card in snapshots.iter().flat_map(|(_, snapshot)| &snapshot.cards) {
-        cards_of.entry(Arc::as_ptr(&card.profile)).or_default().push(card);
+/// The lineup of each snapshot. It puts each snapshot's devices in the order of their states.
+pub fn of_all(snapshots: &mut [Snapshot]) -> Vec<Rc<Lineup>> {
+    let mut devices_of: HashMap<_, Vec<&KeptDevice>> = HashMap::new();
+    for device in snapshots.iter().flat_map(|snapshot| &snapshot.devices) {
+        devices_of.entry(Arc::as_ptr(&device.profile)).or_default().push(device);
     }
+    let whole_units = whole_units(devices_of.values().map(|devices| &*devices[0].profile));
     let medians: HashMap<_, _> =
-        cards_of.into_iter().map(|(profile, cards)| (profile, medians(&cards))).collect();
+        devices_of.into_iter().map(|(profile, devices)| (profile, medians(&devices))).collect();
 
-    let (mut states, mut lineups) = (HashMap::new(), HashMap::new());
-    let mut state_of = |card: &Card| -> Rc<State> {
-        let (profile, number) = (Arc::as_ptr(&card.profile), states.len());
+    let mut all_states = HashMap::new();
+    let mut state_of = |device: &KeptDevice| -> Rc<State> {
+        let (profile, number) = (Arc::as_ptr(&device.profile), all_states.len());
         let medians: &[Medians; jitter::COUNT] = &medians[&profile];
-        let smooth = std::array::from_fn(|i| card.numbers[i].map(|n| medians[i].nearest(n)));
-        let new = || {
-            let at = card.profile.device();
-            let (model, is_cpu) = (Model::of(at), model::is_cpu(at) == Some(true));
-            Rc::new(State { number, profile: card.profile.with(&smooth), model, is_cpu })
-        };
-        states.entry((profile, smooth)).or_insert_with(new).clone()
+        let smooth = std::array::from_fn(|i| device.numbers[i].map(|n| medians[i].nearest(n)));
+        let new = || Rc::new(State::new(number, device.profile.with(&smooth), &whole_units));
+        all_states.entry((profile, smooth)).or_insert_with(new).clone()
     };
-    let member = |(host, Snapshot { cards, is_selection, .. })| {
-        let mut cards: Vec<_> = cards.into_iter().map(|card| (state_of(&card), card)).collect();
-        cards.sort_by_key(|(state, _)| state.number);
-        let (states, cards): (Vec<_>, Vec<_>) = cards.into_iter().unzip();
-        let key: (Vec<_>, _) = (states.iter().map(|state| state.number).collect(), is_selection);
-        let number = lineups.len();
-        let lineup =
-            lineups.entry(key).or_insert_with(|| Rc::new(Lineup { number, states, is_selection }));
-        FleetMember { host, lineup: lineup.clone(), cards }
-    };
-    snapshots.into_iter().map(member).collect()
+    let mut all_lineups = HashMap::new();
+    let mut lineups = Vec::new();
+    for snapshot in snapshots {
+        snapshot.devices.sort_by_cached_key(|device| state_of(device).number);
+        let states: Vec<_> = snapshot.devices.iter().map(&mut state_of).collect();
+        let (number, is_selection) = (all_lineups.len(), snapshot.is_selection);
+        let key = (Vec::from_iter(states.iter().map(|state| state.number)), is_selection);
+        let lineup = all_lineups.entry(key).or_insert_with(|| {
+            let ways: BTreeSet<_> = states.iter().filter_map(|it| it.partition.clone()).collect();
+            let partitioning = Vec::from_iter(ways).join(", ");
+            Rc::new(Lineup { number, states, is_selection, partitioning })
+        });
+        lineups.push(Rc::clone(lineup));
+    }
+    lineups
 }
 
-/// The cards are those of one profile.
-fn medians(cards: &[&Card]) -> [Medians; jitter::COUNT] {
+fn whole_units<'a>(profiles: impl Iterator<Item = &'a CardProfile>) -> HashMap<Model, u64> {
+    let mut most = HashMap::new();
+    for at in profiles.map(CardProfile::device) {
+        let (model, units) = (Model::of(at), at.properties().max_compute_units.value());
+        if let (true, Some(&units)) = (at.device.may_be_card() && model.is_known(), units) {
+            let known = most.entry(model).or_insert(units);
+            *known = units.max(*known);
+        }
+    }
+    most
+}
+
+/// The devices are those of one profile.
+fn medians(devices: &[&KeptDevice]) -> [Medians; jitter::COUNT] {
     std::array::from_fn(|i| {
-        let tolerance = jitter::tolerance(jitter::PROPERTIES[i], cards[0].profile.device());
-        Medians::of(cards.iter().filter_map(|card| card.numbers[i]).collect(), tolerance)
+        let tolerance = jitter::tolerance(jitter::PROPERTIES[i], devices[0].profile.device());
+        Medians::of(devices.iter().filter_map(|device| device.numbers[i]).collect(), tolerance)
     })
 }
 
-/// How one lineup differs from that of its peers. Devices are named by their positions.
+/// How one lineup differs from that of a peer.
 #[derive(Default)]
 pub struct LineupComparison {
-    /// Devices that only the peers have.
-    pub lacking: Vec<usize>,
-    pub surplus: Vec<usize>,
-    /// Each device that differs from its partner, and how.
-    pub changed: Vec<(usize, Rc<[Rc<Mismatch>]>)>,
-    /// How many devices have a partner that says the same.
-    pub alike: usize,
+    /// Devices that only the peer has.
+    pub lacking: Vec<Rc<State>>,
+    pub surplus: Vec<Rc<State>>,
+    pub changed: Vec<ChangedDevice>,
+}
+
+/// A device that differs from its partner.
+pub struct ChangedDevice {
+    /// In its own lineup.
+    pub position: usize,
+    pub state: Rc<State>,
+    pub mismatches: Rc<[Mismatch]>,
 }
 
 impl LineupComparison {
@@ -112,8 +201,16 @@ impl LineupComparison {
         self.has_same_devices() && self.changed.is_empty()
     }
 
-    pub fn mismatches(&self) -> impl Iterator<Item = &Rc<Mismatch>> {
-        self.changed.iter().flat_map(|(_, mismatches)| mismatches.iter())
+    pub fn mismatches(&self) -> impl Iterator<Item = (&State, &Mismatch)> {
+        self.changed.iter().flat_map(|it| it.mismatches.iter().map(move |one| (&*it.state, one)))
+    }
+
+    /// Only the CPUs, or only the GPUs, that one side lacks.
+    pub fn of_class(&self, is_cpu: bool) -> LineupComparison {
+        let only =
+            |all: &[Rc<State>]| all.iter().filter(|it| it.is_cpu == is_cpu).cloned().collect();
+        let (lacking, surplus) = (only(&self.lacking), only(&self.surplus));
+        LineupComparison { lacking, surplus, changed: Vec::new() }
     }
 
     /// The smaller, the more alike.
@@ -122,67 +219,51 @@ impl LineupComparison {
     }
 }
 
-type Mismatches = Rc<[Rc<Mismatch>]>;
-
 /// It remembers the mismatches of each two states.
-#[derive(Default)]
-pub struct Comparer(RefCell<HashMap<(usize, usize), Mismatches>>);
+pub struct Comparer<'a> {
+    compared: &'a Rules,
+    known: RefCell<HashMap<(usize, usize), Rc<[Mismatch]>>>,
+}
 
-impl Comparer {
-    fn mismatches(&self, own: &State, peer: &State) -> Mismatches {
-        let find =
-            || mismatch::between(&own.profile, &peer.profile).into_iter().map(Rc::new).collect();
-        self.0.borrow_mut().entry((own.number, peer.number)).or_insert_with(find).clone()
+impl Comparer<'_> {
+    pub fn new(compared: &Rules) -> Comparer<'_> {
+        Comparer { compared, known: RefCell::default() }
     }
 
-    pub fn agree(&self, own: &State, peer: &State) -> bool {
-        own.number == peer.number
-            || own.model.may_be(&peer.model)
-                && !mismatch::is_plain_to_see(&own.profile, &peer.profile)
-                && self.mismatches(own, peer).is_empty()
-    }
-
-    /// Whether they have the same devices, as far as both show. It is quicker than `compare`.
-    pub fn are_alike(&self, own: &Lineup, peer: &Lineup) -> bool {
-        let (rest, free) = self.pair_equals(own, peer);
-        (rest.is_empty() || peer.is_selection)
-            && (free.is_empty() || own.is_selection)
-            && self.compare(own, peer).is_empty()
-    }
-
-    /// The devices of each that are left when those that agree are paired.
-    fn pair_equals(&self, own: &Lineup, peer: &Lineup) -> (Vec<usize>, Vec<usize>) {
-        let mut pairing = Pairing::new(own.states.len(), peer.states.len());
-        // A device whose report shows little must not take the partner of one that shows more.
-        pairing.join_where(&|i, j| own.states[i].number == peer.states[j].number);
-        pairing.join_where(&|i, j| self.agree(&own.states[i], &peer.states[j]));
-        (pairing.unpaired_old(), pairing.unpaired_new())
+    fn mismatches(&self, own: &State, peer: &State) -> Rc<[Mismatch]> {
+        let find = || mismatch::between(&own.profile, &peer.profile, self.compared).into();
+        self.known.borrow_mut().entry((own.number, peer.number)).or_insert_with(find).clone()
     }
 
     /// UUIDs and addresses mean nothing between hosts, so devices are paired by what they say.
     pub fn compare(&self, own: &Lineup, peer: &Lineup) -> LineupComparison {
-        let (rest, mut free) = self.pair_equals(own, peer);
-        let mut comparison = LineupComparison {
-            alike: own.states.len() - rest.len(),
-            ..LineupComparison::default()
-        };
-        for i in rest {
-            let state = &own.states[i];
-            let candidates = free.iter().map(|&j| &peer.states[j]).enumerate();
+        let mut pairing = Pairing::new(own.states.len(), peer.states.len());
+        // A device whose report shows little must not take the partner of one that shows more.
+        pairing.join_where(&|i, j| own.states[i].number == peer.states[j].number);
+        pairing.join_where(&|i, j| {
+            let (own, peer) = (&own.states[i], &peer.states[j]);
+            own.may_be(peer) && self.mismatches(own, peer).is_empty()
+        });
+        let mut free = Vec::from_iter(pairing.unpaired_new().iter().map(|&j| &peer.states[j]));
+        let mut comparison = LineupComparison::default();
+        for position in pairing.unpaired_old() {
+            let state = Rc::clone(&own.states[position]);
+            let candidates = free.iter().enumerate().filter(|(_, other)| state.may_be(other));
             let nearest = candidates
-                .filter(|(_, other)| state.model.may_be(&other.model))
-                .map(|(at, other)| (at, self.mismatches(state, other)))
+                .map(|(at, other)| (at, self.mismatches(&state, other)))
                 .min_by_key(|(_, mismatches)| mismatches.len());
             match nearest {
                 Some((at, mismatches)) => {
                     free.remove(at);
-                    comparison.changed.push((i, mismatches));
+                    comparison.changed.push(ChangedDevice { position, state, mismatches });
                 }
                 None if peer.is_selection => {}
-                None => comparison.surplus.push(i),
+                None => comparison.surplus.push(state),
             }
         }
-        comparison.lacking = if own.is_selection { Vec::new() } else { free };
+        if !own.is_selection {
+            comparison.lacking = free.into_iter().cloned().collect();
+        }
         comparison
     }
 }

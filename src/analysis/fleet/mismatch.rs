@@ -1,25 +1,43 @@
 //! A property in which a device differs from its peer. `diff` finds them; this weighs and words them.
 
 use super::jitter;
-use super::snapshot::{CardProfile, number};
+use super::model;
+use super::snapshot::{CardProfile, CardSettings, LINK_WIDTH, VBIOS, number};
 use crate::analysis::diff::Rules;
 use crate::analysis::diff::properties::{self, PropertyChange, Side};
 use crate::analysis::diff::values::{Detail, ShownAnswer};
 use crate::format::inline;
 use crate::model::catalog::{self, Properties, Property, key};
-use crate::model::value::{Value, ValueKind};
+use crate::model::value::Value;
 use serde_json::Value as Json;
 use std::cmp::Ordering;
 
+/// The way in which a host falls short of a peer. `vote` says what each is worth.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shortfall {
+    /// Hardly ever a design: ECC is off, or one card of an even number is missing.
+    Fault,
+    /// Less of a GPU, which may be design or damage: fewer cards, less memory, a narrower link.
+    Loss,
+    /// What healthy fleets have a mix of: a smaller CPU, less of its memory, an older VBIOS.
+    Lag,
+    OlderDriver,
+    /// Neither side is the better.
+    Unlike,
+}
+
 pub struct Mismatch {
-    pub property: &'static Property,
+    /// A raw key, or that of a fact of the card.
+    pub key: &'static str,
+    /// `None` for a fact of the card.
+    pub property: Option<&'static Property>,
     /// Such as `CL_DRIVER_VERSION is 535.1, not 580.2`.
     pub sentence: String,
     pub values: Values,
-    /// Another mismatch of the device explains it.
-    pub is_side_effect: bool,
-    /// Whether the device has more than its peer, or a newer version.
-    pub merit: Ordering,
+    /// The key of another mismatch that explains it, and of which it is a side effect.
+    pub cause: Option<&'static str>,
+    /// `None` if the device has more than its peer, or a newer version.
+    pub shortfall: Option<Shortfall>,
 }
 
 #[derive(Clone, serde::Serialize)]
@@ -29,24 +47,20 @@ pub enum Values {
     Members { added: Vec<String>, removed: Vec<String> },
 }
 
+impl Values {
+    pub fn single(actual: impl Into<Json>, expected: impl Into<Json>) -> Values {
+        Values::Single { actual: actual.into(), expected: expected.into() }
+    }
+}
+
 fn owners(profile: &CardProfile) -> [&dyn Properties; 2] {
     let at = profile.device();
     [&at.device.properties, &at.platform.properties]
 }
 
-/// A quick test that finds most mismatches, and never one that `between` does not.
-pub fn is_plain_to_see(own: &CardProfile, peer: &CardProfile) -> bool {
-    let [own, peer] = [own, peer].map(|profile| &profile.device().device.properties);
-    let versions = own.driver_version.value().zip(peer.driver_version.value());
-    versions.is_some_and(|(own, peer)| own.trim() != peer.trim())
-        || own.iter().any(|(property, _)| {
-            let numbers = number(own, property).zip(number(peer, property));
-            numbers.is_some_and(|(own, peer)| own != peer) && jitter::position(property).is_none()
-        })
-}
-
-/// The causes come before their side effects.
-pub fn between(own: &CardProfile, peer: &CardProfile) -> Vec<Mismatch> {
+/// The causes come before their side effects. What is not `compared` is left out with its own.
+pub fn between(own: &CardProfile, peer: &CardProfile, compared: &Rules) -> Vec<Mismatch> {
+    let is_cpu = model::is_cpu(own.device()) == Some(true);
     let mut all = Vec::new();
     for (actual, expected) in owners(own).into_iter().zip(owners(peer)) {
         let (old, new) = (Side::of(peer.report(), expected), Side::of(own.report(), actual));
@@ -57,69 +71,136 @@ pub fn between(own: &CardProfile, peer: &CardProfile) -> Vec<Mismatch> {
             let numbers = number(actual, property).zip(number(expected, property));
             let is_jitter = jitter::position(property).is_some()
                 && numbers.is_some_and(|(a, b)| jitter::is_within(one.max(other), a, b));
-            if !is_jitter {
-                all.push(Mismatch::new(property, detail, [actual, expected]));
+            // The models are the same, so the rest of the name is the version of a compiler or a
+            // kernel. But ROCm's has the settings of the card.
+            let is_spelling = *property == *key::CL_DEVICE_NAME
+                && !own.device().device.is_named_for_architecture();
+            if !is_jitter && !is_spelling {
+                all.push(Mismatch::new(property, detail, [actual, expected], is_cpu));
             }
         }
     }
-    let differing: Vec<_> = all.iter().map(|mismatch| mismatch.property).collect();
+    let differing: Vec<_> = all.iter().filter_map(|mismatch| mismatch.property).collect();
+    // The driver is the first to blame, since it may have changed the other causes too.
+    let is_driver = |property: &Property| *property == *key::CL_DRIVER_VERSION;
     for mismatch in &mut all {
-        mismatch.is_side_effect = differing.iter().any(|cause| mismatch.follows(cause));
+        let causes = differing.iter().filter(|cause| mismatch.follows(cause, is_cpu));
+        mismatch.cause = causes.min_by_key(|cause| !is_driver(cause)).map(|cause| cause.name);
     }
-    all.sort_by_key(|one| (one.is_side_effect, !one.is_of_driver()));
+    all.extend(of_cards(&own.card, &peer.card));
+    let is_ignored = |key: &str| compared.ignored.contains(key);
+    all.retain(|one| !is_ignored(one.key) && !one.cause.is_some_and(is_ignored));
+    all.sort_by_key(|one| (one.cause.is_some(), !one.property.is_some_and(is_driver)));
+    all
+}
+
+fn of_cards(own: &CardSettings, peer: &CardSettings) -> Vec<Mismatch> {
+    let mut all = Vec::new();
+    let mut add = |key, sentence, values, shortfall| {
+        all.push(Mismatch { key, property: None, sentence, values, cause: None, shortfall });
+    };
+    if let (Some(own), Some(peer)) = (own.vbios.as_deref(), peer.vbios.as_deref()) {
+        // Versions of one card's VBIOS have one width. A newer one may be a replaced card's.
+        let shortfall = if own < peer { Shortfall::Lag } else { Shortfall::Unlike };
+        if own != peer {
+            let sentence = format!("{VBIOS} is {own}, not {peer}");
+            add(VBIOS, sentence, Values::single(own, peer), Some(shortfall));
+        }
+    }
+    if let (Some(own), Some(peer)) = (own.link_width, peer.link_width) {
+        let shortfall = if own < peer { Some(Shortfall::Loss) } else { None };
+        if own != peer {
+            let sentence = format!("{LINK_WIDTH} is {own}, not {peer}");
+            add(LINK_WIDTH, sentence, Values::single(own, peer), shortfall);
+        }
+    }
     all
 }
 
 impl Mismatch {
-    fn new(property: &'static Property, detail: Detail, sides: [&dyn Properties; 2]) -> Mismatch {
+    fn new(
+        property: &'static Property,
+        detail: Detail,
+        sides: [&dyn Properties; 2],
+        is_cpu: bool,
+    ) -> Mismatch {
         let [actual, expected] = sides.map(|side| side.shown(property));
-        let name = property.name;
+        let key = property.name;
         let (sentence, values, merit) = match detail {
             Detail::Value { old, new } => {
                 let (is, not) = (word(property, actual, &new), word(property, expected, &old));
                 let json = |shown| serde_json::to_value(shown).unwrap_or_default();
-                let values = Values::Single { actual: json(new), expected: json(old) };
-                (format!("{name} is {is}, not {not}"), values, merit(actual, expected))
+                let values = Values::single(json(new), json(old));
+                (format!("{key} is {is}, not {not}"), values, merit(property, actual, expected))
             }
             Detail::Members { added, removed } => {
                 let [added, removed] = [added, removed]
                     .map(|members| Vec::from_iter(members.iter().map(ToString::to_string)));
-                let parts = [("lacks", &removed), ("also has", &added)].into_iter();
-                let parts = parts.filter(|(_, members)| !members.is_empty());
-                let parts: Vec<_> =
-                    parts.map(|(verb, all)| format!("{verb} {}", all.join(", "))).collect();
-                let merit = added.len().cmp(&removed.len());
-                (
-                    format!("{name} {}", parts.join(" and ")),
-                    Values::Members { added, removed },
-                    merit,
-                )
+                let (gained, lost) = (added.join(", "), removed.join(", "));
+                let (sentence, merit) = match (added.is_empty(), removed.is_empty()) {
+                    (true, _) => (format!("{key} lacks {lost}"), Ordering::Less),
+                    (_, true) => (format!("{key} also has {gained}"), Ordering::Greater),
+                    _ => (format!("{key} lacks {lost} and also has {gained}"), Ordering::Equal),
+                };
+                (sentence, Values::Members { added, removed }, merit)
             }
         };
-        Mismatch { property, sentence, values, is_side_effect: false, merit }
-    }
-
-    pub fn is_of_driver(&self) -> bool {
-        *self.property == *key::CL_DRIVER_VERSION
+        let shortfall = shortfall(property, merit, is_cpu);
+        Mismatch { key, property: Some(property), sentence, values, cause: None, shortfall }
     }
 
     /// Whether it is to be expected where `cause` differs.
-    fn follows(&self, cause: &Property) -> bool {
-        let property = self.property;
-        let is_one_sided = matches!(&self.values, Values::Single { actual, expected } if actual.is_null() || expected.is_null());
+    fn follows(&self, cause: &Property, is_cpu: bool) -> bool {
+        let Some(property) = self.property else { return false };
+        let (is_one_sided, numbers) = match &self.values {
+            Values::Single { actual, expected } => {
+                (actual.is_null() || expected.is_null(), actual.as_u64().zip(expected.as_u64()))
+            }
+            Values::Members { .. } => (false, None),
+        };
+        let is_memory = *property == *key::CL_DEVICE_GLOBAL_MEM_SIZE;
         if property == cause {
             false
         } else if *cause == *key::CL_DRIVER_VERSION {
-            // ECC, memory, clocks and compute units are the card's own.
-            is_one_sided || !property.kind.is_number() && property.kind != ValueKind::Bool
+            // A driver may change anything but what the device is made of. The share of the host's
+            // memory that a CPU offers is its driver's choice too.
+            if is_memory {
+                return is_cpu || numbers.is_none_or(|(a, b)| jitter::is_same_size(a, b));
+            }
+            let is_hardware = *property == *key::CL_DEVICE_ERROR_CORRECTION_SUPPORT
+                || *property == *key::CL_DEVICE_MAX_COMPUTE_UNITS;
+            is_one_sided || !is_hardware
+        } else if *cause == *key::CL_DEVICE_ERROR_CORRECTION_SUPPORT {
+            // On many cards, ECC takes a part of the memory.
+            is_memory || jitter::follows_memory(property) || *property == *key::CL_DEVICE_NAME
         } else if *cause == *key::CL_DEVICE_EXTENSIONS {
             is_one_sided || property.name.contains("_EXTENSIONS")
         } else if *cause == *key::CL_DEVICE_GLOBAL_MEM_SIZE {
             jitter::follows_memory(property)
         } else {
-            *cause == *key::CL_DEVICE_MAX_COMPUTE_UNITS
-                && *property == *key::CL_DEVICE_PARTITION_MAX_SUB_DEVICES
+            // Caches and the limits on sub-groups and sub-devices grow with the compute units.
+            *cause == *key::CL_DEVICE_MAX_COMPUTE_UNITS && numbers.is_some() && !is_memory
         }
+    }
+}
+
+/// `merit` is `Less` if the device has less than its peer, and `Equal` if neither has more.
+fn shortfall(property: &Property, merit: Ordering, is_cpu: bool) -> Option<Shortfall> {
+    // A watchdog says that a screen is attached. Boards of one model are sold with several clocks.
+    if *property == *key::CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV || merit == Ordering::Equal {
+        Some(Shortfall::Unlike)
+    } else if merit == Ordering::Greater {
+        None
+    } else if *property == *key::CL_DEVICE_MAX_CLOCK_FREQUENCY {
+        Some(Shortfall::Unlike)
+    } else if *property == *key::CL_DRIVER_VERSION {
+        Some(Shortfall::OlderDriver)
+    } else if *property == *key::CL_DEVICE_ERROR_CORRECTION_SUPPORT {
+        Some(Shortfall::Fault)
+    } else if is_cpu {
+        Some(Shortfall::Lag)
+    } else {
+        Some(Shortfall::Loss)
     }
 }
 
@@ -134,12 +215,14 @@ fn word(property: &Property, value: Option<&Value>, shown: &Option<ShownAnswer>)
     }
 }
 
-fn merit(actual: Option<&Value>, expected: Option<&Value>) -> Ordering {
+fn merit(property: &Property, actual: Option<&Value>, expected: Option<&Value>) -> Ordering {
     match (actual, expected) {
         (Some(Value::Bool(a)), Some(Value::Bool(b))) => a.cmp(b),
         (Some(Value::Number(a)), Some(Value::Number(b))) => a.cmp(b),
         (Some(Value::Version(a)), Some(Value::Version(b))) => a.cmp(b),
-        (Some(Value::Text(a)), Some(Value::Text(b))) => numbers_in(a).cmp(numbers_in(b)),
+        (Some(Value::Text(a)), Some(Value::Text(b))) if *property == *key::CL_DRIVER_VERSION => {
+            numbers_in(a).cmp(numbers_in(b))
+        }
         _ => actual.is_some().cmp(&expected.is_some()),
     }
 }

@@ -1,120 +1,108 @@
-//! Sorts hosts into kinds, and finds the odd ones. `docs/fleet.md` has the rule.
+//! Gives each host of a fleet a verdict: fine, odd or undecided.
 //!
-//! Each report is cut down to a `snapshot`, and hosts that say the same share a `lineup`. They
-//! `vote` on which devices to have (`builds`), and then on what those should say (`variants`).
-//! The fields of [`Fleet`] are the JSON of `fleet`.
+//! Each report is cut down to a `snapshot`, and hosts that say the same share a `lineup`. The
+//! `rules` then run in their order on a `survey` of the hosts. A host that no rule finds fault with
+//! is fine, and joins a `kind`. The fields of [`Fleet`] are the JSON of `fleet`.
 
-mod builds;
+mod circle;
 mod difference;
 mod jitter;
 mod kind;
 mod layout;
 mod lineup;
-mod measured;
 pub mod metrics;
 mod mismatch;
 mod model;
 mod names;
+mod plan_lines;
+pub mod rules;
 mod snapshot;
-mod sorting;
+mod survey;
 pub mod text;
-mod variants;
 mod vote;
+pub mod written_plan;
 
-pub use names::Series;
-pub use snapshot::{Profiles, Snapshot, is_compared};
+pub use snapshot::{Profiles, Snapshot};
+pub use survey::Terms;
 
-use builds::Builds;
-use difference::{Difference, DifferenceType};
+use difference::Difference;
 use kind::HostKind;
-use lineup::{Comparer, FleetMember};
-use measured::Standards;
+use lineup::Comparer;
+use rules::{FleetRule, Objection, STAGES};
 use serde::Serialize;
-use sorting::{Peers, Sorting};
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use survey::{FleetHost, Survey};
+use vote::Grade;
 
 #[derive(Serialize)]
 pub struct Fleet {
-    /// How many there are, odd or not.
+    /// How many there are, whatever their verdicts.
     hosts: usize,
-    /// The largest first.
+    /// The hosts that are fine. The largest kind is the first.
     kinds: Vec<HostKind>,
-    /// In the order in which the hosts were given.
-    odd: Vec<OddHost>,
-    /// They were held to known good hosts.
+    /// These two are in the order in which the hosts were given.
+    odd: Vec<FlaggedHost>,
+    undecided: Vec<FlaggedHost>,
+    #[serde(skip)]
+    all: Vec<FleetHost>,
+    /// Every host was held to a plan or to a known good host.
     #[serde(skip)]
     is_expected: bool,
 }
 
-#[derive(Default, Serialize)]
-struct OddHost {
+/// A host that is odd or undecided.
+#[derive(Serialize)]
+struct FlaggedHost {
     host: String,
+    /// The first rule that gave it this verdict.
+    rule: &'static str,
+    /// Its line of the plan.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
     differences: Vec<Difference>,
     #[serde(rename = "tie", skip_serializing_if = "std::ops::Not::not")]
     is_tie: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    question: Option<&'static str>,
+    /// The lines of a plan that would make it fine.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plan: Option<String>,
+    #[serde(skip)]
+    position: usize,
+    #[serde(skip)]
+    grade: Grade,
 }
 
 impl Fleet {
-    /// Without `expected` hosts, each is held to its peers.
-    pub fn judge(hosts: Vec<(String, Snapshot)>, expected: Vec<Snapshot>) -> Fleet {
-        let (names, snapshots): (Vec<_>, Vec<_>) = hosts.into_iter().unzip();
-        let mut odd: BTreeMap<usize, OddHost> = BTreeMap::new();
-        let (mut complete, examples) = (Vec::new(), expected.len());
-        for (host, snapshot) in snapshots.into_iter().chain(expected).enumerate() {
-            if snapshot.faults.is_empty() {
-                complete.push((host, snapshot));
-            } else {
-                let faults = snapshot.faults.into_iter();
-                odd.entry(host)
-                    .or_default()
-                    .differences
-                    .extend(faults.map(|fault| Difference::new(DifferenceType::Report, fault)));
-            }
-        }
-        let all = lineup::members(complete);
-        let (members, expected) = all.split_at(all.len() - examples);
-        let series: Vec<_> = members.iter().map(|member| Series::of(&names[member.host])).collect();
-        let comparer = &Comparer::default();
-        let builds = Builds::of(members, &series, comparer);
-        let sorting = match expected {
-            [] => Sorting::by_vote(members, &series, &builds, comparer),
-            _ => Sorting::by_examples(members, expected, comparer),
-        };
-        for unlike in &sorting.odd {
-            let member = &members[unlike.host];
-            let host = odd.entry(member.host).or_default();
-            host.is_tie = unlike.is_tie;
-            host.differences = match &unlike.peers {
-                Some(peers) => peers.differences(member, comparer),
-                None => vec![Difference::new(DifferenceType::Count, "no device".into())],
+    /// `examples` are the reports of known good hosts, in the order of `terms.example_hosts`.
+    pub fn judge(hosts: Vec<(String, Snapshot)>, examples: Vec<Snapshot>, terms: &Terms) -> Fleet {
+        let (hosts, examples) = survey::prepare(hosts, examples, terms);
+        let comparer = Comparer::new(&terms.compared);
+        let mut flags: Vec<Option<FlaggedHost>> = hosts.iter().map(|_| None).collect();
+        for stage in STAGES {
+            // A host that is known to be odd is no evidence of what the others should be.
+            let is_odd = |host: &FleetHost| {
+                flags[host.position].as_ref().is_some_and(|flag| flag.grade == Grade::Odd)
             };
-        }
-
-        let with_builds = || members.iter().zip(builds.of_host.iter().copied().map(Some));
-        let known_good = Standards::of(expected.iter().map(|member| (member, None)));
-        let standards =
-            if known_good.is_empty() { Standards::of(with_builds()) } else { known_good };
-        for (member, build) in with_builds() {
-            for difference in standards.judge(member, build) {
-                odd.entry(member.host).or_default().differences.push(difference);
+            let standing = hosts.iter().filter(|host| !is_odd(host)).collect();
+            let survey =
+                Survey { hosts: &hosts, standing, examples: &examples, terms, comparer: &comparer };
+            for rule in stage {
+                for objection in (rule.find)(&survey) {
+                    record(&mut flags[objection.host.position], rule, objection);
+                }
             }
         }
 
-        let mut kinds = sorting.kinds;
-        for kind in &mut kinds {
-            kind.hosts.retain(|&host| !odd.contains_key(&members[host].host));
-            kind.hosts.sort_unstable();
-        }
-        kinds.retain(|kind| !kind.hosts.is_empty());
-        kinds.sort_by_key(|kind| (Reverse(kind.hosts.len()), kind.hosts[0]));
-        let named = |(host, odd): (usize, _)| OddHost { host: names[host].clone(), ..odd };
-        Fleet {
-            hosts: names.len(),
-            kinds: describe(&kinds, members, &names, comparer),
-            odd: odd.into_iter().map(named).collect(),
-            is_expected: examples > 0,
-        }
+        let fine: Vec<_> = hosts.iter().filter(|host| flags[host.position].is_none()).collect();
+        let kinds = kind::sort(&fine, &hosts, &comparer);
+        let (odd, undecided) =
+            flags.into_iter().flatten().partition(|flag| flag.grade == Grade::Odd);
+        let is_expected = terms.plan.is_some() || hosts.iter().all(FleetHost::has_standard);
+        Fleet { hosts: hosts.len(), kinds, odd, undecided, all: hosts, is_expected }
+    }
+
+    pub fn is_fine(&self) -> bool {
+        self.odd.is_empty() && self.undecided.is_empty()
     }
 
     pub fn odd_hosts(&self) -> impl Iterator<Item = &str> {
@@ -122,29 +110,44 @@ impl Fleet {
     }
 }
 
-fn describe(
-    kinds: &[Peers],
-    members: &[FleetMember],
-    names: &[String],
-    comparer: &Comparer,
-) -> Vec<HostKind> {
-    let mut first_of_build = BTreeMap::new();
-    let describe = |(position, kind): (usize, &Peers)| {
-        let first = kind.build.map(|build| *first_of_build.entry(build).or_insert(position));
-        let variant_of = first.filter(|&first| first != position);
-        // The report of the kind's first host may not show the difference.
-        let differences = variant_of.and_then(|first| {
-            let unlike = |&host: &usize| kinds[first].variant.differences(&members[host], comparer);
-            kind.hosts.iter().map(unlike).find(|differences| !differences.is_empty())
-        });
-        HostKind {
-            count: kind.hosts.len(),
-            hosts: kind.hosts.iter().map(|&host| names[members[host].host].clone()).collect(),
-            devices: kind::devices(&kind.variant),
-            partial: kind.variant.0.iter().all(|lineup| lineup.is_selection),
-            variant_of,
-            differences: differences.unwrap_or_default(),
+/// Adds what a rule found to a host's verdict. Once a host is odd, doubts no longer matter.
+fn record(flag: &mut Option<FlaggedHost>, rule: &FleetRule, objection: Objection) {
+    let Objection { host, grade, differences, is_tie } = objection;
+    if flag.as_ref().is_some_and(|flag| flag.grade < grade) {
+        *flag = None;
+    }
+    let flag = flag.get_or_insert_with(|| FlaggedHost::new(host, rule, grade));
+    if flag.grade > grade {
+        return;
+    }
+    flag.is_tie |= is_tie;
+    for difference in differences {
+        // A host is in several circles, and may fall short in the same way in each.
+        if !flag.differences.iter().any(|known| known.is_about_same(&difference)) {
+            flag.differences.push(Difference { rule: Some(rule.name), ..difference });
         }
-    };
-    kinds.iter().enumerate().map(describe).collect()
+    }
+}
+
+impl FlaggedHost {
+    fn new(host: &FleetHost, rule: &FleetRule, grade: Grade) -> FlaggedHost {
+        let (mut question, mut plan) = (None, None);
+        if grade == Grade::Undecided {
+            question = Some(rule.question);
+            if rule.is_settled_by_plan {
+                plan = plan_lines::settling(&[host]);
+            }
+        }
+        FlaggedHost {
+            host: host.name.clone(),
+            rule: rule.name,
+            line: host.plan_lines.first().copied(),
+            differences: Vec::new(),
+            is_tie: false,
+            question,
+            plan,
+            position: host.position,
+            grade,
+        }
+    }
 }

@@ -9,11 +9,18 @@ use crate::model::value::constants::CL_DEVICE_TYPE_CPU;
 pub struct Model {
     pub name: Option<String>,
     pub platform: Option<String>,
+    /// It tells two cards apart that a driver gives one name.
+    pci_id: Option<u64>,
+    /// It has only a part of the compute units of its model.
+    pub is_part: bool,
 }
 
 impl Model {
     pub fn of(at: DeviceRef) -> Model {
+        let properties = at.properties();
         Model {
+            pci_id: properties.pcie_id_amd.value().or(properties.id_intel.value()).copied(),
+            is_part: false,
             name: at.device.properties.name.value().map(|name| stable_name(name).into()),
             platform: at.platform.properties.name.value().map(|name| name.trim().into()),
         }
@@ -26,7 +33,10 @@ impl Model {
     /// Nothing that both reports show tells them apart.
     pub fn may_be(&self, other: &Model) -> bool {
         let agree = |a: &Option<String>, b: &Option<String>| a.is_none() || b.is_none() || a == b;
-        agree(&self.name, &other.name) && agree(&self.platform, &other.platform)
+        agree(&self.name, &other.name)
+            && agree(&self.platform, &other.platform)
+            && self.pci_id.zip(other.pci_id).is_none_or(|(own, theirs)| own == theirs)
+            && (self.is_part == other.is_part || self.name.is_none() || other.name.is_none())
     }
 }
 
@@ -42,10 +52,8 @@ pub fn is_cpu(at: DeviceRef) -> Option<bool> {
     stated.or_else(|| properties.name.value().is_some_and(is_named_so).then_some(true))
 }
 
-/// The name that people know it by. AMD's drivers give that of the architecture.
+/// The name that people know it by.
 pub fn label(at: DeviceRef) -> String {
-    let properties = &at.device.properties;
-    let board = properties.board_name_amd.value().filter(|board| !board.trim().is_empty());
-    let name = board.or(properties.name.value()).map_or("unnamed device", stable_name);
+    let name = at.device.model().map_or("unnamed device", stable_name);
     name.replace("(R)", "").replace("(TM)", "")
 }

@@ -3,11 +3,11 @@
 use super::difference::{AffectedDevices, Difference, DifferenceType, SlowFigure};
 use super::kind::HostKind;
 use super::layout::{HostLine, HostSection};
-use super::{Fleet, OddHost};
+use super::{FlaggedHost, Fleet, plan_lines};
 use crate::format::screen::{Screen, Tone};
 use crate::model::text::count;
+use indexmap::IndexMap;
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::io::{self, Write};
 
 #[derive(Clone, Copy)]
@@ -19,44 +19,112 @@ pub struct FleetView {
     pub all: bool,
 }
 
+const TIE: &str = "It was a tie. To say which host is right, use `--expect FILE`.";
+const SETTLING: &str = "If they are as they should be, say so with these lines of a `--plan FILE`:";
+
 pub fn write(out: &mut dyn Write, fleet: &Fleet, view: FleetView) -> io::Result<()> {
     let section = |lines, tone, noun| HostSection { screen: view.screen, lines, tone, noun };
-    let kinds = fleet.kinds.iter().map(|kind| kind_line(kind, fleet, view.all)).collect();
-    let kinds = section(kinds, Tone::Good, "kind");
-    let odd = section(odd_lines(&fleet.odd, view.all), Tone::Bad, "way");
-    let tie = fleet.odd.iter().any(|host| host.is_tie);
-    let tie = tie.then_some("It was a tie. To say which host is right, use `--expect FILE`.");
-    let (kind_rows, odd_rows) = match view.height {
-        // The headings and the prompt take a row each. The kinds are sure of a third of the rest.
-        Some(height) => {
-            let room = height.saturating_sub(3 + usize::from(tie.is_some())).max(6);
-            let odd_rows = odd.fitted(room - kinds.fitted(room / 3).len());
-            (kinds.fitted(room - odd_rows.len()), odd_rows)
-        }
-        None => (kinds.whole(), odd.whole()),
+    let kinds_where = |no_peers: bool| {
+        let kinds = fleet.kinds.iter().filter(|kind| kind.no_peers == no_peers);
+        Vec::from_iter(kinds.map(|kind| kind_line(kind, fleet, view.all)))
     };
+    let lines_of = |ways: &[Vec<&FlaggedHost>]| {
+        Vec::from_iter(ways.iter().map(|hosts| flagged_line(hosts, view.all)))
+    };
+    let (alone, odd, undecided) = (kinds_where(true), fleet.odd.len(), fleet.undecided.len());
+    let doubts = ways(&fleet.undecided, view.all);
+    let mut parts = vec![
+        (headline(fleet, alone.len()), section(kinds_where(false), Tone::Good, "kind")),
+        (heading(alone.len(), ["has", "have"], "no peers"), section(alone, Tone::Note, "kind")),
+        (
+            heading(odd, ["is", "are"], "odd"),
+            section(lines_of(&ways(&fleet.odd, view.all)), Tone::Bad, "way"),
+        ),
+        (
+            heading(undecided, ["is", "are"], "undecided"),
+            section(lines_of(&doubts), Tone::Warning, "way"),
+        ),
+    ];
+    parts.retain(|(heading, _)| !heading.is_empty());
+    let mut settling = settling_lines(&doubts, fleet);
+    let is_tie = fleet.odd.iter().any(|host| host.is_tie);
 
-    view.screen.wrap(out, "", 0, &view.screen.paint(Tone::Heading, &headline(fleet)))?;
-    kind_rows.iter().try_for_each(|row| writeln!(out, "{row}"))?;
-    if !fleet.odd.is_empty() {
-        let heading =
-            format!("{} {} odd:", fleet.odd.len(), if fleet.odd.len() == 1 { "is" } else { "are" });
-        writeln!(out, "{}", view.screen.paint(Tone::Heading, &heading))?;
+    let rows: Vec<Vec<String>> = match view.height {
+        Some(height) => {
+            // The headings, the notes and the prompt take a row each.
+            let notes = usize::from(is_tie) + usize::from(!settling.is_empty());
+            let room = height.saturating_sub(parts.len() + notes + 1).max(3 * parts.len());
+            if settling.len() > room / 4 {
+                settling.truncate((room / 4).saturating_sub(1));
+                settling.push("# and more: see --all".into());
+            }
+            share_room(&Vec::from_iter(parts.iter().map(|part| &part.1)), room - settling.len())
+        }
+        None => parts.iter().map(|(_, section)| section.whole()).collect(),
+    };
+    for ((heading, _), rows) in parts.iter().zip(rows) {
+        view.screen.wrap(out, "", 0, &view.screen.paint(Tone::Heading, heading))?;
+        rows.iter().try_for_each(|row| writeln!(out, "{row}"))?;
     }
-    odd_rows.iter().try_for_each(|row| writeln!(out, "{row}"))?;
-    tie.iter().try_for_each(|note| view.screen.wrap(out, "", 0, note))
+    if !settling.is_empty() {
+        view.screen.wrap(out, "", 0, SETTLING)?;
+        // These are not wrapped, so that they can be copied.
+        settling.iter().try_for_each(|line| writeln!(out, "  {line}"))?;
+    }
+    if is_tie {
+        view.screen.wrap(out, "", 0, TIE)?;
+    }
+    Ok(())
 }
 
-fn headline(fleet: &Fleet) -> String {
-    let (good, hosts) = (fleet.hosts - fleet.odd.len(), count(fleet.hosts, "host"));
+/// The rows of each section. The shortest go first, and leave what they do not need to the others.
+fn share_room(sections: &[&HostSection], mut room: usize) -> Vec<Vec<String>> {
+    let mut order = Vec::from_iter(0..sections.len());
+    order.sort_by_key(|&position| sections[position].lines.len());
+    let mut rows = vec![Vec::new(); sections.len()];
+    for (done, position) in order.into_iter().enumerate() {
+        rows[position] = sections[position].fitted(room / (sections.len() - done));
+        room = room.saturating_sub(rows[position].len());
+    }
+    rows
+}
+
+fn headline(fleet: &Fleet, without_peers: usize) -> String {
+    let good = fleet.hosts - fleet.odd.len() - fleet.undecided.len() - without_peers;
     let state = match (good, fleet.is_expected) {
+        (0, false) if without_peers > 0 => return String::new(),
         (1, true) => "is as expected",
         (_, true) => "are as expected",
-        (1, _) if fleet.hosts == 1 => "has no peers to differ from",
-        (1, _) => "is like its peers",
-        _ => "are like their peers",
+        (1, false) => "is like its peers",
+        (_, false) => "are like their peers",
     };
-    format!("{good} of {hosts} {state}.")
+    format!("{good} of {} {state}.", count(fleet.hosts, "host"))
+}
+
+/// It is empty if there are no such hosts.
+fn heading(hosts: usize, [singular, plural]: [&str; 2], state: &str) -> String {
+    match hosts {
+        0 => String::new(),
+        1 => format!("1 {singular} {state}:"),
+        _ => format!("{hosts} {plural} {state}:"),
+    }
+}
+
+/// The lines of a plan for each way in which hosts are undecided.
+fn settling_lines(ways: &[Vec<&FlaggedHost>], fleet: &Fleet) -> Vec<String> {
+    let mut lines = Vec::new();
+    for way in ways {
+        let mut by_gpus: IndexMap<_, Vec<_>> = IndexMap::new();
+        for flag in way {
+            let Some(plan) = &flag.plan else { continue };
+            let devices = Vec::from_iter(plan.lines().map(|line| line.strip_prefix(&flag.host)));
+            by_gpus.entry(devices).or_default().push(&fleet.all[flag.position]);
+        }
+        for plan in by_gpus.values().filter_map(|hosts| plan_lines::settling(hosts)) {
+            lines.extend(plan.lines().map(String::from));
+        }
+    }
+    lines
 }
 
 fn kind_line(kind: &HostKind, fleet: &Fleet, all: bool) -> HostLine {
@@ -72,10 +140,10 @@ fn shown(differences: &[Difference], all: bool) -> impl Iterator<Item = &Differe
     differences.iter().filter(move |difference| all || !difference.is_side_effect)
 }
 
-/// Hosts that are odd in the same way share a line, whichever of their cards it is.
-fn odd_lines(odd: &[OddHost], all: bool) -> Vec<HostLine> {
-    let (mut ways, mut positions) = (Vec::<Vec<&OddHost>>::new(), HashMap::new());
-    for host in odd {
+/// The hosts that differ in the same way, whichever of their cards it is. The most come first.
+fn ways(flagged: &[FlaggedHost], all: bool) -> Vec<Vec<&FlaggedHost>> {
+    let mut ways: IndexMap<_, Vec<&FlaggedHost>> = IndexMap::new();
+    for host in flagged {
         let way = shown(&host.differences, all).map(|difference| {
             let devices =
                 difference.subject.as_ref().map(|one| (&one.device, one.ids.len(), one.total));
@@ -84,17 +152,29 @@ fn odd_lines(odd: &[OddHost], all: bool) -> Vec<HostLine> {
                 !all && difference.figures.first().is_some_and(|worst| worst.actual.is_some());
             (devices, if is_measured { difference.property } else { Some(&*difference.message) })
         });
-        let position = *positions.entry(Vec::from_iter(way)).or_insert(ways.len());
-        ways.resize_with(ways.len().max(position + 1), Vec::new);
-        ways[position].push(host);
+        ways.entry((host.rule, host.line, Vec::from_iter(way))).or_default().push(host);
     }
+    let mut ways = Vec::from_iter(ways.into_values());
     ways.sort_by_key(|hosts| Reverse(hosts.len()));
-    let line = |hosts: &Vec<&OddHost>| {
-        let (names, differences): (Vec<_>, Vec<_>) =
-            hosts.iter().map(|odd| (odd.host.as_str(), &odd.differences[..])).unzip();
-        HostLine::new(&names, &sentences(&differences, all))
-    };
-    ways.iter().map(line).collect()
+    ways
+}
+
+fn flagged_line(hosts: &[&FlaggedHost], all: bool) -> HostLine {
+    let (names, differences): (Vec<_>, Vec<_>) =
+        hosts.iter().map(|flag| (flag.host.as_str(), &flag.differences[..])).unzip();
+    let first = hosts[0];
+    let mut text = sentences(&differences, all);
+    match first.line {
+        // What a host lacks by the plan names the line itself.
+        Some(line) if first.rule != "plan" => {
+            text += &format!(" [{}, line {line} of the plan]", first.rule);
+        }
+        _ => text += &format!(" [{}]", first.rule),
+    }
+    if let Some(question) = first.question {
+        text += &format!(" {question}");
+    }
+    HostLine::new(&names, &text)
 }
 
 /// Takes the differences of each host, which are the same but for places and measured figures.
@@ -103,14 +183,15 @@ fn sentences(hosts: &[&[Difference]], all: bool) -> String {
     let (mut parts, mut previous) = (Vec::new(), None);
     for difference in shown(hosts[0], all) {
         let same: Vec<_> = others.iter_mut().filter_map(Iterator::next).collect();
-        let place =
-            difference.subject.as_ref().filter(|_| difference.topic != DifferenceType::Count);
-        let place = place.map(|subject| {
+        let mut place = None;
+        if let (Some(subject), false) =
+            (&difference.subject, difference.topic == DifferenceType::Count)
+        {
             let is_shared = |other: &&Difference| {
                 other.subject.as_ref().is_some_and(|one| one.ids == subject.ids)
             };
-            place_of(subject, same.iter().all(is_shared))
-        });
+            place = Some(place_of(subject, same.iter().all(is_shared)));
+        }
         let figures: Vec<_> = same.iter().flat_map(|other| &other.figures).copied().collect();
         let message = if figures.is_empty() {
             difference.message.clone()

@@ -1,141 +1,96 @@
-//! Decides which groups of hosts are right, and which are odd. Hosts are put to this vote twice:
-//! by which devices they have, and then by what those say.
+//! Weighs one shortfall of a host against the numbers of its peers. All thresholds on those numbers
+//! are here.
 
-use super::names::Series;
-use std::collections::{BTreeMap, HashMap};
+use super::circle::{AlikeHosts, Bond, Circle};
+use super::mismatch::Shortfall;
+use super::survey::FleetHost;
 
-/// Fewer hosts than this are no kind by their number alone.
-pub const SEVERAL: usize = 5;
+/// More hosts than this are never "a few". They may be a rack that was bought or set up that way.
+pub const MAX_FEW: usize = 10;
 
-/// Hosts that are alike.
-pub struct HostGroup {
-    /// What the `Ballot` knows it by.
-    pub id: usize,
-    /// Their positions among the members.
-    pub hosts: Vec<usize>,
+/// The verdict on a host that is not fine.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Grade {
+    Undecided,
+    Odd,
 }
 
-/// How a group stands to a peer that went before it.
-pub struct PeerRelation {
-    /// The nearest peer counts.
-    pub distance: (usize, usize, usize),
-    /// The group is a kind all the same.
-    pub is_kind: bool,
-    /// So many hosts of the group are a kind if their names set them apart.
-    pub if_named: Option<usize>,
+/// Faults strike single hosts, so they are few: 1 beside 2 others, 2 beside 5, or 3 beside 10.
+pub fn are_few(hosts: usize, others: usize) -> bool {
+    hosts <= MAX_FEW && hosts * hosts < others
 }
 
-/// `series` is set in the second round, in which hosts of one series meet only each other.
-pub trait Ballot {
-    /// A group is compared with at most so many others, the largest. This bounds the time that a
-    /// fleet takes in which every host is different.
-    const MAX_PEERS: usize;
-
-    /// Puts first the groups that are likeliest to be right.
-    fn rank(&self, groups: &mut [HostGroup], series: Option<&Series>);
-    /// `None` if the group is of another make than the peer.
-    fn relation(
-        &self,
-        group: &HostGroup,
-        peer: &HostGroup,
-        series: Option<&Series>,
-    ) -> Option<PeerRelation>;
+/// So few that a fault of all the others is hard to believe: 1 beside 5, or 2 beside 10.
+pub fn are_exceptions(hosts: usize, others: usize) -> bool {
+    are_few(hosts + 1, others)
 }
 
-/// Why a host is odd.
-#[derive(Clone, Copy)]
-pub struct Outvoted {
-    /// The id of the peers' group.
-    pub by: usize,
-    pub is_tie: bool,
+/// How the hosts of a circle stand to one group of them, in one respect.
+pub struct Tally<'a> {
+    /// The groups that have what this one lacks, the largest first.
+    pub ahead: Vec<&'a AlikeHosts<'a>>,
+    /// The hosts that are like the group in this respect, with its own.
+    pub level: usize,
+    /// The hosts that have still less.
+    pub behind: usize,
 }
 
-/// A group of this size is too large to be taken for a fault of its peer.
-pub fn is_rival(group: &HostGroup, peer: &HostGroup) -> bool {
-    group.hosts.len() >= SEVERAL && group.hosts.len() * 3 > peer.hosts.len() * 2
-}
-
-/// The odd hosts. `series` has that of each member.
-pub fn hold(
-    ballot: &impl Ballot,
-    groups: Vec<HostGroup>,
-    series: &[Series],
-) -> HashMap<usize, Outvoted> {
-    let mut odd = HashMap::new();
-    // A host that lost half of its GPUs may look like a good host of another series.
-    let mut by_series: BTreeMap<_, Vec<HostGroup>> = BTreeMap::new();
-    for kind in round(ballot, groups, series, None, &mut odd) {
-        for (name, hosts) in split(&kind.hosts, series) {
-            by_series.entry(name).or_default().push(HostGroup { id: kind.id, hosts });
-        }
+impl Tally<'_> {
+    pub fn of(group: &AlikeHosts) -> Self {
+        Tally { ahead: Vec::new(), level: group.hosts.len(), behind: 0 }
     }
-    for (name, groups) in by_series {
-        round(ballot, groups, series, Some(name), &mut odd);
+
+    pub fn hosts_ahead(&self) -> usize {
+        self.ahead.iter().map(|group| group.hosts.len()).sum()
     }
-    odd
-}
 
-fn split<'a>(hosts: &[usize], series: &'a [Series]) -> BTreeMap<&'a Series, Vec<usize>> {
-    let mut parts: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    hosts.iter().for_each(|&host| parts.entry(&series[host]).or_default().push(host));
-    parts
-}
+    pub fn is_tie(&self) -> bool {
+        self.hosts_ahead() == self.level
+    }
 
-/// A group that stands, and how many hosts it has of each series.
-struct StandingGroup<'a> {
-    group: HostGroup,
-    sizes: HashMap<&'a Series, usize>,
-    /// Most of its hosts are of one series. If each rack has its own, names tell nothing.
-    has_own_series: bool,
-}
+    /// The verdict on one host of the group, or `None` if the shortfall is no cause for doubt.
+    pub fn weigh(&self, shortfall: Shortfall, circle: &Circle, host: &FleetHost) -> Option<Grade> {
+        let ahead = self.hosts_ahead();
+        let is_behind_most = ahead > self.level + self.behind;
+        let is_few = are_few(self.level, ahead);
+        let is_last = self.level == 1 && self.behind == 0;
+        // Several hosts of a product that none of the others is have shown how it is built.
+        let is_own_product =
+            self.level > 1 && self.ahead.iter().all(|group| group.are_other_machines_than(host));
+        let is_design = is_own_product || are_exceptions(ahead, self.level);
+        // A plan says that the hosts of a line are built alike.
+        let is_built_alike = circle.bond == Bond::Line
+            || self.ahead.iter().any(|group| !group.may_be_built_unlike(host));
+        // Among many unlike machines, two or three that happen to agree set no norm.
+        let is_norm = ahead * 2 > circle.gpu_hosts || are_exceptions(self.level, ahead);
+        let is_outlier = is_few && is_behind_most && (is_norm || !host.lineup.has_gpu());
 
-/// Gives the hosts that stand, and adds the others to `odd`.
-fn round<B: Ballot>(
-    ballot: &B,
-    mut groups: Vec<HostGroup>,
-    series: &[Series],
-    within: Option<&Series>,
-    odd: &mut HashMap<usize, Outvoted>,
-) -> Vec<HostGroup> {
-    ballot.rank(&mut groups, within);
-    let mut kinds: Vec<StandingGroup> = Vec::new();
-    for group in groups {
-        let peers: Vec<_> = kinds
-            .iter()
-            .take(B::MAX_PEERS)
-            .filter_map(|kind| Some((kind, ballot.relation(&group, &kind.group, within)?)))
-            .collect();
-        let (mut kept, mut sizes) = (Vec::new(), HashMap::new());
-        for (name, hosts) in split(&group.hosts, series) {
-            let nearest = peers
-                .iter()
-                .min_by_key(|(kind, relation)| (!kind.sizes.contains_key(name), relation.distance));
-            let is_set_apart = |peer: &StandingGroup, least| {
-                within.is_none()
-                    && hosts.len() > peer.sizes.get(name).copied().unwrap_or(0)
-                    && (name.is_named_for_no_gpu() || hosts.len() >= least && peer.has_own_series)
-            };
-            let stands = |(peer, relation): &&(&StandingGroup, PeerRelation)| {
-                relation.is_kind || relation.if_named.is_some_and(|least| is_set_apart(peer, least))
-            };
-            if let Some((peer, _)) = nearest.filter(|nearest| !stands(nearest)) {
-                let is_tie = peer.group.hosts.len() == group.hosts.len();
-                odd.extend(
-                    hosts.iter().map(|&host| (host, Outvoted { by: peer.group.id, is_tie })),
-                );
-            } else {
-                sizes.insert(name, hosts.len());
-                kept.extend(hosts);
+        let (is_odd, is_doubtful) = match (circle.bond, shortfall) {
+            (Bond::Line | Bond::Series, _) => match shortfall {
+                Shortfall::Fault => (is_few || is_built_alike && ahead >= self.level, true),
+                Shortfall::Loss => (is_outlier && is_built_alike, !is_design),
+                Shortfall::Lag => {
+                    let stands_out = is_behind_most || is_few || is_last;
+                    (is_outlier && is_built_alike, stands_out && !is_design)
+                }
+                Shortfall::OlderDriver => (is_outlier, is_behind_most || is_last),
+                Shortfall::Unlike => (false, is_behind_most && !is_design),
+            },
+            // Nothing says that these hosts should be alike, so only a plain fault makes one odd.
+            (Bond::Loners, _) => (shortfall == Shortfall::Fault && is_few, false),
+            (Bond::Fleet, Shortfall::Fault) => (false, !is_design),
+            (Bond::Fleet, Shortfall::OlderDriver) => (false, is_behind_most),
+            // A series that is all alike has shown its design. A single host has not.
+            (Bond::Fleet, _) => {
+                (false, is_behind_most && circle.is_alone(host) && !host.naming.has_role)
             }
-        }
-        if let Some(&most) = sizes.values().max() {
-            let has_own_series = most * 2 > kept.len();
-            kinds.push(StandingGroup {
-                group: HostGroup { id: group.id, hosts: kept },
-                sizes,
-                has_own_series,
-            });
+        };
+        if is_odd {
+            Some(Grade::Odd)
+        } else if is_doubtful {
+            Some(Grade::Undecided)
+        } else {
+            None
         }
     }
-    kinds.into_iter().map(|kind| kind.group).collect()
 }

@@ -71,6 +71,10 @@ impl HostIndex {
         Ok(())
     }
 
+    pub fn list_count(&self) -> usize {
+        self.list_count
+    }
+
     /// The hosts that are named without a wildcard, and so must have a report.
     pub fn listed_hosts(&self) -> &[String] {
         &self.listed

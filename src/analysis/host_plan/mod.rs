@@ -13,7 +13,6 @@ mod line;
 pub use index::HostIndex;
 pub use line::{PlanBreach, PlanLine};
 
-use super::requirement::Requirement;
 use super::requirement::cards::Cards;
 use crate::format::input;
 use crate::model::catalog::key;
@@ -70,10 +69,6 @@ impl HostPlan {
 
     pub fn lines(&self) -> &[PlanLine] {
         &self.lines
-    }
-
-    pub fn requirements(&self) -> impl Iterator<Item = &Requirement> {
-        self.lines.iter().flat_map(|line| &line.requirements)
     }
 
     /// The hosts that are named without a wildcard, and so must have a report.

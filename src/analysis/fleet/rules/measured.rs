@@ -1,10 +1,42 @@
-//! Finds the devices that `bench` measured to be well behind the others of their model.
+//! The rule for the devices that `bench` measured to be well behind the others of their model.
 
-use super::difference::{Difference, SlowFigure};
-use super::lineup::{FleetMember, State};
-use super::model::Model;
+use super::{FleetRule, Objection};
+use crate::analysis::fleet::difference::{Difference, SlowFigure};
+use crate::analysis::fleet::lineup::State;
+use crate::analysis::fleet::model::Model;
+use crate::analysis::fleet::survey::{FleetHost, Survey};
+use crate::analysis::fleet::vote::Grade;
 use crate::model::catalog::{Property, Unit, key};
 use std::collections::HashMap;
+
+pub const SLOW: FleetRule =
+    FleetRule::new("slow", "A figure of `bench` is well behind the median of its model.", slow);
+
+fn slow<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
+    // A build is the hosts that have the same devices, and the same lines of the plan.
+    let mut builds = HashMap::new();
+    let mut hosts = Vec::new();
+    for &host in &survey.standing {
+        let mut models = Vec::from_iter(host.lineup.states.iter().map(|state| &state.model));
+        models.sort();
+        let next = builds.len();
+        hosts.push((host, Some(*builds.entry((models, &host.plan_lines)).or_insert(next))));
+    }
+    let known_good = Standards::of(survey.examples.iter().map(|host| (host, None)));
+    let of_fleet = Standards::of(hosts.iter().copied());
+
+    let mut objections = Vec::new();
+    for (host, build) in hosts {
+        let has_known_good = !host.examples.is_empty() && !known_good.values.is_empty();
+        let standards = if has_known_good { &known_good } else { &of_fleet };
+        let mut differences = standards.judge(host, build);
+        differences.retain(|it| it.property.is_none_or(|key| survey.compares(host, key)));
+        if !differences.is_empty() {
+            objections.push(Objection::new(host, Grade::Odd, differences));
+        }
+    }
+    objections
+}
 
 /// With so many hosts, a build sets its own standard for what depends on the host.
 const OWN_STANDARD: usize = 3;
@@ -36,7 +68,7 @@ fn is_latency(property: &Property) -> bool {
     property.unit == Unit::Nanoseconds
 }
 
-/// One figure of one model. Processors of one name differ in their number of cores.
+/// One figure of one model. Processors and partitions of one name differ in their compute units.
 type ModelFigure<'a> = (&'a Model, Option<u64>, &'static str);
 
 /// A build, and a device's rank within a host of that build.
@@ -51,12 +83,16 @@ struct Readings<'a> {
     values: Vec<(Option<u64>, usize)>,
 }
 
-fn readings(member: &FleetMember) -> Vec<Readings<'_>> {
+fn readings(host: &FleetHost) -> Vec<Readings<'_>> {
     let mut all: Vec<Readings> = Vec::new();
-    for (position, (card, state)) in member.cards.iter().zip(&member.lineup.states).enumerate() {
-        for &(property, value) in card.measurements.iter().filter(|_| state.model.name.is_some()) {
-            let cores = state.profile.device().device.properties.max_compute_units.value();
-            let subject = (&state.model, cores.copied().filter(|_| state.is_cpu), property.name);
+    for (position, (card, state)) in
+        host.snapshot.devices.iter().zip(&host.lineup.states).enumerate()
+    {
+        if state.model.name.is_none() {
+            continue;
+        }
+        for &(property, value) in &card.measurements {
+            let subject = (&state.model, state.compute_units(), property.name);
             match all
                 .iter_mut()
                 .find(|readings| readings.property == property && readings.subject == subject)
@@ -82,17 +118,17 @@ fn goodness(property: &Property, value: u64) -> u64 {
 
 /// The medians of a fleet.
 #[derive(Default)]
-pub struct Standards<'a> {
+struct Standards<'a> {
     /// By subject; and also by build and rank within the host, since its slots may differ by design.
     values: HashMap<(ModelFigure<'a>, Option<BuildSlot>), Vec<u64>>,
 }
 
 impl<'a> Standards<'a> {
-    /// Takes each member with its build, if builds are to count.
-    pub fn of(members: impl Iterator<Item = (&'a FleetMember, Option<usize>)>) -> Standards<'a> {
+    /// Takes each host with its build, if builds are to count.
+    fn of(hosts: impl Iterator<Item = (&'a FleetHost, Option<usize>)>) -> Standards<'a> {
         let mut standards = Standards::default();
-        for (member, build) in members {
-            for Readings { subject, property, values, .. } in readings(member) {
+        for (host, build) in hosts {
+            for Readings { subject, property, values, .. } in readings(host) {
                 for (rank, (value, _)) in values.into_iter().enumerate() {
                     let value = value.map(|value| goodness(property, value));
                     for place in [None].into_iter().chain(build.map(|build| Some((build, rank)))) {
@@ -105,13 +141,9 @@ impl<'a> Standards<'a> {
         standards
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.values.is_empty()
-    }
-
-    pub fn judge(&self, member: &'a FleetMember, build: Option<usize>) -> Vec<Difference> {
+    fn judge(&self, host: &'a FleetHost, build: Option<usize>) -> Vec<Difference> {
         let mut differences = Vec::new();
-        for Readings { subject, property, state, values } in readings(member) {
+        for Readings { subject, property, state, values } in readings(host) {
             let FigureLimit { share, depends_on_host } = limit(property, state.is_cpu);
             let mut behind = Vec::new();
             for (rank, (value, position)) in values.into_iter().enumerate() {
@@ -132,7 +164,7 @@ impl<'a> Standards<'a> {
                 }
             }
             if !behind.is_empty() {
-                differences.push(Difference::of_figures(member, &behind));
+                differences.push(Difference::of_figures(host, &behind));
             }
         }
         differences
