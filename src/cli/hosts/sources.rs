@@ -127,6 +127,11 @@ fn load_part(text: &[u8], failure: &Option<String>, wanted: Wanted) -> Result<Re
             };
             Err(Error::new(ErrorKind::NotAReport, format!("no report: {cause}")))
         }
+        // pdsh prints an unended line in parts, labels only the first, and mixes those of its hosts.
+        Err(error) if error.kind() == ErrorKind::Damaged && !text.ends_with(b"\n") => {
+            let hint = "pdsh mixes up output that has no line end, so run `clinfo --json; echo`";
+            Err(Error::new(error.kind(), format!("{error}; {hint}")))
+        }
         Err(error) => Err(error),
     }
 }

@@ -13,20 +13,22 @@ const CHUNK: u64 = 1 << 17;
 pub struct TextChunks {
     source: Box<dyn Read>,
     is_gzip: bool,
+    /// A terminal would wait for more if it were read again.
+    is_at_end: bool,
     utf16: Option<Decoder>,
     chunk: Vec<u8>,
 }
 
 impl TextChunks {
     /// Reads the first chunk.
-    pub fn open(mut source: Box<dyn Read>) -> Result<TextChunks> {
-        let mut start = Vec::with_capacity(FIRST_CHUNK as usize);
-        source.by_ref().take(FIRST_CHUNK).read_to_end(&mut start)?;
-        let mut chunks = TextChunks { source, is_gzip: false, utf16: None, chunk: start };
+    pub fn open(source: Box<dyn Read>) -> Result<TextChunks> {
+        let mut chunks =
+            TextChunks { source, is_gzip: false, is_at_end: false, utf16: None, chunk: Vec::new() };
+        chunks.read(FIRST_CHUNK)?;
         if chunks.chunk.starts_with(&GZIP_MAGIC) {
             let packed = Cursor::new(std::mem::take(&mut chunks.chunk)).chain(chunks.source);
             chunks.source = Box::new(MultiGzDecoder::new(packed));
-            chunks.is_gzip = true;
+            (chunks.is_gzip, chunks.is_at_end) = (true, false);
             chunks.read(FIRST_CHUNK)?;
         }
         if let Some((encoding, mark_length)) = Encoding::for_bom(&chunks.chunk) {
@@ -52,9 +54,15 @@ impl TextChunks {
 
     fn read(&mut self, size: u64) -> Result<()> {
         self.chunk.clear();
+        if self.is_at_end {
+            return Ok(());
+        }
         self.chunk.reserve(size as usize);
         match self.source.by_ref().take(size).read_to_end(&mut self.chunk) {
-            Ok(_) => Ok(()),
+            Ok(length) => {
+                self.is_at_end = (length as u64) < size;
+                Ok(())
+            }
             Err(error) if self.is_gzip => Err(damaged_gzip(error)),
             Err(error) => Err(error.into()),
         }

@@ -59,11 +59,12 @@ impl SpooledText {
 pub fn split(mut chunks: TextChunks, keep_text: bool) -> Result<StreamContents> {
     let mut sorter = LineSorter::default();
     let whole_text = sorter.spool.new_piece();
+    let start = read_up_to_a_report(&mut chunks)?;
+    let mut chunk = &start[..];
     let mut line = Vec::new();
     let mut size = 0;
     let mut is_known_stream = false;
-    while !chunks.current().is_empty() {
-        let chunk = chunks.current();
+    while !chunk.is_empty() {
         if keep_text {
             sorter.spool.append(whole_text, chunk);
         }
@@ -80,6 +81,7 @@ pub fn split(mut chunks: TextChunks, keep_text: bool) -> Result<StreamContents> 
             break;
         }
         chunks.advance()?;
+        chunk = chunks.current();
     }
     sorter.add(&line);
     sorter.finish();
@@ -94,6 +96,22 @@ pub fn split(mut chunks: TextChunks, keep_text: bool) -> Result<StreamContents> 
         return Ok(StreamContents::TooManyHosts(Error::new(ErrorKind::TooLarge, message)));
     }
     Ok(StreamContents::Hosts(hosts(sorter, evidence)))
+}
+
+/// The text through the first chunk that speaks of a platform or a device, as every report does.
+/// Sorting lines is slower than this search, and endless input of another kind should fail at once.
+fn read_up_to_a_report(chunks: &mut TextChunks) -> Result<Vec<u8>> {
+    let mut text = Vec::new();
+    loop {
+        let chunk = chunks.current();
+        REPORT_LIMIT.check((text.len() + chunk.len()) as u64)?;
+        text.extend_from_slice(chunk);
+        let has = |word: &str| memmem::find(chunk, word.as_bytes()).is_some();
+        if chunk.is_empty() || ["latform", "evice", "CL_"].into_iter().any(has) {
+            return Ok(text);
+        }
+        chunks.advance()?;
+    }
 }
 
 /// `unended` holds the start of a line from one chunk to the next.
