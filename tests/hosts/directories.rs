@@ -85,7 +85,8 @@ fn a_link_doubles_no_host() {
 #[test]
 fn our_own_output_in_the_directory_is_no_host() {
     let host = directory("gpu1.json gpu2.json");
-    let script = "$0 lint r --junit r/lint.xml; $0 fleet r --json >r/fleet.json && $0 check r";
+    let script =
+        "$0 lint r --junit r/lint.xml; $0 fleet r --ignore uuid --json >r/fleet.json && $0 check r";
     let run = run(host.program("sh").args(["-c", script, crate::support::tools::OURS]));
     run.expect_status(0).complains("r/lint.xml: skipped").complains("r/fleet.json: skipped");
 }
