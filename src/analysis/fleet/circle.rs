@@ -1,7 +1,7 @@
 //! Who is whose peer. A circle is a set of hosts that have a reason to be alike.
 
 use super::lineup::{Comparer, Lineup, LineupComparison};
-use super::survey::{FleetHost, Survey};
+use super::survey::{FleetHost, FleetSurvey};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -42,7 +42,7 @@ pub struct AlikeHosts<'a> {
 
 /// The circles of the standing hosts. Without a plan, a host is in its series or among the loners,
 /// and also in the whole fleet, which is the last circle.
-pub fn all<'a>(survey: &Survey<'a>) -> Vec<Circle<'a>> {
+pub fn all<'a>(survey: &FleetSurvey<'a>) -> Vec<Circle<'a>> {
     let mut lines: BTreeMap<&[usize], Vec<_>> = BTreeMap::new();
     let mut series: BTreeMap<&str, Vec<_>> = BTreeMap::new();
     let mut unplanned = Vec::new();

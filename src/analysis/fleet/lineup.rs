@@ -184,12 +184,14 @@ pub struct LineupComparison {
     pub changed: Vec<ChangedDevice>,
 }
 
+type Mismatches = Rc<[Mismatch]>;
+
 /// A device that differs from its partner.
 pub struct ChangedDevice {
     /// In its own lineup.
     pub position: usize,
     pub state: Rc<State>,
-    pub mismatches: Rc<[Mismatch]>,
+    pub mismatches: Mismatches,
 }
 
 impl LineupComparison {
@@ -222,7 +224,7 @@ impl LineupComparison {
 /// It remembers the mismatches of each two states.
 pub struct Comparer<'a> {
     compared: &'a Rules,
-    known: RefCell<HashMap<(usize, usize), Rc<[Mismatch]>>>,
+    known: RefCell<HashMap<(usize, usize), Mismatches>>,
 }
 
 impl Comparer<'_> {
@@ -230,7 +232,7 @@ impl Comparer<'_> {
         Comparer { compared, known: RefCell::default() }
     }
 
-    fn mismatches(&self, own: &State, peer: &State) -> Rc<[Mismatch]> {
+    fn mismatches(&self, own: &State, peer: &State) -> Mismatches {
         let find = || mismatch::between(&own.profile, &peer.profile, self.compared).into();
         self.known.borrow_mut().entry((own.number, peer.number)).or_insert_with(find).clone()
     }

@@ -14,7 +14,7 @@ use std::cmp::Ordering;
 
 /// The way in which a host falls short of a peer. `vote` says what each is worth.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Shortfall {
+pub enum Deficit {
     /// Hardly ever a design: ECC is off, or one card of an even number is missing.
     Fault,
     /// Less of a GPU, which may be design or damage: fewer cards, less memory, a narrower link.
@@ -37,7 +37,7 @@ pub struct Mismatch {
     /// The key of another mismatch that explains it, and of which it is a side effect.
     pub cause: Option<&'static str>,
     /// `None` if the device has more than its peer, or a newer version.
-    pub shortfall: Option<Shortfall>,
+    pub deficit: Option<Deficit>,
 }
 
 #[derive(Clone, serde::Serialize)]
@@ -96,22 +96,22 @@ pub fn between(own: &CardProfile, peer: &CardProfile, compared: &Rules) -> Vec<M
 
 fn of_cards(own: &CardSettings, peer: &CardSettings) -> Vec<Mismatch> {
     let mut all = Vec::new();
-    let mut add = |key, sentence, values, shortfall| {
-        all.push(Mismatch { key, property: None, sentence, values, cause: None, shortfall });
+    let mut add = |key, sentence, values, deficit| {
+        all.push(Mismatch { key, property: None, sentence, values, cause: None, deficit });
     };
     if let (Some(own), Some(peer)) = (own.vbios.as_deref(), peer.vbios.as_deref()) {
         // Versions of one card's VBIOS have one width. A newer one may be a replaced card's.
-        let shortfall = if own < peer { Shortfall::Lag } else { Shortfall::Unlike };
+        let deficit = if own < peer { Deficit::Lag } else { Deficit::Unlike };
         if own != peer {
             let sentence = format!("{VBIOS} is {own}, not {peer}");
-            add(VBIOS, sentence, Values::single(own, peer), Some(shortfall));
+            add(VBIOS, sentence, Values::single(own, peer), Some(deficit));
         }
     }
     if let (Some(own), Some(peer)) = (own.link_width, peer.link_width) {
-        let shortfall = if own < peer { Some(Shortfall::Loss) } else { None };
+        let deficit = if own < peer { Some(Deficit::Loss) } else { None };
         if own != peer {
             let sentence = format!("{LINK_WIDTH} is {own}, not {peer}");
-            add(LINK_WIDTH, sentence, Values::single(own, peer), shortfall);
+            add(LINK_WIDTH, sentence, Values::single(own, peer), deficit);
         }
     }
     all
@@ -145,8 +145,8 @@ impl Mismatch {
                 (sentence, Values::Members { added, removed }, merit)
             }
         };
-        let shortfall = shortfall(property, merit, is_cpu);
-        Mismatch { key, property: Some(property), sentence, values, cause: None, shortfall }
+        let deficit = deficit(property, merit, is_cpu);
+        Mismatch { key, property: Some(property), sentence, values, cause: None, deficit }
     }
 
     /// Whether it is to be expected where `cause` differs.
@@ -185,22 +185,22 @@ impl Mismatch {
 }
 
 /// `merit` is `Less` if the device has less than its peer, and `Equal` if neither has more.
-fn shortfall(property: &Property, merit: Ordering, is_cpu: bool) -> Option<Shortfall> {
+fn deficit(property: &Property, merit: Ordering, is_cpu: bool) -> Option<Deficit> {
     // A watchdog says that a screen is attached. Boards of one model are sold with several clocks.
     if *property == *key::CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV || merit == Ordering::Equal {
-        Some(Shortfall::Unlike)
+        Some(Deficit::Unlike)
     } else if merit == Ordering::Greater {
         None
     } else if *property == *key::CL_DEVICE_MAX_CLOCK_FREQUENCY {
-        Some(Shortfall::Unlike)
+        Some(Deficit::Unlike)
     } else if *property == *key::CL_DRIVER_VERSION {
-        Some(Shortfall::OlderDriver)
+        Some(Deficit::OlderDriver)
     } else if *property == *key::CL_DEVICE_ERROR_CORRECTION_SUPPORT {
-        Some(Shortfall::Fault)
+        Some(Deficit::Fault)
     } else if is_cpu {
-        Some(Shortfall::Lag)
+        Some(Deficit::Lag)
     } else {
-        Some(Shortfall::Loss)
+        Some(Deficit::Loss)
     }
 }
 

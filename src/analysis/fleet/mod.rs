@@ -30,7 +30,7 @@ use kind::HostKind;
 use lineup::Comparer;
 use rules::{FleetRule, Objection, STAGES};
 use serde::Serialize;
-use survey::{FleetHost, Survey};
+use survey::{FleetHost, FleetSurvey};
 use vote::Grade;
 
 #[derive(Serialize)]
@@ -84,8 +84,13 @@ impl Fleet {
                 flags[host.position].as_ref().is_some_and(|flag| flag.grade == Grade::Odd)
             };
             let standing = hosts.iter().filter(|host| !is_odd(host)).collect();
-            let survey =
-                Survey { hosts: &hosts, standing, examples: &examples, terms, comparer: &comparer };
+            let survey = FleetSurvey {
+                hosts: &hosts,
+                standing,
+                examples: &examples,
+                terms,
+                comparer: &comparer,
+            };
             for rule in stage {
                 for objection in (rule.find)(&survey) {
                     record(&mut flags[objection.host.position], rule, objection);

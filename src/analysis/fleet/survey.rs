@@ -42,7 +42,7 @@ impl FleetHost {
     }
 }
 
-pub struct Survey<'a> {
+pub struct FleetSurvey<'a> {
     pub hosts: &'a [FleetHost],
     /// The hosts that no earlier stage found odd. Rules judge only these.
     pub standing: Vec<&'a FleetHost>,
@@ -51,7 +51,7 @@ pub struct Survey<'a> {
     pub comparer: &'a Comparer<'a>,
 }
 
-impl Survey<'_> {
+impl FleetSurvey<'_> {
     /// Whether the host's GPUs are held to their peers in this property. Where its lines of the
     /// plan have a requirement on the property, that is all that counts.
     pub fn compares(&self, host: &FleetHost, key: &str) -> bool {

@@ -91,12 +91,14 @@ fn share_room(sections: &[&HostSection], mut room: usize) -> Vec<Vec<String>> {
 
 fn headline(fleet: &Fleet, without_peers: usize) -> String {
     let good = fleet.hosts - fleet.odd.len() - fleet.undecided.len() - without_peers;
-    let state = match (good, fleet.is_expected) {
-        (0, false) if without_peers > 0 => return String::new(),
-        (1, true) => "is as expected",
-        (_, true) => "are as expected",
-        (1, false) => "is like its peers",
-        (_, false) => "are like their peers",
+    if good == 0 && without_peers > 0 {
+        return String::new();
+    }
+    let state = match (good == 1 || fleet.hosts == 1, fleet.is_expected) {
+        (true, true) => "is as expected",
+        (false, true) => "are as expected",
+        (true, false) => "is like its peers",
+        (false, false) => "are like their peers",
     };
     format!("{good} of {} {state}.", count(fleet.hosts, "host"))
 }

@@ -1,8 +1,8 @@
-//! Weighs one shortfall of a host against the numbers of its peers. All thresholds on those numbers
+//! Weighs one deficit of a host against the numbers of its peers. All thresholds on those numbers
 //! are here.
 
 use super::circle::{AlikeHosts, Bond, Circle};
-use super::mismatch::Shortfall;
+use super::mismatch::Deficit;
 use super::survey::FleetHost;
 
 /// More hosts than this are never "a few". They may be a rack that was bought or set up that way.
@@ -48,8 +48,8 @@ impl Tally<'_> {
         self.hosts_ahead() == self.level
     }
 
-    /// The verdict on one host of the group, or `None` if the shortfall is no cause for doubt.
-    pub fn weigh(&self, shortfall: Shortfall, circle: &Circle, host: &FleetHost) -> Option<Grade> {
+    /// The verdict on one host of the group, or `None` if the deficit is no cause for doubt.
+    pub fn weigh(&self, deficit: Deficit, circle: &Circle, host: &FleetHost) -> Option<Grade> {
         let ahead = self.hosts_ahead();
         let is_behind_most = ahead > self.level + self.behind;
         let is_few = are_few(self.level, ahead);
@@ -65,21 +65,21 @@ impl Tally<'_> {
         let is_norm = ahead * 2 > circle.gpu_hosts || are_exceptions(self.level, ahead);
         let is_outlier = is_few && is_behind_most && (is_norm || !host.lineup.has_gpu());
 
-        let (is_odd, is_doubtful) = match (circle.bond, shortfall) {
-            (Bond::Line | Bond::Series, _) => match shortfall {
-                Shortfall::Fault => (is_few || is_built_alike && ahead >= self.level, true),
-                Shortfall::Loss => (is_outlier && is_built_alike, !is_design),
-                Shortfall::Lag => {
+        let (is_odd, is_doubtful) = match (circle.bond, deficit) {
+            (Bond::Line | Bond::Series, _) => match deficit {
+                Deficit::Fault => (is_few || is_built_alike && ahead >= self.level, true),
+                Deficit::Loss => (is_outlier && is_built_alike, !is_design),
+                Deficit::Lag => {
                     let stands_out = is_behind_most || is_few || is_last;
                     (is_outlier && is_built_alike, stands_out && !is_design)
                 }
-                Shortfall::OlderDriver => (is_outlier, is_behind_most || is_last),
-                Shortfall::Unlike => (false, is_behind_most && !is_design),
+                Deficit::OlderDriver => (is_outlier, is_behind_most || is_last),
+                Deficit::Unlike => (false, is_behind_most && !is_design),
             },
             // Nothing says that these hosts should be alike, so only a plain fault makes one odd.
-            (Bond::Loners, _) => (shortfall == Shortfall::Fault && is_few, false),
-            (Bond::Fleet, Shortfall::Fault) => (false, !is_design),
-            (Bond::Fleet, Shortfall::OlderDriver) => (false, is_behind_most),
+            (Bond::Loners, _) => (deficit == Deficit::Fault && is_few, false),
+            (Bond::Fleet, Deficit::Fault) => (false, !is_design),
+            (Bond::Fleet, Deficit::OlderDriver) => (false, is_behind_most),
             // A series that is all alike has shown its design. A single host has not.
             (Bond::Fleet, _) => {
                 (false, is_behind_most && circle.is_alone(host) && !host.naming.has_role)

@@ -5,8 +5,8 @@ use crate::analysis::fleet::circle::{self, AlikeHosts, Bond, Circle};
 use crate::analysis::fleet::difference::Difference;
 use crate::analysis::fleet::jitter;
 use crate::analysis::fleet::lineup::{Lineup, LineupComparison, State};
-use crate::analysis::fleet::mismatch::Shortfall;
-use crate::analysis::fleet::survey::{FleetHost, Survey};
+use crate::analysis::fleet::mismatch::Deficit;
+use crate::analysis::fleet::survey::{FleetHost, FleetSurvey};
 use crate::analysis::fleet::vote::{Grade, Tally, are_few};
 use crate::model::catalog::key;
 use crate::model::text::count;
@@ -17,7 +17,7 @@ pub const PARTITION: FleetRule =
         .asking("Is it meant to be partitioned so?")
         .settled_by_plan();
 
-fn partition<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
+fn partition<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
     let mut objections = Vec::new();
     if !survey.terms.compared.compares_fact("partition") {
         return objections;
@@ -56,7 +56,7 @@ pub const FEWER_DEVICES: FleetRule =
         .asking("Is it meant to have fewer?")
         .settled_by_plan();
 
-fn fewer_devices<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
+fn fewer_devices<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
     let mut objections = Vec::new();
     // With a plan, the counts are the plan's.
     for circle in circle::all(survey).iter().filter(|circle| circle.bond != Bond::Line) {
@@ -126,15 +126,15 @@ fn fewer_of_class<'a>(
     }
     let one_short = fuller.iter().find(|(peer, it)| is_one_short(peer, it));
     let Some((peer, comparison)) = one_short.or(fuller.first()) else { return Vec::new() };
-    let shortfall = match (is_cpu, one_short) {
-        (true, _) => Shortfall::Lag,
-        (false, Some(_)) => Shortfall::Fault,
-        (false, None) => Shortfall::Loss,
+    let deficit = match (is_cpu, one_short) {
+        (true, _) => Deficit::Lag,
+        (false, Some(_)) => Deficit::Fault,
+        (false, None) => Deficit::Loss,
     };
 
     let mut objections = Vec::new();
     for host in group.hosts.iter().filter(|host| !is_excused(host, comparison)) {
-        if let Some(grade) = tally.weigh(shortfall, circle, host) {
+        if let Some(grade) = tally.weigh(deficit, circle, host) {
             let differences = Difference::of_counts(host, peer, comparison);
             objections.push(Objection { host, grade, differences, is_tie: tally.is_tie() });
         }
@@ -166,13 +166,13 @@ fn is_excused(host: &FleetHost, comparison: &LineupComparison) -> bool {
 
 pub const OTHER_MODEL: FleetRule = FleetRule::new(
     "other-model",
-    "The host has smaller or fewer cards than most of its peers, of another model.",
+    "Its cards are of another model, and smaller or fewer than most.",
     other_model,
 )
 .asking("Is it meant to have these cards?")
 .settled_by_plan();
 
-fn other_model<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
+fn other_model<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
     let mut objections = Vec::new();
     for circle in circle::all(survey) {
         if matches!(circle.bond, Bond::Line | Bond::Series) {
@@ -182,7 +182,7 @@ fn other_model<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
     objections
 }
 
-fn other_model_in<'a>(circle: &Circle<'a>, survey: &Survey) -> Vec<Objection<'a>> {
+fn other_model_in<'a>(circle: &Circle<'a>, survey: &FleetSurvey) -> Vec<Objection<'a>> {
     let mut by_models: BTreeMap<_, Vec<&AlikeHosts>> = BTreeMap::new();
     for group in circle.groups.iter().filter(|it| it.lineup.is_known() && it.lineup.has_gpu()) {
         let mut models = Vec::from_iter(group.lineup.gpus().map(|gpu| gpu.label.as_str()));

@@ -2,7 +2,7 @@
 
 use super::{FleetRule, Objection};
 use crate::analysis::fleet::difference::{Difference, DifferenceType};
-use crate::analysis::fleet::survey::{FleetHost, Survey};
+use crate::analysis::fleet::survey::{FleetHost, FleetSurvey};
 use crate::analysis::fleet::vote::Grade;
 use crate::analysis::hostlist::short_name;
 use crate::model::catalog::key;
@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, HashSet};
 pub const REPORT: FleetRule =
     FleetRule::new("report", "The report is missing, damaged or incomplete.", report);
 
-fn report<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
+fn report<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
     let mut objections = Vec::new();
     for host in survey.hosts {
         for fault in &host.snapshot.faults {
@@ -24,7 +24,7 @@ fn report<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
 pub const UNAVAILABLE: FleetRule =
     FleetRule::new("unavailable", "A device says that it is not available.", unavailable);
 
-fn unavailable<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
+fn unavailable<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
     let mut objections = Vec::new();
     for host in survey.hosts {
         let differences = Difference::of_unavailable(host);
@@ -38,7 +38,7 @@ fn unavailable<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
 pub const LOST_CARD: FleetRule =
     FleetRule::new("lost-card", "A card has neither a device nor an excuse.", lost_card);
 
-fn lost_card<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
+fn lost_card<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
     let mut objections = Vec::new();
     for host in survey.hosts {
         for message in &host.snapshot.lost_cards {
@@ -53,7 +53,7 @@ pub const TOO_OLD: FleetRule =
     FleetRule::new("too-old", "The report is older than --max-age.", too_old)
         .asking("When was it made? --with-host records the host's time.");
 
-fn too_old<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
+fn too_old<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
     let Some(max_age) = survey.terms.max_age else { return Vec::new() };
     let mut objections = Vec::new();
     for host in survey.hosts.iter().filter(|host| host.snapshot.faults.is_empty()) {
@@ -72,7 +72,7 @@ fn too_old<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
 pub const WRONG_NAME: FleetRule =
     FleetRule::new("wrong-name", "The report bears the name of another host.", wrong_name);
 
-fn wrong_name<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
+fn wrong_name<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
     let short = |name: &str| short_name(name).to_lowercase();
     let names: HashSet<_> = survey.hosts.iter().map(|host| short(&host.name)).collect();
     let mut objections = Vec::new();
@@ -90,7 +90,7 @@ pub const SHARED_UUID: FleetRule =
     FleetRule::new("shared-uuid", "Two hosts have a card with one NVIDIA UUID.", shared_uuid)
         .asking("Is one report a copy, or older than a move of the card? If not, --ignore uuid.");
 
-fn shared_uuid<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
+fn shared_uuid<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
     if !survey.terms.compared.compares(&key::CL_DEVICE_UUID_KHR) {
         return Vec::new();
     }
@@ -119,7 +119,7 @@ fn shared_uuid<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
 pub const NO_DEVICES: FleetRule =
     FleetRule::new("no-devices", "No host of the fleet has any device.", no_devices);
 
-fn no_devices<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
+fn no_devices<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
     if survey.hosts.iter().any(|host| host.snapshot.may_have_device) {
         return Vec::new();
     }

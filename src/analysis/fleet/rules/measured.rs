@@ -4,7 +4,7 @@ use super::{FleetRule, Objection};
 use crate::analysis::fleet::difference::{Difference, SlowFigure};
 use crate::analysis::fleet::lineup::State;
 use crate::analysis::fleet::model::Model;
-use crate::analysis::fleet::survey::{FleetHost, Survey};
+use crate::analysis::fleet::survey::{FleetHost, FleetSurvey};
 use crate::analysis::fleet::vote::Grade;
 use crate::model::catalog::{Property, Unit, key};
 use std::collections::HashMap;
@@ -12,7 +12,7 @@ use std::collections::HashMap;
 pub const SLOW: FleetRule =
     FleetRule::new("slow", "A figure of `bench` is well behind the median of its model.", slow);
 
-fn slow<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
+fn slow<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
     // A build is the hosts that have the same devices, and the same lines of the plan.
     let mut builds = HashMap::new();
     let mut hosts = Vec::new();

@@ -9,7 +9,7 @@ mod planned;
 mod properties;
 
 use super::difference::Difference;
-use super::survey::{FleetHost, Survey};
+use super::survey::{FleetHost, FleetSurvey};
 use super::vote::Grade;
 
 /// One reason why a host may not be fine.
@@ -21,7 +21,7 @@ pub struct FleetRule {
     pub(super) question: &'static str,
     /// Whether a line of a plan answers that question.
     pub(super) is_settled_by_plan: bool,
-    pub(super) find: for<'a> fn(&Survey<'a>) -> Vec<Objection<'a>>,
+    pub(super) find: for<'a> fn(&FleetSurvey<'a>) -> Vec<Objection<'a>>,
 }
 
 /// A host that one stage finds odd takes no part in the later ones.
@@ -62,7 +62,7 @@ impl FleetRule {
     const fn new(
         name: &'static str,
         explanation: &'static str,
-        find: for<'a> fn(&Survey<'a>) -> Vec<Objection<'a>>,
+        find: for<'a> fn(&FleetSurvey<'a>) -> Vec<Objection<'a>>,
     ) -> FleetRule {
         FleetRule { name, explanation, question: "", is_settled_by_plan: false, find }
     }

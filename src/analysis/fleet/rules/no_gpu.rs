@@ -3,7 +3,7 @@
 use super::{FleetRule, Objection};
 use crate::analysis::fleet::circle::{self, AlikeHosts, MAX_CANDIDATES};
 use crate::analysis::fleet::difference::{Difference, DifferenceType};
-use crate::analysis::fleet::survey::{FleetHost, Survey};
+use crate::analysis::fleet::survey::{FleetHost, FleetSurvey};
 use crate::analysis::fleet::vote::{Grade, MAX_FEW, are_few};
 use crate::model::text::natural_key;
 use std::collections::{BTreeMap, HashSet};
@@ -13,7 +13,7 @@ pub const NO_GPU: FleetRule =
         .asking("Is it meant to have no GPU?")
         .settled_by_plan();
 
-fn no_gpu<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
+fn no_gpu<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
     let mut all_series: BTreeMap<&str, Vec<&FleetHost>> = BTreeMap::new();
     for host in survey.hosts {
         all_series.entry(&host.naming.series).or_default().push(host);
@@ -104,7 +104,7 @@ fn blocks_without_cards(series: &[&FleetHost]) -> HashSet<usize> {
     blocks.flatten().map(|host| host.position).collect()
 }
 
-fn describe(host: &FleetHost, peers: &[AlikeHosts], survey: &Survey) -> Vec<Difference> {
+fn describe(host: &FleetHost, peers: &[AlikeHosts], survey: &FleetSurvey) -> Vec<Difference> {
     if let Some(peer) = peers.iter().find(|peer| peer.lineup.has_gpu()) {
         let comparison = survey.comparer.compare(&host.lineup, peer.lineup);
         return Difference::of_counts(host, peer.lineup, &comparison.of_class(false));

@@ -2,13 +2,13 @@
 
 use super::{FleetRule, Objection};
 use crate::analysis::fleet::difference::Difference;
-use crate::analysis::fleet::survey::Survey;
+use crate::analysis::fleet::survey::FleetSurvey;
 use crate::analysis::fleet::vote::Grade;
 
 pub const UNPLANNED: FleetRule =
     FleetRule::new("unplanned", "No line of the --plan covers the host.", unplanned);
 
-fn unplanned<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
+fn unplanned<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
     let mut objections = Vec::new();
     if survey.terms.plan.is_some() {
         for host in survey.standing.iter().filter(|host| host.plan_lines.is_empty()) {
@@ -23,7 +23,7 @@ pub const PLAN: FleetRule =
     FleetRule::new("plan", "The host does not meet its line of the --plan.", plan)
         .asking("What does its whole report say?");
 
-fn plan<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
+fn plan<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
     let mut objections = Vec::new();
     for host in &survey.standing {
         for breach in &host.snapshot.breaches {
@@ -35,9 +35,9 @@ fn plan<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
 }
 
 pub const EXPECT: FleetRule =
-    FleetRule::new("expect", "The host differs from every --expect report that is for it.", expect);
+    FleetRule::new("expect", "The host matches no --expect report that is for it.", expect);
 
-fn expect<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
+fn expect<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
     let mut objections = Vec::new();
     for host in &survey.standing {
         let examples = host.examples.iter().map(|&position| &*survey.examples[position].lineup);

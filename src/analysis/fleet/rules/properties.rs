@@ -4,8 +4,8 @@ use super::{FleetRule, Objection};
 use crate::analysis::fleet::circle::{self, AlikeHosts, Bond, Circle};
 use crate::analysis::fleet::difference::Difference;
 use crate::analysis::fleet::lineup::{Lineup, LineupComparison, State};
-use crate::analysis::fleet::mismatch::{Mismatch, Shortfall, Values};
-use crate::analysis::fleet::survey::Survey;
+use crate::analysis::fleet::mismatch::{Deficit, Mismatch, Values};
+use crate::analysis::fleet::survey::FleetSurvey;
 use crate::analysis::fleet::vote::{Grade, Tally, are_few};
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -15,7 +15,7 @@ pub const OLDER_DRIVER: FleetRule =
         .asking("Is its upgrade still to come?")
         .settled_by_plan();
 
-fn older_driver<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
+fn older_driver<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
     let mut users: HashMap<_, usize> = HashMap::new();
     for host in &survey.standing {
         let mut drivers = Vec::from_iter(host.lineup.states.iter().map(|state| state.driver()));
@@ -25,7 +25,7 @@ fn older_driver<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
             *users.entry(driver).or_default() += 1;
         }
     }
-    let mut objections = shortfalls(survey, &|shortfall| shortfall == Shortfall::OlderDriver);
+    let mut objections = deficits(survey, &|deficit| deficit == Deficit::OlderDriver);
     for objection in &mut objections {
         // The last of one series is not left behind while much of the fleet still has its driver.
         let users = users.get(&older_version(objection)).copied().unwrap_or(0);
@@ -45,21 +45,21 @@ fn older_version<'a>(objection: &'a Objection) -> Option<&'a str> {
 
 pub const PROPERTY: FleetRule = FleetRule::new(
     "property",
-    "A device has less than its peers', or differs in another property, its VBIOS or its link.",
+    "A device differs from its peers in a property, its VBIOS or its link.",
     property,
 )
 .asking("Is it meant to differ so?")
 .settled_by_plan();
 
-fn property<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
-    shortfalls(survey, &|shortfall| shortfall != Shortfall::OlderDriver)
+fn property<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
+    deficits(survey, &|deficit| deficit != Deficit::OlderDriver)
 }
 
 /// One property of one model, in which a group falls short of some peer.
 struct Respect<'a> {
     state: &'a State,
     key: &'static str,
-    shortfall: Shortfall,
+    deficit: Deficit,
 }
 
 impl Respect<'_> {
@@ -68,7 +68,7 @@ impl Respect<'_> {
     }
 }
 
-fn shortfalls<'a>(survey: &Survey<'a>, wanted: &dyn Fn(Shortfall) -> bool) -> Vec<Objection<'a>> {
+fn deficits<'a>(survey: &FleetSurvey<'a>, wanted: &dyn Fn(Deficit) -> bool) -> Vec<Objection<'a>> {
     let mut objections = Vec::new();
     for circle in circle::all(survey) {
         for group in &circle.groups {
@@ -80,7 +80,7 @@ fn shortfalls<'a>(survey: &Survey<'a>, wanted: &dyn Fn(Shortfall) -> bool) -> Ve
                 } else {
                     survey.compares(group.hosts[0], respect.key)
                 };
-                if is_judged && wanted(respect.shortfall) {
+                if is_judged && wanted(respect.deficit) {
                     objections.extend(judge(&circle, group, &peers, &respect));
                 }
             }
@@ -92,10 +92,10 @@ fn shortfalls<'a>(survey: &Survey<'a>, wanted: &dyn Fn(Shortfall) -> bool) -> Ve
 fn respects<'a>(peers: &'a [(&AlikeHosts, LineupComparison)]) -> Vec<Respect<'a>> {
     let mut all: Vec<Respect> = Vec::new();
     for (state, mismatch) in peers.iter().flat_map(|(_, comparison)| comparison.mismatches()) {
-        let (Some(shortfall), None) = (mismatch.shortfall, mismatch.cause) else { continue };
+        let (Some(deficit), None) = (mismatch.deficit, mismatch.cause) else { continue };
         let key = mismatch.key;
-        if !all.iter().any(|known| known.covers(state, key) && known.shortfall == shortfall) {
-            all.push(Respect { state, key, shortfall });
+        if !all.iter().any(|known| known.covers(state, key) && known.deficit == deficit) {
+            all.push(Respect { state, key, deficit });
         }
     }
     all
@@ -108,7 +108,7 @@ fn judge<'a>(
     respect: &Respect,
 ) -> Vec<Objection<'a>> {
     // A chassis for more cards may give each a narrower link, and needs more memory.
-    let depends_on_build = !matches!(respect.shortfall, Shortfall::Fault | Shortfall::OlderDriver);
+    let depends_on_build = !matches!(respect.deficit, Deficit::Fault | Deficit::OlderDriver);
     let mut tally = Tally::of(group);
     let mut example = None;
     for (peer, comparison) in peers {
@@ -119,7 +119,7 @@ fn judge<'a>(
         let found: Vec<&Mismatch> = found.map(|(_, mismatch)| mismatch).collect();
         if found.iter().any(|mismatch| mismatch.cause.is_some()) {
             // The peer differs for another reason, so it has no say.
-        } else if found.iter().any(|mismatch| mismatch.shortfall == Some(respect.shortfall)) {
+        } else if found.iter().any(|mismatch| mismatch.deficit == Some(respect.deficit)) {
             tally.ahead.push(peer);
             example.get_or_insert(comparison);
         } else if !found.is_empty() {
@@ -133,7 +133,7 @@ fn judge<'a>(
     let is_told = |state: &State, it: &Mismatch| respect.covers(state, it.cause.unwrap_or(it.key));
     let mut objections = Vec::new();
     for host in &group.hosts {
-        if let Some(grade) = tally.weigh(respect.shortfall, circle, host) {
+        if let Some(grade) = tally.weigh(respect.deficit, circle, host) {
             let differences = Difference::of_properties(host, comparison, &is_told);
             objections.push(Objection { host, grade, differences, is_tie: tally.is_tie() });
         }
@@ -143,23 +143,21 @@ fn judge<'a>(
 
 pub const UNEVEN_CARDS: FleetRule = FleetRule::new(
     "uneven-cards",
-    "In a host like no other, one card has less than most of its model there.",
+    "In a host like no other, one card has less than the rest.",
     uneven_cards,
 )
 .asking("Are its cards meant to differ?")
 .settled_by_plan();
 
-fn uneven_cards<'a>(survey: &Survey<'a>) -> Vec<Objection<'a>> {
+fn uneven_cards<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
     let mut objections = Vec::new();
     for group in circle::groups(&survey.standing) {
         let [host] = group.hosts[..] else { continue };
         let comparison = survey.comparer.compare(&host.lineup, &evened(&host.lineup));
-        for (shortfall, grade) in
-            [(Shortfall::Fault, Grade::Odd), (Shortfall::Loss, Grade::Undecided)]
-        {
+        for (deficit, grade) in [(Deficit::Fault, Grade::Odd), (Deficit::Loss, Grade::Undecided)] {
             // The slots of one board differ by design, so only peers can tell of a link.
             let is_told = |_: &State, it: &Mismatch| {
-                it.shortfall == Some(shortfall) && it.cause.is_none() && it.property.is_some()
+                it.deficit == Some(deficit) && it.cause.is_none() && it.property.is_some()
             };
             let differences = Difference::of_properties(host, &comparison, &is_told);
             let is_settled = grade == Grade::Undecided && host.has_standard();
