@@ -226,8 +226,7 @@ fn judge_all(file: &str) {
         }
         site.check_written_plan(&verdicts, title);
     }
-    println!("{file}: {score:?}");
-    assert!(wrong.is_empty() && !score.is_empty(), "\n{wrong}");
+    assert!(wrong.is_empty() && !score.is_empty(), "\n{wrong}{score:?}");
 }
 
 #[test]
