@@ -2,7 +2,7 @@
 
 use super::sites::Site;
 use super::stage::{Cluster, cluster, node};
-use crate::support::Run;
+use crate::support::{Run, clinfo};
 use serde_json::json;
 
 fn with_plan(fleet: &Cluster, plan: impl AsRef<[u8]>, options: &[&str]) -> Run {
@@ -38,6 +38,14 @@ fn a_plan_makes_the_answer_exact_and_a_verdict_cites_its_line() {
 }
 
 #[test]
+fn an_unavailable_device_does_not_count_and_is_named() {
+    let fleet = Site::of("n1 2xv100 unavailable").cluster;
+    fleet.write(".plan", "n1 2 x type=gpu");
+    let run = clinfo(&["check", &fleet.path("n1.json"), "--plan", &fleet.path(".plan")]);
+    run.expect_status(1).prints("not 2 (line 1 of the plan); not available: 0:0, 0:1");
+}
+
+#[test]
 fn other_properties_are_compared_among_the_hosts_of_a_line() {
     let fleet = Site::of("n[1-8] 4xa100\n n[7-8] 4xa100 no-ecc=4\n n2 4xa100 driver=535").cluster;
     let odd = |plan| with_plan(&fleet, plan, &["--odd-hosts"]).stdout;
@@ -63,6 +71,7 @@ fn a_mistake_in_a_plan_is_bad_usage_and_names_its_line() {
         ("m[2-1] 1 x type=gpu", "runs backwards"),
         ("m1 type=gpu", "expected hosts, a count"),
         ("m1 two x type=gpu", "'two' is no count"),
+        ("m1 x type=gpu", "line 5: expected hosts, a count"),
         ("m1 2 x", "expected hosts, a count"),
         ("m1 2 x 'name~a", "a quote is not closed"),
         ("m1 2 x tpye=gpu", "tpye"),

@@ -37,8 +37,8 @@ impl PlanLine {
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
         let (count, rest) = match &words[..] {
             [count, "x" | "X" | "×", rest @ ..] => (*count, rest),
+            [] | ["x", ..] => return Err(FORM.into()),
             [count, rest @ ..] => (count.strip_suffix('x').ok_or(FORM)?, rest),
-            [] => return Err(FORM.into()),
         };
         let count = count.parse().map_err(|_| format!("'{count}' is no count; {FORM}"))?;
         if rest.is_empty() {
@@ -64,8 +64,10 @@ impl PlanLine {
         let (mut matching, mut perhaps_matching) = (Vec::new(), Vec::new());
         // The device that meets the most leading requirements is likeliest to be the one meant.
         let mut nearest_miss: Option<(usize, CheckSubject)> = None;
+        let mut unavailable = Vec::new();
         for device in report.devices() {
             if device.properties().available.value() == Some(&false) {
+                unavailable.push(device.id.to_string());
                 continue;
             }
             let mut subject = CheckSubject::new(Some(host), report, device);
@@ -106,6 +108,9 @@ impl PlanLine {
         if let (Some((position, mut subject)), true) = (nearest_miss, actual < expected) {
             let requirement = &self.requirements[position];
             message += &format!("; {requirement}: {}", requirement.why_unmet(&mut subject));
+        }
+        if actual < expected && !unavailable.is_empty() {
+            message += &format!("; not available: {}", unavailable.join(", "));
         }
         Some(PlanBreach { line, expected, actual, not_shown, message })
     }
