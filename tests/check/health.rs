@@ -42,7 +42,9 @@ fn an_excused_card_passes_and_an_unavailable_one_does_not() {
     host.run(&["check", "--all-cards"]).expect_status(0).prints("reserved for a virtual machine");
     let busy = Host::of([Script::cards(NVIDIA, &[0x3b]).uints("device", 0x1027, &[0])]).named("n1");
     busy.nvidia_card(0x3b, 0);
-    busy.run(&["check", "--all-cards"]).expect_status(1).prints("no device that is available");
+    busy.run(&["check", "--all-cards"])
+        .expect_status(1)
+        .prints("no OpenCL device that is available");
 }
 
 #[test]

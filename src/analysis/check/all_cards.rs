@@ -54,17 +54,10 @@ impl CardVerdict {
 }
 
 fn reason(card: &Card, state: CardState) -> Option<String> {
-    let what = match state {
-        CardState::Working => return None,
-        CardState::Excused(excuse) => format!("is {}", excuse.description()),
-        CardState::WithoutDevice => "has no OpenCL device".into(),
-        CardState::Unavailable => "has no device that is available".into(),
-        CardState::AmongLacking { lacking, cards } => {
-            format!("is one of {cards} alike, with no working device for {lacking} of them")
-        }
-        CardState::NotShown => "is not shown to have a working device".into(),
-    };
-    Some(format!("Card {} {what}.", card.label()))
+    if state == CardState::Working {
+        return None;
+    }
+    Some(format!("Card {} {}.", card.label(), state.description()))
 }
 
 impl AllCardsVerdict {

@@ -3,5 +3,6 @@
 
 mod all_cards;
 pub mod hosts;
+mod overcount;
 pub mod planned;
 pub mod verdict;

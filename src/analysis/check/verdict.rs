@@ -1,15 +1,14 @@
 //! The answer of `check` for one report. The fields of [`Verdict`] are its JSON.
 
 use super::all_cards::AllCardsVerdict;
+use super::overcount::may_be_overcounted;
 use super::planned::PlanVerdict;
 use crate::analysis::host_plan::{HostPlan, PlanLine};
-use crate::analysis::requirement::cards::{self, Cards};
 use crate::analysis::requirement::{Attribute, CheckSubject, PossibleTypos, Requirement};
 use crate::format::json;
 use crate::format::screen::{Screen, Tone};
-use crate::model::catalog::key;
 use crate::model::plan::Plan;
-use crate::model::report::{DeviceId, Problem, Report};
+use crate::model::report::{DeviceId, Problem, Report, count_cards};
 use crate::model::text::{count, escape};
 use serde::Serialize;
 use std::io::{self, Write};
@@ -107,11 +106,7 @@ impl Check<'_> {
         for attribute in self.requirements.iter().flat_map(Requirement::attributes) {
             attribute.add_to(&mut plan);
         }
-        if self.quorum.cards.is_some() {
-            Cards::add_to(&mut plan);
-            plan.add(&key::CL_DEVICE_VENDOR_ID);
-        }
-        if self.all_cards {
+        if self.all_cards || self.quorum.cards.is_some() {
             for input in Report::card_inputs() {
                 plan.add(input);
             }
@@ -135,7 +130,7 @@ impl Check<'_> {
         }
         let mut matching_cards = None;
         if self.quorum.cards.is_some() {
-            matching_cards = Some(Cards::of(report).count(matching.iter().map(|device| device.id)));
+            matching_cards = Some(count_cards(&matching));
         }
         let mut shortfall = None;
         if self.needs_devices(host, report) {
@@ -157,9 +152,7 @@ impl Check<'_> {
             plan,
             problems: report.problems.clone(),
             shortfall,
-            may_be_overcounted: met
-                && needs_several_cards
-                && cards::may_be_overcounted(matching.into_iter()),
+            may_be_overcounted: met && needs_several_cards && may_be_overcounted(&matching),
         }
     }
 

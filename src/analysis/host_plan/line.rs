@@ -1,8 +1,7 @@
 //! One line of a plan, without its hosts: `2 x type=gpu name~v100`.
 
-use crate::analysis::requirement::cards::Cards;
 use crate::analysis::requirement::{Attribute, CheckSubject, Requirement, parse};
-use crate::model::report::Report;
+use crate::model::report::{Report, count_cards};
 use serde::Serialize;
 
 const FORM: &str = "expected hosts, a count, x and requirements, as in: gpu[01-16] 4 x type=gpu";
@@ -79,21 +78,19 @@ impl PlanLine {
             }
             if unmet.iter().all(|&position| self.requirements[position].is_not_shown(&mut subject))
             {
-                perhaps_matching.push(device.id);
+                perhaps_matching.push(device);
             }
             match unmet.first() {
-                None => matching.push(device.id),
+                None => matching.push(device),
                 Some(&first) if first > nearest_miss.as_ref().map_or(0, |miss| miss.0) => {
                     nearest_miss = Some((first, subject));
                 }
                 Some(_) => {}
             }
         }
-        let cards = Cards::of(report);
-        let actual = cards.count(matching.into_iter());
+        let actual = count_cards(&matching);
         let may_have_more = report.may_lack_devices() || !report.saved_devices.is_empty();
-        let most =
-            if may_have_more { usize::MAX } else { cards.count(perhaps_matching.into_iter()) };
+        let most = if may_have_more { usize::MAX } else { count_cards(&perhaps_matching) };
         if actual == self.count && most == self.count {
             return None;
         }

@@ -13,9 +13,7 @@ mod line;
 pub use index::HostIndex;
 pub use line::{PlanBreach, PlanLine};
 
-use super::requirement::cards::Cards;
 use crate::format::input;
-use crate::model::catalog::key;
 use crate::model::plan::Plan;
 use crate::model::report::Report;
 use crate::model::{Error, ErrorKind, Result};
@@ -83,8 +81,9 @@ impl HostPlan {
 
     /// Makes a run, or a reader of reports, get what these lines need.
     pub fn add_to<'a>(lines: impl IntoIterator<Item = &'a PlanLine>, plan: &mut Plan) {
-        Cards::add_to(plan);
-        plan.add(&key::CL_DEVICE_AVAILABLE);
+        for input in Report::card_inputs() {
+            plan.add(input);
+        }
         for attribute in lines.into_iter().flat_map(PlanLine::attributes) {
             attribute.add_to(plan);
         }

@@ -159,21 +159,12 @@ pub fn notes(report: &Report) -> Vec<CardNote> {
     }
     for card in report.cards().iter() {
         let state = report.card_state(card);
-        let finding = match state {
-            CardState::Working | CardState::NotShown => continue,
-            CardState::WithoutDevice => "has no OpenCL device".into(),
-            CardState::Unavailable => "has no OpenCL device that is available".into(),
-            CardState::Excused(excuse) => {
-                format!("has no OpenCL device; it is {}", excuse.description())
-            }
-            CardState::AmongLacking { lacking, cards } => format!(
-                "may have no OpenCL device: it is missing for {lacking} of {cards} such cards, \
-                 and the devices do not say which card they are"
-            ),
-        };
+        if matches!(state, CardState::Working | CardState::NotShown) {
+            continue;
+        }
         // The label of a card that has no address is its model, or says that it is a card.
         let noun = if card.pci_address.is_some() { "card " } else { "" };
-        let text = format!("{noun}{} {finding}", card.label());
+        let text = format!("{noun}{} {}", card.label(), state.description());
         notes.push(CardNote { text, is_excused: !state.is_fault() });
     }
     notes

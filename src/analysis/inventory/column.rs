@@ -1,9 +1,9 @@
 //! The columns: their names, the properties that they need, and the cell that each gives a row.
 
 use super::card::CardField;
+use super::same_as::Repeats;
 use super::source::RowSource;
 use super::{Cell, InventoryFormat};
-use crate::analysis::requirement::cards::Cards;
 use crate::analysis::requirement::{Attribute, CheckSubject, Requirement, parse};
 use crate::model::catalog::{Owner, Properties, Property, key, normalise};
 use crate::model::plan::Plan;
@@ -170,17 +170,22 @@ impl Column {
             }
             Column::Title => Attribute::Model.add_to(plan),
             Column::OpenclVersion => plan.add(&key::CL_DEVICE_VERSION),
-            Column::SameAs => Cards::add_to(plan),
+            Column::SameAs => Repeats::add_to(plan),
             Column::Host | Column::Id | Column::Card(_) | Column::Count | Column::Hosts => {}
         }
     }
 
     /// Its cell for one row. In the row of a card, a device's column shows the first device.
-    pub(super) fn cell(&self, row: &mut RowSource, cards: &Cards, format: InventoryFormat) -> Cell {
+    pub(super) fn cell(
+        &self,
+        row: &mut RowSource,
+        repeats: &Repeats,
+        format: InventoryFormat,
+    ) -> Cell {
         match (self, row.card, row.devices.first_mut()) {
             (Column::Host, ..) => Cell::of_text(row.host),
             (Column::Card(field), Some(card), _) => field.cell(card, format),
-            (_, _, Some(subject)) => self.device_cell(subject, cards, format),
+            (_, _, Some(subject)) => self.device_cell(subject, repeats, format),
             _ => Cell::Missing,
         }
     }
@@ -188,7 +193,7 @@ impl Column {
     fn device_cell(
         &self,
         subject: &mut CheckSubject,
-        cards: &Cards,
+        repeats: &Repeats,
         format: InventoryFormat,
     ) -> Cell {
         let device = subject.at;
@@ -196,12 +201,12 @@ impl Column {
             Column::Title if device.device.board().is_some() => {
                 Cell::Text(device.device.title().into())
             }
-            Column::Title => Column::of(&key::CL_DEVICE_NAME).device_cell(subject, cards, format),
+            Column::Title => Column::of(&key::CL_DEVICE_NAME).device_cell(subject, repeats, format),
             Column::Id => Cell::of_text(Some(device.id)),
             Column::OpenclVersion => {
                 Cell::of_text(device.properties().stated_version().map(|version| version.short()))
             }
-            Column::SameAs => Cell::of_text(cards.same_as(device.id)),
+            Column::SameAs => Cell::of_text(repeats.same_as(device.id)),
             Column::Attribute(attribute) => match attribute.entry(device) {
                 Some(entry) => Cell::of(attribute.property(), &entry, format),
                 None => Cell::Missing,
@@ -226,15 +231,20 @@ pub fn reject_card_column(field: CardField) -> Result<(), String> {
     }
 }
 
-/// The error for a name that is close to one of inventory's own columns or to an extension, which
-/// the search for a property would not suggest. `name` is `typed`, normalised.
-fn suggest_column(typed: &str, name: &str, lists_cards: bool) -> Option<String> {
+/// The names of columns that are not those of properties, as people type them.
+pub fn own_column_names(lists_cards: bool) -> Vec<String> {
     let mut own =
         vec!["host", "opencl-version", "pci-address", "same-as", "memory", "driver", "model"];
     if lists_cards {
         own.extend(CardField::VARIANTS.iter().map(|field| field.key()));
     }
-    let mut near = nearest(name, own.into_iter().map(normalise));
+    own.into_iter().map(normalise).collect()
+}
+
+/// The error for a name that is close to one of inventory's own columns or to an extension, which
+/// the search for a property would not suggest. `name` is `typed`, normalised.
+fn suggest_column(typed: &str, name: &str, lists_cards: bool) -> Option<String> {
+    let mut near = nearest(name, own_column_names(lists_cards).into_iter());
     near.truncate(1);
     near.retain(|column| strsim::osa_distance(name, column) <= 2);
     for meant in parse::meant_by(name) {

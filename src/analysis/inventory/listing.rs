@@ -2,9 +2,9 @@
 
 use super::card::{self, CardNote, ListedCard};
 use super::filter::FilterResult;
+use super::same_as::Repeats;
 use super::source::RowSource;
 use super::{Inventory, InventoryFormat, InventoryRow};
-use crate::analysis::requirement::cards::Cards;
 use crate::analysis::requirement::{CheckSubject, PossibleTypos};
 use crate::model::catalog::Properties;
 use crate::model::report::{Device, Report};
@@ -69,8 +69,8 @@ impl Inventory {
             problems: report.problems.len(),
             ..HostRows::default()
         };
-        let same_cards = Cards::of(report);
-        let mut add = |source: RowSource| self.add_row(&mut listing, source, &same_cards, typos);
+        let repeats = Repeats::of(report);
+        let mut add = |source: RowSource| self.add_row(&mut listing, source, &repeats, typos);
         if self.options.cards {
             self.for_each_card(host, report, &mut add);
             if !report.knows_cards() {
@@ -114,7 +114,7 @@ impl Inventory {
         &self,
         listing: &mut HostRows,
         mut source: RowSource,
-        same_cards: &Cards,
+        repeats: &Repeats,
         typos: &PossibleTypos,
     ) {
         let counts = &mut listing.counts;
@@ -129,21 +129,21 @@ impl Inventory {
         match results.max().unwrap_or(FilterResult::Met) {
             FilterResult::Met => {
                 counts.listed += 1;
-                listing.rows.push(self.row(&mut source, same_cards));
+                listing.rows.push(self.row(&mut source, repeats));
             }
             FilterResult::NotShown => counts.undecided += 1,
             FilterResult::Unmet => {}
         }
     }
 
-    fn row(&self, source: &mut RowSource, same_cards: &Cards) -> InventoryRow {
+    fn row(&self, source: &mut RowSource, repeats: &Repeats) -> InventoryRow {
         let columns = if self.needs_cells() { &self.columns[..] } else { &[] };
         let format = self.options.format;
-        let cells = columns.iter().map(|column| column.cell(source, same_cards, format)).collect();
+        let cells = columns.iter().map(|column| column.cell(source, repeats, format)).collect();
         let mut ranks = Vec::with_capacity(self.sort.len());
         for key in &self.sort {
             // A table rounds its sizes, so the order comes from the exact value that JSON has.
-            let exact = key.column.cell(source, same_cards, InventoryFormat::Json);
+            let exact = key.column.cell(source, repeats, InventoryFormat::Json);
             ranks.push(key.rank(&exact));
         }
         InventoryRow { cells, ranks }

@@ -13,10 +13,12 @@ mod fitted;
 mod group;
 mod listing;
 pub mod prometheus;
+mod same_as;
 mod sheet;
 mod sort;
 mod source;
 
+pub use column::own_column_names;
 pub use listing::{HostRows, RowCounts};
 
 use crate::analysis::requirement::{Attribute, Requirement};

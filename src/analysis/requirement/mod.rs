@@ -5,7 +5,6 @@
 //! are tested on a `subject`, which is one device. `reason` says why one is not met.
 
 mod attribute;
-pub mod cards;
 mod condition;
 mod expected;
 mod extension;

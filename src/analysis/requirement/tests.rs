@@ -1,6 +1,5 @@
 //! Requirements from their text to their result.
 
-use super::cards::Cards;
 use super::*;
 use crate::model::catalog::{Gap, Properties, Property, key};
 use crate::model::report::Report;
@@ -96,20 +95,4 @@ fn only_a_number_that_is_too_small_for_its_unit_is_warned_of() {
     for text in ["memory>=40B", "memory>0", "memory>=8000000000", "max-parameter-size>=256"] {
         assert!(!warns(text), "{text}");
     }
-}
-
-#[test]
-fn a_card_is_known_by_its_address_and_else_by_its_uuid() {
-    let uuid = "00112233-4455-6677-8899-aabbccddeeff";
-    let at = |bus| json!({ "CL_DEVICE_PCI_BUS_INFO_KHR": format!("PCI-E, 0000:{bus}:00.0"), "CL_DEVICE_UUID_KHR": uuid });
-    let report = report(&[
-        json!([at("01"), at("02")]),
-        json!([at("02"), at("03"), {}]),
-        json!([{ "CL_DEVICE_UUID_KHR": uuid }]),
-    ]);
-    let cards = Cards::of(&report);
-    let ids = || report.devices().map(|at| at.id);
-    let earlier = ids().map(|id| cards.same_as(id).map_or("-".into(), |id| id.to_string()));
-    assert_eq!(earlier.collect::<Vec<_>>(), ["-", "-", "0:1", "-", "-", "0:0"]);
-    assert_eq!(cards.count(ids()), 4);
 }

@@ -1,11 +1,13 @@
 //! The shells' completions.
 
 use super::{argument, bash, powershell};
+use crate::analysis::inventory::own_column_names;
 use crate::cli::explain::ExplainTopic;
 use crate::model::catalog::{self, Owner};
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, Command, ValueHint};
 use clap_complete::Shell;
+use std::collections::BTreeSet;
 
 /// The words that an argument takes, by the name of its value.
 fn words(value_name: &str) -> Option<Vec<String>> {
@@ -13,6 +15,10 @@ fn words(value_name: &str) -> Option<Vec<String>> {
     Some(match value_name {
         "NAME" => catalog::all().map(|property| property.name.into()).collect(),
         "REQUIREMENT" | "PROPERTY" => of_devices.map(catalog::short_name).collect(),
+        "COLUMN" => {
+            let names = of_devices.map(catalog::short_name).chain(own_column_names(true));
+            BTreeSet::from_iter(names).into_iter().collect()
+        }
         "TOPIC" => ExplainTopic::all().map(ExplainTopic::short_name).collect(),
         _ => return None,
     })

@@ -28,6 +28,22 @@ impl CardState {
     pub fn is_fault(self) -> bool {
         !matches!(self, CardState::Working | CardState::Excused(_) | CardState::NotShown)
     }
+
+    /// Completes a sentence that starts with the card.
+    pub fn description(self) -> String {
+        match self {
+            CardState::Working => "has a working device".into(),
+            CardState::Excused(excuse) => {
+                format!("has no OpenCL device; it is {}", excuse.description())
+            }
+            CardState::WithoutDevice => "has no OpenCL device".into(),
+            CardState::Unavailable => "has no OpenCL device that is available".into(),
+            CardState::AmongLacking { lacking, cards } => {
+                format!("is one of {cards} alike, with no working device for {lacking} of them")
+            }
+            CardState::NotShown => "is not shown to have a working device".into(),
+        }
+    }
 }
 
 impl Report {

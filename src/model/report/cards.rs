@@ -24,7 +24,10 @@ impl Report {
     pub(crate) fn cards(&self) -> Cow<'_, [Card]> {
         match &self.host {
             Some(host) if host.are_cards_known => Cow::Borrowed(&host.cards),
-            _ => Cow::Owned(cards_of_devices(self)),
+            _ => {
+                let devices: Vec<_> = self.devices().filter(|at| at.device.may_be_card()).collect();
+                Cow::Owned(cards_of_devices(&devices))
+            }
         }
     }
 
@@ -42,6 +45,12 @@ impl Report {
         inputs.extend(Device::pci_inputs());
         inputs
     }
+}
+
+/// How many cards these devices of one report are, taking a CPU for a card too. They must be in the
+/// report's order. It reads [`Report::card_inputs`].
+pub(crate) fn count_cards(devices: &[DeviceRef]) -> usize {
+    cards_of_devices(devices).len()
 }
 
 impl Device {
@@ -67,11 +76,24 @@ impl Device {
             || properties.pci_domain_id_nv.value().is_some()
     }
 
+    /// NVIDIA's driver adds the size of an instance to the name of its card: `MIG 1g.10gb`.
+    pub(crate) fn is_mig_instance(&self) -> bool {
+        self.name().split(' ').any(|word| word == "MIG")
+    }
+
+    /// The address of its card. AMD numbers the partitions of a card as its functions.
+    pub(crate) fn card_address(&self) -> Option<PciAddress> {
+        let address = self.pci_address()?;
+        if self.vendor_id() == Some(AMD) {
+            return Some(PciAddress { function: 0, ..address });
+        }
+        Some(address)
+    }
+
     /// The UUID of its card as `nvidia-smi` writes it. Other makers' drivers make theirs from the
     /// address, and a MIG instance's is not its card's.
     pub(crate) fn card_uuid(&self) -> Option<String> {
-        let is_instance = self.name().split(' ').any(|word| word == "MIG");
-        if self.vendor_id() != Some(NVIDIA) || is_instance {
+        if self.vendor_id() != Some(NVIDIA) || self.is_mig_instance() {
             return None;
         }
         Some(format!("GPU-{}", self.uuid()?))
@@ -94,22 +116,15 @@ enum CardSign<'a> {
     Maker(u64),
 }
 
-/// The address of the device's card. AMD numbers the partitions of a card as its functions.
-fn card_address(device: &Device) -> Option<PciAddress> {
-    let address = device.pci_address()?;
-    if device.vendor_id() == Some(AMD) {
-        return Some(PciAddress { function: 0, ..address });
-    }
-    Some(address)
-}
-
 /// The signs that a device has without an address, the surest first. The maker is one because
 /// drivers name one card in different ways.
 fn weak_signs(device: &Device) -> [Option<CardSign<'_>>; 3] {
+    // A CPU may have the same maker as a card.
+    let maker = if device.may_be_card() { device.vendor_id() } else { None };
     [
         device.uuid().map(CardSign::Uuid),
         device.card_model().map(|model| CardSign::Model(device.vendor_id(), model)),
-        device.vendor_id().map(CardSign::Maker),
+        maker.map(CardSign::Maker),
     ]
 }
 
@@ -120,10 +135,9 @@ struct ShownCards<'a> {
     by_sign: HashMap<CardSign<'a>, Vec<usize>>,
 }
 
-fn cards_of_devices(report: &Report) -> Vec<Card> {
-    let devices = report.devices().filter(|at| at.device.may_be_card());
-    let (mut with_address, without): (Vec<_>, Vec<_>) =
-        devices.partition(|at| at.pci_address().is_some());
+fn cards_of_devices(devices: &[DeviceRef]) -> Vec<Card> {
+    let (mut with_address, without): (Vec<DeviceRef>, Vec<DeviceRef>) =
+        devices.iter().partition(|at| at.pci_address().is_some());
     // Those that say most of their cards go first, so that the others find those cards.
     with_address.sort_by_key(|at| !at.device.knows_pci_domain());
     let mut shown = ShownCards::default();
@@ -144,13 +158,15 @@ impl<'a> ShownCards<'a> {
     fn add_by_address(&mut self, devices: &[DeviceRef<'a>]) {
         let mut times_seen = HashMap::new();
         for &at in devices {
-            let Some(address) = card_address(at.device) else { continue };
+            let Some(address) = at.device.card_address() else { continue };
             let bus = CardSign::Bus(PciAddress { domain: 0, ..address });
             let (mut signs, mut turn) = (vec![bus], 0);
             if at.device.knows_pci_domain() {
                 signs.insert(0, CardSign::Address(address));
-            } else {
-                // A platform's second device at this very address is a card in another domain.
+            }
+            // A platform's second device at this very address is a part of the first one's card,
+            // unless it may be in another domain or has the UUID of a whole card.
+            if !at.device.knows_pci_domain() || at.device.card_uuid().is_some() {
                 let seen = times_seen.entry((at.id.platform, at.pci_address())).or_insert(0);
                 turn = *seen;
                 *seen += 1;
@@ -196,7 +212,12 @@ impl<'a> ShownCards<'a> {
     }
 
     fn add_card(&mut self, at: DeviceRef<'a>, mut signs: Vec<CardSign<'a>>) {
-        signs.extend(weak_signs(at.device).into_iter().flatten());
+        let [uuid, model, maker] = weak_signs(at.device);
+        signs.extend(uuid.into_iter().chain(model));
+        // Two devices of which neither has an address are one card only by a UUID or a name.
+        if at.pci_address().is_some() {
+            signs.extend(maker);
+        }
         for sign in signs {
             self.by_sign.entry(sign).or_default().push(self.cards.len());
         }
@@ -214,7 +235,7 @@ impl DeviceRef<'_> {
             _ => self.properties().vendor.value(),
         };
         Card {
-            pci_address: card_address(self.device),
+            pci_address: self.device.card_address(),
             vendor: vendor.map(Into::into),
             model: self.device.card_model().map(Into::into),
             devices: vec![self.id],

@@ -11,6 +11,7 @@ mod problem;
 mod provenance;
 
 pub use card_state::CardState;
+pub(crate) use cards::count_cards;
 pub use device_id::DeviceId;
 pub use host::{Card, Excuse, HostFacts};
 pub use null_behavior::{CONTEXT_TYPES, FoundDevices, NullBehavior};

@@ -1,16 +1,16 @@
-//! Finds the cards that more than one platform of a report lists, so that each is counted once.
+//! The column `same_as`: where an earlier platform lists a device too.
 
-use super::Attribute;
+use crate::analysis::requirement::Attribute;
 use crate::model::catalog::key;
 use crate::model::plan::Plan;
 use crate::model::report::matching::CardId;
 use crate::model::report::{DeviceId, DeviceRef, Report};
 use crate::model::value::PciAddress;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-/// Which devices of a report are the same card.
+/// The devices of a report that more than one platform lists.
 #[derive(Default)]
-pub struct Cards {
+pub struct Repeats {
     /// For each device that an earlier platform lists too, its first place there.
     earlier: HashMap<DeviceId, DeviceId>,
 }
@@ -19,20 +19,20 @@ fn card_id(device: DeviceRef<'_>) -> CardId<PciAddress, &str> {
     CardId { address: device.pci_address(), uuid: device.device.uuid() }
 }
 
-impl Cards {
+impl Repeats {
     /// Asks for the properties that tell cards apart.
     pub fn add_to(plan: &mut Plan) {
         Attribute::PciAddress.add_to(plan);
         plan.add(&key::CL_DEVICE_UUID_KHR);
     }
 
-    pub fn of(report: &Report) -> Cards {
+    pub fn of(report: &Report) -> Repeats {
         // Comparing each device with all earlier ones would take quadratic time. The earliest match
         // is the first device with its address, or the first with its UUID and with or without an
         // address, so only those are kept.
         let mut first_at_address = HashMap::new();
         let mut first_with_uuid = HashMap::new();
-        let mut cards = Cards::default();
+        let mut repeats = Repeats::default();
         for device in report.devices() {
             let card = card_id(device);
             let candidates = [
@@ -50,56 +50,43 @@ impl Cards {
             if let Some(id) =
                 earliest_match.filter(|id: &DeviceId| id.platform < device.id.platform)
             {
-                cards.earlier.insert(device.id, id);
+                repeats.earlier.insert(device.id, id);
             }
             first_at_address.entry(card.address).or_insert((device.id, card));
             first_with_uuid.entry((card.uuid, card.address.is_some())).or_insert((device.id, card));
         }
-        cards
+        repeats
     }
 
     /// Where an earlier platform lists the same card.
     pub fn same_as(&self, id: DeviceId) -> Option<DeviceId> {
         self.earlier.get(&id).copied()
     }
-
-    /// The number of distinct cards among these devices.
-    pub fn count(&self, devices: impl Iterator<Item = DeviceId>) -> usize {
-        let mut first_places = HashSet::new();
-        for mut id in devices {
-            while let Some(earlier) = self.same_as(id) {
-                id = earlier;
-            }
-            first_places.insert(id);
-        }
-        first_places.len()
-    }
 }
 
-/// Whether [`Cards::count`] may have counted a card twice. That can happen if two platforms list
-/// devices of one vendor that cannot be compared: they do not both have an address, or both a UUID.
-///
-/// The devices must come in the order of their platforms.
-pub fn may_be_overcounted<'a>(devices: impl Iterator<Item = DeviceRef<'a>>) -> bool {
-    const ADDRESS: u8 = 1;
-    const UUID: u8 = 2;
-    // For each vendor and each set of identifiers, the first platform that has such a device.
-    let mut first_platforms = HashMap::new();
-    for device in devices {
-        let vendor = device.properties().vendor_id.value();
-        let identifiers = match card_id(device) {
-            CardId { address: None, uuid: None } => 0,
-            CardId { address: Some(_), uuid: None } => ADDRESS,
-            CardId { address: None, uuid: Some(_) } => UUID,
-            CardId { address: Some(_), uuid: Some(_) } => ADDRESS | UUID,
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn a_device_is_known_by_its_address_and_else_by_its_uuid() {
+        let uuid = "00112233-4455-6677-8899-aabbccddeeff";
+        let at = |bus| {
+            let address = format!("PCI-E, 0000:{bus}:00.0");
+            json!({ "CL_DEVICE_PCI_BUS_INFO_KHR": address, "CL_DEVICE_UUID_KHR": uuid })
         };
-        for others in [0, ADDRESS, UUID, ADDRESS | UUID] {
-            let Some(&platform) = first_platforms.get(&(vendor, others)) else { continue };
-            if identifiers & others == 0 && platform != device.id.platform {
-                return true;
-            }
-        }
-        first_platforms.entry((vendor, identifiers)).or_insert(device.id.platform);
+        let devices = json!([
+            { "online": [at("01"), at("02")] },
+            { "online": [at("02"), at("03"), {}] },
+            { "online": [{ "CL_DEVICE_UUID_KHR": uuid }] },
+        ]);
+        let report = json!({ "platforms": [{}, {}, {}], "devices": devices });
+        let report: Report = report.to_string().parse().unwrap();
+        let repeats = Repeats::of(&report);
+        let earlier =
+            |at: DeviceRef| repeats.same_as(at.id).map_or("-".into(), |id| id.to_string());
+        let all: Vec<_> = report.devices().map(earlier).collect();
+        assert_eq!(all, ["-", "-", "0:1", "-", "-", "0:0"]);
     }
-    false
 }
