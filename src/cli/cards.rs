@@ -4,14 +4,11 @@ use super::source;
 use super::terminal::warn;
 use crate::host;
 use crate::host::cards::CardList;
-use crate::host::sysroot::{Sysroot, variable};
+use crate::host::sysroot::Sysroot;
 use crate::model::plan::Plan;
 use crate::model::report::Report;
 use crate::probe::{NvmlCard, Probe};
-use anyhow::{Result, ensure};
-
-/// Names a directory that stands for `/` where the host's facts are read.
-const ROOT_VARIABLE: &str = "CLINFO_SYSROOT";
+use anyhow::Result;
 
 /// Whether NVIDIA's management library is asked too. Only it knows a card's `serial` and
 /// `partition`, and the `vbios` of a card that no program has open.
@@ -22,9 +19,8 @@ pub enum WithNvml {
 }
 
 /// Like [`source::live`], and the report has its `host`.
-pub fn live(plan: &Plan, probe: &Probe, nvml: WithNvml) -> Result<Report> {
-    let root = root()?;
-    let mut cards = CardList::read(&root, probe.time_limit());
+pub fn live(plan: &Plan, probe: &Probe, root: &Sysroot, nvml: WithNvml) -> Result<Report> {
+    let mut cards = CardList::read(root, probe.time_limit());
 
     let mut whole_plan = plan.clone();
     if cards.may_have_any() {
@@ -35,7 +31,7 @@ pub fn live(plan: &Plan, probe: &Probe, nvml: WithNvml) -> Result<Report> {
         }
     }
     let asks_nvml = nvml == WithNvml::Yes && cards.may_ask_nvml();
-    let (report, nvml_cards) = std::thread::scope(|scope| {
+    let (report, mut nvml_cards) = std::thread::scope(|scope| {
         if !asks_nvml {
             return (source::live(&whole_plan, probe), Vec::new());
         }
@@ -50,12 +46,16 @@ pub fn live(plan: &Plan, probe: &Probe, nvml: WithNvml) -> Result<Report> {
     source::require_devices(&report, &plan.devices)?;
 
     if cards.may_change_with_probe() {
-        cards = CardList::read(&root, probe.time_limit());
+        cards = CardList::read(root, probe.time_limit());
+    }
+    let needs_nvml = nvml == WithNvml::Yes || cards.may_be_hidden_by_mig(&report);
+    if needs_nvml && !asks_nvml && cards.may_ask_nvml() {
+        nvml_cards = ask_nvml(probe);
     }
     cards.add_nvml(nvml_cards);
-    let mut host = host::identity::read(&root);
+    let mut host = host::identity::read(root);
     host.are_cards_known = cards.is_known();
-    host.cards = cards.join(&report, &root, probe);
+    host.cards = cards.join(&report, root, probe);
     report.host = Some(host);
     Ok(report)
 }
@@ -67,15 +67,4 @@ fn ask_nvml(probe: &Probe) -> Vec<NvmlCard> {
         warn(format_args!("NVML {fault}, so cards may lack their serial, VBIOS and partition"));
     }
     cards
-}
-
-/// The name of this host, as a report of it would have it.
-pub fn host_name() -> Result<Option<String>> {
-    Ok(host::identity::read(&root()?).name)
-}
-
-fn root() -> Result<Sysroot> {
-    let root = Sysroot(variable(ROOT_VARIABLE).unwrap_or("/".into()).into());
-    ensure!(root.0.is_dir(), "{ROOT_VARIABLE}: {} is not a directory", root.0.display());
-    Ok(root)
 }

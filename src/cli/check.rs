@@ -5,6 +5,7 @@ use super::hosts::Hosts;
 use super::options::{ColorArgs, DeviceArgs, LoadArgs, TimeoutArgs};
 use super::source;
 use super::status::Status;
+use super::sysroot::SysrootArgs;
 use super::terminal::warn;
 use crate::analysis::check::hosts::HostVerdicts;
 use crate::analysis::check::planned::name_in_plan;
@@ -73,7 +74,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     min_devices: Option<NonZeroUsize>,
 
-    /// At least N cards must meet them; a card that two platforms list counts once
+    /// At least N cards must meet them; a card counts once, however many platforms or partitions show it
     #[arg(long, value_name = "N")]
     min_cards: Option<NonZeroUsize>,
 
@@ -101,6 +102,9 @@ pub struct Arguments {
 
     #[command(flatten)]
     color: ColorArgs,
+
+    #[command(flatten)]
+    sysroot: SysrootArgs,
 
     #[command(flatten)]
     timeout: TimeoutArgs,
@@ -204,7 +208,12 @@ impl CheckRun {
         let arguments = &self.arguments;
         let mut host = None;
         if self.host_plan.is_some() || self.requirements.iter().any(Requirement::names_host) {
-            host = Some(cards::host_name()?.context("the system does not give this host's name")?);
+            host = Some(
+                arguments
+                    .sysroot
+                    .host_name()?
+                    .context("the system does not give this host's name")?,
+            );
         }
         let check = self.check(host.as_deref());
         let planned = check.plan_lines.iter().flat_map(|line| &line.requirements);
@@ -215,7 +224,7 @@ impl CheckRun {
         }
         let probe = arguments.timeout.probe(arguments.json || arguments.quiet);
         let report = if arguments.all_cards || self.host_plan.is_some() {
-            cards::live(&check.plan(), &probe, WithNvml::No)?
+            cards::live(&check.plan(), &probe, &arguments.sysroot.root()?, WithNvml::No)?
         } else {
             source::live(&check.plan(), &probe)?
         };

@@ -5,6 +5,7 @@ use super::hosts::{Hosts, SavedHost};
 use super::options::{ColorArgs, DeviceArgs, LoadArgs, TimeoutArgs};
 use super::source;
 use super::status::Status;
+use super::sysroot::SysrootArgs;
 use super::terminal::warn;
 use crate::analysis::diff::hosts::Summary;
 use crate::analysis::diff::{
@@ -85,6 +86,9 @@ pub struct Arguments {
     color: ColorArgs,
 
     #[command(flatten)]
+    sysroot: SysrootArgs,
+
+    #[command(flatten)]
     timeout: TimeoutArgs,
 }
 
@@ -151,7 +155,7 @@ impl Arguments {
                 let old = saved(old, of_old)?;
                 let plan = plan::mirroring(&old, rules);
                 let new = if old.host.is_some() && devices.is_empty() {
-                    cards::live(&plan, &probe, WithNvml::Yes)?
+                    cards::live(&plan, &probe, &self.sysroot.root()?, WithNvml::Yes)?
                 } else {
                     source::live(&plan, &probe)?
                 };

@@ -4,15 +4,16 @@ use super::ci_options::CiArgs;
 use super::options::{ColorArgs, TimeoutArgs};
 use super::output_file::{FileKind, OutputFile};
 use super::status::Status;
+use super::sysroot::SysrootArgs;
 use super::terminal;
-use crate::doctor::{self, Case, Diagnosis, Examiner, FindingKind, Sysroot};
+use crate::doctor::{self, Case, Diagnosis, Examiner, FindingKind};
 use crate::finding::junit_suite;
 use crate::format::{input, json};
 use anyhow::Context;
 use clap::ValueHint;
 use std::ffi::OsString;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const LARGEST_FILE_IN_MIB: u64 = 16;
 
@@ -72,7 +73,6 @@ pub struct Arguments {
 
     /// Diagnose saved facts instead of this machine; - is standard input
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    #[arg(conflicts_with = "sysroot")]
     load: Option<PathBuf>,
 
     /// Take the view of this running process, without stopping it
@@ -91,9 +91,8 @@ pub struct Arguments {
     #[command(flatten)]
     ci: CiArgs,
 
-    /// Look for /sys, /dev, /proc, /etc and unregistered drivers under DIR
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
-    sysroot: Option<PathBuf>,
+    #[command(flatten)]
+    sysroot: SysrootArgs,
 
     #[command(flatten)]
     timeout: TimeoutArgs,
@@ -147,8 +146,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> 
 
 /// `None` if another doctor started this one in a program's view, and has been given the facts.
 fn gather(arguments: &Arguments) -> anyhow::Result<Option<Case>> {
-    let root = arguments.sysroot.as_deref().unwrap_or(Path::new("/"));
-    anyhow::ensure!(root.is_dir(), "--sysroot: {} is not a directory", root.display());
+    let root = arguments.sysroot.root()?;
     // Each driver runs several times, and what it prints may name the user.
     let probe = arguments.timeout.probe(arguments.json).quiet();
     let show = |stage: &str| {
@@ -156,7 +154,6 @@ fn gather(arguments: &Arguments) -> anyhow::Result<Option<Case>> {
             terminal::show_progress(|| format!("clinfo: {stage}"));
         }
     };
-    let root = Sysroot(std::path::absolute(root)?);
     if doctor::answer_if_second_run(&root, &probe)? {
         return Ok(None);
     }

@@ -5,6 +5,7 @@ use super::hosts::Hosts;
 use super::options::{ColorArgs, DeviceArgs, LoadArgs, TimeoutArgs};
 use super::source;
 use super::status::Status;
+use super::sysroot::SysrootArgs;
 use super::terminal::warn;
 use crate::analysis::inventory::{HostRows, Inventory, InventoryFormat, Options, RowCounts};
 use crate::analysis::requirement::{PossibleTypos, Requirement};
@@ -67,11 +68,11 @@ pub struct Arguments {
     cards: bool,
 
     /// The columns, separated by commas: any property, extension or OpenCL C feature, or host, id, model, opencl-version, pci-address, same-as
-    #[arg(short, long, value_name = "PROPERTY", value_delimiter = ',')]
+    #[arg(short, long, value_name = "COLUMN", value_delimiter = ',')]
     columns: Vec<String>,
 
     /// Order the rows by these columns, separated by commas; a - before one puts the greatest first
-    #[arg(long, value_name = "PROPERTY", value_delimiter = ',', allow_hyphen_values = true)]
+    #[arg(long, value_name = "COLUMN", value_delimiter = ',', allow_hyphen_values = true)]
     sort: Vec<String>,
 
     /// Only rows that meet this requirement, as in `clinfo check`; with --cards it may name a card's column; may be repeated
@@ -106,6 +107,9 @@ pub struct Arguments {
 
     #[command(flatten)]
     color: ColorArgs,
+
+    #[command(flatten)]
+    sysroot: SysrootArgs,
 
     #[command(flatten)]
     timeout: TimeoutArgs,
@@ -176,7 +180,7 @@ fn live_report(arguments: &Arguments, inventory: &Inventory, plan: &Plan) -> Res
         return source::live(plan, &probe);
     }
     let nvml = if inventory.needs_nvml() { WithNvml::Yes } else { WithNvml::No };
-    let report = cards::live(plan, &probe, nvml)?;
+    let report = cards::live(plan, &probe, &arguments.sysroot.root()?, nvml)?;
     source::require_devices(&report, &inventory.options.devices)?;
     Ok(report)
 }

@@ -20,6 +20,7 @@ mod report;
 mod selftest;
 mod source;
 mod status;
+mod sysroot;
 mod terminal;
 mod wildcards;
 

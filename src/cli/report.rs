@@ -5,6 +5,7 @@ use super::hosts::{Hosts, SavedHost};
 use super::labelled::LabelledLines;
 use super::options::{ColorArgs, DeviceArgs, LoadArgs, TimeoutArgs};
 use super::status::Status;
+use super::sysroot::SysrootArgs;
 use super::{source, terminal};
 use crate::format;
 use crate::format::{Format, View, summary};
@@ -82,6 +83,9 @@ pub struct Arguments {
 
     #[command(flatten)]
     load: LoadArgs,
+
+    #[command(flatten)]
+    sysroot: SysrootArgs,
 
     #[command(flatten)]
     timeout: TimeoutArgs,
@@ -229,12 +233,15 @@ fn live(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
     check_patterns(&view, None)?;
     let (plan, probe) = (arguments.plan(&view), arguments.timeout.probe(arguments.json));
     let report = if arguments.with_host {
-        cards::live(&plan, &probe, WithNvml::Yes)?
+        cards::live(&plan, &probe, &arguments.sysroot.root()?, WithNvml::Yes)?
     } else {
         source::live(&plan, &probe)?
     };
     if arguments.label {
-        let name = cards::host_name()?.context("-H: the system does not say this host's name")?;
+        let name = arguments
+            .sysroot
+            .host_name()?
+            .context("-H: the system does not say this host's name")?;
         arguments.write(&mut LabelledLines::new(out, &name), &report, &view)?;
     } else {
         arguments.write(out, &report, &view)?;

@@ -25,7 +25,6 @@ mod saved;
 mod system;
 mod windows;
 
-pub use crate::host::sysroot::Sysroot;
 pub use causes::Cause as FindingKind;
 pub use output::{Diagnosis, write_markdown, write_text};
 pub use program::{Examiner, answer_if_second_run};

@@ -61,11 +61,18 @@ pub fn read(root: &Sysroot) -> Vec<Gpu> {
 /// The display controllers and accelerators, in the order of the bus. This wakes none of them, so
 /// those on NVIDIA's driver have no node yet.
 pub fn on_bus(root: &Sysroot) -> Vec<BusDevice> {
-    let mut devices: Vec<_> = root.list(PCI_BUS).into_iter().filter_map(bus_device).collect();
+    let directories = root.list(PCI_BUS).into_iter().filter(|it| has_class_of_card(it));
+    let mut devices: Vec<_> = directories.filter_map(bus_device).collect();
     if !devices.is_empty() {
         add_names(root, &mut devices);
     }
     devices
+}
+
+/// The device at this address, unless `on_bus` has it.
+pub fn of_other_class(root: &Sysroot, address: PciAddress) -> Option<BusDevice> {
+    let directory = root.path(PCI_BUS).join(address.to_string());
+    if has_class_of_card(&directory) { None } else { bus_device(directory) }
 }
 
 /// The makers whose nodes show in a sandbox that has no bus.
@@ -118,13 +125,18 @@ fn render_node_of(device: &Path) -> Option<String> {
     entries(&device.join("drm")).iter().find_map(|entry| render_node(entry))
 }
 
+fn hex_attribute(directory: &Path, name: &str) -> Option<u32> {
+    u32::from_str_radix(text(directory.join(name)).strip_prefix("0x")?, 16).ok()
+}
+
+fn has_class_of_card(directory: &Path) -> bool {
+    let base_class = hex_attribute(directory, "class").map(|class| class >> 16);
+    matches!(base_class, Some(DISPLAY_CLASS | ACCELERATOR_CLASS))
+}
+
 fn bus_device(directory: PathBuf) -> Option<BusDevice> {
-    let number =
-        |name| u32::from_str_radix(text(directory.join(name)).strip_prefix("0x")?, 16).ok();
+    let number = |name| hex_attribute(&directory, name);
     let class = number("class")? >> 8;
-    if ![DISPLAY_CLASS, ACCELERATOR_CLASS].contains(&(class >> 8)) {
-        return None;
-    }
     let address = PciAddress::parse(file_name(&directory))?;
     let (vendor_id, device_id) = (number("vendor")?, number("device")?);
     let mut gpu = Gpu::of_pci(Pci { address: address.to_string(), vendor_id, device_id });

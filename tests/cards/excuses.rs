@@ -85,3 +85,11 @@ fn an_integrated_gpu_is_idle_unless_it_is_the_only_one_and_has_its_runtime() {
     host.nvidia_card(1, 0);
     assert_eq!(column(&cards(&host), "excuse"), json!([idle, idle, null]));
 }
+
+#[test]
+fn a_missing_node_is_no_excuse_where_cards_work_without_theirs() {
+    let host = four_cards(&[1, 2, 3]);
+    host.system_file("/.dockerenv", "");
+    std::fs::remove_dir_all(host.system_path("/dev")).unwrap();
+    assert_eq!(column(&cards(&host), "excuse"), json!([null, null, null, null]));
+}

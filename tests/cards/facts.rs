@@ -41,7 +41,7 @@ fn accelerators_are_cards_and_displays_and_functions_are_not() {
     host.pci_device("0000:02:00.0", 0x030000, 0x1a03, 0x2000).bind("0000:02:00.0", "ast");
     host.pci_device("0000:03:00.0", 0x030000, AMD, 0x515e);
     host.pci_device("0000:10:00.0", 0x120000, 0x1da3, 0x1020);
-    host.pci_files("0000:10:00.0", &[("accel/accel0/dev", "")]);
+    host.pci_files("0000:10:00.0", &[("accel/accel0/dev", ""), ("accel/accel_controlD0/dev", "")]);
     host.pci_device("0000:20:00.0", 0x120000, 0x10ee, 0x5004);
     host.pci_device("0000:20:00.1", 0x120000, 0x10ee, 0x5005);
     host.pci_device("0000:30:00.0", 0x038000, INTEL, 0x56c0);
@@ -135,4 +135,6 @@ fn no_cards_is_not_the_same_as_no_list_of_them() {
     let mut command = host.command(&["--json", "--with-host"]);
     let refused = run(command.env("CLINFO_SYSROOT", "absent")).expect_status(2);
     refused.complains("CLINFO_SYSROOT: absent is not a directory");
+    let facts = &run(command.args(["--sysroot", "root"])).json()["host"];
+    assert_eq!(facts["name"], "node7");
 }

@@ -1,5 +1,6 @@
-/* Stands in for NVIDIA's management library, with cards on the buses 1 and 2. The second has MIG on,
- * and NVML_FAULT=crash or NVML_FAULT=hang strikes when its serial is asked for. */
+/* Stands in for NVIDIA's management library, with cards on the buses 1 and 2. The one on the bus 2
+ * has MIG on, and NVML_FAULT=crash or NVML_FAULT=hang strikes when its serial is asked for. With
+ * NVML_ALL_MIG, both have. */
 
 #include <signal.h>
 #include <stdio.h>
@@ -43,7 +44,7 @@ int nvmlDeviceGetSerial(unsigned *bus, char *serial, unsigned size) {
 }
 
 int nvmlDeviceGetMigMode(unsigned *bus, unsigned *current, unsigned *pending) {
-    *current = *bus == 2;
+    *current = *bus == 2 || getenv("NVML_ALL_MIG");
     *pending = !*current;
     return 0;
 }

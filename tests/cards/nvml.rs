@@ -53,3 +53,34 @@ fn it_lists_the_cards_of_a_sandbox_that_has_no_bus() {
     assert_eq!(column(&cards, "pci_address"), json!(["0000:01:00.0", "0000:02:00.0"]));
     assert_eq!(column(&cards, "devices"), json!([["0:0"], ["0:1"]]));
 }
+
+#[test]
+fn it_tells_a_card_that_mig_hides_from_one_that_is_lost() {
+    let host = host_with_nvml();
+    host.nvidia_card(1, 0).nvidia_card(2, 1);
+    let show = |buses: &[u32]| {
+        let name = "NVIDIA H100 PCIe MIG 1g.10gb";
+        host.library("driver0", Script::cards(NVIDIA, buses).text("device", 0x102B, name));
+    };
+    let check = |variables: &[(&str, &str)]| {
+        run(host.command(&["check", "--all-cards"]).envs(variables.iter().copied()))
+    };
+    let all_divided = [FINDS_NVML, ("NVML_ALL_MIG", "1")];
+    let instances = "/proc/driver/nvidia/capabilities/gpu0/mig";
+
+    show(&[2]);
+    check(&[FINDS_NVML]).expect_status(0).prints("one MIG instance");
+    host.system_file(&format!("{instances}/gi1/access"), "");
+    check(&all_divided).expect_status(1).prints("0000:01:00.0");
+    host.system_file(&format!("{instances}/gi1/ci0/access"), "");
+    check(&all_divided).expect_status(0);
+
+    // A driver that shows several instances hides nothing.
+    show(&[2, 2]);
+    check(&all_divided).expect_status(1).prints("0000:01:00.0");
+    // NVML does not reach the third card.
+    show(&[2]);
+    host.nvidia_card(3, 2);
+    let excuses = column(&cards_with(&host, &all_divided), "excuse");
+    assert_eq!(excuses, json!(["hidden-by-mig", null, null]));
+}

@@ -66,3 +66,24 @@ fn the_gpu_of_a_system_on_a_chip_is_a_card() {
     assert_eq!(column(&cards, "kernel_driver"), json!(["panthor"]));
     assert_eq!(column(&cards, "devices"), json!([["0:0"]]));
 }
+
+#[test]
+fn partitions_do_not_make_up_for_a_lost_card() {
+    // AMD's extension gives no domain, so the two devices may be of either card.
+    let topology = |function: u8| [&1_u32.to_ne_bytes()[..], &[0; 17], &[3, 0, function]].concat();
+    let mut script = without_addresses(AMD, 2).extensions("cl_amd_device_attribute_query");
+    script = script.bytes("device:0", 0x4037, &topology(0)).bytes("device:1", 0x4037, &topology(1));
+    let host = Host::of([script]).named("node7");
+    amd_card(&host, "0000:03:00.0", 128);
+    amd_card(&host, "0001:03:00.0", 136);
+    host.run(&["check", "--all-cards"]).expect_status(1).prints("no working device for 1 of them");
+    host.run(&["check", "--min-cards", "2"]).expect_status(1).prints("on 1 card");
+}
+
+#[test]
+fn a_pci_device_of_any_class_is_a_card_if_it_has_a_device() {
+    let host = Host::of([Script::cards(0x1172, &[4])]).named("node7");
+    host.pci_device("0000:04:00.0", 0xff0000, 0x1172, 0x2494);
+    host.pci_device("0000:05:00.0", 0x0b4000, 0x8086, 0x37c8);
+    assert_eq!(column(&cards(&host), "devices"), json!([["0:0"]]));
+}

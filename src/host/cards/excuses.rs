@@ -21,6 +21,7 @@ pub fn excuse(cards: &mut [FoundCard], root: &Sysroot, probe: &Probe, loader: &L
     let place = place::read(root, &Account::read(root));
     let has_discrete_card = cards.iter().any(|found| !found.is_integrated && !found.may_be_display);
     let has_spare_nvidia_node = has_spare_nvidia_node(cards, root);
+    let is_node_needed = !works_without_nodes(cards, root);
     let libraries = probe.registered_libraries(loader);
     let runtimes = libraries.iter().filter_map(|library| Runtime::of_library(library));
     let makers_with_runtime: Vec<Vendor> = runtimes.filter_map(Runtime::vendor).collect();
@@ -34,7 +35,10 @@ pub fn excuse(cards: &mut [FoundCard], root: &Sysroot, probe: &Probe, loader: &L
             Some(Excuse::Reserved)
         } else if place.is_job && is_fenced_off(found, root) {
             Some(Excuse::NotInJob)
-        } else if place.is_container() && lacks_its_node(found, root, has_spare_nvidia_node) {
+        } else if place.is_container()
+            && is_node_needed
+            && lacks_its_node(found, root, has_spare_nvidia_node)
+        {
             Some(Excuse::NotInContainer)
         } else if found.is_integrated && !is_meant_to_work {
             Some(Excuse::IdleIntegrated)
@@ -65,6 +69,20 @@ fn lacks_its_node(found: &FoundCard, root: &Sysroot, has_spare_nvidia_node: bool
         // driver has no node for the host to give.
         None => found.gpu.is_on_nvidia_driver() && !has_spare_nvidia_node,
     }
+}
+
+/// Whether a card has a device although `/dev` has the node of no card. The drivers then reach the
+/// cards in another way, and a missing node shows nothing.
+fn works_without_nodes(cards: &[FoundCard], root: &Sysroot) -> bool {
+    let mut has_device = false;
+    for found in cards {
+        let Some(node) = &found.card.node else { continue };
+        if root.has(node) {
+            return false;
+        }
+        has_device |= !found.card.devices.is_empty();
+    }
+    has_device
 }
 
 /// Whether there is a `/dev/nvidiaN` that no card is shown to have.

@@ -16,6 +16,8 @@ pub struct FoundCard {
     /// It may be a BMC's display or a virtual machine's, so it is a card only if it has a device.
     pub may_be_display: bool,
     pub is_asleep: bool,
+    /// NVML was asked, and could reach it.
+    pub answers_nvml: bool,
     /// It is divided into shares for virtual machines.
     pub serves_guests: bool,
     /// Where its SR-IOV functions are. A device there is a part of this card.

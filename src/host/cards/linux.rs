@@ -5,7 +5,7 @@ use crate::host::gpu::Gpu;
 use crate::host::gpus::{self, BusDevice};
 use crate::host::sysroot::{Sysroot, entries, field, file_name, stated, text};
 use crate::knowledge::vendor::Vendor;
-use crate::model::report::Card;
+use crate::model::report::{Card, Report};
 use crate::model::value::PciAddress;
 use crate::probe::pcie::SlotPort;
 use std::path::{Path, PathBuf};
@@ -40,6 +40,22 @@ pub fn read(root: &Sysroot, limit: Duration) -> Option<Vec<FoundCard>> {
     }
     add_nvidia_facts(root, &mut cards, limit);
     Some(cards)
+}
+
+/// Some accelerators, such as FPGAs and coprocessors, have a class that says nothing. Such a one is
+/// a card if a device has its address and its vendor.
+pub fn add_cards_of_other_classes(cards: &mut Vec<FoundCard>, report: &Report, root: &Sysroot) {
+    for at in report.devices().filter(|at| at.device.may_be_card()) {
+        let Some(address) = at.pci_address() else { continue };
+        if cards.iter().any(|found| found.card.pci_address == Some(address)) {
+            continue;
+        }
+        let Some(device) = gpus::of_other_class(root, address) else { continue };
+        let found = pci_card(root, device);
+        if found.vendor_id() == at.device.vendor_id() {
+            cards.push(found);
+        }
+    }
 }
 
 fn board_card(gpu: Gpu) -> FoundCard {
@@ -90,7 +106,8 @@ fn pci_card(root: &Sysroot, device: BusDevice) -> FoundCard {
     card.numa_node = attribute("numa_node").and_then(|node| node.parse().ok());
     card.cpus = attribute("local_cpulist");
     if card.node.is_none() {
-        let accelerator = entries(&directory.join("accel")).pop();
+        // Habana's driver has a node for management too, whose name comes later.
+        let accelerator = entries(&directory.join("accel")).into_iter().min();
         card.node = accelerator.map(|entry| format!("/dev/accel/{}", file_name(&entry)));
     }
     if card.kernel_driver.as_deref() == Some("amdgpu") {

@@ -4,6 +4,7 @@
 mod excuses;
 mod found;
 mod linux;
+mod mig;
 mod pairing;
 mod visibility;
 mod windows;
@@ -63,6 +64,12 @@ impl CardList {
         has_card
     }
 
+    /// Whether MIG may hide cards from this report, so that their excuse needs NVML.
+    pub fn may_be_hidden_by_mig(&self, report: &Report) -> bool {
+        let on_driver = self.cards.iter().filter(|found| found.gpu.is_on_nvidia_driver());
+        on_driver.count() > 1 && mig::devices_with_one_instance(report).is_some()
+    }
+
     /// Whether there may be more to read after a probe, since an OpenCL driver wakes its cards and
     /// may load their kernel driver.
     pub fn may_change_with_probe(&self) -> bool {
@@ -79,8 +86,10 @@ impl CardList {
                 let gpu = Gpu { kernel_driver: Some("nvidia".into()), ..Gpu::of_pci(pci) };
                 self.cards.push(FoundCard::of_gpu(gpu, Some(address)));
             }
-            let mut cards = self.cards.iter_mut().map(|found| &mut found.card);
-            let Some(card) = cards.find(|card| card.pci_address == Some(address)) else { continue };
+            let is_it = |found: &&mut FoundCard| found.card.pci_address == Some(address);
+            let Some(found) = self.cards.iter_mut().find(is_it) else { continue };
+            found.answers_nvml = true;
+            let card = &mut found.card;
             card.model = answer.name.or(card.model.take());
             card.uuid = answer.uuid.or(card.uuid.take());
             card.vbios = answer.vbios.or(card.vbios.take());
@@ -95,11 +104,16 @@ impl CardList {
     /// The cards, each with its devices in this report of the probe, or with its excuse.
     pub fn join(self, report: &Report, root: &Sysroot, probe: &Probe) -> Vec<Card> {
         let mut cards = self.cards;
+        if self.is_listed {
+            linux::add_cards_of_other_classes(&mut cards, report, root);
+        }
         let unplaced = pairing::pair(&mut cards, report);
         excuses::excuse(&mut cards, root, probe, &report.loader);
         pairing::share_out(&mut cards, unplaced);
         visibility::excuse(&mut cards);
+        mig::excuse(&mut cards, report, root);
         cards.retain(|found| !found.may_be_display || !found.card.devices.is_empty());
+        cards.sort_by_key(|found| (found.card.pci_address.is_none(), found.card.pci_address));
         cards.into_iter().map(|found| complete(found.card, report)).collect()
     }
 }

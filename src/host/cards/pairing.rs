@@ -17,6 +17,10 @@ pub fn pair(cards: &mut [FoundCard], report: &Report) -> Unplaced {
             cards[index].card.devices.push(device.id);
             continue;
         }
+        // These devices are counted against the cards, so only a card's first partition is one.
+        if !candidates.is_empty() && device.pci_address() != device.device.card_address() {
+            continue;
+        }
         if candidates.is_empty() {
             candidates = cards_of_maker(cards, device);
         }

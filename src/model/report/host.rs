@@ -73,6 +73,7 @@ pub enum Excuse {
     NotInJob,
     NotInContainer,
     IdleIntegrated,
+    HiddenByMig,
     /// One that a later release knows.
     Other,
 }
@@ -85,6 +86,7 @@ impl Excuse {
             Excuse::NotInJob => "not given to this job",
             Excuse::NotInContainer => "not given to this container",
             Excuse::IdleIntegrated => "an idle integrated GPU",
+            Excuse::HiddenByMig => "hidden from a process that is shown one MIG instance",
             Excuse::Other => "excused",
         }
     }
