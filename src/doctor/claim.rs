@@ -64,6 +64,8 @@ pub struct Claim {
     /// All that it knows is that its fix helped. It is dropped if a cause that knows why has a fix
     /// that changes the same variable.
     pub rests_on_experiment: bool,
+    /// It compares another program with clinfo.
+    pub is_about_program: bool,
 }
 
 impl Claim {
@@ -79,6 +81,7 @@ impl Claim {
             drivers: Vec::new(),
             yields_to: &[],
             rests_on_experiment: false,
+            is_about_program: false,
         }
     }
 
@@ -90,6 +93,11 @@ impl Claim {
     /// A fault that another may explain.
     pub fn symptom(cost: Cost, summary: impl Into<String>) -> Claim {
         Claim { relevance: Relevance::Symptom, ..Claim::new(cost, summary) }
+    }
+
+    /// Whether the user would take the two for one finding.
+    pub fn is_same_fault(&self, other: &Claim) -> bool {
+        self.id == other.id && self.summary == other.summary
     }
 
     /// Records that this is the driver's failure, or explains it.

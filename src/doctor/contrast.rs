@@ -9,11 +9,6 @@ use crate::knowledge::libraries::stem;
 use crate::knowledge::runtime::Runtime;
 use crate::knowledge::vendor::Vendor;
 
-/// Whether the cause with this id compares a program with clinfo.
-pub fn is_about_program(id: &str) -> bool {
-    id.starts_with("program-")
-}
-
 /// clinfo's own facts. They are the case's too, unless the view was reproduced.
 pub fn own_facts(case: &Case) -> &Facts {
     case.own.as_ref().map_or(&case.facts, |own| &own.facts)

@@ -52,6 +52,9 @@ pub struct Fix {
     /// What a worker can do to try it.
     #[serde(skip)]
     pub change: Option<Change>,
+    /// Its commands set variables in the user's shell.
+    #[serde(skip)]
+    pub sets_variables: bool,
     /// It is shown only if it was tried and helped.
     #[serde(skip)]
     pub needs_proof: bool,

@@ -31,7 +31,7 @@ impl Account {
         let id = numbers("Uid:").next().or_else(watch::user_id);
         let name = root.text("/etc/passwd").lines().find_map(|line| {
             let fields: Vec<_> = line.split(':').collect();
-            (fields.get(2)?.parse() == Ok(id?)).then(|| fields[0].into())
+            if fields.get(2)?.parse() == Ok(id?) { Some(fields[0].into()) } else { None }
         });
         Account {
             id,

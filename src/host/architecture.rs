@@ -1,6 +1,9 @@
 //! The processors that a library can be built for.
 
+use super::sysroot::open_regular;
 use object::elf;
+use std::io::Read;
+use std::path::Path;
 
 /// What the dynamic linker compares before it takes a library.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,6 +52,31 @@ impl Architecture {
             }
         }
         Architecture { machine: elf::EM_NONE, is_64_bit: usize::BITS == 64, is_little_endian }
+    }
+
+    /// `None` unless the bytes are the start of an ELF file.
+    pub fn of_header(start: &[u8]) -> Option<Architecture> {
+        let [0x7f, b'E', b'L', b'F', class, order, .., first, second] =
+            *start.first_chunk::<20>()?
+        else {
+            return None;
+        };
+        let is_little_endian = order != elf::ELFDATA2MSB;
+        let machine = if is_little_endian { [first, second] } else { [second, first] };
+        let is_64_bit = class != elf::ELFCLASS32;
+        Some(Architecture { machine: u16::from_le_bytes(machine), is_64_bit, is_little_endian })
+    }
+
+    /// `None` if it is no ELF file.
+    pub fn of_file(path: &Path) -> Option<Architecture> {
+        let mut start = [0; 20];
+        open_regular(path).ok()?.read_exact(&mut start).ok()?;
+        Architecture::of_header(&start)
+    }
+
+    /// The size of a pointer in bytes.
+    pub fn word_size(self) -> usize {
+        if self.is_64_bit { 8 } else { 4 }
     }
 
     /// Ours, and then all that we know.

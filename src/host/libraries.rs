@@ -5,7 +5,6 @@ use super::library_reader::LibraryReader;
 use super::linker::Linker;
 use super::overlay::{Layer, Overlay};
 use super::search_path::SearchPath;
-use super::symbols::word_size;
 use super::sysroot::{Sysroot, entries, file_name, variable};
 use crate::knowledge::libraries::stem;
 use crate::knowledge::runtime::library_directories;
@@ -136,7 +135,8 @@ fn library_path() -> Vec<PathBuf> {
 
 /// Whether it is a file, and not a library that only a program of the other word size can load.
 fn is_of_our_word_size(path: &Path) -> bool {
-    path.is_file() && word_size(path).is_none_or(|size| size == size_of::<usize>())
+    path.is_file()
+        && Architecture::of_file(path).is_none_or(|its| its.word_size() == size_of::<usize>())
 }
 
 fn by_stem(files: &[PathBuf], stem: &str) -> Option<PathBuf> {
@@ -146,11 +146,10 @@ fn by_stem(files: &[PathBuf], stem: &str) -> Option<PathBuf> {
         let is_named = flavour.is_empty()
             || stem == "libmali" && flavour.starts_with('-') && !flavour.contains("hook");
         let is_version = rest.chars().all(|c| c == '.' || c.is_ascii_digit());
-        (is_named && is_version && is_of_our_word_size(path)).then_some((
-            flavour.len(),
-            rest.is_empty(),
-            rest.len(),
-        ))
+        if !is_named || !is_version || !is_of_our_word_size(path) {
+            return None;
+        }
+        Some((flavour.len(), rest.is_empty(), rest.len()))
     };
     files.iter().filter_map(|path| Some((rank(path)?, path))).min().map(|(_, path)| path.clone())
 }

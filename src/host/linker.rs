@@ -281,9 +281,8 @@ impl<'a> Linker<'a> {
             }
         }
         let mut directories = self.own_directories(needer);
-        if let Some(library) =
-            needing.filter(|_| name.starts_with("ld-") || name.starts_with("ld64."))
-        {
+        let is_linker = name.starts_with("ld-") || name.starts_with("ld64.");
+        if let (Some(library), true) = (needing, is_linker) {
             // The dynamic linker is in every process. Nix has it only beside the C library.
             directories.push(directory_of(&library.found_at).into());
         }

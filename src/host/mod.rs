@@ -6,6 +6,7 @@
 pub mod account;
 pub mod architecture;
 pub mod cards;
+pub mod data_files;
 pub mod elf;
 pub mod gpu;
 pub mod gpus;
@@ -22,7 +23,6 @@ pub mod process;
 pub mod registrations;
 pub mod search_path;
 pub mod software;
-pub mod symbols;
 pub mod sysroot;
 
 use account::Account;

@@ -226,7 +226,8 @@ impl Overlay {
     pub fn matching(&self, pattern: &str) -> Vec<String> {
         let mut paths = vec![String::new()];
         for part in pattern.split('/').filter(|part| !part.is_empty()) {
-            let wildcard = glob::Pattern::new(part).ok().filter(|_| part.contains(['*', '?']));
+            let wildcard =
+                if part.contains(['*', '?']) { glob::Pattern::new(part).ok() } else { None };
             let mut longer = Vec::new();
             // Links to a parent would multiply the paths with each wildcard.
             for path in paths.iter().take(256) {

@@ -1,7 +1,8 @@
 //! What `/proc` says of another process. Reading it does not stop the process.
 
+use super::architecture::Architecture;
+use super::elf;
 use super::names::lossless;
-use super::symbols;
 use super::sysroot::{entries, field, file_name, text};
 use crate::probe::follow::{Credentials, file_identity, os_string};
 use std::collections::BTreeMap;
@@ -117,9 +118,10 @@ impl Process {
             let ids = Process::status_numbers(&status, label);
             ids.iter().any(|id| *id != ids[0])
         };
-        let (Some(size), Ok(vector)) =
-            (symbols::word_size(&self.path("exe")), std::fs::read(self.path("auxv")))
-        else {
+        let (Some(size), Ok(vector)) = (
+            Architecture::of_file(&self.path("exe")).map(Architecture::word_size),
+            std::fs::read(self.path("auxv")),
+        ) else {
             return true;
         };
         let is_secure =
@@ -207,12 +209,12 @@ impl Process {
         holders.extend(files.filter(|file| is_c_library(file)).take(1));
         for holder in holders {
             let file = if holder == executable { self.path("exe") } else { self.reach(holder) };
-            let Some(offset) = symbols::offset_of(&file, "environ") else { continue };
+            let Some(offset) = elf::offset_of(&file, "environ") else { continue };
             let start = mappings.iter().find(|mapping| mapping.file == holder)?.addresses.start;
             return Some(LiveEnvironment {
                 memory: File::open(self.path("mem")).ok()?,
                 address: start.checked_add(offset)?,
-                word_size: symbols::word_size(&file)?,
+                word_size: Architecture::of_file(&file)?.word_size(),
                 pointers: Vec::new(),
                 variables: Variables::new(),
             });

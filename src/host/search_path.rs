@@ -81,12 +81,7 @@ impl SearchPath {
 
 fn is_built_for(system: &Overlay, path: &str, architecture: Architecture) -> bool {
     let Some(Ok(start)) = system.find(path).ok().map(|file| file.read(20)) else { return false };
-    let [0x7f, b'E', b'L', b'F', class, order, .., first, second] = start[..] else { return false };
-    let is_little_endian = order == object::elf::ELFDATA2LSB;
-    let endian = Endianness::from_little_endian(is_little_endian).unwrap_or_default();
-    let machine = endian.read_u16_bytes([first, second]);
-    let is_64_bit = class == object::elf::ELFCLASS64;
-    architecture == Architecture { machine, is_64_bit, is_little_endian }
+    Architecture::of_header(&start) == Some(architecture)
 }
 
 fn configured_directories(system: &Overlay) -> Vec<String> {

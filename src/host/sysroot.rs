@@ -2,6 +2,8 @@
 
 use super::names::lossless;
 pub use crate::probe::registry::entries;
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 
 /// The directory that stands for `/`.
@@ -41,6 +43,19 @@ pub fn text(path: impl AsRef<Path>) -> String {
         return String::new();
     }
     String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).trim().into()
+}
+
+/// Opens only a regular file, since opening a pipe or a device might never end.
+pub fn open_regular(path: &Path) -> io::Result<File> {
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("not a regular file"));
+    }
+    File::open(path)
+}
+
+/// Whether this user may not read the file, or may not enter a directory on the way to it.
+pub fn is_closed(path: &Path) -> bool {
+    open_regular(path).is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
 }
 
 /// As drivers and loaders see it, for which empty is unset.

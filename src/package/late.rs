@@ -223,7 +223,8 @@ impl LateCheck<'_, '_> {
         let mut patterns: Vec<_> =
             need.files.iter().chain(&need.patterns).map(|it| it.to_string()).collect();
         let mut done = 0;
-        while let Some(pattern) = patterns.get(done).filter(|_| done < MOST_FILES).cloned() {
+        while done < patterns.len().min(MOST_FILES) {
+            let pattern = patterns[done].clone();
             let found = self.matching(&directories, &pattern);
             if found.is_empty() {
                 let name = self.with_processor(pattern.split('|').next().unwrap_or_default());

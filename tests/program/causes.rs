@@ -118,9 +118,9 @@ fn a_32_bit_program_needs_a_loader_and_a_driver_of_its_own() {
     let compiler = tools::installed("/usr/bin/i686-linux-gnu-gcc", "gcc-i686-linux-gnu");
     site.shell(&format!("{} -DOPENS -o small lister.c", compiler.display())).expect_status(0);
     let program = "env LD_LIBRARY_PATH=lib:more ./small libOpenCL.so.1";
-    site.fails(program, "program-architecture").says("no 32-bit x86 libOpenCL.so.1");
+    site.fails(program, "program-architecture").says("no i386 libOpenCL.so.1");
     site.shell(&format!("cp {libraries}/libOpenCL.so.1 lib")).expect_status(0);
-    site.fails(program, "program-architecture").says("Install the 32-bit x86 build of libpocl");
+    site.fails(program, "program-architecture").says("Install the i386 build of libpocl");
 
     let install = format!(
         "rm -r lib; ln -s {libraries} lib; ln -s {} more",

@@ -59,7 +59,7 @@ fn find(case: &Case) -> Option<Claim> {
         let (shell, groups) = (Shell::new(facts), groups.join(","));
         claim.add_fix(shell.on_host(
             "Add this account to the group, so that it has the GPU over SSH too",
-            |sudo| vec![format!("{sudo}usermod -aG {} \"$(id -un)\"", shell.quote(&groups))],
+            |sudo| vec![format!("{sudo}usermod -aG {} {}", shell.quote(&groups), shell.account())],
         ));
     }
     Some(claim)

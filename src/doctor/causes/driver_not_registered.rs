@@ -25,7 +25,7 @@ fn of_stray(case: &Case, stray: &Stray) -> Option<Claim> {
     let mut skipped = facts.drivers.iter().filter_map(|driver| driver.skipped.as_ref());
     let may_be_named = stray.source.is_some()
         || search.directory_error.is_some()
-        || skipped.any(SkippedFile::is_forbidden);
+        || skipped.any(|file| matches!(file, SkippedFile::Forbidden(_)));
     if may_be_named || stray::is_one_driver_chosen(search) || !stray::is_missed(facts, &stray.trial)
     {
         return None;

@@ -46,9 +46,7 @@ fn find(case: &Case, driver: &RegisteredDriver) -> Option<Claim> {
             claim.relevance = Relevance::Symptom;
             add_wrong_name(&mut claim, shell, driver);
         }
-        (Some(skipped @ SkippedFile::Unreadable(error)), DriverSource::File(file))
-            if skipped.is_forbidden() =>
-        {
+        (Some(SkippedFile::Forbidden(error)), DriverSource::File(file)) => {
             claim.add_evidence(error);
             let chmod = |sudo: &str| vec![format!("{sudo}chmod a+r {}", shell.quote(file))];
             claim.add_fix(shell.on_file("Let everyone read it", file, chmod));

@@ -242,7 +242,7 @@ fn join_group(absence: &Absence, closed: &[ClosedNode]) -> Fix {
             let groups = shell.quote(&names.join(","));
             Fix::new(
                 format!("Join the group {}, then log in again", names.join(" and ")),
-                [format!("{}usermod -aG {groups} \"$(id -un)\"", place.sudo())],
+                [format!("{}usermod -aG {groups} {}", place.sudo(), shell.account())],
             )
         }
         _ => Fix::advice(format!(

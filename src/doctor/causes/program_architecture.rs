@@ -35,7 +35,7 @@ fn find(case: &Case) -> Option<Claim> {
     }
     let shell = Shell::new(facts);
     let mut install = shell.in_system(&format!("Install the {its} build of {needed}"));
-    if its == "32-bit x86" {
+    if its == "i386" {
         install.advice += ". The package's name ends in :i386 or .i686, or starts with lib32-";
     }
     claim.add_fix(install);

@@ -31,5 +31,6 @@ fn find(case: &Case) -> Option<Claim> {
         Viewer::Process => "To see it look for OpenCL, start it with clinfo doctor -- PROGRAM",
         _ => "See whether it is built with OpenCL, needs an option for it, or stopped earlier",
     });
+    claim.is_about_program = true;
     Some(claim)
 }

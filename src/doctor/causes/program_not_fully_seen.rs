@@ -20,5 +20,6 @@ fn find(case: &Case) -> Option<Claim> {
     let cost = if devices(case).is_some() { Cost::Nothing } else { Cost::Nuisance };
     let mut claim = Claim::aside(cost, "Not all of the program's view could be seen or tried");
     claim.extend_evidence(view.gaps.iter().cloned());
+    claim.is_about_program = true;
     Some(claim)
 }

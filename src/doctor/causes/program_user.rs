@@ -47,7 +47,7 @@ fn find(case: &Case) -> Option<Claim> {
             (&node.group_name, node.is_open_to_group() && node.group != 0, &claim.fixes[..])
         {
             let command = |sudo: &str| {
-                vec![format!("{sudo}usermod -aG {} \"$(id -un)\"", shell.quote(group))]
+                vec![format!("{sudo}usermod -aG {} {}", shell.quote(group), shell.account())]
             };
             claim.add_fix(
                 shell.on_host("Add its user to the node's group, and start it again", command),

@@ -63,18 +63,13 @@ pub enum DriverSource {
 /// Why the loader gets no name from a file.
 #[derive(Clone, PartialEq)]
 pub enum SkippedFile {
+    /// The file is there, and this user may not read it. With the system's message.
+    Forbidden(String),
+    /// With the system's message for any other error.
     Unreadable(String),
     Empty,
     /// Such as `.ICD`.
     Misnamed,
-}
-
-impl SkippedFile {
-    /// Whether the file is there, and this user may not read it. Saved facts have only the system's
-    /// message.
-    pub fn is_forbidden(&self) -> bool {
-        matches!(self, SkippedFile::Unreadable(error) if error.contains("denied"))
-    }
 }
 
 /// A driver that is registered where the loader looks.

@@ -99,7 +99,7 @@ impl DeviceFacts {
 
     /// `None` if the device is no GPU.
     pub fn gpu_vendor(&self) -> Option<Vendor> {
-        self.is_gpu.then_some(self.vendor)
+        if self.is_gpu { Some(self.vendor) } else { None }
     }
 }
 

@@ -56,9 +56,10 @@ impl Facts {
         }
         let file = &driver.trial.file;
         let mut earlier = self.drivers.iter().take_while(|other| !std::ptr::eq(*other, driver));
-        let is_same =
-            |other: &&RegisteredDriver| other.trial.file == *file && defect(other).is_none();
-        if let Some(first) = earlier.find(is_same).filter(|_| file.is_some()) {
+        let is_same = |other: &&RegisteredDriver| {
+            file.is_some() && other.trial.file == *file && defect(other).is_none()
+        };
+        if let Some(first) = earlier.find(is_same) {
             return DriverStatus::Duplicate(first);
         }
         if let Some(problem) = self.driver_problems().find(|it| driver.is_blamed_in(it)) {
@@ -70,8 +71,10 @@ impl Facts {
         if self.device_count(driver) > 0 {
             return DriverStatus::Works;
         }
-        let dropped = driver.platforms.is_empty().then(|| self.why_dropped(driver)).flatten();
-        dropped.unwrap_or(DriverStatus::NoDevice)
+        if !driver.platforms.is_empty() {
+            return DriverStatus::NoDevice;
+        }
+        self.why_dropped(driver).unwrap_or(DriverStatus::NoDevice)
     }
 
     /// Whether the loader has the driver, so that it is the driver that withholds a device.
@@ -86,7 +89,7 @@ impl Facts {
     fn why_dropped<'a>(&self, driver: &'a RegisteredDriver) -> Option<DriverStatus<'a>> {
         let (opened, alone) = (&driver.trial.opened, &driver.trial.alone);
         let is_ocl_icd = self.loader.search.as_ref().is_some_and(|search| search.is_ocl_icd);
-        let eager_error = opened.eager_error.as_ref().filter(|_| !is_ocl_icd);
+        let eager_error = if is_ocl_icd { None } else { opened.eager_error.as_ref() };
         if let Some(error) = opened.failure.as_ref().map(|it| &it.error).or(eager_error) {
             return Some(DriverStatus::Unloadable(error));
         }
@@ -111,7 +114,7 @@ impl Facts {
 fn defect(driver: &RegisteredDriver) -> Option<&'static str> {
     let name = &driver.name;
     Some(match driver.skipped {
-        Some(SkippedFile::Unreadable(_)) => "cannot be read",
+        Some(SkippedFile::Forbidden(_) | SkippedFile::Unreadable(_)) => "cannot be read",
         Some(SkippedFile::Empty) => "has no name on its first line",
         Some(SkippedFile::Misnamed) => "does not end in lower-case .icd",
         None if *name == driver.trial.library => return None,

@@ -10,7 +10,7 @@ use crate::host::libraries::Libraries;
 use crate::host::names::lossless;
 use crate::host::nodes::os_error;
 use crate::host::registrations::{layer_files, unread};
-use crate::host::sysroot::{Sysroot, variable};
+use crate::host::sysroot::{Sysroot, is_closed, variable};
 use crate::knowledge::runtime::Runtime;
 use crate::model::Result;
 use crate::model::plan::Plan;
@@ -72,7 +72,7 @@ fn find_other_loaders(loader: &mut LoaderFacts, libraries: &Libraries) {
 
 fn search(rules: &LoaderRules) -> Search {
     let default_directory = rules.default_directory();
-    let named = variable("OCL_ICD_VENDORS").map(|value| {
+    let mut named = variable("OCL_ICD_VENDORS").map(|value| {
         let is_icd = value.ends_with(".icd");
         let mut places = [value.as_str().into(), default_directory.join(&value)].into_iter();
         match places.find(|path| path.is_file()) {
@@ -85,6 +85,9 @@ fn search(rules: &LoaderRules) -> Search {
             _ => Named::File(value),
         }
     });
+    if named.is_none() && rules.has_empty_directory_name() {
+        named = Some(Named::Empty);
+    }
     let in_use = rules.directory_in_use();
     let error = in_use.as_ref().and_then(|it| std::fs::read_dir(it).err()?.raw_os_error());
     Search {
@@ -93,7 +96,7 @@ fn search(rules: &LoaderRules) -> Search {
         default_directory: lossless(default_directory),
         directory_in_use: in_use.map(lossless),
         directory_error: error.map(os_error).filter(|error| error.is(&["EACCES"])),
-        vendors: named.or(rules.has_empty_directory_name().then_some(Named::Empty)),
+        vendors: named,
     }
 }
 
@@ -104,8 +107,16 @@ fn source(registered_in: &registry::IcdSource) -> DriverSource {
     }
 }
 
+fn is_forbidden(source: &registry::IcdSource) -> bool {
+    let registry::IcdSource::File(file) = source else { return false };
+    is_closed(file)
+}
+
 fn driver(entry: &Registration, trial: DriverTrial) -> RegisteredDriver {
     let skipped = entry.skipped.clone().map(|skipped| match skipped {
+        registry::IcdSkipped::Unreadable(error) if is_forbidden(&entry.source) => {
+            SkippedFile::Forbidden(error)
+        }
         registry::IcdSkipped::Unreadable(error) => SkippedFile::Unreadable(error),
         registry::IcdSkipped::Empty => SkippedFile::Empty,
         registry::IcdSkipped::Misnamed => SkippedFile::Misnamed,

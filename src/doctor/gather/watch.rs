@@ -64,11 +64,14 @@ impl Observer for Recorder {
 
 /// glibc starts each line of `LD_DEBUG` with a process id in ten columns, a colon and a tab.
 fn linker_line(line: &str) -> Option<(&str, &str)> {
-    line.match_indices(":\t").find_map(|(at, _)| {
-        let (printed, id) = line[..at].split_at_checked(at.checked_sub(10)?)?;
-        (id.starts_with(' ') && id.trim_start().parse::<u32>().is_ok())
-            .then(|| (printed, &line[at + 2..]))
-    })
+    for (at, _) in line.match_indices(":\t") {
+        let split = at.checked_sub(10).and_then(|start| line[..at].split_at_checked(start));
+        let Some((printed, id)) = split else { continue };
+        if id.starts_with(' ') && id.trim_start().parse::<u32>().is_ok() {
+            return Some((printed, &line[at + 2..]));
+        }
+    }
+    None
 }
 
 /// Whether the line says nothing, and is there only because we switched the logging on.
@@ -115,14 +118,13 @@ impl Seen {
             self.is_in_dependency =
                 !is_request && (self.is_in_dependency || message.contains("needed by"));
             if is_request && self.requests.len() < KEPT {
-                let tried = name.contains('/').then(|| name.into());
+                let tried = if name.contains('/') { Some(name.into()) } else { None };
                 self.requests.push(Request { name: name.into(), tried, is_met: false });
             }
-        } else if let Some(path) = file("trying file=").filter(|_| !self.is_in_dependency) {
-            self.requests
-                .last_mut()
-                .into_iter()
-                .for_each(|request| request.tried = Some(path.into()));
+        } else if let Some(path) = file("trying file=") {
+            if let (Some(request), false) = (self.requests.last_mut(), self.is_in_dependency) {
+                request.tried = Some(path.into());
+            }
         } else if let Some(path) = file("calling init: ").or(file("opening file=")) {
             let met = self.requests.iter_mut().filter(|it| it.tried.as_deref() == Some(path));
             met.for_each(|request| request.is_met = true);

@@ -115,9 +115,8 @@ fn ending(view: &ProgramView) -> Option<String> {
 
 /// The findings of a case, which in a program's view depend on clinfo's own.
 pub fn findings(case: &Case) -> Vec<Finding> {
-    let of = |case: &Case| rank::findings(&case.facts, causes::claims(case));
-    let Some(view) = &case.facts.view else { return of(case) };
-    rank::program::combine(case, view, of(case), case.own.as_deref().map(of).unwrap_or_default())
+    let own = case.own.as_deref().map(causes::claims).unwrap_or_default();
+    rank::findings(case, causes::claims(case), own)
 }
 
 /// The case whose loader, drivers and GPUs are shown. Plain `doctor` always shows clinfo's own.

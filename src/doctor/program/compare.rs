@@ -3,7 +3,7 @@
 use super::differences;
 use super::second_run::{Depth, Surroundings};
 use super::sighting::Sighting;
-use crate::doctor::contrast::{is_about_program, lacking, withheld_from};
+use crate::doctor::contrast::{lacking, withheld_from};
 use crate::doctor::facts::{
     Aspect, Change, DeviceFacts, DriverSource, Experiment, Listing, Opening, ProgramDifference,
     ProgramView, Viewer,
@@ -11,10 +11,11 @@ use crate::doctor::facts::{
 use crate::doctor::system::Case;
 use crate::doctor::{causes, gather};
 use crate::host::account::{Account, host_names};
+use crate::host::architecture::Architecture;
 use crate::host::names::lossless;
 use crate::host::process::{Process, is_c_library};
 use crate::host::sysroot::Sysroot;
-use crate::host::{place, symbols};
+use crate::host::{elf, place};
 use crate::probe::follow::{Credentials, file_identity};
 use crate::probe::{Probe, watch};
 use std::path::Path;
@@ -56,7 +57,7 @@ impl Compared {
         case.own = Some(own.into());
         let mut changes = Vec::new();
         for (claim, _) in causes::claims(&case) {
-            if is_about_program(claim.id) {
+            if claim.is_about_program {
                 changes.extend(claim.fixes.into_iter().filter_map(|fix| fix.change));
             }
         }
@@ -114,7 +115,7 @@ impl Comparison<'_> {
         view.loader = sighting.loader.as_ref().map(|loader| lossless(&loader.path));
         view.has_asked = sighting.has_asked;
         view.opening = match &sighting.loader {
-            Some(loader) if symbols::exports(&loader.current_path(), "clGetPlatformIDs") => {
+            Some(loader) if elf::exports(&loader.current_path(), "clGetPlatformIDs") => {
                 Opening::Opened
             }
             Some(_) => Opening::NoLoader,
@@ -131,9 +132,9 @@ impl Comparison<'_> {
         if sighting.has_asked.unwrap_or(is_logged) || !sighting.drivers.is_empty() {
             view.drivers = Some(sighting.drivers.clone());
         }
-        let ours = symbols::architecture(&Process::current().path("exe"));
-        view.architectures =
-            sighting.architecture.clone().zip(ours).filter(|(its, ours)| its != ours);
+        let ours = Architecture::of_file(&Process::current().path("exe"));
+        let differing = sighting.architecture.zip(ours).filter(|(its, ours)| its != ours);
+        view.architectures = differing.map(|(its, ours)| (its.to_string(), ours.to_string()));
         let user = sighting.credentials.as_ref().map(|credentials| credentials.user);
         view.other_user = user.filter(|&user| Some(user) != watch::user_id());
         view.is_sandboxed = sighting.sandbox.is_some();

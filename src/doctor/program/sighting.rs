@@ -1,10 +1,11 @@
 //! What was seen of one process that uses OpenCL, or tries to.
 
+use crate::host::architecture::Architecture;
+use crate::host::elf;
 use crate::host::libraries::Libraries;
 use crate::host::names::lossless;
 use crate::host::process::{Process, Variables, is_c_library, is_linker};
-use crate::host::symbols;
-use crate::host::sysroot::{file_name, text};
+use crate::host::sysroot::{file_name, open_regular, text};
 use crate::knowledge::runtime::Runtime;
 use crate::probe::follow::{Credentials, descriptor_path, file_identity};
 use crate::probe::registry::LoaderRules;
@@ -21,7 +22,7 @@ const PARTS_OF_GLIBC: [&str; 6] =
 #[derive(Default)]
 pub struct Sighting {
     pub name: String,
-    pub architecture: Option<String>,
+    pub architecture: Option<Architecture>,
     /// `None` if we may not read them.
     pub variables: Option<Variables>,
     /// Otherwise they are those that it started with.
@@ -69,11 +70,7 @@ pub struct BroughtLibrary {
 
 impl KeptFile {
     pub fn open(path: &Path, reached_by: &Path) -> Option<KeptFile> {
-        // Opening a pipe or a device might never end.
-        if !reached_by.is_file() {
-            return None;
-        }
-        let mut kept = KeptFile { path: path.into(), file: File::open(reached_by).ok()? };
+        let mut kept = KeptFile { path: path.into(), file: open_regular(reached_by).ok()? };
         // A path through a library's RPATH climbs with `..`, which is hard to read in a command.
         if path.components().any(|part| part == Component::ParentDir) && kept.is_in_place() {
             if let Some(Ok(directory)) = path.parent().map(Path::canonicalize) {
@@ -118,7 +115,7 @@ impl Sighting {
     /// Reads all that a process has now. `current` is its list of variables, if that can be read.
     pub fn look_at(&mut self, process: &Process, current: Option<&Variables>) {
         self.name = process.name();
-        self.architecture = symbols::architecture(&process.path("exe"));
+        self.architecture = Architecture::of_file(&process.path("exe"));
         self.credentials = process.credentials();
         self.limits = process.limits();
         self.directory = process.path("cwd").read_link().ok();
@@ -197,12 +194,12 @@ impl Sighting {
 
     /// The dynamic linker passes over a library of another architecture.
     fn is_foreign(&self, library: &Path) -> bool {
-        let architecture = symbols::architecture(&self.reach(library));
+        let architecture = Architecture::of_file(&self.reach(library));
         architecture.is_some() && self.architecture.is_some() && architecture != self.architecture
     }
 
     fn exports(&self, library: &Path, symbol: &str) -> bool {
-        symbols::exports(&self.reach(library), symbol)
+        elf::exports(&self.reach(library), symbol)
     }
 
     /// Whether any file whose code it has exports the symbol.
@@ -292,7 +289,7 @@ impl Sighting {
     /// How far it got with OpenCL, as a number that grows.
     pub fn progress(&self) -> u8 {
         let has_opencl =
-            |loader: &KeptFile| symbols::exports(&loader.current_path(), "clGetPlatformIDs");
+            |loader: &KeptFile| elf::exports(&loader.current_path(), "clGetPlatformIDs");
         match &self.loader {
             _ if self.has_asked == Some(true) && !self.drivers.is_empty() => 3,
             Some(_) if self.has_asked == Some(true) => 3,

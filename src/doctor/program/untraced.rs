@@ -2,8 +2,8 @@
 
 use super::sighting::{Sighting, has_loaders_name};
 use super::watcher::Watcher;
+use crate::host::architecture::Architecture;
 use crate::host::process::Process;
-use crate::host::symbols;
 use crate::host::sysroot::{entries, file_name, text};
 use std::ffi::OsString;
 use std::path::Path;
@@ -46,7 +46,7 @@ fn read_line(sighting: &mut Sighting, line: &str) {
         }
     } else if let Some((_, path)) = line.split_once("calling init: ") {
         let path = Path::new(path);
-        sighting.architecture = symbols::architecture(path).or(sighting.architecture.take());
+        sighting.architecture = Architecture::of_file(path).or(sighting.architecture);
         sighting.mapped.extend(path.canonicalize());
     } else if let Some((_, path)) = line.split_once("initialize program: ") {
         // This is the name that it was started by, which only the watcher can do better than.

@@ -2,12 +2,14 @@
 //! order the findings come, and in which order their fixes do.
 
 mod fixes;
-pub mod program;
+mod program;
 mod severity;
 
 use super::claim::{Claim, Relevance};
+use super::contrast::own_facts;
 use super::evidence::absence::Absence;
 use super::facts::Facts;
+use super::system::Case;
 use crate::finding::{Finding, Fix, Severity};
 
 /// A claim, with the missing device that it explains if it came from an inquiry into one.
@@ -19,17 +21,32 @@ struct Weighed {
     severity: Severity,
 }
 
-/// The findings by severity, then by relevance, and then in the order of `claims`.
-pub fn findings(facts: &Facts, claims: Vec<PlacedClaim>) -> Vec<Finding> {
-    let mut all = with_untried_fixes(facts, claims);
-    for finding in &mut all {
-        finding.fixes.retain(|fix| fix.tried || !fix.needs_proof);
+impl Weighed {
+    fn into_finding(self) -> Finding {
+        let Claim { id, summary, guess, evidence, fixes, .. } = self.claim;
+        Finding { id, severity: self.severity, allowed: false, summary, guess, evidence, fixes }
     }
-    all
 }
 
-/// As `findings`, but with the fixes that are shown only once a trial has proved them.
+/// The findings by severity, then by relevance, and then in the order of `claims`. In a program's
+/// view they depend on `own`, the claims of clinfo's own case.
+pub fn findings(case: &Case, claims: Vec<PlacedClaim>, own: Vec<PlacedClaim>) -> Vec<Finding> {
+    let mut all = weigh(&case.facts, claims);
+    if let Some(view) = &case.facts.view {
+        all = program::combine(case, view, all, weigh(own_facts(case), own));
+    }
+    for Weighed { claim, .. } in &mut all {
+        claim.fixes.retain(|fix| fix.tried || !fix.needs_proof);
+    }
+    all.into_iter().map(Weighed::into_finding).collect()
+}
+
+/// The findings of one case, with the fixes that are shown only once a trial has proved them.
 pub fn with_untried_fixes(facts: &Facts, claims: Vec<PlacedClaim>) -> Vec<Finding> {
+    weigh(facts, claims).into_iter().map(Weighed::into_finding).collect()
+}
+
+fn weigh(facts: &Facts, claims: Vec<PlacedClaim>) -> Vec<Weighed> {
     let mut all = Vec::new();
     for (mut claim, absence) in claims {
         let severity;
@@ -40,11 +57,7 @@ pub fn with_untried_fixes(facts: &Facts, claims: Vec<PlacedClaim>) -> Vec<Findin
     let mut all = merge_repeats(drop_superseded(all));
     defer_to_causes(&mut all);
     all.sort_by_key(|weighed| (weighed.severity, weighed.claim.relevance));
-    let finding = |Weighed { claim, severity }| {
-        let Claim { id, summary, guess, evidence, fixes, .. } = claim;
-        Finding { id, severity, allowed: false, summary, guess, evidence, fixes }
-    };
-    all.into_iter().map(finding).collect()
+    all
 }
 
 fn variables_changed_by(fix: &Fix) -> impl Iterator<Item = &String> {
@@ -76,7 +89,7 @@ fn merge_repeats(weighed: Vec<Weighed>) -> Vec<Weighed> {
     let mut all: Vec<Weighed> = Vec::new();
     for new in weighed {
         let is_same = |old: &&mut Weighed| {
-            old.claim.summary == new.claim.summary && old.claim.fixes == new.claim.fixes
+            old.claim.is_same_fault(&new.claim) && old.claim.fixes == new.claim.fixes
         };
         match all.iter_mut().find(is_same) {
             Some(old) => {

@@ -167,7 +167,7 @@ fn register_for_all(shell: Shell, search: &Search, libraries: &[&str], needed: C
     if !needed.variables.is_empty() {
         let settings = shell.change("", needed.clone());
         fix.commands.extend(settings.commands);
-        fix.lasting = settings.lasting;
+        (fix.lasting, fix.sets_variables) = (settings.lasting, settings.sets_variables);
     }
     let place = &shell.facts.place;
     if place.is_container() && place.confinement != Confinement::Lxc {

@@ -238,7 +238,7 @@ pub fn use_rusticl(absence: &Absence, gpu: &Gpu) -> Option<Fix> {
         install.advice += &format!(", and set RUSTICL_ENABLE={name}");
     } else {
         install.commands.extend(enable.commands);
-        install.lasting = enable.lasting;
+        (install.lasting, install.sets_variables) = (enable.lasting, enable.sets_variables);
     }
     Some(install)
 }

@@ -48,6 +48,14 @@ impl<'a> Shell<'a> {
         self.facts.place.name.as_ref().map_or("NAME".into(), |name| self.quote(name))
     }
 
+    /// The name of the user whom the diagnosis is for, as a word of a command.
+    pub fn account(self) -> String {
+        match self.facts.view.as_ref().and_then(|view| view.other_user) {
+            Some(user) => format!("\"$(id -un {user})\""),
+            None => "\"$(id -un)\"".into(),
+        }
+    }
+
     /// A fix for the kernel's side. `commands` gets what goes before a command that needs root.
     pub fn on_host(self, advice: &str, commands: impl Fn(&str) -> Vec<String>) -> Fix {
         let place = &self.facts.place;
@@ -191,7 +199,7 @@ impl<'a> Shell<'a> {
             );
             return Fix { is_for_one_program: true, ..Fix::new(advice, [command]) }.trying(trial);
         }
-        let mut fix = Fix::advice(advice);
+        let mut fix = Fix { sets_variables: true, ..Fix::advice(advice) };
         if !unset.is_empty() {
             fix.commands.push(format!("unset {}", unset.join(" ")));
         }

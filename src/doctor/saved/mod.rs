@@ -1,11 +1,13 @@
 //! The file of `--save` and `--load`. Nothing private is left in it.
 
 mod codec;
+mod host;
 mod schema;
 mod view;
+mod windows;
 
 use crate::doctor::contrast::culprits;
-use crate::doctor::facts::{Aspect, DriverSource, Facts, Privacy};
+use crate::doctor::facts::{Aspect, DriverSource, Facts, Privacy, SkippedFile};
 use crate::doctor::gather;
 use crate::doctor::system::Case;
 use crate::host::account::{Account, host_names};
@@ -99,6 +101,14 @@ fn settle(case: &mut Case, may_have_secrets: bool) -> Result<()> {
     let facts = &mut case.facts;
     check_variable_names(facts)?;
     facts.privacy = Privacy::of_saved_facts();
+    for driver in &mut facts.drivers {
+        // Release 0.1 has no kind for this, only the system's message, which ends in the errno.
+        if let Some(SkippedFile::Unreadable(error)) = &driver.skipped {
+            if error.ends_with("(os error 13)") {
+                driver.skipped = Some(SkippedFile::Forbidden(error.clone()));
+            }
+        }
+    }
     // Release 0.1 saved the value of every variable whose name started like a driver's.
     facts.hide_values(&facts.variables.clone());
     if may_have_secrets {

@@ -1,4 +1,5 @@
-//! Facts format 1: the key under which each fact is saved.
+//! Facts format 1: the key under which each fact is saved. `host`, `view` and `windows` have
+//! the rest of it.
 //!
 //! What users have saved must open in every later release. So a key never changes its name or its
 //! meaning, whatever becomes of the field. A new fact is a new line here, and older files give it
@@ -6,7 +7,7 @@
 
 use super::codec::{
     Reading, Saved, SchemaMismatch, as_text, read_members, record, tag, unknown_variant, variants,
-    words, write_members,
+    write_members,
 };
 use crate::doctor::facts::{
     Change, DeviceFacts, DriverSource, DriverTrial, Experiment, Facts, Failed, FailedLoad,
@@ -14,19 +15,8 @@ use crate::doctor::facts::{
     SkippedFile, Stray, Watch,
 };
 use crate::doctor::system::{Case, System};
-use crate::doctor::windows::{Defect, WindowsHost};
-use crate::host::Host;
-use crate::host::gpu::{Gpu, Pci};
-use crate::host::kernel::{LinuxKernel, Nvidia};
-use crate::host::nodes::{Node, OsError};
-use crate::host::place::{Confinement, HostPlace};
-use crate::host::software::Software;
-use crate::knowledge::packages::Distribution;
-use crate::knowledge::vendor::Vendor;
+use crate::host::nodes::OsError;
 use crate::model::report::{Problem, ProblemKind};
-use crate::probe::windows_setup::{
-    Adapter, Setup, WindowsRegistration, WindowsSkipped, WindowsSource,
-};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -180,6 +170,7 @@ impl Saved for DriverSource {
 }
 
 variants!(SkippedFile tag "kind" content "error" absent SkippedFile::Empty, {
+    "forbidden" => Forbidden(error),
     "unreadable" => Unreadable(error),
     "empty" => Empty,
     "misnamed" => Misnamed,
@@ -257,202 +248,3 @@ record!(Change {
     "variables" => variables,
     "drivers" => drivers,
 });
-
-// The host.
-
-record!(Gpu {
-    "vendor" => vendor,
-    "model" => model,
-    "pci" => pci,
-    "kernel_driver" => kernel_driver,
-    "node" => node,
-    "kfd_target" => kfd_target,
-});
-
-record!(Pci required ["address", "vendor_id", "device_id"] {
-    "address" => address,
-    "vendor_id" => vendor_id,
-    "device_id" => device_id,
-});
-
-words!(Vendor absent Other unknown Other {
-    "amd" => Amd,
-    "intel" => Intel,
-    "nvidia" => Nvidia,
-    "mali" => Mali,
-    "adreno" => Adreno,
-    "videocore" => VideoCore,
-    "vivante" => Vivante,
-    "powervr" => PowerVr,
-    "apple" => Apple,
-    "tegra" => Tegra,
-    "other" => Other,
-});
-
-record!(HostPlace {
-    "confinement" => confinement,
-    "name" => name,
-    "is_job" => is_job,
-    "is_root" => is_root,
-    "is_read_only" => is_read_only,
-    "distribution" => distribution,
-    "release" => release,
-});
-
-words!(Confinement absent None unknown Container {
-    "none" => None,
-    "service" => Service,
-    "flatpak" => Flatpak,
-    "snap" => Snap,
-    "apptainer" => Apptainer,
-    "docker" => Docker,
-    "podman" => Podman,
-    "kubernetes" => Kubernetes,
-    "lxc" => Lxc,
-    "container" => Container,
-});
-
-impl Saved for Distribution {
-    fn absent() -> Distribution {
-        Distribution::default()
-    }
-
-    fn write(&self) -> Value {
-        self.name().into()
-    }
-
-    fn read(&mut self, json: &Value) -> Reading {
-        *self = Distribution::named(as_text(json)?).unwrap_or_default();
-        Ok(())
-    }
-}
-
-record!(Host {
-    "name" => name,
-    "kernel" => kernel,
-    "software" => software,
-    "nodes" => nodes,
-    "security_label" => security_label,
-    "has_no_new_privileges" => has_no_new_privileges,
-    "is_rootless" => is_rootless,
-    "address_space_limit" => address_space_limit,
-    "is_wsl" => is_wsl,
-    "android_library" => android_library,
-    "unwritable_pocl_cache" => unwritable_pocl_cache,
-});
-
-record!(LinuxKernel {
-    "release" => release,
-    "boot_options" => boot_options,
-    "blacklisted" => blacklisted,
-    "loaded" => loaded,
-    "installed" => installed,
-    "without_firmware" => without_firmware,
-    "has_secure_boot" => has_secure_boot,
-    "suspend_count" => suspend_count,
-    "memoryless_nodes" => memoryless_nodes,
-    "has_kfd_topology" => has_kfd_topology,
-    "nvidia" => nvidia,
-});
-
-record!(Nvidia {
-    "module_version" => module_version,
-    "is_open_module" => is_open_module,
-    "helper_mode" => helper_mode,
-    "lacks_fabric_manager" => lacks_fabric_manager,
-});
-
-record!(Software {
-    "packages" => packages,
-    "rocm_version" => rocm_version,
-});
-
-record!(Node {
-    "mode" => mode,
-    "group" => group,
-    "group_name" => group_name,
-    "is_in_group" => is_in_group,
-    "is_listed_in_group" => is_listed_in_group,
-    "mode_allows" => mode_allows,
-    "error" => error,
-});
-
-// Windows.
-
-record!(WindowsHost {
-    "setup" => setup,
-    "loaders" => loaders,
-    "defects" => defects,
-});
-
-record!(Setup {
-    "is_elevated" => is_elevated,
-    "system_directory" => system_directory,
-    "registrations" => registrations,
-    "adapters" => adapters,
-});
-
-record!(WindowsRegistration required ["source", "library"] {
-    "source" => source,
-    "library" => library,
-    "skipped" => skipped,
-});
-
-variants!(WindowsSource tag "kind" content "detail" absent WindowsSource::Variable, {
-    "variable" => Variable,
-    "graphics-kernel" => GraphicsKernel,
-    "adapter" => Adapter(name),
-    "package" => Package,
-    "registry" => Registry(key),
-});
-
-variants!(WindowsSkipped tag "kind" content "detail" absent WindowsSkipped::Elevated, {
-    "elevated" => Elevated,
-    "needs-restart" => NeedsRestart,
-    "disabled" => Disabled(value),
-    "wrong-type" => WrongType(name),
-    "after" => After(value),
-    "outside-code-page" => OutsideCodePage,
-    "wrong-key" => WrongKey,
-});
-
-record!(Adapter {
-    "name" => name,
-    "hardware_id" => hardware_id,
-    "service" => service,
-    "driver_version" => driver_version,
-    "problem" => problem,
-    "needs_restart" => needs_restart,
-} unsaved pci_address);
-
-/// Its variants' fields lie beside its `kind`.
-impl Saved for Defect {
-    fn absent() -> Defect {
-        Defect::NotFound
-    }
-
-    fn write(&self) -> Value {
-        match self {
-            Defect::NotFound => json!({"kind": "not-found"}),
-            Defect::Unfit { file, reason } => {
-                json!({"kind": "unfit", "file": file, "reason": reason})
-            }
-            Defect::DependencyNotFound { name, needed_by } => {
-                json!({"kind": "dependency-not-found", "name": name, "needed_by": needed_by})
-            }
-        }
-    }
-
-    fn read(&mut self, json: &Value) -> Reading {
-        let text = |key| tag(json, key).map(String::from);
-        *self = match tag(json, "kind")? {
-            "not-found" => Defect::NotFound,
-            "unfit" => Defect::Unfit { file: text("file")?, reason: text("reason")? },
-            "dependency-not-found" => {
-                Defect::DependencyNotFound { name: text("name")?, needed_by: text("needed_by")? }
-            }
-            other => return Err(unknown_variant(other)),
-        };
-        Ok(())
-    }
-}

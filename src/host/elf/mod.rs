@@ -7,10 +7,12 @@ mod parse;
 
 use super::architecture::Architecture;
 use super::overlay::OverlayFile;
+use super::sysroot::open_regular;
 use std::ffi::CStr;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
+use std::path::Path;
 
 /// libLLVM's largest table has 5 MB.
 const LARGEST_TABLE: u64 = 64 << 20;
@@ -64,6 +66,8 @@ pub struct ElfSymbol {
     version: u16,
     /// Its place in the table, by which relocations refer to it.
     index: u32,
+    /// Where it lies, counted from the start of the file's first mapping.
+    offset: u64,
 }
 
 fn damaged(what: &str) -> String {
@@ -86,6 +90,17 @@ fn until_zero(bytes: &[u8]) -> &[u8] {
     CStr::from_bytes_until_nul(bytes).map_or(bytes, CStr::to_bytes)
 }
 
+/// Where a symbol that the file exports lies, counted from the start of its first mapping.
+pub fn offset_of(path: &Path, name: &str) -> Option<u64> {
+    let library = parse::library(&open_regular(path).ok()?).ok()?;
+    let symbol = library.exports.iter().find(|symbol| library.name(symbol) == name.as_bytes())?;
+    Some(symbol.offset)
+}
+
+pub fn exports(path: &Path, name: &str) -> bool {
+    offset_of(path, name).is_some()
+}
+
 impl SharedLibrary {
     /// The error goes on from the file's name, as "is no ELF file" does.
     pub fn read(file: &OverlayFile) -> Result<SharedLibrary, String> {
@@ -99,7 +114,10 @@ impl SharedLibrary {
     /// As `read`, but it takes a dynamically linked program too.
     pub fn read_program(file: &OverlayFile) -> Result<SharedLibrary, String> {
         let opened = file.open().map_err(|error| format!("cannot be read: {error}"))?;
-        parse::library(&opened, file.size())
+        let mut library = parse::library(&opened)?;
+        let mut exports = std::mem::take(&mut library.exports);
+        exports.sort_unstable_by(|a, b| library.name(a).cmp(library.name(b)));
+        Ok(SharedLibrary { exports, ..library })
     }
 
     /// About the memory that it holds, in bytes.

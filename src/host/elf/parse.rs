@@ -24,7 +24,9 @@ struct MappedFile<'a> {
     dynamic: Vec<(u64, u64)>,
 }
 
-pub fn library(file: &File, size: u64) -> Result<SharedLibrary, String> {
+/// The exports are not yet sorted.
+pub fn library(file: &File) -> Result<SharedLibrary, String> {
+    let size = file.metadata().map_or(0, |metadata| metadata.len());
     let header = read_range(file, 0..size.min(64))?;
     match header[..] {
         [] => Err("is empty".into()),
@@ -110,6 +112,8 @@ fn parse<Header: FileHeader<Endian = Endianness>>(
     library.has_executable_stack = has_executable_stack;
     library.constants = rodata(file, header, endian).map_or(constants, |section| vec![section]);
 
+    let first = mapped.segments.first();
+    let load_address = first.map_or(0, |(address, range)| address.wrapping_sub(range.start));
     let count = mapped.symbol_count(architecture)?;
     let symbols = mapped.table(elf::DT_SYMTAB, count * size_of::<Header::Sym>() as u64)?;
     let versions = mapped.table(elf::DT_VERSYM, count * 2)?;
@@ -123,6 +127,7 @@ fn parse<Header: FileHeader<Endian = Endianness>>(
             name: start..start + length,
             version: versions.get(index).map_or(0, |it| it.0.get(endian) & elf::VERSYM_VERSION),
             index: index as u32,
+            offset: entry.st_value(endian).into().wrapping_sub(load_address),
         };
         let is_hidden = [elf::STV_HIDDEN, elf::STV_INTERNAL].contains(&entry.st_visibility());
         if entry.st_bind() == elf::STB_LOCAL || is_hidden || length == 0 {
@@ -133,14 +138,7 @@ fn parse<Header: FileHeader<Endian = Endianness>>(
             library.exports.push(symbol);
         }
     }
-    sort_exports(&mut library);
     Ok(library)
-}
-
-fn sort_exports(library: &mut SharedLibrary) {
-    let mut exports = std::mem::take(&mut library.exports);
-    exports.sort_unstable_by(|a, b| library.name(a).cmp(library.name(b)));
-    library.exports = exports;
 }
 
 /// The place of `.rodata`, which is a small part of the segment that holds it.

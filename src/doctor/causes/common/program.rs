@@ -18,6 +18,7 @@ pub fn losing_view(case: &Case) -> Option<&ProgramView> {
 pub fn claim(case: &Case, summary: String) -> Claim {
     let gets_none = devices(case).is_some_and(|devices| devices.is_empty());
     let mut claim = Claim::new(if gets_none { Cost::Failure } else { Cost::Nuisance }, summary);
+    claim.is_about_program = true;
     if !gets_none {
         claim.add_evidence(format!("It lacks {}", device_names(lost_devices(case).into_iter())));
     }
