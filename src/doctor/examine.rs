@@ -24,7 +24,7 @@ impl Case {
         let trials = TrialRunner { libraries: &libraries, probe: &probe.unobserved() };
         let account = Account::read(root);
         let setup = windows_setup();
-        let mut facts = gather::drivers(probe, &trials, || match &setup {
+        let mut facts = gather::drivers(root, probe, &trials, || match &setup {
             Some(setup) => windows::find_drivers(setup, &trials),
             None => gather::icd::find(root, &trials),
         })?;

@@ -12,6 +12,7 @@ pub struct Account {
     pub process_groups: Vec<u32>,
     pub groups: Vec<Group>,
     pub has_no_new_privileges: bool,
+    pub umask: u32,
 }
 
 /// A line of `/etc/group`.
@@ -39,6 +40,8 @@ impl Account {
             process_groups: numbers("Gid:").chain(numbers("Groups:")).collect(),
             groups: root.text("/etc/group").lines().filter_map(group).collect(),
             has_no_new_privileges: numbers("NoNewPrivs:").next() == Some(1),
+            umask: u32::from_str_radix(field(&status, "Umask:").unwrap_or_default(), 8)
+                .unwrap_or(0),
         }
     }
 

@@ -233,6 +233,16 @@ pub fn stuck_workers(root: &Sysroot) -> usize {
     processes.iter().filter(|process| text(process.join("stat")).contains("(clinfo) D ")).count()
 }
 
+/// How many tasks share each of our processors, in the last minute or now, rounded up.
+pub fn tasks_per_processor(root: &Sysroot) -> u32 {
+    let load = root.text("/proc/loadavg");
+    let numbers: Vec<f64> = load.split([' ', '/']).map_while(|word| word.parse().ok()).collect();
+    let [last_minute, _, _, running, ..] = numbers[..] else { return 1 };
+    let processors = std::thread::available_parallelism().map_or(1, usize::from);
+    // One of those that run now is this process.
+    (last_minute.max(running - 1.0) / processors as f64).ceil() as u32
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

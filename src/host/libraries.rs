@@ -27,18 +27,8 @@ pub struct Libraries {
 
 /// The directories that match, those with a later version first.
 pub fn matching(root: &Sysroot, pattern: &str) -> Vec<PathBuf> {
-    let below = |part: &str, directory: PathBuf| match part.strip_suffix('*') {
-        Some(start) => {
-            let mut found = entries(&directory);
-            found.retain(|entry| file_name(entry).starts_with(start));
-            found.sort_by(|a, b| b.cmp(a));
-            found
-        }
-        None => vec![directory.join(part)],
-    };
-    pattern.split('/').skip(1).fold(vec![root.0.clone()], |directories, part| {
-        directories.into_iter().flat_map(|directory| below(part, directory)).collect()
-    })
+    let found = Overlay::new(vec![Layer::root(root.0.clone())]).matching(pattern);
+    found.iter().rev().map(|path| root.path(path)).collect()
 }
 
 impl Libraries {
@@ -58,10 +48,9 @@ impl Libraries {
         likely.push(root.path("/usr/lib64"));
         likely.extend(bundled.flat_map(|directory| [directory.join(triplets[0]), directory]));
         likely.extend(likely.clone().iter().map(|directory| directory.join("intel-opencl")));
-        let patterns = library_directories()
-            .into_iter()
-            .map(|pattern| pattern.replace("TRIPLET", triplets[0]));
-        likely.extend(patterns.flat_map(|pattern| matching(root, &pattern)));
+        for pattern in library_directories(triplets[0]) {
+            likely.extend(matching(root, &pattern));
+        }
         let below = |directories: Vec<PathBuf>| -> Vec<_> {
             let all = directories.into_iter().flat_map(|directory| entries(&directory));
             all.filter(|it| TELLING.iter().any(|part| file_name(it).contains(part)) && it.is_dir())

@@ -6,6 +6,7 @@
 pub mod account;
 pub mod architecture;
 pub mod cards;
+pub mod checksums;
 pub mod data_files;
 pub mod elf;
 pub mod gpu;
@@ -50,6 +51,10 @@ pub struct Host {
     pub is_rootless: bool,
     /// `ulimit -v` in bytes, if there is one.
     pub address_space_limit: Option<u64>,
+    /// The same for `ulimit -d` and `ulimit -s`.
+    pub data_limit: Option<u64>,
+    pub stack_limit: Option<u64>,
+    pub umask: u32,
     pub is_wsl: bool,
     /// The OpenCL library of an Android device's maker.
     pub android_library: Option<String>,
@@ -74,7 +79,7 @@ impl Host {
             Confinement::Lxc => Some("in an LXC container"),
             Confinement::Container => Some("in a container"),
         };
-        let job = place.is_job.then_some("in a batch job");
+        let job = if place.is_job { Some("in a batch job") } else { None };
         let parts = [Some(kernel.as_str()), self.name.as_deref(), confinement, job];
         parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
@@ -87,7 +92,7 @@ impl Host {
     /// All but the nodes, which a driver may yet create.
     pub fn read(root: &Sysroot, account: &Account) -> Host {
         let limits = root.text("/proc/self/limits");
-        let address_space = field(&limits, "Max address space").unwrap_or_default();
+        let limit = |label| field(&limits, label)?.split(' ').next()?.parse().ok();
         let android = ["/vendor/lib64/libOpenCL.so", "/vendor/lib/libOpenCL.so"];
         let owners = root.text("/proc/self/uid_map");
         Host {
@@ -99,7 +104,10 @@ impl Host {
             has_no_new_privileges: account.has_no_new_privileges,
             is_rootless: root.text("/run/.containerenv").contains("rootless=1")
                 || owners.split_whitespace().nth(1).is_some_and(|outside| outside != "0"),
-            address_space_limit: address_space.split(' ').next().and_then(|it| it.parse().ok()),
+            address_space_limit: limit("Max address space"),
+            data_limit: limit("Max data size"),
+            stack_limit: limit("Max stack size"),
+            umask: account.umask,
             is_wsl: root.has("/dev/dxg"),
             android_library: android.into_iter().find(|file| root.has(file)).map(Into::into),
             unwritable_pocl_cache: software::unwritable_pocl_cache(),

@@ -54,11 +54,20 @@ fn pacman(entry: &str) -> Option<(String, String)> {
     Some((name.into(), version.into()))
 }
 
+/// The directory in which PoCL builds and keeps kernels, as its `pocl_cache.c` chooses it.
+pub fn pocl_cache() -> String {
+    let choices = [
+        ("POCL_CACHE_DIR", ""),
+        ("XDG_CACHE_HOME", "/pocl/kcache"),
+        ("HOME", "/.cache/pocl/kcache"),
+    ];
+    let chosen = choices.into_iter().find_map(|(name, rest)| Some(variable(name)? + rest));
+    chosen.unwrap_or_else(|| "/tmp/pocl/kcache".into())
+}
+
 /// PoCL offers no device unless it can create this directory.
 pub fn unwritable_pocl_cache() -> Option<String> {
-    let choices = [("POCL_CACHE_DIR", ""), ("XDG_CACHE_HOME", "/pocl"), ("HOME", "/.cache/pocl")];
-    let chosen = choices.into_iter().find_map(|(name, rest)| Some(variable(name)? + rest));
-    let path = std::path::absolute(chosen.as_deref().unwrap_or("/tmp/pocl")).ok()?;
+    let path = std::path::absolute(pocl_cache()).ok()?;
     // A link that leads nowhere counts too, since no directory can be made in its place.
     let existing = path.ancestors().find(|path| path.symlink_metadata().is_ok())?;
     if existing.is_dir() && watch::may_write(existing) { None } else { Some(lossless(&path)) }

@@ -69,8 +69,9 @@ pub fn icd_directories() -> Vec<&'static str> {
 }
 
 /// Patterns for the directories off the library path in which a driver may be.
-pub fn library_directories() -> Vec<&'static str> {
-    FILE.texts("library_directory", "paths")
+pub fn library_directories(triplet: &str) -> Vec<String> {
+    let patterns = FILE.texts("library_directory", "paths");
+    patterns.iter().map(|pattern| pattern.replace("TRIPLET", triplet)).collect()
 }
 
 impl Runtime {
@@ -142,7 +143,7 @@ mod tests {
         assert_eq!(Runtime::of_library("/lib/libigdrcl_legacy1.so"), Some(Runtime::NeoLegacy));
         assert_eq!(Runtime::of_icd_file("/etc/mali.icd"), Some(Runtime::Board(Vendor::Mali)));
         assert_eq!(["radeonsi", "iris"].map(rusticl_since), [Some((23, 1)), None]);
-        let directories = [icd_directories(), library_directories()].concat();
+        let directories = [icd_directories(), FILE.texts("library_directory", "paths")].concat();
         assert!(directories.iter().all(|directory| directory.starts_with('/')));
     }
 }

@@ -8,6 +8,7 @@ use crate::host::linker::{Lack, Linker, LoadFailure, Loaded, Unloadable};
 use crate::host::overlay::{Overlay, directory_of};
 use crate::host::search_path::SearchPath;
 use crate::knowledge::libraries::{FAMILIES, file_name, part_of, stem};
+use crate::knowledge::runtime::library_directories;
 
 /// From this version on, glibc's `dlopen` does not make the stack executable.
 const REFUSES_EXECUTABLE_STACK: u32 = 41;
@@ -158,7 +159,9 @@ pub fn similar_files(
 ) -> Vec<String> {
     let (files, wanted) = (installation.files(), file_name(name));
     let mut candidates: Vec<_> = installation.packaged_as(wanted).cloned().collect();
-    for directory in ["/usr/lib*", "/usr/lib*/*-linux-*", "/usr/local/lib*", "/opt/*/lib*"] {
+    let of_any_architecture = ["/usr/lib*", "/usr/lib*/*-linux-*"].map(String::from);
+    let of_runtimes = library_directories(linker.architecture.triplets()[0]);
+    for directory in of_any_architecture.iter().chain(&of_runtimes) {
         candidates
             .extend(files.matching(&format!("{directory}/{}", glob::Pattern::escape(wanted))));
     }

@@ -92,3 +92,11 @@ fn no_launch_is_shown_for_old_facts_or_a_device_without_a_compiler() {
         assert_eq!(verdict.finds(&[]).list("gpus")[0]["devices"][0]["kernel"], "not-shown");
     }
 }
+
+#[test]
+fn a_slow_compiler_is_waited_for_on_an_overloaded_machine() {
+    let machine = with_card(card().on("clBuildProgram", "sleep 2500"));
+    machine.file("/proc/loadavg", "9000.00 1.00 1.00 1/9000 1\n");
+    let verdict = Verdict::of(machine.run(&["--json", "--timeout", "2"]));
+    assert_eq!(verdict.finds(&[]).fate("card"), "works");
+}

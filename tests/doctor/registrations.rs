@@ -111,7 +111,8 @@ fn a_dependency_that_is_missing_or_too_old() {
             .says("dependency-not-found", "needs libneeded.so");
 
         build_dependency("NEEDED_1");
-        let verdict = machine.after_fix(&verdict, "dependency-not-found", 0);
+        // The library is no driver, so the fix that finds it brought no device, and comes second.
+        let verdict = machine.after_fix(&verdict, "dependency-not-found", 1);
         verdict
             .finds(&["error library-does-not-load"])
             .says("library-does-not-load", "newer system library");

@@ -35,6 +35,14 @@ fn a_launcher_may_end_before_its_program() {
 }
 
 #[test]
+fn a_second_attempt_at_a_command_stands_for_the_first() {
+    let site = Site::new();
+    site.works("sh -c 'POCL_DEVICES=none ./linked || ./linked'");
+    site.doctor("sh -c 'POCL_DEVICES=none ./linked; ./linked thread'")
+        .has_only_error("program-variable");
+}
+
+#[test]
 fn doctor_answers_at_an_interrupt_and_its_timeout_ends_no_program() {
     let site = Site::new();
     let line = format!(

@@ -31,9 +31,9 @@ fn find(case: &Case, device: &DeviceFacts) -> Option<Claim> {
     let summary = format!("{} cannot build a trivial kernel", device_label(device));
     let mut claim = Claim::symptom(cost, summary);
     claim.add_evidence(observed::describe_attempt(device, error));
-    claim.extend_evidence(device.build_log.iter().map(|line| format!("Build log: {line}")));
-    claim.add_fix(advice(Shell::new(facts), device, driver, error));
     let mut words = Vec::from_iter(&device.build_log);
+    claim.extend_evidence(observed::quote_build_log(&words));
+    claim.add_fix(advice(Shell::new(facts), device, driver, error));
     if let Some(driver) = driver {
         claim.add_driver(driver);
         claim.extend_evidence(observed::seen_with_device(&driver.trial, device));

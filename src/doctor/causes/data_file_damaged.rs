@@ -1,17 +1,23 @@
-//! A driver's compiler reads a library of built-in functions that is not whole.
+//! A driver reads a library, a header or a file of built-in functions that is not whole.
 
+use super::common::messages;
 use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
 use crate::doctor::remedies::Shell;
+use crate::finding::Fix;
 use crate::knowledge::libraries::{file_name, part_of};
 
 pub const CAUSE: Cause = Cause {
     id: "data-file-damaged",
-    explanation: "A driver fails after its compiler read a file that is empty or cut short, as \
-        one is when the disk fills up during an upgrade.",
-    detectors: &[Detector::Absence(InquiryStep::KnownFault, find)],
+    explanation: "A driver fails after it read a library, a header or a data file that is cut \
+        short, does not compile, or differs from dpkg's checksum of it.",
+    detectors: &[
+        Detector::Absence(InquiryStep::KnownFault, find),
+        Detector::Absence(InquiryStep::OwnWords, header),
+        Detector::Absence(InquiryStep::Sign, altered),
+    ],
 };
 
 fn find(absence: &Absence) -> Option<Claim> {
@@ -26,6 +32,54 @@ fn find(absence: &Absence) -> Option<Claim> {
         claim.extend_evidence(observed::printed(trial));
         let part = part_of(name).map_or(String::new(), |part| format!(": it is part of {part}"));
         let advice = format!("Install the package that has {name} again{part}");
+        claim.add_fix(Shell::new(absence.facts).in_system(&advice));
+        return Some(claim);
+    }
+    None
+}
+
+/// Our kernel includes nothing, so a header in which the compiler finds its first error is one
+/// that the driver adds.
+fn header(absence: &Absence) -> Option<Claim> {
+    let (trial, log) = (absence.trials().next()?, absence.build_log());
+    let first_error = log.iter().find(|line| line.contains("error:"))?;
+    // Compilers give the place as PATH:LINE:COLUMN.
+    let mut places = first_error.split(' ').filter_map(|word| Some(word.split_once(':')?.0));
+    let path = places.find(|path| path.ends_with(".h"))?;
+    if messages::find(&log).is_some() {
+        return None;
+    }
+    let (driver, name) = (trial.file_name(), file_name(path));
+    let (summary, fix) = if path.starts_with("./") {
+        let summary =
+            format!("{driver} takes {name} from the working directory, and cannot compile it");
+        (summary, Fix::advice("Run the program in another directory, or rename that file"))
+    } else {
+        let summary = format!(
+            "{driver} cannot compile its own header {name}, which is damaged or of another release"
+        );
+        let advice = format!("Install the package that has {name} again, in the driver's release");
+        (summary, Shell::new(absence.facts).in_system(&advice))
+    };
+    let mut claim = Claim::new(Cost::Obstacle, summary);
+    claim.extend_evidence(observed::quote_build_log(&log));
+    claim.add_fix(fix);
+    Some(claim)
+}
+
+/// Somebody may have changed the file on purpose, so this is a guess.
+fn altered(absence: &Absence) -> Option<Claim> {
+    for trial in absence.trials() {
+        let Some(watch) = &trial.watch else { continue };
+        let Some((path, package)) = watch.altered_files.first() else { continue };
+        let summary =
+            format!("{} uses {path}, which is damaged or was replaced", trial.file_name());
+        let mut claim = Claim::new(Cost::Obstacle, summary);
+        claim.guess = true;
+        for (path, package) in &watch.altered_files {
+            claim.add_evidence(format!("{path} differs from the file that {package} installed"));
+        }
+        let advice = format!("Install the package {package} again");
         claim.add_fix(Shell::new(absence.facts).in_system(&advice));
         return Some(claim);
     }

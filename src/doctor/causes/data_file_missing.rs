@@ -23,16 +23,6 @@ fn find(absence: &Absence) -> Option<Claim> {
     let mut claim = Claim::new(Cost::Obstacle, summary);
     claim.add_evidence(observed::describe_call(trial, call));
     claim.extend_evidence(observed::printed(trial));
-    // A compiler passes over a directory that it may not enter, so the file may well be installed.
-    for place in observed::failed_calls(trial).filter(|call| call.is_closed_place()) {
-        claim.guess = true;
-        claim.add_evidence(observed::describe_call(trial, place));
-    }
-    if claim.guess {
-        claim.add_advice(
-            "It may be where the driver was denied: ask the owner to let this user enter each directory on the way",
-        );
-    }
     let part = part_of(name).map_or(String::new(), |part| format!(": it is part of {part}"));
     let advice = format!("Install the package that has {name}, or install it again{part}");
     claim.add_fix(Shell::new(absence.facts).in_system(&advice));

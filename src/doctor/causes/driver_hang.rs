@@ -26,6 +26,9 @@ fn find(case: &Case) -> Vec<Claim> {
                 "{stuck} cannot be killed (process state D), so the GPU seems wedged"
             ));
             claim.add_advice("Read the kernel's log (dmesg), then reboot");
+        } else if problem.trial.is_some() && facts.listing.may_be_compiling() {
+            claim.guess = true;
+            claim.add_advice("Its compiler may only be slow: run doctor with a longer --timeout");
         }
         fault::add_fixes(&mut claim, case, problem);
         claims.push(claim);

@@ -14,11 +14,25 @@ pub const CAUSE: Cause = Cause {
     explanation: "A driver fails after it was refused a file or directory, such as its cache or a \
         temporary directory.",
     detectors: &[
+        Detector::Absence(InquiryStep::Refusal, closed_directory),
         Detector::Absence(InquiryStep::Refusal, movable_file),
         Detector::Absence(InquiryStep::Refusal, needed_file),
         Detector::Absence(InquiryStep::FailedOpen, other_file),
     ],
 };
+
+/// A directory in which the driver looked for a file that it says it lacks.
+fn closed_directory(absence: &Absence) -> Option<Claim> {
+    let (trial, call) =
+        absence.failed_calls().into_iter().rfind(|(_, call)| call.call == "enter")?;
+    let (name, path) = (trial.file_name(), &call.path);
+    let summary = format!("{name} misses a file, and may not enter {path}, where it looks for it");
+    let mut claim = Claim::new(Cost::Obstacle, summary);
+    claim.extend_evidence(observed::quote_build_log(&absence.build_log()));
+    claim.add_evidence(observed::describe_call(trial, call));
+    claim.add_advice(format!("Ask the owner of {path} to let this user enter it"));
+    Some(claim)
+}
 
 /// A file that a variable can move, unless moving it was seen not to help.
 fn movable_file(absence: &Absence) -> Option<Claim> {

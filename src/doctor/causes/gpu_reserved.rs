@@ -13,10 +13,7 @@ pub const CAUSE: Cause = Cause {
 };
 
 fn find(absence: &Absence) -> Option<Claim> {
-    let driver = absence.gpu?.kernel_driver.as_deref()?;
-    if !driver.contains("vfio") && !driver.contains("pciback") && driver != "pci-stub" {
-        return None;
-    }
+    let driver = absence.gpu.filter(|gpu| gpu.is_reserved())?.kernel_driver.as_deref()?;
     let mut claim = Claim::new(Cost::Withheld, "A GPU is reserved for virtual machines");
     claim.add_evidence(format!("It is bound to {driver}"));
     claim.add_fix(Shell::new(absence.facts).host_advice(&format!(

@@ -5,7 +5,7 @@ use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
-use crate::doctor::facts::DriverTrial;
+use crate::doctor::facts::{Change, DriverTrial};
 use crate::doctor::remedies::Shell;
 use crate::finding::Fix;
 use crate::knowledge::libraries::file_name;
@@ -17,12 +17,26 @@ pub const CAUSE: Cause = Cause {
     detectors: &[Detector::Absence(InquiryStep::KnownFault, find)],
 };
 
+/// A job may have no `PATH` worth the name, and a toolchain may put its own linker first.
+const SYSTEM_PATH: &str = "/usr/bin:/bin";
+
 fn find(absence: &Absence) -> Option<Claim> {
     // While they list their devices, healthy drivers start helpers that they can do without.
     if !absence.unusable_devices().iter().any(|device| device.has_failed()) {
         return None;
     }
-    ends_badly(absence).or_else(|| does_not_start(absence))
+    let mut claim = ends_badly(absence).or_else(|| does_not_start(absence))?;
+    let change = Change::set("PATH", SYSTEM_PATH);
+    if absence.is_mended_by(&change) {
+        claim.summary += ", because of PATH";
+        claim.fixes.clear();
+    }
+    // Putting these first would not do, since a compiler prefers a linker with its target's name.
+    let advice =
+        "Give the programs that need it the system's PATH. Put each in clinfo's place here";
+    let fix = Fix::new(advice, [format!("env PATH={SYSTEM_PATH} \"$(command -v clinfo)\" doctor")]);
+    claim.add_fix(Fix { is_for_one_program: true, ..fix }.trying(change).only_if_proven());
+    Some(claim)
 }
 
 fn ends_badly(absence: &Absence) -> Option<Claim> {

@@ -78,6 +78,7 @@ causes! {
     no_runtime,
     cannot_execute,
     disk_full,
+    umask_too_strict,
     pocl_cache_unwritable,
     pocl_devices_variable,
     kernel_driver_not_ready,

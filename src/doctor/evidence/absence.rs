@@ -12,6 +12,7 @@ use crate::host::Host;
 use crate::knowledge::libraries::stem;
 use crate::knowledge::runtime::Runtime;
 use crate::knowledge::vendor::Vendor;
+use crate::model::report::ProblemKind;
 
 /// With these, a driver speaks of a failed open without naming the file.
 const REFUSAL_WORDS: [&str; 6] =
@@ -271,6 +272,14 @@ impl<'a> Absence<'a> {
             matches!(self.facts.status(driver), DriverStatus::Faulty(_))
         };
         self.drivers.iter().any(is_faulty) || !self.unusable_devices().is_empty()
+    }
+
+    /// The first of its drivers that crashes.
+    pub fn crashing_driver(&self) -> Option<&'a RegisteredDriver> {
+        self.drivers.iter().copied().find(|driver| match self.facts.status(driver) {
+            DriverStatus::Faulty(problem) => problem.kind == ProblemKind::Crash,
+            _ => false,
+        })
     }
 
     /// Whether the change was seen to bring the device.

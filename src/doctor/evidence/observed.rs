@@ -106,6 +106,11 @@ pub fn quote(trial: &DriverTrial, line: &str) -> String {
     format!("{} printed: {line}", trial.file_name())
 }
 
+/// The lines of a build log, as evidence.
+pub fn quote_build_log(log: &[&String]) -> Vec<String> {
+    log.iter().map(|line| format!("Build log: {line}")).collect()
+}
+
 /// The driver's own words, as evidence.
 pub fn printed(trial: &DriverTrial) -> Vec<String> {
     quotable_output(trial).into_iter().map(|line| quote(trial, line)).collect()

@@ -7,7 +7,7 @@ use crate::doctor::facts::{
 };
 use crate::knowledge::generations::amd_stand_in;
 use crate::knowledge::variables::{
-    DIRECTORIES, HIDING, LOGGING, OF_LOADERS, may_be_private_or_inert,
+    DIRECTORIES, HIDING, LOGGING, OF_LOADERS, is_known, may_be_private_or_inert,
 };
 use crate::knowledge::vendor::Vendor;
 use crate::model::report::{Problem, ProblemKind};
@@ -133,6 +133,7 @@ pub fn removals(facts: &Facts) -> Vec<Removal> {
         }
         all.push(removal(facts, name, value, format!("Unset {name}"), Change::unset(name)));
     }
+    all.extend(all_settings(facts, &all));
     if !facts.loader.layer_files.is_empty() {
         all.push(Removal {
             removed: Removed::Layer,
@@ -143,6 +144,24 @@ pub fn removals(facts: &Facts) -> Vec<Removal> {
         });
     }
     all
+}
+
+/// Doing without all of several settings, if doing without no one of them was seen to help.
+fn all_settings(facts: &Facts, single: &[Removal]) -> Option<Removal> {
+    let mut change = Change::default();
+    for Removal { removed, variable, .. } in single {
+        // The name of a private variable is forgotten unless it is at fault by itself.
+        let is_setting = *removed == Removed::OtherSetting && is_known(variable);
+        if is_setting && !ENABLERS.contains(&variable.as_str()) {
+            change = change.and(variable, None);
+        }
+    }
+    if change.variables.len() < 2 || single.iter().any(|removal| is_cure(facts, &removal.change)) {
+        return None;
+    }
+    let names = Vec::from_iter(change.variables.keys().cloned()).join(", ");
+    let (subject, advice) = (format!("More than one of {names}"), "Unset them".into());
+    Some(Removal { removed: Removed::OtherSetting, variable: names, subject, advice, change })
 }
 
 /// For each variable, the smallest removal that was seen to cure something.
@@ -156,8 +175,19 @@ pub fn helpful_removals(facts: &Facts) -> Vec<Removal> {
 /// Whether the change brings a device, or ends a fault in another way than by losing the driver.
 pub fn is_cure(facts: &Facts, change: &Change) -> bool {
     let Some(effect) = facts.effect(change) else { return false };
-    let loses_nothing = effect.lost.is_empty() && !effect.lists_less;
+    // Without its enabler, a driver does not even try the device on which it fails.
+    let switches_off = change.variables.keys().any(|name| ENABLERS.contains(&name.as_str()));
+    let loses_nothing = effect.lost.is_empty() && !effect.lists_less && !switches_off;
     effect.helps() && (!effect.gained.is_empty() || loses_nothing)
+}
+
+/// The variables that make a driver try a device, and without which it was seen not to fail.
+pub fn enablers_of_fault(facts: &Facts) -> Vec<&'static str> {
+    let mut names = Vec::from(ENABLERS);
+    names.retain(|name| {
+        facts.effect(&Change::unset(name)).is_some_and(|effect| effect.has_fewer_problems)
+    });
+    names
 }
 
 /// Whether the change was seen to cost a device that programs get today.

@@ -151,8 +151,12 @@ pub struct Watch {
     pub failed_calls: Vec<Failed>,
     /// The programs that it started, and that ended with an error.
     pub failed_programs: Vec<FailedProgram>,
-    /// The files that its compiler read, and that are empty, cut short or of another kind.
+    /// The files that it read, and that are empty, cut short or of another kind.
     pub damaged_files: Vec<String>,
+    /// The libraries that it opened under the name of another release, each with its SONAME.
+    pub misnamed_libraries: Vec<(String, String)>,
+    /// The files that it read or ran and that differ from their package's, each with that package.
+    pub altered_files: Vec<(String, String)>,
     pub opened_nodes: Vec<String>,
     /// Otherwise the system did not let us see its system calls.
     pub is_traced: bool,
@@ -168,18 +172,10 @@ pub struct FailedProgram {
 #[derive(Clone, PartialEq)]
 pub struct Failed {
     /// `open`, `create`, `stat`, `write` or `ioctl` of a file, `mmap` of memory, `execute` of
-    /// either, `clone` of a thread or a process, or `start` of a program.
+    /// either, `clone` of a thread or a process, `start` of a program, or `enter` of a directory.
     pub call: String,
     pub path: String,
     pub error: OsError,
-}
-
-impl Failed {
-    /// Whether it is a look at a path that leads through a directory that this user may not enter.
-    pub fn is_closed_place(&self) -> bool {
-        let is_kernels = ["/dev/", "/proc/", "/sys/"].iter().any(|top| self.path.starts_with(top));
-        self.call == "stat" && self.error.is(&["EACCES"]) && !is_kernels
-    }
 }
 
 impl fmt::Display for DriverSource {

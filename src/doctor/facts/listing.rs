@@ -2,7 +2,7 @@
 
 use crate::knowledge::ReleaseNumber;
 use crate::knowledge::vendor::Vendor;
-use crate::model::report::Problem;
+use crate::model::report::{Problem, ProblemKind};
 
 #[derive(Clone, Default)]
 pub struct Listing {
@@ -58,6 +58,18 @@ pub struct DeviceFacts {
 impl Listing {
     pub fn devices(&self) -> impl Iterator<Item = &DeviceFacts> {
         self.platforms.iter().flat_map(|platform| &platform.devices)
+    }
+
+    /// Whether the time ran out in a call that compiles our kernel. A driver for the CPU does part of
+    /// that at the launch.
+    pub fn may_be_compiling(&self) -> bool {
+        let compiles = |device: &DeviceFacts| {
+            device.is_lost
+                && (!device.is_gpu || device.failed_call.as_deref() == Some("clBuildProgram"))
+        };
+        let is_late =
+            |problem: &Problem| problem.kind == ProblemKind::Hang && problem.trial.is_some();
+        self.problems.iter().any(is_late) && self.devices().any(compiles)
     }
 
     /// The usable devices that `other` lacks. A platform that is listed twice adds none. A busy

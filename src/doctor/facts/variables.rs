@@ -120,7 +120,8 @@ impl<'a> PrivateValues<'a> {
         for call in &mut watch.failed_calls {
             self.hide_in_path(&mut call.path, None);
         }
-        for path in &mut watch.damaged_files {
+        let misnamed = watch.misnamed_libraries.iter_mut().map(|(path, _)| path);
+        for path in watch.damaged_files.iter_mut().chain(misnamed) {
             self.hide_in_path(path, None);
         }
         for program in &mut watch.failed_programs {

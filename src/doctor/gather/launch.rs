@@ -2,6 +2,8 @@
 //! GPU in use does not notice. What it computes is not judged: that is `selftest`'s job.
 
 use crate::doctor::facts::DeviceFacts;
+use crate::host::software::pocl_cache;
+use crate::host::sysroot::variable;
 use crate::knowledge::vendor::Vendor;
 use crate::model::catalog::DeviceProperties;
 use crate::model::launch::Launch;
@@ -9,6 +11,7 @@ use crate::model::report::{DeviceRef, Report};
 use crate::model::value::Failure;
 use crate::probe::Probe;
 use std::hash::{BuildHasher, RandomState};
+use std::path::Path;
 use std::sync::Arc;
 
 const NAME: &str = "a trivial kernel";
@@ -28,13 +31,23 @@ pub fn launching(probe: &Probe) -> Probe {
     probe.clone().kernels(Arc::new(launches))
 }
 
+/// The same probe, with which PoCL removes our kernel's files. Switching its cache off does that,
+/// but also moves the build to another directory than other programs use, unless that is named.
+pub fn leaving_nothing(probe: &Probe) -> Probe {
+    let cache = pocl_cache();
+    // If it is not there, PoCL has yet to show that it can make it, or this build has it elsewhere.
+    if variable("POCL_KERNEL_CACHE").is_some() || !Path::new(&cache).is_dir() {
+        return probe.clone();
+    }
+    probe.clone().env("POCL_KERNEL_CACHE", "0").env("POCL_CACHE_DIR", cache)
+}
+
 fn launches(device: &DeviceProperties) -> Vec<Launch> {
     if device.available.value() == Some(&false) || device.compiler_available.value() == Some(&false)
     {
         return Vec::new();
     }
-    // A driver that has the kernel in its cache runs neither its compiler nor its linker. Switching
-    // the cache off is no way out: PoCL then builds in another directory than for other programs.
+    // A driver that has the kernel in its cache runs neither its compiler nor its linker.
     let fresh = RandomState::new().hash_one(0) as u32;
     vec![Launch {
         name: NAME.into(),

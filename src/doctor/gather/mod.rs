@@ -17,8 +17,14 @@ pub use trials::TrialRunner;
 pub use watch::watch_drivers;
 
 use super::facts::{Facts, LoaderFacts, RegisteredDriver, Stray};
+use crate::host::kernel;
+use crate::host::sysroot::Sysroot;
 use crate::model::Result;
+use crate::model::report::Report;
 use crate::probe::{Probe, in_parallel};
+
+/// In a container the load is the whole host's, so it stretches the time limit no more than this.
+const MOST_PATIENCE: u32 = 5;
 
 /// What a system's own way of registering drivers gives.
 #[derive(Default)]
@@ -54,15 +60,32 @@ pub fn listing_alone(probe: &Probe, runs_kernel: bool) -> Result<Facts> {
     Ok(facts)
 }
 
+/// What an application gets. A kernel that is not compiled in time on an overloaded machine shows no
+/// hang, so it gets a second run, with as much more time as the load takes away.
+fn real_run(probe: &Probe, root: &Sysroot) -> Result<Report> {
+    let probe = launch::launching(&launch::leaving_nothing(probe));
+    let report = probe.run_plan(&listing::full_plan())?;
+    if !listing::with_launches(&report).may_be_compiling() {
+        return Ok(report);
+    }
+    let slowdown = kernel::tasks_per_processor(root).min(MOST_PATIENCE);
+    if slowdown <= 1 {
+        return Ok(report);
+    }
+    let limit = probe.time_limit() * slowdown;
+    probe.timeout(limit).run_plan(&listing::full_plan())
+}
+
 /// `find` tries each registered driver alone. It overlaps the real run, so that a hung driver is
 /// not waited for once more.
 pub fn drivers(
+    root: &Sysroot,
     probe: &Probe,
     trials: &TrialRunner,
     find: impl Fn() -> Result<FoundDrivers> + Sync,
 ) -> Result<Facts> {
     let (report, FoundDrivers { mut loader, mut drivers, strays }) =
-        both(|| launch::launching(probe).run_plan(&listing::full_plan()), find)?;
+        both(|| real_run(probe, root), find)?;
     listing::describe_loader(&mut loader, &report);
     let listing = listing::with_launches(&report);
     trials.compare(&mut drivers, &listing)?;

@@ -3,11 +3,14 @@
 use super::data_files;
 use crate::doctor::evidence::observed::names_file;
 use crate::doctor::facts::{Failed, FailedProgram, OsError, Watch};
+use crate::host::checksums;
+use crate::host::names::lossless;
 use crate::host::nodes::os_error;
 use crate::host::sysroot::Sysroot;
 use crate::knowledge::libraries::file_name;
 use crate::probe::watch::Call;
 use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
 use std::time::SystemTime;
 
 /// The most failures that are kept of one driver.
@@ -33,9 +36,10 @@ pub struct SystemCalls {
     found_files: BTreeMap<String, String>,
     /// The failed attempts to find or start a program.
     program_attempts: Vec<Failed>,
-    /// The names of the programs that were found, and of those that were started.
+    /// The names of the programs that were found.
     found_programs: HashSet<String>,
-    started_programs: HashSet<String>,
+    /// The path of each program that was started, by its name.
+    started_programs: BTreeMap<String, String>,
 }
 
 impl SystemCalls {
@@ -61,7 +65,7 @@ impl SystemCalls {
             let name = file_name(call.path);
             self.found_programs.insert(name.into());
             if call.name == "start" {
-                self.started_programs.insert(name.into());
+                self.started_programs.insert(name.into(), call.path.into());
             }
             return;
         }
@@ -91,7 +95,7 @@ impl SystemCalls {
             self.add(failed);
         } else if is_absence(&failed) && self.absent_files.len() < REMEMBERED {
             self.absent_files.entry(file_name(path).into()).or_insert(failed);
-        } else if failed.is_closed_place() && self.closed_places.len() < KEPT {
+        } else if failed.error.is(&["EACCES"]) && self.closed_places.len() < KEPT {
             self.closed_places.push(failed);
         }
     }
@@ -124,32 +128,43 @@ impl SystemCalls {
 
     /// The part of a watch that comes from system calls. `words` are the driver's output and logs,
     /// and `start` is when it began to run.
-    pub fn into_watch(mut self, words: &[&String], start: SystemTime) -> Watch {
+    pub fn into_watch(mut self, root: &Sysroot, words: &[&String], start: SystemTime) -> Watch {
         // Every program looks for many files that need not exist. Libraries are followed elsewhere.
-        for (name, absent) in std::mem::take(&mut self.absent_files) {
-            let is_data =
-                std::path::Path::new(&name).extension().is_some() && !name.contains(".so");
-            let is_named = words.iter().any(|line| names_file(line, &name));
-            if is_data && is_named && !self.found_files.contains_key(&name) {
-                self.add(absent);
-                for place in std::mem::take(&mut self.closed_places) {
-                    self.add(place);
-                }
+        let mut missed = Vec::new();
+        for (name, absent) in &self.absent_files {
+            if is_missed_data(name, words) && !self.found_files.contains_key(name) {
+                // A compiler passes over a closed directory of headers, and says that there is no file.
+                let mut places = self.closed_places.iter();
+                let closed =
+                    places.find(|place| name.ends_with(".h") && place.path.ends_with("/include"));
+                missed.push(closed.map_or_else(|| absent.clone(), closed_directory));
             }
+        }
+        for place in &self.closed_places {
+            if words.iter().any(|line| line.contains(&format!("{}/", place.path))) {
+                missed.push(closed_directory(place));
+            }
+        }
+        for failed in missed {
+            self.add(failed);
         }
         for program in self.programs_not_started(words) {
             self.add(program);
         }
-        let mut damaged_files: Vec<_> = self.found_files.into_values().collect();
-        damaged_files.retain(|path| data_files::is_damaged(path, start));
-        Watch {
-            damaged_files,
+        let used: Vec<_> =
+            self.found_files.into_values().chain(self.started_programs.into_values()).collect();
+        let mut watch = Watch {
+            altered_files: checksums::altered(root, &used),
             failed_calls: self.failed,
             failed_programs: self.failed_programs,
             opened_nodes: self.opened_nodes,
             is_traced: self.is_traced,
             ..Watch::default()
+        };
+        for path in used {
+            data_files::inspect(path, start, &mut watch);
         }
+        watch
     }
 
     /// One failure for each program that was wanted and never ran. A program that is nowhere has
@@ -165,7 +180,7 @@ impl SystemCalls {
             let is_missed = !self.found_programs.contains(name)
                 && words.iter().any(|line| names_file(line, name));
             let was_wanted = is_missed || attempts.iter().any(|attempt| attempt.call == "start");
-            if !was_wanted || self.started_programs.contains(name) {
+            if !was_wanted || self.started_programs.contains_key(name) {
                 continue;
             }
             let refusal = attempts.iter().find(|attempt| !attempt.error.is(&["ENOENT", "ENOTDIR"]));
@@ -177,6 +192,24 @@ impl SystemCalls {
         }
         all
     }
+}
+
+/// Whether it is a data file that the driver's words name. A place such as `input.cl:3` is in a
+/// file that the compiler has, if only in memory.
+fn is_missed_data(name: &str, words: &[&String]) -> bool {
+    let start_of_place = format!("{name}:");
+    let has_place = |line: &&String| {
+        line.split(&start_of_place).skip(1).any(|rest| rest.starts_with(char::is_numeric))
+    };
+    let is_data = Path::new(name).extension().is_some() && !name.contains(".so");
+    is_data && words.iter().any(|line| names_file(line, name)) && !words.iter().any(has_place)
+}
+
+/// The failure to enter the directory that kept the driver from a place.
+fn closed_directory(place: &Failed) -> Failed {
+    let directory = Path::new(&place.path).ancestors().find(|path| path.exists());
+    let path = directory.map_or_else(|| place.path.clone(), lossless);
+    Failed { call: "enter".into(), path, error: place.error.clone() }
 }
 
 fn failure(call: &str, path: &str, errno: i32) -> Failed {

@@ -6,9 +6,9 @@ use crate::doctor::facts::{DriverTrial, FailedLoad, Listing, Opened, RegisteredD
 use crate::host::libraries::Libraries;
 use crate::host::names::lossless;
 use crate::host::registrations::meant_name;
+use crate::host::sysroot::open_regular;
 use crate::model::Result;
 use crate::probe::{InspectedPlatform, Inspection, Probe};
-use std::fs::File;
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -33,7 +33,7 @@ fn not_found(error: &str) -> Option<&str> {
 /// The failure to load `missing`, if `nearby` is that library and this user may not read it. The
 /// dynamic linker passes over such a file, and then says that there is none.
 fn unreadable(library: &str, missing: &str, nearby: &Path) -> Option<FailedLoad> {
-    let error = File::open(nearby).err()?;
+    let error = open_regular(nearby).err()?;
     if error.kind() != ErrorKind::PermissionDenied || !nearby.ends_with(missing) {
         return None;
     }

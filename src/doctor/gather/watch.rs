@@ -1,12 +1,12 @@
 //! Runs a driver with its logging on, and keeps what it prints and what it fails to load, open or
 //! start.
 
-use super::environment;
 use super::experiments::impatient;
 use super::launch::launching;
 use super::listing::{query_plan, resolved};
 use super::system_calls::SystemCalls;
 use super::trials::TrialRunner;
+use super::{data_files, environment};
 use crate::doctor::evidence::observed::mentions;
 use crate::doctor::facts::{DeviceFacts, Facts, Watch};
 use crate::host::sysroot::Sysroot;
@@ -175,7 +175,9 @@ fn watch(facts: &Facts, at: usize, root: &Sysroot, trials: &TrialRunner) -> Resu
 
     // The linker does not say why a load failed, so each is made again in a worker of its own.
     let driver = trial.file.as_ref().unwrap_or(&trial.library);
-    let unmet = unmet(&seen.requests, &trial.library);
+    let mut unmet = unmet(&seen.requests, &trial.library);
+    // What the driver has just built is nothing to install.
+    unmet.retain(|library| !data_files::is_new(library, start));
     let errors = in_parallel(&unmet, |library| Ok(trials.probe.inspect(library)?.lazy_error))?;
     let failed = unmet
         .iter()
@@ -183,7 +185,7 @@ fn watch(facts: &Facts, at: usize, root: &Sysroot, trials: &TrialRunner) -> Resu
         .filter_map(|(library, error)| Some(trials.failed_load(library, error?, driver)));
     let mut words: Vec<_> = output.iter().collect();
     words.extend(facts.devices_of(&facts.drivers[at]).flat_map(|device| &device.build_log));
-    let calls = seen.calls.into_watch(&words, start);
+    let calls = seen.calls.into_watch(root, &words, start);
     Ok(Watch {
         output,
         loader_output: seen.loader_output,

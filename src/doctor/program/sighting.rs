@@ -11,6 +11,7 @@ use crate::probe::follow::{Credentials, descriptor_path, file_identity};
 use crate::probe::registry::LoaderRules;
 use std::fs::File;
 use std::path::{Component, Path, PathBuf};
+use std::time::Instant;
 
 /// The dynamic linker reads these once, when the process starts.
 const READ_AT_START: [&str; 2] = ["LD_", "GLIBC_TUNABLES"];
@@ -22,6 +23,11 @@ const PARTS_OF_GLIBC: [&str; 6] =
 #[derive(Default)]
 pub struct Sighting {
     pub name: String,
+    /// Only to tell whether two processes were given the same job. It is never shown or saved.
+    pub command_line: Vec<u8>,
+    /// When we saw it start, and when we were done with it.
+    pub started: Option<Instant>,
+    pub ended: Option<Instant>,
     pub architecture: Option<Architecture>,
     /// `None` if we may not read them.
     pub variables: Option<Variables>,
@@ -116,6 +122,7 @@ impl Sighting {
     pub fn look_at(&mut self, process: &Process, current: Option<&Variables>) {
         self.name = process.name();
         self.architecture = Architecture::of_file(&process.path("exe"));
+        self.command_line = std::fs::read(process.path("cmdline")).unwrap_or_default();
         self.credentials = process.credentials();
         self.limits = process.limits();
         self.directory = process.path("cwd").read_link().ok();
@@ -148,6 +155,14 @@ impl Sighting {
         self.may_be_setuid = process.may_be_setuid();
         let is_root = self.credentials.as_ref().is_some_and(|who| who.user == 0);
         self.is_confined_root = is_root && process.is_more_confined_than_us();
+    }
+
+    /// Whether an earlier process is of no more interest: it had the same view, or this one is a new
+    /// attempt at its command.
+    pub fn stands_for(&self, earlier: &Sighting) -> bool {
+        let is_retry = self.command_line == earlier.command_line && earlier.ended < self.started;
+        let is_alike = self.variables == earlier.variables && self.drivers == earlier.drivers;
+        self.name == earlier.name && (is_retry || is_alike)
     }
 
     pub fn note_mappings(&mut self, process: &Process) {

@@ -11,6 +11,7 @@ use crate::probe::follow::{Follower, PathCall};
 use crate::probe::watch::error_name;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 /// Each is diagnosed, which takes time, and holds files open until then.
 const MOST_SIGHTINGS: usize = 4;
@@ -93,11 +94,8 @@ impl<'a> Watcher<'a> {
             self.best.clear();
             self.best_progress = progress;
         }
-        self.best.retain(|old| {
-            old.name != sighting.name
-                || old.variables != sighting.variables
-                || old.drivers != sighting.drivers
-        });
+        sighting.ended = Some(Instant::now());
+        self.best.retain(|old| !sighting.stands_for(old));
         self.best.push(sighting);
         if self.best.len() > MOST_SIGHTINGS {
             self.best.remove(0);
@@ -176,7 +174,11 @@ impl Watched {
         Watched {
             id,
             process,
-            sighting: Sighting { has_asked: Some(false), ..Sighting::default() },
+            sighting: Sighting {
+                has_asked: Some(false),
+                started: Some(Instant::now()),
+                ..Sighting::default()
+            },
             linker: linker.map(|mapping| mapping.addresses),
             environment: None,
             has_loader: false,

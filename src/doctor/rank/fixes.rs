@@ -16,6 +16,13 @@ fn does_harm(facts: &Facts, fix: &Fix) -> bool {
         && fix.change.as_ref().is_some_and(|change| costs_a_device(facts, change))
 }
 
+/// Whether the fix was tried in vain. Advice without commands asks for more than its trial did, so
+/// that may still help.
+fn is_futile(facts: &Facts, fix: &Fix) -> bool {
+    let helps = fix.change.as_ref().and_then(|change| facts.helps(change));
+    helps == Some(false) && !fix.commands.is_empty()
+}
+
 /// How many GPUs, and how many devices in all, are gone after a fix that helps.
 fn losses(facts: &Facts, fix: &Fix) -> (usize, usize) {
     match fix.change.as_ref().and_then(|change| facts.effect(change)) {
@@ -39,31 +46,31 @@ fn describe_gain(effect: &Effect) -> String {
 }
 
 /// Writes the outcome of its trial into each fix, and orders them: those that helped, with the
-/// smallest loss first, then those that were not seen to, and last those that do harm.
+/// smallest loss first, then those that were not tried, those that did not help, and last those
+/// that do harm.
 pub fn record_outcomes(facts: &Facts, fixes: &mut [Fix]) {
-    let mut futile = Vec::new();
-    for (index, fix) in fixes.iter_mut().enumerate() {
+    for fix in fixes.iter_mut() {
         let Some(effect) = fix.change.as_ref().and_then(|change| facts.effect(change)) else {
             continue;
         };
         if effect.helps() {
             fix.tried = !effect.runs_no_kernel && !does_harm(facts, fix);
             fix.outcome = Some(describe_gain(&effect));
-        } else if !fix.commands.is_empty() {
-            // Advice without commands asks for more than the trial did, so that may still help.
+        } else if is_futile(facts, fix) {
             fix.outcome = Some(if effect.has_more_failed_devices {
                 "it brings a device on which no kernel runs".into()
             } else {
                 "by itself it does not help".into()
             });
-            futile.push(index);
         }
     }
     // Beside a fix that helped, one that did not is no alternative.
     if fixes.iter().any(|fix| fix.tried) {
-        for index in futile {
-            fixes[index].needs_proof = true;
+        for fix in fixes.iter_mut() {
+            fix.needs_proof |= is_futile(facts, fix);
         }
     }
-    fixes.sort_by_key(|fix| (!fix.tried, does_harm(facts, fix), losses(facts, fix)));
+    fixes.sort_by_key(|fix| {
+        (!fix.tried, does_harm(facts, fix), is_futile(facts, fix), losses(facts, fix))
+    });
 }

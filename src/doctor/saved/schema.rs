@@ -219,6 +219,8 @@ record!(Watch {
     "failed_calls" => failed_calls,
     "failed_programs" => failed_programs,
     "damaged_files" => damaged_files,
+    "misnamed_libraries" => misnamed_libraries,
+    "altered_files" => altered_files,
     "opened_nodes" => opened_nodes,
     "is_traced" => is_traced,
 });

@@ -97,6 +97,11 @@ pub fn offset_of(path: &Path, name: &str) -> Option<u64> {
     Some(symbol.offset)
 }
 
+/// The error says why the dynamic linker could not use the file, as that of `SharedLibrary::read`.
+pub fn soname_of(file: &File) -> Result<Option<String>, String> {
+    Ok(parse::library(file)?.soname)
+}
+
 pub fn exports(path: &Path, name: &str) -> bool {
     offset_of(path, name).is_some()
 }

@@ -2,7 +2,7 @@
 
 use super::messages;
 use crate::doctor::claim::{Claim, Cost, Relevance};
-use crate::doctor::evidence::drivers::is_only_driver_of_a_gpu;
+use crate::doctor::evidence::drivers::{is_only_driver, is_only_driver_of_a_gpu};
 use crate::doctor::evidence::{observed, variables};
 use crate::doctor::facts::{DeviceFacts, DriverStatus, Facts, RegisteredDriver};
 use crate::doctor::remedies::drivers::mend_or_drop;
@@ -50,9 +50,11 @@ pub fn claim(facts: &Facts, problem: &Problem, what: &str) -> Claim {
     let when = if is_in_launch { " when it is given a trivial kernel" } else { "" };
     let mut claim = Claim::new(Cost::Failure, format!("{who} {what}{when}"));
     // A driver that dies takes every other driver's devices with it, whatever made it die. But if
-    // a GPU depends on it, or it dies only in programs that choose its device, what made it die is
-    // the thing to mend.
-    if is_in_launch || blamed.iter().any(|driver| is_only_driver_of_a_gpu(facts, driver)) {
+    // there is no other, a GPU depends on it, or it dies only in programs that choose its device,
+    // what made it die is the thing to mend.
+    let is_needed =
+        |driver| is_only_driver(facts, driver) || is_only_driver_of_a_gpu(facts, driver);
+    if is_in_launch || blamed.iter().copied().any(is_needed) {
         claim.relevance = Relevance::Symptom;
     }
     for driver in blamed {
@@ -72,8 +74,16 @@ pub fn add_observations(claim: &mut Claim, facts: &Facts, problem: &Problem) {
             claim.add_evidence(format!("It printed: {line}"));
         }
     }
+    for name in variables::enablers_of_fault(facts) {
+        claim.add_evidence(format!(
+            "Without {name} there is no such fault, nor the device that it enables"
+        ));
+    }
     for driver in blamed {
-        claim.extend_evidence(observed::seen(&driver.trial));
+        claim.extend_evidence(match facts.devices_of(driver).find(|device| device.is_lost) {
+            Some(device) => observed::seen_with_device(&driver.trial, device),
+            None => observed::seen(&driver.trial),
+        });
     }
 }
 

@@ -46,6 +46,8 @@ pub fn classify(number: c_long, arguments: [u64; 6]) -> Option<(&'static str, Ca
         #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
         libc::SYS_newfstatat => ("stat", Path(second)),
         libc::SYS_mprotect if has(third, libc::PROT_EXEC) => ("execute", Nothing),
+        // glibc makes the stacks of threads writable so, which is when limits on memory count.
+        libc::SYS_mprotect => ("mmap", Nothing),
         MMAP if has(third, libc::PROT_EXEC) => ("execute", Descriptor(fifth)),
         MMAP => ("mmap", Nothing),
         _ => return None,
