@@ -5,4 +5,4 @@ mod output;
 mod packages;
 mod process;
 mod running;
-mod site;
+pub mod site;

@@ -1,13 +1,13 @@
 //! Each way to collect reports must lead `fleet` to the same three odd hosts.
 
 use super::site::{Site, blocks};
-use crate::support::{Run, clinfo, tools};
+use crate::support::{Run, tools};
 
 #[track_caller]
 fn finds_the_odd_hosts(run: Run, of_node5: &str) {
     let run = run.expect_status(1);
-    run.prints("2 of 5 hosts are like their peers.").prints("node3  3 x ");
-    run.prints("node4  the report is incomplete: ").prints(&format!("node5  {of_node5}\n"));
+    run.prints("2 of 5 hosts are like their peers.").prints("0000:34:00.0");
+    run.prints("node4  the report is incomplete: ").prints(&format!("node5  {of_node5}"));
 }
 
 #[test]
@@ -27,15 +27,8 @@ fn pdsh() {
 
 #[test]
 fn ansible() {
-    tools::installed("/usr/bin/ansible-playbook", "ansible-core");
-    let (site, [playbook, recipe]) = (Site::new(), blocks("Collect with Ansible"));
-    site.write("collect.yml", &playbook);
+    tools::installed("/usr/bin/ansible", "ansible-core");
+    let (site, [recipe]) = (Site::new(), blocks("Collect with Ansible"));
     site.write("inventory.ini", "[gpu_nodes]\nnode[1:5]\n");
-    finds_the_odd_hosts(site.run(&recipe, None), "the report is empty");
-    // Ansible takes text that looks like JSON for data, and writes it anew.
-    let saved = site.path("reports/node1.json");
-    assert_eq!(
-        clinfo(&["--load", saved.to_str().unwrap(), "--raw"]).ok(),
-        site.nodes[0].run(&["--raw"]).ok()
-    );
+    finds_the_odd_hosts(site.run(&recipe, None), "");
 }

@@ -19,8 +19,7 @@ fn scraped(metrics: &str, instance: &str) -> Vec<(String, String)> {
 
 #[test]
 fn each_question_gets_its_answer() {
-    let (site, [of_host], [of_fleet]) =
-        (Site::new(), blocks("Metrics from each host"), blocks("Metrics of the fleet"));
+    let (site, [of_host, of_fleet]) = (Site::new(), blocks("Metrics"));
     site.collect("state/clinfo/reports");
     site.write("of-host", &of_host);
     let on_each =
@@ -45,12 +44,14 @@ fn each_question_gets_its_answer() {
     let answers = [
         vec![(format!("{{name={name},driver_version={driver}}}"), 7)],
         vec![on("clinfo_devices", 3, 3), on("clinfo_devices", 4, 0)],
+        vec![on("clinfo_cards_without_device", 3, 1), on("clinfo_cards_without_device", 4, 4)],
         vec![on("clinfo_problems", 4, 1)],
         vec![odd(3), odd(4), odd(5)],
         vec![(format!("{{devices=\"{kind}\"}}"), 2)],
     ];
 
-    let table = section("Questions in PromQL");
+    let section = section("Metrics");
+    let (_, table) = section.split_once("| Question |").unwrap();
     let queries: Vec<_> = table.split('`').skip(1).step_by(2).collect();
     assert_eq!(queries.len(), answers.len());
     let case = |(query, samples): (&&str, Vec<(String, u8)>)| -> Value {
