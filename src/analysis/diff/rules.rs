@@ -1,7 +1,7 @@
 //! Which properties a comparison looks at.
 
-use crate::analysis::requirement::{Attribute, opencl_c};
-use crate::model::catalog::{self, Property, normalise};
+use crate::analysis::requirement::Attribute;
+use crate::model::catalog::{self, Property, normalise, opencl_c};
 use crate::model::report::{Device, HostFacts, Report};
 use std::collections::{BTreeMap, HashSet};
 

@@ -1,7 +1,8 @@
 //! What a name in a requirement or a column reads from a device.
 
-use super::opencl_c;
-use crate::model::catalog::{self, Entry, Owner, Properties, Property, When, key, normalise, twin};
+use crate::model::catalog::{
+    self, Entry, Owner, Properties, Property, When, key, normalise, opencl_c, twin,
+};
 use crate::model::plan::Plan;
 use crate::model::report::{Device, DeviceRef, Scope};
 use crate::model::value::Value;

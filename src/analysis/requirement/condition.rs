@@ -2,10 +2,10 @@
 
 use super::attribute::{Attribute, BOARD, is_partial};
 use super::expected::Expected;
-use super::opencl_c::{self, FeatureNeed};
+use super::feature::{self, FeatureNeed};
 use super::subject::CheckSubject;
 use super::vendor::Maker;
-use crate::model::catalog::{Predicate, Properties, key};
+use crate::model::catalog::{Predicate, Properties, key, opencl_c};
 
 /// What to read from a device, and what it must be.
 #[derive(Clone)]
@@ -40,7 +40,7 @@ impl Meaning {
                 Maker::named(word).map(Meaning::Maker)
             }
             Expected::Listed(name) if *property == *key::CL_DEVICE_OPENCL_C_FEATURES => {
-                opencl_c::feature_needs(name).map(Meaning::Feature)
+                feature::feature_needs(name).map(Meaning::Feature)
             }
             _ => None,
         }
@@ -80,7 +80,7 @@ impl Condition {
             }
             Meaning::Maker(maker) => maker.made(device),
             Meaning::Feature(needs) if opencl_c::is_before_3_0(device) => {
-                opencl_c::has_feature(needs, device)
+                feature::has_feature(needs, device)
             }
             _ => self.test_attribute(self.attribute, subject),
         };

@@ -4,9 +4,9 @@ use super::attribute::{Attribute, is_on_request};
 use super::condition::{Condition, Meaning};
 use super::expected::Expected;
 use super::subject::CheckSubject;
-use super::{Alternative, Requirement, extension, opencl_c};
+use super::{Alternative, Requirement, extension, feature};
 use crate::format::inline;
-use crate::model::catalog::{Gap, Predicate, Property, normalise};
+use crate::model::catalog::{Gap, Predicate, Property, normalise, opencl_c};
 use crate::model::text::suggest;
 use crate::model::value::{Value, ValueKind};
 
@@ -58,7 +58,7 @@ fn beyond_the_value(condition: &Condition, subject: &mut CheckSubject) -> Option
             })
         }
         Meaning::Feature(needs) if opencl_c::is_before_3_0(properties) => {
-            if opencl_c::has_feature(needs, properties) == Some(true) {
+            if feature::has_feature(needs, properties) == Some(true) {
                 return Some("the device has the capability".into());
             }
             Some(match needs.iter().find(|need| need.test(properties) != Some(true)) {

@@ -10,6 +10,7 @@ pub mod glossary;
 mod layout;
 mod members;
 mod names;
+pub mod opencl_c;
 pub mod other_labels;
 mod predicate;
 mod properties;
