@@ -260,3 +260,28 @@ fn bad_usage_is_refused() {
         host.run(&[&["diff"], arguments].concat()).expect_status(2).complains(advice);
     }
 }
+
+#[test]
+fn a_device_without_an_address_is_found_under_a_renamed_platform() {
+    let old = Script::named("A");
+    let run = upgrade([old.clone()], &[], [old.text("platform", 0x0902, "B")], &[]);
+    assert_eq!(run.stdout, "changed platform 0: B\n  CL_PLATFORM_NAME: A -> B\n");
+}
+
+#[test]
+fn nothing_is_guessed_when_one_card_went_and_the_other_was_renamed() {
+    let card = |name| json!({ "CL_DEVICE_NAME": name, "CL_DEVICE_VENDOR_ID": 1, "CL_DEVICE_TYPE": { "raw": 4 } });
+    let report = |devices: Json| json!({ "platforms": [{ "CL_PLATFORM_NAME": "P" }], "devices": [{ "online": devices }] });
+    let (old, new) = (report(json!([card("A"), card("B")])), report(json!([card("New B")])));
+    let host = staged::with_files(&[("a.json", &old), ("b.json", &new)]);
+    let expected =
+        "removed device 0:0: A (P)\nremoved device 0:1: B (P)\nadded device 0:0: New B (P)\n";
+    assert_eq!(host.run(&["diff", "a.json", "b.json"]).stdout, expected);
+}
+
+#[test]
+fn another_name_with_other_compute_units_is_another_card() {
+    let new = Script::named("A").text("device", NAME, "B GPU").uints("device", 0x1002, &[7]);
+    let run = upgrade([Script::named("A")], &[], [new], &[]);
+    assert_eq!(run.stdout, "removed device 0:0: A GPU (A)\nadded device 0:0: B GPU (A)\n");
+}

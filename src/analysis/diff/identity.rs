@@ -2,12 +2,13 @@
 //! order of a directory's `.icd` files, so they count only where a report has no names.
 
 use super::values::without_spaces;
+use super::{may_lack_devices, may_lack_platforms};
 use crate::model::report::matching::Pairing;
 use crate::model::report::naming::stable_name;
 use crate::model::report::{DeviceId, DeviceRef, Report};
 use crate::model::value::PciAddress;
 use crate::model::value::constants::CL_DEVICE_TYPE_CPU;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// Something as the old report has it and as the new one has it. If it was added or removed, one
 /// side is `None`.
@@ -43,6 +44,8 @@ impl NameNumbers {
 struct DeviceEvidence<'a> {
     id: DeviceId,
     platform: Option<usize>,
+    /// The other report is shown to have no platform of that name.
+    is_platform_unmatched: bool,
     name: Option<usize>,
     stable_name: Option<usize>,
     uuid: Option<&'a str>,
@@ -64,7 +67,7 @@ impl DeviceKind {
     /// `None` where the report leaves devices of its platform out, since the one that another report
     /// has may then be among those.
     fn of(report: &Report, device: DeviceRef, platform: Option<usize>) -> Option<DeviceKind> {
-        if !report.saved_devices.is_empty() || device.platform.may_lack_devices {
+        if may_lack_devices(report, Some(&device.id.platform)) {
             return None;
         }
         Some(DeviceKind {
@@ -76,21 +79,29 @@ impl DeviceKind {
 }
 
 /// The evidence on each device, in the order of `Report::devices`.
-fn evidence<'a>(report: &'a Report, names: &mut NameNumbers) -> Vec<DeviceEvidence<'a>> {
+fn evidence<'a>(
+    report: &'a Report,
+    other: &Report,
+    names: &mut NameNumbers,
+) -> Vec<DeviceEvidence<'a>> {
     let platforms = names.of_platforms(report);
+    let other_platforms: HashSet<_> = names.of_platforms(other).into_iter().collect();
     let mut all = Vec::new();
     for device in report.devices() {
         let properties = device.properties();
+        let platform = platforms[device.id.platform];
         let (name, device_type) = (properties.name.value(), properties.device_type.value());
         all.push(DeviceEvidence {
             id: device.id,
-            platform: platforms[device.id.platform],
+            platform,
+            is_platform_unmatched: !may_lack_platforms(other)
+                && !other_platforms.contains(&platform),
             name: names.number(name),
             stable_name: names.number(name.map(stable_name)),
             uuid: device.device.uuid(),
             pci: device.pci_address(),
             is_cpu: device_type.is_some_and(|flags| flags.contains(CL_DEVICE_TYPE_CPU)),
-            kind: DeviceKind::of(report, device, platforms[device.id.platform]),
+            kind: DeviceKind::of(report, device, platform),
             compute_units: properties.max_compute_units.value().copied(),
         });
     }
@@ -142,8 +153,8 @@ pub fn devices<'a>(
     new_report: &'a Report,
 ) -> Vec<OldAndNew<DeviceRef<'a>>> {
     let mut names = NameNumbers::new(old_report, new_report);
-    let old = evidence(old_report, &mut names);
-    let new = evidence(new_report, &mut names);
+    let old = evidence(old_report, new_report, &mut names);
+    let new = evidence(new_report, old_report, &mut names);
     let mut pairing = Pairing::new(old.len(), new.len());
     for key in PASSES {
         pairing.join_by_key(&|position| key(&old[position]), &|position| key(&new[position]));
@@ -161,7 +172,7 @@ fn join_lacking(
     pairing: &mut Pairing,
     [old, new]: [&[DeviceEvidence]; 2],
     lacks: fn(&DeviceEvidence) -> bool,
-    key: Pass,
+    key: &dyn for<'a> Fn(&DeviceEvidence<'a>) -> Option<MatchKey<'a>>,
 ) {
     pairing.join_by_key(
         &|position| if lacks(&old[position]) { key(&old[position]) } else { None },
@@ -175,7 +186,7 @@ fn join_lacking(
 /// After `--prop`, or in a text that is cut short, the name of a device or of its platform may be
 /// missing.
 fn join_unnamed(pairing: &mut Pairing, old: &[DeviceEvidence], new: &[DeviceEvidence]) {
-    let mut pass = |lacks, key| join_lacking(pairing, [old, new], lacks, key);
+    let mut pass = |lacks, key: Pass| join_lacking(pairing, [old, new], lacks, &key);
     let lacks_platform = |device: &DeviceEvidence| device.platform.is_none();
     let lacks_name = |device: &DeviceEvidence| device.name.is_none();
     pass(lacks_platform, |device| Some(MatchKey::NameId(device.name?, device.id)));
@@ -183,13 +194,34 @@ fn join_unnamed(pairing: &mut Pairing, old: &[DeviceEvidence], new: &[DeviceEvid
     pass(lacks_name, |device| Some(MatchKey::PlatformIndex(device.platform?, device.id.device)));
 }
 
-/// A new driver may give a card any new name. So what is left of one platform, vendor and type is
-/// paired, unless addresses or UUIDs have shown that they are different cards.
+fn is_unmarked(device: &DeviceEvidence) -> bool {
+    device.pci.is_none() && device.uuid.is_none()
+}
+
+/// A new driver may give a card or its platform any new name. These passes pair what is left, unless
+/// addresses or UUIDs have shown that they are different cards.
 fn join_renamed(pairing: &mut Pairing, old: &[DeviceEvidence], new: &[DeviceEvidence]) {
-    let is_unmarked = |device: &DeviceEvidence| device.pci.is_none() && device.uuid.is_none();
-    let mut pass = |key| join_lacking(pairing, [old, new], is_unmarked, key);
-    pass(|device| Some(MatchKey::KindUnits(device.kind?, device.compute_units?)));
-    pass(|device| Some(MatchKey::Kind(device.kind?)));
+    join_lacking(pairing, [old, new], is_unmarked, &|device| {
+        if device.is_platform_unmatched { Some(MatchKey::Name(device.stable_name?)) } else { None }
+    });
+    join_lacking(pairing, [old, new], is_unmarked, &|device| {
+        Some(MatchKey::KindUnits(device.kind?, device.compute_units?))
+    });
+
+    // Other compute units under another name are another card. Where the units are not shown, only
+    // the order tells the cards of a kind apart, and that shows nothing if one came or went.
+    let lacks_units =
+        |device: &DeviceEvidence| is_unmarked(device) && device.compute_units.is_none();
+    let mut surplus: HashMap<_, isize> = HashMap::new();
+    for position in pairing.unpaired_old() {
+        *surplus.entry(old[position].kind).or_default() += 1;
+    }
+    for position in pairing.unpaired_new() {
+        *surplus.entry(new[position].kind).or_default() -= 1;
+    }
+    join_lacking(pairing, [old, new], lacks_units, &|device| {
+        if surplus[&device.kind] == 0 { Some(MatchKey::Kind(device.kind?)) } else { None }
+    });
 }
 
 /// Devices with the same `P:D` are paired, unless a name shows that they differ.
