@@ -23,11 +23,12 @@ use kernel::{CheckFailure, TestKernel};
 use results::{CheckResult, CheckVerdict};
 
 /// The properties in which a device makes the claims that we test.
-pub fn claims() -> [&'static Property; 15] {
+pub fn claims() -> [&'static Property; 16] {
     use key::*;
     [
         &CL_PLATFORM_NAME,
         &CL_DEVICE_NAME,
+        &CL_DEVICE_BOARD_NAME_AMD,
         &CL_DEVICE_VERSION,
         &CL_DEVICE_PROFILE,
         &CL_DEVICE_EXTENSIONS,

@@ -29,9 +29,9 @@ impl CheckCounts {
     }
 }
 
-fn title(tested: &TestedDevice) -> String {
-    let device = tested.device;
-    format!("{} {} ({})", device.id, device.device.name(), device.platform.name())
+/// The device's place, `name` and platform.
+fn heading(tested: &TestedDevice, name: &str) -> String {
+    format!("{} {name} ({})", tested.device.id, tested.device.platform.name())
 }
 
 /// The word for a check's result, and its colour.
@@ -73,7 +73,7 @@ fn device(
     tested: &TestedDevice,
     shows: fn(&CheckResult) -> bool,
 ) -> io::Result<()> {
-    screen.wrap(out, "", 4, &escape(&title(tested)))?;
+    screen.wrap(out, "", 4, &escape(&heading(tested, &tested.device.device.title())))?;
     for check in tested.checks.iter().filter(|check| shows(check)) {
         let (word, tone) = word(check);
         let word = tone.map_or(word.into(), |tone| screen.paint(tone, word));
@@ -94,6 +94,7 @@ pub fn json(all: &[TestedDevice], problems: &[Problem]) -> Json {
         json!({
             "id": device.id.to_string(),
             "name": device.device.name(),
+            "model": device.device.model(),
             "platform_name": device.platform.name(),
             "checks": checks,
         })
@@ -110,7 +111,8 @@ pub fn json(all: &[TestedDevice], problems: &[Problem]) -> Json {
 }
 
 pub fn junit(tested: &TestedDevice) -> TestSuite {
-    TestSuite { name: title(tested), cases: tested.checks.iter().map(junit_case).collect() }
+    let name = heading(tested, tested.device.device.name());
+    TestSuite { name, cases: tested.checks.iter().map(junit_case).collect() }
 }
 
 fn junit_case(check: &CheckResult) -> TestCase {

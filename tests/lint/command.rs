@@ -37,7 +37,7 @@ fn json_has_the_same_finding() {
             "format": 1, "errors": 1, "warnings": 0, "allowed": 0,
             "checked": [
                 { "platform": 0, "device": null, "name": "Sound" },
-                { "platform": 0, "device": 0, "name": "Sound GPU" },
+                { "platform": 0, "device": 0, "name": "Sound GPU", "model": "Sound GPU" },
             ],
             "findings": [{
                 "platform": 0, "device": 0,

@@ -147,3 +147,14 @@ fn a_text_that_is_cut_short_says_what_was_not_checked() {
         .prints("0:0   not checked: the report lacks CL_DEVICE_LOCAL_MEM_TYPE and")
         .prints("only a part was checked: no error");
 }
+
+#[test]
+fn an_answer_of_the_wrong_size_is_found_in_every_form_and_in_an_excerpt() {
+    let host = Host::of([Script::rich().ulongs("device", 0x1056, &[16])]);
+    for options in [&[][..], &["--raw"], &["--json"], &["--prop", "PIPE_MAX_ACTIVE"]] {
+        let saved = host.run(options).stdout;
+        let run = run_with_input(&mut host.command(&["lint", "-"]), saved.as_bytes());
+        run.expect_status(1)
+            .prints("error[query-malformed] CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS");
+    }
+}

@@ -1,6 +1,6 @@
 //! Sorts failed queries by how sure it is that the driver is at fault. Each sort has its own rule.
 
-use super::promises::is_promised;
+use super::promises::{is_promised, may_be_defined};
 use super::subject::LintSubject;
 use crate::model::catalog::key::*;
 use crate::model::catalog::{self, Predicate, Property};
@@ -14,7 +14,7 @@ static UNTESTED: [&Property; 2] =
 /// The endings of the names of the queries that belong to one vendor's extension.
 const VENDOR_SUFFIXES: [&str; 6] = ["_AMD", "_ARM", "_IMG", "_INTEL", "_NV", "_QCOM"];
 
-/// The ways in which a promised query can fail.
+/// The ways in which a query can fail.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Breach {
     /// The driver returned an error.
@@ -35,9 +35,14 @@ pub enum Breach {
 }
 
 impl Breach {
-    /// `None` if the query was not promised, or if the driver died, which is reported elsewhere.
+    /// `None` if the driver is not shown to be at fault, or died, which is reported elsewhere.
     pub fn of(property: &Property, failure: &Failure, subject: LintSubject) -> Option<Breach> {
-        if !is_promised(property, subject.properties) {
+        // A driver may refuse what it does not promise. What it does answer must have the right size.
+        let is_judged = match failure {
+            Failure::Malformed(_) => may_be_defined(property, subject.properties),
+            _ => is_promised(property, subject.properties),
+        };
+        if !is_judged {
             return None;
         }
         let is_vendor_query = VENDOR_SUFFIXES.iter().any(|suffix| property.name.ends_with(suffix));

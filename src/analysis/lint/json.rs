@@ -58,8 +58,11 @@ fn add_review(object: &mut Json, review: &Review) {
 }
 
 /// A platform or device that was looked at.
-fn checked(Reviewed { platform, device, name, missing, .. }: &Reviewed) -> Json {
+fn checked(Reviewed { platform, device, name, model, missing, .. }: &Reviewed) -> Json {
     let mut object = json!({ "platform": platform, "device": device, "name": name });
+    if let Some(model) = model {
+        object["model"] = json!(model);
+    }
     if !missing.is_empty() {
         object["missing"] = missing.iter().map(|property| property.name).collect();
     }

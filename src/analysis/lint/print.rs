@@ -37,7 +37,7 @@ pub fn report(
             Some(host) => format!("{} {}", escape(host), reviewed.place()),
             None => reviewed.place(),
         };
-        screen.wrap(out, "", INDENT, &format!("{place} {}", escape(&reviewed.name)))?;
+        screen.wrap(out, "", INDENT, &format!("{place} {}", escape(&reviewed.title)))?;
         let mut write_line = |label: String, text: &str| {
             screen.wrap(out, "", INDENT, &format!("{place}   {label} {}", escape(text)))
         };

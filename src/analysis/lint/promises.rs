@@ -69,6 +69,17 @@ pub fn is_promised(property: &Property, properties: &dyn Properties) -> bool {
             return false;
         }
     }
-    let is_query = matches!(property.source, ValueSource::Info(_) | ValueSource::Formats(..));
-    is_query && property.when.test(properties) == Some(true)
+    is_query(property) && property.when.test(properties) == Some(true)
+}
+
+/// Whether the query may be one of this version or of a listed extension. An excerpt of a report
+/// may show neither.
+pub fn may_be_defined(property: &Property, properties: &dyn Properties) -> bool {
+    let is_ruled_out =
+        property.when.test(properties) == Some(false) && !is_defined(property, properties);
+    is_query(property) && !is_ruled_out
+}
+
+fn is_query(property: &Property) -> bool {
+    matches!(property.source, ValueSource::Info(_) | ValueSource::Formats(..))
 }

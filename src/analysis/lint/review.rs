@@ -9,7 +9,7 @@ use super::rules;
 use super::subject::LintSubject;
 use crate::format::inline::literal;
 use crate::model::catalog::{Entry, Gap, Property, When};
-use crate::model::report::{DeviceId, Problem, Report};
+use crate::model::report::{Device, DeviceId, Problem, Report};
 use crate::model::value::{Answer, Failure};
 use serde::Serialize;
 
@@ -41,6 +41,9 @@ pub struct Reviewed {
     /// `None` for the platform itself.
     pub device: Option<usize>,
     pub name: String,
+    /// The name for people, which has a device's model too.
+    pub title: String,
+    pub model: Option<String>,
     /// The rules that applied, and that had their inputs.
     pub rules: Vec<&'static Rule>,
     pub findings: Vec<LintFinding>,
@@ -86,7 +89,7 @@ pub fn review(report: &Report, selection: &[DeviceId], allow: &[Allowance]) -> R
         }
         let subject =
             LintSubject { properties: &platform.properties, platform, device: None, provenance };
-        let mut reviewed = review_subject(subject, index, None, platform.name(), allow);
+        let mut reviewed = review_subject(subject, index, None, allow);
         if is_saved_in_part {
             reviewed.missing.clear();
         }
@@ -98,8 +101,7 @@ pub fn review(report: &Report, selection: &[DeviceId], allow: &[Allowance]) -> R
                 device: Some(device.device),
                 provenance,
             };
-            let name = device.device.name();
-            subjects.push(review_subject(subject, index, Some(device.id.device), name, allow));
+            subjects.push(review_subject(subject, index, Some(device.id.device), allow));
         }
     }
 
@@ -121,7 +123,6 @@ fn review_subject(
     subject: LintSubject,
     platform: usize,
     device: Option<usize>,
-    name: &str,
     allow: &[Allowance],
 ) -> Reviewed {
     let mut applied = Vec::new();
@@ -158,7 +159,10 @@ fn review_subject(
         applied.clear();
     }
     let missing = missing_answers(subject);
-    Reviewed { platform, device, name: name.into(), rules: applied, findings, missing }
+    let name = subject.device.map_or(subject.platform.name(), Device::name).to_string();
+    let title = subject.device.map_or(name.clone(), Device::title);
+    let model = subject.device.and_then(Device::model).map(String::from);
+    Reviewed { platform, device, name, title, model, rules: applied, findings, missing }
 }
 
 /// Checks the fact that a clause demands. The result is `None` if the clause does not apply, or if

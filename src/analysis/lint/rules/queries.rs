@@ -1,4 +1,4 @@
-//! Rules against a promised query that fails, or whose answer has the wrong size.
+//! Rules against a promised query that fails, and against an answer of the wrong size.
 
 use super::prelude::*;
 use crate::analysis::lint::breach::Breach;
