@@ -3,20 +3,20 @@
 use super::inline::brief;
 use super::screen::{Screen, Tone};
 use crate::model::catalog::key::*;
-use crate::model::catalog::{DeviceProperties, Predicate, Properties, Property};
+use crate::model::catalog::{DeviceProperties, Predicate, Properties, Property, opencl_c};
 use crate::model::report::{DeviceId, DeviceRef, Report};
 use crate::model::text::escape;
-use crate::model::value::Version;
 use crate::model::value::constants::{
     CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, CL_DEVICE_SVM_FINE_GRAIN_BUFFER,
     CL_DEVICE_SVM_FINE_GRAIN_SYSTEM,
 };
+use crate::model::value::{Value, Version};
 use std::io::{self, Write};
 
 const UNKNOWN: &str = "unknown";
 
 /// The properties that it shows. None needs a context.
-pub fn inputs() -> [&'static Property; 17] {
+pub fn inputs() -> [&'static Property; 19] {
     [
         &CL_PLATFORM_NAME,
         &CL_DEVICE_NAME,
@@ -24,8 +24,10 @@ pub fn inputs() -> [&'static Property; 17] {
         &CL_DEVICE_TYPE,
         &CL_DRIVER_VERSION,
         &CL_DEVICE_VERSION,
+        &CL_DEVICE_COMPILER_AVAILABLE,
         &CL_DEVICE_OPENCL_C_VERSION,
         &CL_DEVICE_OPENCL_C_ALL_VERSIONS,
+        &CL_DEVICE_OPENCL_C_FEATURES,
         &CL_DEVICE_MAX_COMPUTE_UNITS,
         &CL_DEVICE_MAX_CLOCK_FREQUENCY,
         &CL_DEVICE_GLOBAL_MEM_SIZE,
@@ -69,13 +71,12 @@ fn known(device: &DeviceProperties, property: &Property) -> Option<String> {
     if text.is_empty() { None } else { Some(text) }
 }
 
-/// AMD's devices are named for their architecture, and people know them by their board.
 fn title(device: DeviceRef) -> String {
-    let board = device.device.board().map(String::from);
-    let device_type = known(device.properties(), &CL_DEVICE_TYPE);
-    let details: Vec<String> = [board, device_type].into_iter().flatten().collect();
-    let name = device.device.name().trim();
-    if details.is_empty() { name.into() } else { format!("{name} ({})", details.join(", ")) }
+    let title = device.device.title();
+    match known(device.properties(), &CL_DEVICE_TYPE) {
+        Some(device_type) => format!("{title} ({device_type})"),
+        None => title,
+    }
 }
 
 /// The label and the text of each line below the title.
@@ -83,7 +84,7 @@ fn lines(place: DeviceRef) -> [(&'static str, String); 6] {
     let device = place.properties();
     let shown = |property: &Property| known(device, property).unwrap_or(UNKNOWN.into());
     let opencl = device.stated_version().map_or(UNKNOWN.into(), Version::short);
-    let opencl_c = newest_opencl_c(device).map_or(UNKNOWN.into(), Version::short);
+    let opencl_c = newest_opencl_c(device);
     let mut units = shown(&CL_DEVICE_MAX_COMPUTE_UNITS);
     if let Some(clock) = known(device, &CL_DEVICE_MAX_CLOCK_FREQUENCY) {
         units += &format!(" at {clock}");
@@ -121,11 +122,13 @@ fn has_feature(device: &DeviceProperties, property: &Property) -> Option<bool> {
     }
 }
 
-/// From OpenCL 3.0 on, the version string may be older than the newest that the device takes.
-fn newest_opencl_c(device: &DeviceProperties) -> Option<Version> {
-    let listed = device.opencl_c_all_versions.value().unwrap_or_default();
-    let stated = device.opencl_c_version.value().and_then(Version::from_version_string);
-    listed.iter().map(|named| named.version).chain(stated).max()
+fn newest_opencl_c(device: &DeviceProperties) -> String {
+    match opencl_c::versions(device).map(|entry| entry.answer) {
+        Some(Ok(Value::NamedVersions(versions))) => {
+            versions.last().map_or("none".into(), |newest| newest.version.short())
+        }
+        _ => UNKNOWN.into(),
+    }
 }
 
 /// The finest level of shared virtual memory.

@@ -26,7 +26,7 @@ fn a_vendor_goes_by_its_id_unless_its_name_says_otherwise() {
         device("GenuineIntel", 0x1002),
         device("AMD", 0x1021d00),
         device("NVIDIA Corporation", 0x10de),
-        { "CL_DEVICE_VENDOR": "ARM" },
+        { "CL_DEVICE_VENDOR": "Example Intelligence" },
         {},
     ]);
     let cases = [
@@ -34,10 +34,15 @@ fn a_vendor_goes_by_its_id_unless_its_name_says_otherwise() {
         ("vendor~AMD", "1101000"),
         ("vendor!=amd", "0010110"),
         ("vendor=intel", "0010000"),
+        ("vendor~intel", "0010010"),
         ("vendor=nvidia", "0000100"),
         ("vendor=mesa", "0100000"),
     ];
     assert_met(devices, &cases);
+    let rocm = Host::of([Script::plain().text("platform", 0x0903, "Advanced Micro Devices, Inc.")]);
+    rocm.run(&["check", "platform-vendor~amd"]).ok();
+    let other = Host::of([Script::plain().uints("device", 0x1001, &[0x1002])]);
+    other.run(&["check", "platform-vendor=amd"]).expect_status(1);
 }
 
 #[test]
@@ -51,6 +56,9 @@ fn a_name_is_met_by_the_model_too() {
     let host = Host::of([amd("AMD Radeon 890M")]);
     for requirement in ["name~radeon", "name=gfx1150", "model=AMD Radeon 890M", "available"] {
         host.run(&["check", requirement]).expect_status(0).prints("AMD Radeon 890M [gfx1150]");
+    }
+    for command in ["lint", "selftest", "inventory", "--summary"] {
+        host.run(&[command]).prints("AMD Radeon 890M [gfx1150]");
     }
     let result = host.run(&["check", "name!~radeon", "--json"]).expect_status(1).json();
     assert_eq!(result["devices"][0]["name"], "gfx1150");
@@ -93,10 +101,15 @@ fn opencl_c_is_every_version_that_the_device_compiles() {
 fn a_list_of_versions_that_a_json_tool_cut_down_is_not_whole() {
     let mut device = compiler("3.0", "1.2", "");
     device["CL_DEVICE_OPENCL_C_ALL_VERSIONS"] = json!({ "OpenCL C": { "raw": 1 << 22 } });
-    let report = json!({ "platforms": [{}], "devices": [{ "online": [device] }] });
+    let mut with_features = device.clone();
+    with_features["CL_DEVICE_OPENCL_C_FEATURES"] =
+        json!({ "__opencl_c_int64": { "raw": 3 << 22 } });
+    let report = json!({ "platforms": [{}], "devices": [{ "online": [device, with_features] }] });
     let host = with_files(&[("a.json", &report)]);
-    host.run(&["check", "a.json", "opencl-c>=1.2"]).ok();
-    host.run(&["check", "a.json", "opencl-c>=3.0"]).expect_status(1).prints("not shown");
+    let check = |id, requirement| host.run(&["check", "a.json", "-d", id, requirement]);
+    check("0:0", "opencl-c>=1.2").ok();
+    check("0:0", "opencl-c>=3.0").expect_status(1).prints("not shown");
+    check("0:1", "opencl-c>=3.0").ok();
 }
 
 #[test]

@@ -35,7 +35,7 @@ impl Meaning {
         match expected {
             _ if *property == *key::CL_DEVICE_NAME => Some(Meaning::NameOrModel),
             Expected::Text(word) | Expected::Fragment(word)
-                if *property == *key::CL_DEVICE_VENDOR =>
+                if *property == *key::CL_DEVICE_VENDOR || *property == *key::CL_PLATFORM_VENDOR =>
             {
                 Maker::named(word).map(Meaning::Maker)
             }
@@ -73,16 +73,17 @@ impl Condition {
     /// shown.
     pub fn test(&self, subject: &mut CheckSubject) -> Option<bool> {
         let device = subject.at.properties();
+        let literally = self.test_attribute(self.attribute, subject);
         let is_as_expected = match &self.meaning {
-            Meaning::NameOrModel => {
-                let by_name = self.test_attribute(self.attribute, subject);
-                Predicate::any([by_name, self.test_board(subject)])
+            Meaning::NameOrModel => Predicate::any([literally, self.test_board(subject)]),
+            Meaning::Maker(maker) if literally != Some(true) => {
+                maker.made(self.attribute, subject.at)
             }
-            Meaning::Maker(maker) => maker.made(device),
+            // From 3.0 on only the list tells, since a driver may have a capability without its macro.
             Meaning::Feature(needs) if opencl_c::is_before_3_0(device) => {
                 feature::has_feature(needs, device)
             }
-            _ => self.test_attribute(self.attribute, subject),
+            _ => literally,
         };
         Some(is_as_expected? != self.is_negated)
     }

@@ -1,6 +1,6 @@
 //! The names that requirements take, for `clinfo explain`.
 
-use super::attribute::ALIASES;
+use super::attribute::{ALIASES, Attribute, BOARD};
 use super::term;
 use crate::model::catalog::{Owner, Property, normalise, short_name};
 use crate::model::value::ValueKind;
@@ -15,7 +15,8 @@ pub fn of_property(property: &'static Property) -> Vec<String> {
     let is_taken = ALIASES.iter().any(|(alias, _)| *alias == short);
     let mut names = vec![if is_taken { format!("device-{short}") } else { short }];
     for (alias, attribute) in ALIASES {
-        if attribute.property() == property {
+        let is_model = attribute == Attribute::Model && property == BOARD;
+        if attribute.property() == property || is_model {
             names.push(alias.into());
         }
     }
@@ -39,7 +40,7 @@ pub fn of_values(property: &Property) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::requirement::{Attribute, parse};
+    use crate::analysis::requirement::parse;
     use crate::model::catalog::{self, key};
 
     #[test]
@@ -47,7 +48,8 @@ mod tests {
         for property in catalog::all().filter(|property| property.owner != Owner::Loader) {
             let names = of_property(property);
             for name in &names {
-                assert!(Attribute::find(name).unwrap().property() == property, "{name}");
+                let found = Attribute::find(name).unwrap();
+                assert!(found.property() == property || found == Attribute::Model, "{name}");
             }
             for value in of_values(property) {
                 parse::one(&format!("{}={value}", names[0])).unwrap();

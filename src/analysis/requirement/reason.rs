@@ -6,7 +6,7 @@ use super::expected::Expected;
 use super::subject::CheckSubject;
 use super::{Alternative, Requirement, extension, feature};
 use crate::format::inline;
-use crate::model::catalog::{Gap, Predicate, Property, normalise, opencl_c};
+use crate::model::catalog::{Gap, Owner, Predicate, Property, normalise, opencl_c};
 use crate::model::text::suggest;
 use crate::model::value::{Value, ValueKind};
 
@@ -50,7 +50,7 @@ fn beyond_the_value(condition: &Condition, subject: &mut CheckSubject) -> Option
     let (device, properties) = (subject.at.device, subject.at.properties());
     match &condition.meaning {
         Meaning::NameOrModel if device.board().is_some() => Some(format!("is {}", device.title())),
-        Meaning::Maker(_) => {
+        Meaning::Maker(_) if condition.attribute.property().owner == Owner::Device => {
             let id = properties.vendor_id.value()?;
             Some(match properties.vendor.value() {
                 Some(vendor) => format!("is {}, with the id {id:#x}", vendor.trim()),

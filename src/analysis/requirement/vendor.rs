@@ -1,7 +1,9 @@
 //! What `vendor=amd`, `vendor=intel` and `vendor=nvidia` mean. Each driver spells its vendor in its
 //! own way, and Mesa's may name Mesa, so these three words go by the vendor's id too.
 
-use crate::model::catalog::{DeviceProperties, Properties, key};
+use super::attribute::Attribute;
+use crate::model::catalog::Owner;
+use crate::model::report::DeviceRef;
 use crate::model::value::Value;
 
 /// A company that people name with one word.
@@ -13,8 +15,11 @@ pub struct Maker {
 
 static MAKERS: [Maker; 3] = [
     // AMD's graphics and its CPUs have different ids.
-    Maker { spellings: &["amd", "advanced micro devices"], pci_ids: &[0x1002, 0x1022] },
-    Maker { spellings: &["intel"], pci_ids: &[0x8086] },
+    Maker {
+        spellings: &["amd", "advanced micro devices", "authenticamd"],
+        pci_ids: &[0x1002, 0x1022],
+    },
+    Maker { spellings: &["intel", "genuineintel"], pci_ids: &[0x8086] },
     Maker { spellings: &["nvidia"], pci_ids: &[0x10de] },
 ];
 
@@ -24,24 +29,28 @@ impl Maker {
         MAKERS.iter().find(|maker| maker.spellings[0] == word)
     }
 
+    /// Only whole words count, since other companies have `Intelligence` in their names.
     fn is_named_in(&self, vendor: &str) -> bool {
-        self.spellings.iter().any(|spelling| vendor.contains(spelling))
+        let words = vendor.to_lowercase().replace(|c: char| !c.is_alphanumeric(), " ");
+        let words = format!(" {words} ");
+        self.spellings.iter().any(|spelling| words.contains(&format!(" {spelling} ")))
     }
 
-    /// Whether it made the device, or `None` if the report does not tell.
-    pub fn made(&self, device: &DeviceProperties) -> Option<bool> {
-        if let Some(Value::Text(vendor)) = device.shown(&key::CL_DEVICE_VENDOR) {
+    /// Whether it is the vendor of the device or of its platform, whichever `vendor` reads. It is
+    /// `None` if the report does not tell.
+    pub fn made(&self, vendor: Attribute, device: DeviceRef) -> Option<bool> {
+        let (properties, property) = (vendor.properties(device), vendor.property());
+        if let Some(Value::Text(text)) = properties.shown(property) {
             // A string that names a maker goes before the id, since AMD's runtime gives its own id
             // to a `GenuineIntel` CPU.
-            let vendor = vendor.to_lowercase();
-            if MAKERS.iter().any(|maker| maker.is_named_in(&vendor)) {
-                return Some(self.is_named_in(&vendor));
+            if MAKERS.iter().any(|maker| maker.is_named_in(text)) {
+                return Some(self.is_named_in(text));
             }
         }
-        match device.vendor_id.value() {
-            Some(id) => Some(self.pci_ids.contains(id)),
-            None if device.vendor.value().is_some() => Some(false),
-            None => None,
+        match device.properties().vendor_id.value() {
+            Some(id) if property.owner == Owner::Device => Some(self.pci_ids.contains(id)),
+            _ if properties.value(property).is_some() => Some(false),
+            _ => None,
         }
     }
 }

@@ -15,7 +15,9 @@ pub static VERSION_QUERIES: [&Property; 3] = [
 
 /// The properties that `versions` reads.
 pub fn version_inputs() -> Vec<&'static Property> {
-    [&VERSION_QUERIES[..], &[&CL_DEVICE_VERSION, &CL_DEVICE_COMPILER_AVAILABLE]].concat()
+    let others: [&Property; 3] =
+        [&CL_DEVICE_VERSION, &CL_DEVICE_COMPILER_AVAILABLE, &CL_DEVICE_OPENCL_C_FEATURES];
+    [VERSION_QUERIES, others].concat()
 }
 
 /// Every version that the device compiles, whichever query says so, in the form of
@@ -45,12 +47,18 @@ pub fn versions(device: &DeviceProperties) -> Option<Entry> {
         stated.is_none_or(|stated| listed.iter().any(|named| named.version == stated))
     });
     if has_whole_list || (is_before_3_0(device) && stated.is_some()) {
-        Some(list(versions, None))
-    } else if versions.is_empty() {
-        None
-    } else {
-        Some(list(versions, Some(Gap::Rest)))
+        return Some(list(versions, None));
     }
+    // Each feature is listed with the version of OpenCL C that it is a feature of.
+    if let Some(Value::NamedVersions(features)) = device.shown(&CL_DEVICE_OPENCL_C_FEATURES) {
+        if features.iter().any(|feature| feature.version == Version::V3_0) {
+            versions.insert(Version::V3_0);
+        }
+    }
+    if versions.is_empty() {
+        return None;
+    }
+    Some(list(versions, Some(Gap::Rest)))
 }
 
 /// The one version that a device of any age states.

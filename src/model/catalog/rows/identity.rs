@@ -5,7 +5,7 @@ use super::*;
 const UUID: When = Any(&[CL_3_1, Extension("cl_khr_device_uuid")]);
 
 rows! { Device;
-    /// The device's name.
+    /// The device's name. It is also its model, unless its board has a name that says more.
     CL_DEVICE_NAME as name: Text = 0x102B, "Device Name", offline();
     /// Who makes the device.
     CL_DEVICE_VENDOR as vendor: Text = 0x102C, "Device Vendor";
