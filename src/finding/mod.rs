@@ -55,6 +55,9 @@ pub struct Fix {
     /// Its commands set variables in the user's shell.
     #[serde(skip)]
     pub sets_variables: bool,
+    /// It drops a driver instead of mending it.
+    #[serde(skip)]
+    pub gives_up: bool,
     /// It is shown only if it was tried and helped.
     #[serde(skip)]
     pub needs_proof: bool,

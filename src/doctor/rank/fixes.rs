@@ -70,7 +70,10 @@ pub fn record_outcomes(facts: &Facts, fixes: &mut [Fix]) {
             fix.needs_proof |= is_futile(facts, fix);
         }
     }
+    // A fix that failed may still be a step on the way, so giving the driver up does not pass it.
+    let has_failed_first = fixes.first().is_some_and(|fix| is_futile(facts, fix));
     fixes.sort_by_key(|fix| {
-        (!fix.tried, does_harm(facts, fix), is_futile(facts, fix), losses(facts, fix))
+        let is_late = is_futile(facts, fix) || fix.gives_up && !fix.tried && has_failed_first;
+        (!fix.tried, does_harm(facts, fix), is_late, losses(facts, fix))
     });
 }

@@ -98,7 +98,7 @@ fn replace_entry(
 
 /// Takes away the file or the entry that names the driver.
 pub fn unregister(shell: Shell, advice: &str, driver: &RegisteredDriver) -> Fix {
-    replace_entry(shell, advice, driver, None)
+    Fix { gives_up: true, ..replace_entry(shell, advice, driver, None) }
 }
 
 /// A broken entry costs nothing, so only one that no GPU here needs is worth removing.
