@@ -62,8 +62,7 @@ pub struct DeviceResults {
 /// The properties from which the work is chosen.
 pub fn inputs() -> impl Iterator<Item = &'static Property> {
     use key::*;
-    let own: [&Property; 20] = [
-        &CL_DEVICE_NAME,
+    let own: [&Property; 19] = [
         &CL_DEVICE_UUID_KHR,
         &CL_DEVICE_TYPE,
         &CL_DEVICE_EXTENSIONS,
@@ -84,7 +83,7 @@ pub fn inputs() -> impl Iterator<Item = &'static Property> {
         &CL_DEVICE_MAX_MEM_ALLOC_SIZE,
         &CL_DEVICE_HOST_UNIFIED_MEMORY,
     ];
-    own.into_iter().chain(Device::pci_inputs())
+    own.into_iter().chain(Device::model_inputs()).chain(Device::pci_inputs())
 }
 
 /// Measures the report's devices one at a time. Also returns the drivers' crashes and hangs.
@@ -212,7 +211,7 @@ impl<'a> DevicePlan<'a> {
     fn evaluate(&self, outcomes: &mut impl Iterator<Item = TimingOutcome>) -> DeviceResults {
         let mut results = DeviceResults {
             id: self.device.id,
-            name: self.device.device.name().into(),
+            name: self.device.device.title(),
             obstacle: obstacle(self.device.properties()),
             figures: Vec::new(),
             link: None,

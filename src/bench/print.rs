@@ -115,7 +115,7 @@ fn table(out: &mut dyn Write, devices: &[DeviceResults], screen: Screen) -> io::
     let columns = columns(devices);
     let mut names = vec!["Device".to_string(), String::new()];
     for device in devices {
-        names.push(format!("{} {}", device.id, escape(device.name.trim())));
+        names.push(format!("{} {}", device.id, escape(&device.name)));
     }
 
     let longest_name = names.iter().map(|name| width_of(name)).max().unwrap_or(0);
