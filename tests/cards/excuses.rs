@@ -93,3 +93,13 @@ fn a_missing_node_is_no_excuse_where_cards_work_without_theirs() {
     std::fs::remove_dir_all(host.system_path("/dev")).unwrap();
     assert_eq!(column(&cards(&host), "excuse"), json!([null, null, null, null]));
 }
+
+#[test]
+fn a_job_with_nodes_of_its_own_answers_for_those() {
+    let host = four_cards(&[]);
+    let excuses = || column(&cards_with(&host, &[("SLURM_JOB_ID", "7")]), "excuse");
+    std::fs::remove_file(host.system_path("/dev/nvidia3")).unwrap();
+    assert_eq!(excuses(), json!([null, null, null, "not-in-job"]));
+    std::fs::remove_dir_all(host.system_path("/dev")).unwrap();
+    assert_eq!(excuses(), json!([null, null, null, null]));
+}

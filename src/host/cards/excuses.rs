@@ -21,22 +21,30 @@ pub fn excuse(cards: &mut [FoundCard], root: &Sysroot, probe: &Probe, loader: &L
     let place = place::read(root, &Account::read(root));
     let has_discrete_card = cards.iter().any(|found| !found.is_integrated && !found.may_be_display);
     let has_spare_nvidia_node = has_spare_nvidia_node(cards, root);
-    let is_node_needed = !works_without_nodes(cards, root);
     let libraries = probe.registered_libraries(loader);
     let runtimes = libraries.iter().filter_map(|library| Runtime::of_library(library));
     let makers_with_runtime: Vec<Vendor> = runtimes.filter_map(Runtime::vendor).collect();
 
-    for found in cards.iter_mut().filter(|found| lacks_device(found)) {
+    for index in 0..cards.len() {
+        let found = &cards[index];
+        if !lacks_device(found) {
+            continue;
+        }
+        let siblings = Siblings::of(found, cards, root);
+        // A job may have a `/dev` of its own, with only the nodes that it was given.
+        let is_left_out = siblings.have_a_node && has_node(found, root) == Some(false);
+        // A driver that works with none of its nodes reaches the cards in another way.
+        let needs_node = siblings.have_a_node || !siblings.have_a_device;
         // A host's only GPU is meant to work if somebody has installed its maker's runtime.
         let is_meant_to_work = !has_discrete_card
             && !found.is_other_accelerator
             && makers_with_runtime.contains(&found.gpu.vendor);
-        found.card.excuse = if found.gpu.is_reserved() || found.serves_guests {
+        cards[index].card.excuse = if found.gpu.is_reserved() || found.serves_guests {
             Some(Excuse::Reserved)
-        } else if place.is_job && is_fenced_off(found, root) {
+        } else if place.is_job && (is_left_out || is_fenced_off(found, root)) {
             Some(Excuse::NotInJob)
         } else if place.is_container()
-            && is_node_needed
+            && needs_node
             && lacks_its_node(found, root, has_spare_nvidia_node)
         {
             Some(Excuse::NotInContainer)
@@ -45,6 +53,25 @@ pub fn excuse(cards: &mut [FoundCard], root: &Sysroot, probe: &Probe, loader: &L
         } else {
             None
         };
+    }
+}
+
+/// What shows of the cards on one kernel driver, as far as the system names their nodes.
+#[derive(Default)]
+struct Siblings {
+    have_a_node: bool,
+    have_a_device: bool,
+}
+
+impl Siblings {
+    fn of(found: &FoundCard, cards: &[FoundCard], root: &Sysroot) -> Siblings {
+        let mut siblings = Siblings::default();
+        for other in cards.iter().filter(|it| it.gpu.kernel_driver == found.gpu.kernel_driver) {
+            let Some(is_there) = has_node(other, root) else { continue };
+            siblings.have_a_node |= is_there;
+            siblings.have_a_device |= !other.card.devices.is_empty();
+        }
+        siblings
     }
 }
 
@@ -63,26 +90,17 @@ fn is_fenced_off(found: &FoundCard, root: &Sysroot) -> bool {
 
 /// sysfs shows all of the host's cards, whichever of them a container was given.
 fn lacks_its_node(found: &FoundCard, root: &Sysroot, has_spare_nvidia_node: bool) -> bool {
-    match &found.card.node {
-        Some(node) => !root.has(node) || is_fenced_off(found, root),
+    match has_node(found, root) {
+        Some(is_there) => !is_there || is_fenced_off(found, root),
         // NVIDIA's container runtime hides the files that name the nodes. A card without a kernel
         // driver has no node for the host to give.
         None => found.gpu.is_on_nvidia_driver() && !has_spare_nvidia_node,
     }
 }
 
-/// Whether a card has a device although `/dev` has the node of no card. The drivers then reach the
-/// cards in another way, and a missing node shows nothing.
-fn works_without_nodes(cards: &[FoundCard], root: &Sysroot) -> bool {
-    let mut has_device = false;
-    for found in cards {
-        let Some(node) = &found.card.node else { continue };
-        if root.has(node) {
-            return false;
-        }
-        has_device |= !found.card.devices.is_empty();
-    }
-    has_device
+/// Whether `/dev` has the card's node, or `None` if the system does not name that.
+fn has_node(found: &FoundCard, root: &Sysroot) -> Option<bool> {
+    Some(root.has(found.card.node.as_ref()?))
 }
 
 /// Whether there is a `/dev/nvidiaN` that no card is shown to have.
@@ -91,10 +109,8 @@ fn has_spare_nvidia_node(cards: &[FoundCard], root: &Sysroot) -> bool {
     nodes.retain(|node| {
         file_name(node).strip_prefix("nvidia").is_some_and(|minor| minor.parse::<u32>().is_ok())
     });
-    let has_node = |found: &&FoundCard| match &found.card.node {
-        Some(node) => root.has(node),
-        None => !found.card.devices.is_empty(),
-    };
+    let takes_a_node =
+        |found: &&FoundCard| has_node(found, root).unwrap_or(!found.card.devices.is_empty());
     let on_driver = cards.iter().filter(|found| found.gpu.is_on_nvidia_driver());
-    nodes.len() > on_driver.filter(has_node).count()
+    nodes.len() > on_driver.filter(takes_a_node).count()
 }
