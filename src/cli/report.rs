@@ -24,6 +24,7 @@ use std::path::PathBuf;
 pub struct Arguments {
     /// Print this saved or pasted report, or those of this directory, instead of this machine's; - is standard input
     #[arg(value_name = "FILE", value_hint = clap::ValueHint::AnyPath)]
+    #[arg(conflicts_with = "with_host")]
     pub files: Vec<PathBuf>,
 
     /// Print for people (the default)
@@ -47,7 +48,7 @@ pub struct Arguments {
     summary: bool,
 
     /// With --json, add the host's name, the time, and its cards with their serial numbers
-    #[arg(long, conflicts_with_all = ["files", "load"])]
+    #[arg(long, conflicts_with = "load")]
     with_host: bool,
 
     /// Start each line with the host's name and a colon, as pdsh does

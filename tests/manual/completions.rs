@@ -4,7 +4,7 @@ use crate::support::*;
 use std::time::{Duration, Instant};
 
 /// What is typed before the tab, and what the line must then begin with.
-const CASES: [(&str, &str); 14] = [
+const CASES: [(&str, &str); 15] = [
     ("clinfo inv", "clinfo inventory"),
     ("clinfo --summ", "clinfo --summary"),
     ("clinfo sav", "clinfo saved.json"),
@@ -15,6 +15,7 @@ const CASES: [(&str, &str); 14] = [
     ("clinfo check -d ", "clinfo check -d #"),
     ("clinfo check global-mem-si", "clinfo check global-mem-size"),
     ("clinfo inventory rep", "clinfo inventory reports/"),
+    ("clinfo inventory --columns vbi", "clinfo inventory --columns vbios"),
     ("clinfo inventory --format prom", "clinfo inventory --format prometheus"),
     ("clinfo diff saved.json reports/", "clinfo diff saved.json reports/node1.json"),
     ("clinfo lint --load=sav", "clinfo lint --load=saved.json"),
