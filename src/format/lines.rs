@@ -4,7 +4,7 @@ use crate::model::text::escape;
 use std::io::{self, Write};
 
 /// Scripts cut the value out by its column.
-const LABEL_WIDTH: usize = 48;
+pub const LABEL_WIDTH: usize = 48;
 
 /// Follows a value of which a text report showed only a part.
 pub const ELLIPSIS: &str = " ...";

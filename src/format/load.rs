@@ -1,7 +1,8 @@
 //! Reads a saved or pasted report, in whichever form it is.
 
+use super::input::{self, GZIP_MAGIC, REPORT_LIMIT};
 use super::json::{self, Wanted, banners};
-use super::{input, text};
+use super::text;
 use crate::model::catalog::Property;
 use crate::model::report::{FurtherRuns, Report};
 use crate::model::{Error, ErrorKind, Result};
@@ -9,8 +10,6 @@ use flate2::read::MultiGzDecoder;
 use serde::de::IgnoredAny;
 use std::path::Path;
 
-const LIMIT: input::SizeLimit = input::SizeLimit { mebibytes: 64, what: "a saved report" };
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// The limit of serde_json.
 const MAX_JSON_DEPTH: usize = 128;
 const FORMS: &str = "we read the output of clinfo, plain or with --json, --raw or -l, and that \
@@ -18,23 +17,21 @@ const FORMS: &str = "we read the output of clinfo, plain or with --json, --raw o
 
 /// Reads a report from a file, or from standard input for `-`. An error names the file.
 pub fn report(path: &Path, wanted: Wanted) -> Result<Report> {
-    input::read(path, LIMIT.mebibytes, LIMIT.what)
+    input::read(path, REPORT_LIMIT.mebibytes, REPORT_LIMIT.what)
         .and_then(|bytes| parse(&bytes, wanted))
         .map_err(|error| error.at(input::name(path)))
 }
 
 /// Reads a report from the contents of a file, which may be in gzip.
 pub fn parse(bytes: &[u8], wanted: Wanted) -> Result<Report> {
-    LIMIT.check(bytes.len() as u64)?;
+    REPORT_LIMIT.check(bytes.len() as u64)?;
     if !bytes.starts_with(&GZIP_MAGIC) {
         return parse_plain(bytes, wanted);
     }
     let unpacked =
-        LIMIT.read(MultiGzDecoder::new(bytes), 0).map_err(|error| match error.kind() {
+        REPORT_LIMIT.read(MultiGzDecoder::new(bytes), 0).map_err(|error| match error.kind() {
             ErrorKind::TooLarge => error.at("unpacked"),
-            _ => Error::new(ErrorKind::Damaged, &error)
-                .with_source(error)
-                .at("damaged or truncated gzip"),
+            _ => input::damaged_gzip(error),
         })?;
     parse_plain(&unpacked, wanted)
 }

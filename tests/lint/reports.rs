@@ -144,7 +144,7 @@ fn a_text_that_is_cut_short_says_what_was_not_checked() {
     let (start, _) = text.split_once("  Local memory type").unwrap();
     run_with_input(&mut host.command(&["lint", "-"]), start.as_bytes())
         .expect_status(0)
-        .prints("0:0   not checked: the report lacks CL_DEVICE_LOCAL_MEM_TYPE and")
+        .prints("0:0   not checked: the report lacks CL_DEVICE_MAX_WRITE_IMAGE_ARGS and")
         .prints("only a part was checked: no error");
 }
 

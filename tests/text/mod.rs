@@ -1,6 +1,7 @@
 //! Reports that were saved or pasted as text.
 
 mod dialects;
+mod doubt;
 mod limits;
 mod pastes;
 mod printed;

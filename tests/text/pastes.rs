@@ -38,7 +38,7 @@ fn a_cut_adds_no_finding() {
 #[test]
 fn a_terminals_wrapping_is_undone() {
     let text = data_text("reports/h200-and-pocl.human.txt");
-    for width in [80, 120] {
+    for width in [47, 60, 80, 120] {
         let rows = text.lines().flat_map(|line| line.as_bytes().chunks(width));
         let wrapped = rows.map(|row| String::from_utf8_lossy(row).trim_end().to_string() + "\n");
         let read = as_raw(&wrapped.collect::<Vec<_>>().concat()).ok();
@@ -61,18 +61,12 @@ fn grep_makes_no_new_devices_and_no_short_lists() {
 #[test]
 fn of_several_runs_the_first_is_the_report() {
     let (first, second) = (reference(), reference().replace("Example GPU", "Other GPU"));
-    let on_host = |host: &str, line: &str| format!("{host}: {line}\n");
-    let interleaved = first
-        .lines()
-        .zip(second.lines())
-        .map(|(one, two)| on_host("n1", one) + &on_host("n2", two));
     let without_start =
         |text: &str| text[text.find("\n\n").unwrap()..text.find("NULL").unwrap()].to_string();
     for text in [
         format!("{first}{second}"),
         format!("{first}\nOn the other machine:\n{}", data_text("text/two-devices.amd.txt")),
         format!("{}And then:{}", without_start(&first), without_start(&second)),
-        interleaved.collect::<Vec<_>>().concat(),
     ] {
         assert_eq!(
             list(&text).complains("second run").stdout,

@@ -75,3 +75,18 @@ fn lost_answers_and_failed_lists_leave_the_report_incomplete() {
         super::on(&text, &["--load", "-"]).expect_status(3).complains(words);
     }
 }
+
+#[test]
+fn a_text_remembers_a_driver_that_crashed_while_listing_its_platforms() {
+    const LAST_LINE: &str = "This report is incomplete.\n";
+    let crashing = || Script::plain().on("clGetPlatformIDs", "segfault");
+    let host = Host::of([Script::plain(), crashing()]);
+    for options in [&[][..], &["--raw"], &["-l"], &["--prop", "DEVICE_NAME"]] {
+        let text = host.run(options).expect_status(3).stdout;
+        assert!(text.ends_with(LAST_LINE), "{text}");
+        let again = super::on(&text, &[options, &["--load", "-"]].concat()).expect_status(3);
+        assert_eq!(again.complains("incomplete").stdout.matches(LAST_LINE).count(), 1);
+        super::on(&text, &["check", "--all", "name~Example", "--load", "-"]).expect_status(3);
+    }
+    assert_eq!(Host::of([crashing()]).run(&["-l"]).expect_status(3).stdout, "");
+}

@@ -1,45 +1,50 @@
 //! Reads the human, raw and list reports, and AMD's, as people save and paste them.
 //!
-//! `paste` and `lines` take off what a terminal or a web page added, and `start` finds the report.
-//! `run` goes through its lines: `labels` says what each is, `outline` whose it is, and `store`
-//! what it holds. `assemble` makes the report, and marks what the text does not show.
+//! `normalise` gives lines, each marked as whole or perhaps cut. `parse` makes statements of them,
+//! and `assemble` a report. `syntax` knows what one line says, and `doubt` how much of it to believe.
 
 mod assemble;
-mod extensions;
-mod format_table;
-mod interval;
-mod labels;
-mod lines;
-mod outline;
-mod pairing;
-mod paste;
-mod places;
-mod repair;
-mod run;
-mod start;
-mod statement;
-mod store;
-mod sure;
-mod terms;
+mod doubt;
+mod normalise;
+mod parse;
+mod syntax;
 #[cfg(test)]
 mod tests;
-mod tokens;
-mod value;
-mod wrap;
 
 use super::json::Wanted;
-use crate::model::report::{MAX_PLACES, Report};
+use crate::model::report::{FurtherRuns, Report};
 use crate::model::{Error, ErrorKind, Result};
+use normalise::Start;
 
+/// Reads the first run, and compares any others with it.
 pub fn read(text: &str, wanted: Wanted) -> Result<Report> {
-    let text = paste::plain(text);
-    let start = start::find(lines::Lines::of(&text))
+    let text = normalise::plain(text);
+    let start = normalise::find_start(normalise::Lines::of(&text))
         .ok_or_else(|| Error::new(ErrorKind::NotAReport, "not a clinfo report"))?;
-    let mut report = run::read(start, wanted).and_then(assemble::report).ok_or_else(|| {
-        let message =
-            format!("more than {MAX_PLACES} platforms and devices, the limit for a report");
-        Error::new(ErrorKind::TooLarge, message)
-    })?;
-    report.infer_asked(wanted);
+    let mended = normalise::mend(start)?;
+    let start = mended.start();
+
+    let (report, mut next) = read_run(start.clone(), wanted)?;
+    if next.is_none() {
+        return Ok(report);
+    }
+    // Runs may differ in any property, so all are read where there are several.
+    let (mut report, _) = read_run(start, &|_| true)?;
+    while let Some(start) = next {
+        let later;
+        (later, next) = read_run(start, &|_| true)?;
+        report.note_further_run(&later);
+        if report.provenance.further_runs == FurtherRuns::Different {
+            break;
+        }
+    }
     Ok(report)
+}
+
+/// The report of one run, and the start of the next.
+fn read_run<'a>(start: Start<'a>, wanted: Wanted) -> Result<(Report, Option<Start<'a>>)> {
+    let mut statements = parse::Statements::new(start);
+    let (mut report, next_line) = assemble::report(&mut statements, wanted)?;
+    report.infer_asked(wanted);
+    Ok((report, normalise::find_start(statements.lines_from(next_line))))
 }

@@ -134,7 +134,12 @@ impl Report {
 impl Report {
     /// Records a run that came later in the same file.
     pub(crate) fn note_further_run(&mut self, later: &Report) {
-        let is_quotation = later.provenance.is_cut_short && !self.provenance.is_cut_short;
+        // `grep Name` also finds the names that come again in the NULL platform's section.
+        let has_only_names = later.devices().all(|one| {
+            one.properties().iter().count() == 1 && one.properties().name.value().is_some()
+        });
+        let is_quotation =
+            later.provenance.is_cut_short && (has_only_names || !self.provenance.is_cut_short);
         let found = match self.has_room_for(later) {
             true if is_quotation => FurtherRuns::None,
             true => FurtherRuns::Same,
@@ -163,7 +168,7 @@ impl Report {
 }
 
 /// Whether two runs give the same answer wherever both have all of it.
-pub(crate) fn agree(first: &dyn Properties, later: &dyn Properties) -> bool {
+fn agree(first: &dyn Properties, later: &dyn Properties) -> bool {
     let mut rows = later.owner().properties().filter(|row| !row.volatile);
     rows.all(|row| match (first.answer(row), later.answer(row)) {
         // A paste may have lost spaces.

@@ -35,20 +35,28 @@ pub const HARMLESS: &[(&str, Damage)] = &[
 
 /// These may lose a value, but must not change one.
 pub const LOSSY: &[(&str, Damage)] = &[
-    ("cut", |text, random| text.chars().take(random.usize(..text.len())).collect()),
+    ("cut", |text, random| {
+        let after =
+            random.choice(["", "\n", "\n```\n", "```", "\n\nAny ideas?\n", "user@host:~$ "]);
+        text[..place_in(text, random)].to_string() + after.unwrap()
+    }),
     ("head", |text, random| text.split_inclusive('\n').take(line_in(text, random)).collect()),
     ("tail", |text, random| text.split_inclusive('\n').skip(line_in(text, random)).collect()),
     ("elision", |text, random| {
-        let (start, mark) = (line_in(text, random), random.choice(["...", "[snip]", "…"]).unwrap());
         let mut lines: Vec<_> = text.lines().collect();
-        // Nothing could show that an elision reaches into the next device.
-        let length = lines[start..]
-            .iter()
-            .take(30)
-            .take_while(|line| !line.contains("Chip") && !line.contains("Maker"))
-            .count();
-        lines.splice(start..start + random.usize(..=length), [mark]);
+        for _ in 0..random.usize(1..3) {
+            let start = random.usize(..lines.len());
+            let most = if random.bool() { 20 } else { lines.len() };
+            let end = lines.len().min(start + random.usize(..=most));
+            lines.splice(start..end, [mark(random)]);
+        }
         lines.join("\n") + "\n"
+    }),
+    ("elision within lines", |text, random| {
+        let (one, other) = (place_in(text, random), place_in(text, random));
+        let around = random.choice(["\n", " ", ""]).unwrap();
+        let (start, end) = (&text[..one.min(other)], &text[one.max(other)..]);
+        format!("{start}{around}{}{around}{end}", random.choice(["[...]", "<snip>"]).unwrap())
     }),
     ("banners", |text, random| {
         let banner = |line: &str| match random.u8(..30) {
@@ -59,8 +67,8 @@ pub const LOSSY: &[(&str, Damage)] = &[
         each_line(text, banner)
     }),
     ("clipped", |text, random| {
-        let width = random.choice([80, 100]).unwrap();
-        each_line(text, |line| line.chars().take(width).collect())
+        let width = width(random);
+        maybe_trimmed(each_line(text, |line| line.chars().take(width).collect()), random)
     }),
     ("shortened", |text, random| {
         each_line(text, |line| match line.char_indices().nth(random.usize(70..140)) {
@@ -69,15 +77,94 @@ pub const LOSSY: &[(&str, Damage)] = &[
         })
     }),
     ("terminal", |text, random| {
-        let width = random.choice([80, 100, 120]).unwrap();
-        each_line(text, |line| {
+        let width = width(random);
+        let wrapped = each_line(text, |line| {
             let chars: Vec<_> = line.chars().collect();
             chars.chunks(width).map(String::from_iter).collect::<Vec<_>>().join("\n")
-        })
+        });
+        maybe_trimmed(wrapped, random)
     }),
-    ("mail", |text, _| each_line(text, wrap_words)),
-    ("twice", |text, _| format!("{text}\nAfter a reboot:\n{}", text.replace("Yes", "No"))),
+    ("mail", |text, random| {
+        let (width, quote) = (width(random), random.choice(["", "> "]).unwrap());
+        let wrapped = each_line(text, |line| wrap_words(line, width));
+        each_line(&maybe_trimmed(wrapped, random), |line| format!("{quote}{line}"))
+    }),
+    ("grep", grep),
+    ("two greps", |text, random| grep(text, random) + &grep(text, random)),
+    ("twice", |text, random| {
+        let between = random.choice(["", "\nAfter a reboot:\n"]).unwrap();
+        let start = text.rfind("\n\n  Platform Name").filter(|_| random.bool()).unwrap_or(0);
+        let text = &text[start..text.find("NULL").unwrap_or(text.len())];
+        format!("{text}{between}{}", text.replace("Yes", "No"))
+    }),
 ];
+
+const PATTERNS: &[&str] = &[
+    "name",
+    "device name",
+    "version",
+    "driver",
+    "platform",
+    "device",
+    "memory",
+    "max",
+    "number of",
+    "compute",
+    "extensions",
+    "opencl",
+    "type",
+    "image",
+    "vendor",
+    "size",
+    "board",
+    "fp64",
+    "queue",
+];
+
+/// As `grep -iE`, sometimes with `-n`, `-A` or `-B`.
+fn grep(text: &str, random: &mut Rng) -> String {
+    let words = random.choose_multiple(PATTERNS.iter(), random.clone().usize(1..4));
+    let (before, after) = random.choice([(0, 0), (0, 0), (0, 0), (0, 3), (2, 0)]).unwrap();
+    let has_numbers = random.u8(..4) == 0;
+    let lines: Vec<_> = text.lines().collect();
+    let is_match = |line: &&str| {
+        let line = line.to_lowercase().replace('_', " ");
+        words.iter().any(|word| line.contains(*word))
+    };
+    let matches: Vec<_> = lines.iter().map(is_match).collect();
+    let (mut found, mut last) = (String::new(), None);
+    for (index, line) in lines.iter().enumerate() {
+        let near = index.saturating_sub(after)..lines.len().min(index + before + 1);
+        if !matches[near].contains(&true) {
+            continue;
+        }
+        if before + after > 0 && last.is_some_and(|last| last + 1 < index) {
+            found += "--\n";
+        }
+        if has_numbers {
+            found += &format!("{}{}", index + 1, if matches[index] { ':' } else { '-' });
+        }
+        found += &format!("{line}\n");
+        last = Some(index);
+    }
+    found
+}
+
+fn mark(random: &mut Rng) -> &'static str {
+    random.choice(["...", "[...]", "[snip]", "<snip>", "…", "  (12 more lines)"]).unwrap()
+}
+
+fn width(random: &mut Rng) -> usize {
+    if random.bool() { random.usize(40..100) } else { random.usize(100..300) }
+}
+
+fn maybe_trimmed(text: String, random: &mut Rng) -> String {
+    if random.bool() { each_line(&text, |line| line.trim_end().into()) } else { text }
+}
+
+fn place_in(text: &str, random: &mut Rng) -> usize {
+    (0..=random.usize(..text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap()
+}
 
 fn each_line(text: &str, mut change: impl FnMut(&str) -> String) -> String {
     text.lines().map(|line| change(line) + "\n").collect::<Vec<_>>().concat()
@@ -87,12 +174,12 @@ fn line_in(text: &str, random: &mut Rng) -> usize {
     random.usize(..text.lines().count())
 }
 
-fn wrap_words(line: &str) -> String {
+fn wrap_words(line: &str, most: usize) -> String {
     let (mut wrapped, mut width) = (String::new(), 0);
     for word in line.split_inclusive(' ') {
         let length = word.trim_end().chars().count();
-        if length > 0 && width + length > 76 {
-            (wrapped, width) = (wrapped.trim_end().to_string() + "\n", 0);
+        if width > 0 && width + length.max(1) >= most {
+            (wrapped, width) = (wrapped + "\n", 0);
         }
         wrapped += word;
         width += word.chars().count();

@@ -149,9 +149,13 @@ fn answer(random: &mut Rng, property: &Property) -> Answer {
         ValueKind::Uints | ValueKind::Sizes => Value::Numbers(several(random, number)),
         ValueKind::Version => Value::Version(Version(random.u32(..))),
         ValueKind::NamedVersions => {
-            let names = several(random, |random| {
-                random.choice(["OpenCL C", "SPIR-V", "__opencl_c_images"]).unwrap()
-            });
+            let name = match property.label.trim() {
+                "Device OpenCL C all versions" => "OpenCL C",
+                "Device OpenCL C features" => "__opencl_c_images",
+                "ILs with version" => "SPIR-V",
+                _ => "example_kernel",
+            };
+            let names = several(random, |_| name);
             named_versions(random, &names)
         }
         ValueKind::Flags(vocabulary) | ValueKind::Bools(vocabulary) => {

@@ -1,12 +1,16 @@
 //! The lines that say whose they are: raw ones with their tags, and those of a list.
 
 use super::labels::{Dialect, Label, Labelled, Place, Row};
+use crate::format::lines::INCOMPLETE;
 use crate::model::catalog::key;
 use std::sync::LazyLock;
 
 impl Dialect {
     /// `text` has no space at either end.
     pub fn split(self, text: &str) -> Option<Labelled<'_>> {
+        if text == INCOMPLETE {
+            return Some(in_place(Label::Incomplete, "", None));
+        }
         match self {
             Dialect::Human | Dialect::Amd => self.label_and_value(text),
             Dialect::List => listed(text),
@@ -21,6 +25,10 @@ impl Dialect {
             },
         }
     }
+}
+
+fn in_place<'a>(label: Label, value: &'a str, place: Option<Place<'a>>) -> Labelled<'a> {
+    Labelled { label, value, is_aligned: true, is_old: false, place }
 }
 
 /// Splits `[NV/0]  rest`. Offline devices count downwards, from `0`.
@@ -38,12 +46,10 @@ pub fn tagged(text: &str) -> Option<(Place<'_>, &str)> {
 fn listed(text: &str) -> Option<Labelled<'_>> {
     static NAMES: LazyLock<[Row; 2]> =
         LazyLock::new(|| [Row::of(&key::CL_PLATFORM_NAME), Row::of(&key::CL_DEVICE_NAME)]);
-    let line =
-        |label, value, place| Labelled { label, value, is_aligned: true, is_old: false, place };
     // Markdown takes a backtick for the start of code, so the branch may have lost it.
     let branch = text.trim_start_matches(['+', '`', '\'']).strip_prefix("-- ");
     if let Some(error) = branch.filter(|rest| rest.starts_with('<')) {
-        return Some(line(Label::DeviceCount, error, None));
+        return Some(in_place(Label::DeviceCount, error, None));
     }
     let (title, name) = branch.unwrap_or(text).split_once(':')?;
     let number = |digits: &str| digits.parse().ok().filter(|_| !digits.starts_with('+'));
@@ -68,5 +74,5 @@ fn listed(text: &str) -> Option<Labelled<'_>> {
     };
     let row = NAMES[usize::from(place.device.is_some())];
     (name.is_empty() || name.starts_with(' '))
-        .then(|| line(Label::Row(row), name.trim_ascii_start(), Some(place)))
+        .then(|| in_place(Label::Row(row), name.trim_ascii_start(), Some(place)))
 }

@@ -1,30 +1,23 @@
 //! A platform appears twice: in a block with its properties, and in a section with its devices.
 
-use super::outline::DeviceSection;
+use super::sections::DeviceSection;
 use crate::model::catalog::{PlatformProperties, Properties, key};
 use crate::model::value::Value;
 use std::collections::{HashMap, HashSet};
 
 type PlatformPair<'a> = (Option<PlatformProperties>, Option<DeviceSection<'a>>);
 
-/// `clinfo | grep Name` has the names of the NULL platform's section too, without its heading.
-pub fn drop_repeated_names(sections: &mut Vec<DeviceSection>) {
-    let (mut platforms, mut devices) = (HashSet::new(), HashSet::new());
-    sections.retain_mut(|section| {
-        let claimed = section.online.claimed.clone().and_then(Result::ok).unwrap_or(0);
-        let mut index = 0;
-        section.online.shown.retain(|shown| {
-            index += 1;
-            devices.insert(shown.device.name().to_string())
-                || index <= claimed
-                || !shown.has_only_name
-                || shown.number.is_some()
-        });
-        platforms.insert(section.properties.name.value().map(String::from))
-            || section.has_count
-            || section.number.is_some()
-            || !section.online.shown.is_empty()
-    });
+/// What the text shows of the order of its blocks and sections.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    /// It has the first of each, and the others in turn.
+    FromFirst,
+    /// It has lost its start.
+    ToLast,
+    /// It has every block, but an elision may hide sections.
+    Gapped,
+    /// Only names can tell.
+    Broken,
 }
 
 /// Whether they are known to be of one platform, or of two.
@@ -39,16 +32,21 @@ fn are_same(block: &PlatformProperties, section: &DeviceSection) -> Option<bool>
 pub fn pair(
     mut blocks: Vec<PlatformProperties>,
     mut sections: Vec<DeviceSection<'_>>,
-    has_start: bool,
+    order: Order,
 ) -> Vec<PlatformPair<'_>> {
-    if blocks.len() == sections.len()
-        && blocks
-            .iter()
-            .zip(&sections)
-            .all(|(block, section)| are_same(block, section) != Some(false))
-    {
-        return blocks.into_iter().map(Some).zip(sections.into_iter().map(Some)).collect();
+    let is_in_step = match order {
+        Order::FromFirst if sections.iter().all(DeviceSection::has_heading) => {
+            sections.len() <= blocks.len()
+        }
+        Order::Broken => false,
+        _ => sections.len() == blocks.len(),
+    };
+    let mut pairs = blocks.iter().zip(&sections);
+    if is_in_step && pairs.all(|(block, section)| are_same(block, section) != Some(false)) {
+        let mut sections = sections.into_iter();
+        return blocks.into_iter().map(|block| (Some(block), sections.next())).collect();
     }
+    let has_start = order != Order::ToLast;
     // Two platforms can share a name, so the pairing begins at the end that is there.
     if !has_start {
         blocks.reverse();
@@ -72,18 +70,24 @@ pub fn pair(
         while let Some((_, block)) = blocks.next_if(is_earlier) {
             pairs.push((Some(block), None));
         }
-        let is_only = blocks.len() == 1;
+        let is_only = blocks.len() == 1 && order != Order::Broken;
         let block = blocks.next_if(|(_, block)| {
             let is_free = block.name.value().is_none_or(|name| !named.contains(name));
             are_same(block, &section).unwrap_or(is_only && is_free)
         });
         pairs.push((block.map(|(_, block)| block), Some(section)));
     }
-    // Devices of no known platform may be those of any that is left, which would then count twice.
-    let has_stray = pairs.iter().any(
-        |pair| matches!(pair, (None, Some(section)) if section.properties.name.value().is_none()),
-    );
-    pairs.extend(blocks.filter(|_| !has_stray).map(|(_, block)| (Some(block), None)));
+    pairs.extend(blocks.map(|(_, block)| (Some(block), None)));
+    // A block and a section that are left over may be of one platform, unless both have names. It
+    // would then count twice.
+    let strays =
+        pairs.iter().filter_map(|pair| if pair.0.is_none() { pair.1.as_ref() } else { None });
+    let all_strays_are_named =
+        strays.map(|section| section.properties.name.value().is_some()).min();
+    pairs.retain(|pair| match (pair, all_strays_are_named) {
+        ((Some(block), None), Some(are_named)) => are_named && block.name.value().is_some(),
+        _ => true,
+    });
     if !has_start {
         pairs.reverse();
     }

@@ -1,10 +1,10 @@
 //! Tells what a line is by its label. The labels come from the catalog.
 
-use super::lines::after_spaces;
+use super::tokens::after_spaces;
 use crate::model::catalog::other_labels::{
     AMD_CHECKLIST_LINES, AMD_LABELS, OLD_KEYS, OLD_LABELS, OtherLabel,
 };
-use crate::model::catalog::{self, Layout, Property, When, key};
+use crate::model::catalog::{self, Layout, Owner, Property, When, key};
 use crate::model::value::ValueKind;
 use foldhash::fast::FixedState;
 use std::collections::HashMap;
@@ -19,7 +19,7 @@ pub enum Dialect {
     Amd,
 }
 
-/// A property, with its place in the whole catalog.
+/// A property, with its place in the order of the dialect's lines.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Row {
     pub property: &'static Property,
@@ -44,6 +44,8 @@ pub enum Label {
     /// A line of its own for the work-item size of this dimension.
     Dimension(usize),
     FormatTable,
+    /// Our own last line after a fault.
+    Incomplete,
 }
 
 /// What a raw tag or a list says of a line's owner.
@@ -89,6 +91,11 @@ impl Row {
     pub fn of(property: &Property) -> Row {
         Row::all().find(|row| row.property == property).expect("the catalog has every property")
     }
+
+    /// Whether no whole report lacks it. The oldest releases have no line for the vendor's id.
+    pub fn is_required(self) -> bool {
+        matches!(self.property.when, When::Always) && *self.property != *key::CL_DEVICE_VENDOR_ID
+    }
 }
 
 fn first_word(text: &str) -> &str {
@@ -111,10 +118,6 @@ fn after_label<'a>(text: &'a str, label: &str) -> Option<&'a str> {
     Some(&text[at..])
 }
 
-pub fn has_column(text: &str) -> bool {
-    text.contains("  ") || text.contains('\t')
-}
-
 impl LabelIndex {
     fn add(&mut self, text: &'static str, label: Label, is_old: bool) {
         let text = text.trim_start();
@@ -124,19 +127,18 @@ impl LabelIndex {
         }
         group.push(Known { text, label, is_old });
         group.sort_by_key(|known| std::cmp::Reverse(known.text.len()));
-        if let Label::Row(row @ Row { property, .. }) = label {
-            // The oldest releases have no line for the vendor's id.
-            if matches!(property.when, When::Always) && *property != *key::CL_DEVICE_VENDOR_ID {
+        if let Label::Row(row) = label {
+            if row.is_required() && !self.required.contains(&row) {
                 self.required.push(row);
             }
         }
     }
 
-    fn of(fixed: &[(&'static str, Label)], others: &[OtherLabel], are_old: bool) -> LabelIndex {
+    fn of(fixed: &[(&'static str, Label)], old: &[OtherLabel]) -> LabelIndex {
         let mut index = LabelIndex::default();
         fixed.iter().for_each(|&(text, label)| index.add(text, label, false));
-        for &(text, property) in others {
-            index.add(text, Label::Row(Row::of(property)), are_old);
+        for &(text, property) in old {
+            index.add(text, Label::Row(Row::of(property)), true);
         }
         index
     }
@@ -157,7 +159,7 @@ impl LabelIndex {
             ("Unknown bits", Label::UnknownBits),
             ("Image formats", Label::FormatTable),
         ];
-        let mut index = LabelIndex::of(&fixed, OLD_LABELS, true);
+        let mut index = LabelIndex::of(&fixed, OLD_LABELS);
         for row @ Row { property, .. } in Row::all() {
             index.add(property.label, Label::Row(row), false);
             for caption in property.heading.iter().chain(&property.footer) {
@@ -177,7 +179,7 @@ impl LabelIndex {
             ("#DEVICES", Label::DeviceCount),
             ("#OFFDEVICES", Label::OfflineCount),
         ];
-        let mut index = LabelIndex::of(&fixed, OLD_KEYS, true);
+        let mut index = LabelIndex::of(&fixed, OLD_KEYS);
         for row in Row::all() {
             row.property.names().for_each(|name| index.add(name, Label::Row(row), false));
         }
@@ -193,7 +195,12 @@ impl LabelIndex {
             ("Max work items[1]", Label::Dimension(1)),
             ("Max work items[2]", Label::Dimension(2)),
         ];
-        let mut index = LabelIndex::of(&fixed, AMD_LABELS, false);
+        let mut index = LabelIndex::of(&fixed, &[]);
+        for &(text, property) in AMD_LABELS {
+            // A misspelt label has the place of the right one.
+            let number = AMD_LABELS.iter().take_while(|(_, other)| *other != property).count();
+            index.add(text, Label::Row(Row { property, number }), false);
+        }
         for &(text, symbol) in AMD_CHECKLIST_LINES {
             index.add(text, Label::Bit(symbol), false);
         }
@@ -222,6 +229,10 @@ impl Label {
             Label::Row(row) => Some(row.property),
             _ => None,
         }
+    }
+
+    pub fn kind(self) -> Option<ValueKind> {
+        self.property().map(|property| property.kind)
     }
 
     pub fn is(self, property: &Property) -> bool {
@@ -262,6 +273,16 @@ impl Dialect {
 
     pub fn required_rows(self) -> &'static [Row] {
         &self.index().required
+    }
+
+    /// The row that begins the lines of a platform or device.
+    pub fn opening(self, owner: Owner) -> &'static Property {
+        match (self, owner) {
+            (Dialect::Amd, Owner::Platform) => &key::CL_PLATFORM_PROFILE,
+            (Dialect::Amd, _) => &key::CL_DEVICE_TYPE,
+            (_, Owner::Platform) => &key::CL_PLATFORM_NAME,
+            _ => &key::CL_DEVICE_NAME,
+        }
     }
 
     /// Splits a line that has no tag.

@@ -95,6 +95,7 @@ pub fn number(unit: Unit, text: &str) -> Option<u64> {
     let (number, rest) = leading_number(text)?;
     let suffix = rest.split('(').next()?.trim_ascii();
     let fits = match unit {
+        Unit::Bytes | Unit::Bits if contradicts_gloss(unit, number, rest) == Some(true) => false,
         _ if suffix.is_empty() => true,
         Unit::Bits => suffix == "bits",
         Unit::Timestamp => suffix == "ns",
@@ -103,6 +104,20 @@ pub fn number(unit: Unit, text: &str) -> Option<u64> {
         _ => suffix.eq_ignore_ascii_case(unit.suffix().trim_start()),
     };
     fits.then_some(number)
+}
+
+/// Whether the `(139.8GiB)` or `(128 bytes)` after a number is of another. `None` if there is none.
+fn contradicts_gloss(unit: Unit, number: u64, rest: &str) -> Option<bool> {
+    let gloss = rest.split_once('(')?.1.strip_suffix(')')?;
+    if unit == Unit::Bits {
+        return Some(gloss.strip_suffix(" bytes")?.parse::<u64>().ok()? != number / 8);
+    }
+    let (figure, prefix) =
+        gloss.strip_suffix("iB")?.split_at_checked(gloss.len().checked_sub(3)?)?;
+    let power = "KMGTPE".find(prefix)? as i32 + 1;
+    let rounded = figure.trim_ascii().parse::<f64>().ok()? * 1024_f64.powi(power);
+    // The gloss has four significant digits.
+    Some((rounded - number as f64).abs() > rounded / 1000.0)
 }
 
 /// `0-3, 8`, which only the human report has.

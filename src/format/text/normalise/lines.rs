@@ -1,4 +1,7 @@
-//! The lines of a paste without their margins, and the marks that stand around a report.
+//! The lines of a paste, without their margins.
+
+use crate::format::text::doubt::End;
+use crate::format::text::syntax::tokens::after_spaces;
 
 /// What stands before and after every line of a report: a quotation mark, a time, a host's name.
 #[derive(Clone, Copy, Default)]
@@ -26,6 +29,9 @@ impl Margin<'_> {
     }
 
     fn after_left<'t>(&self, mut text: &'t str) -> Option<&'t str> {
+        if after_line_number(self.left) == Some("") {
+            return after_line_number(text);
+        }
         let is_digit = |c: char| c.is_ascii_digit();
         let (mut left, has_counter) = (self.left, self.has_counter());
         while let Some(mark) = left.chars().next() {
@@ -45,8 +51,15 @@ impl Margin<'_> {
     /// Whether the line is from another host of the same parallel run.
     pub fn is_of_other_host(&self, text: &str) -> bool {
         Margin::is_host(self.left)
+            && after_line_number(self.left).is_none()
             && text.split(' ').next().is_some_and(|word| word != self.left && Margin::is_host(word))
     }
+}
+
+/// What follows the `12:` or `13-` of `grep -n`.
+pub fn after_line_number(text: &str) -> Option<&str> {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    if rest.len() < text.len() { rest.strip_prefix([':', '-']) } else { None }
 }
 
 #[derive(Clone, Copy)]
@@ -56,54 +69,83 @@ pub struct Line<'a> {
     pub whole: &'a str,
     /// Without its margin, and without space at either end.
     pub text: &'a str,
+    pub end: End,
     /// It has the margin of the report, if that has one.
     pub has_margin: bool,
-    /// Nothing was cut from its end by the end of the text.
-    pub is_ended: bool,
+    pub has_line_end: bool,
 }
 
 #[derive(Clone)]
 pub struct Lines<'a> {
-    rest: &'a str,
+    pub(super) rest: &'a str,
+    /// The number of the last line that was given.
     number: usize,
+    /// For each line to come in a text that was unwrapped, its number in the paste and its end.
+    joined: &'a [(usize, End)],
     pub margin: Margin<'a>,
+    /// Lines of so many bytes are the widest of the report.
+    pub(super) open_from: usize,
+    /// Lines of so many bytes reach the edge at which the text was clipped.
+    pub(super) cut_from: usize,
 }
 
 impl<'a> Lines<'a> {
     pub fn of(text: &'a str) -> Lines<'a> {
-        Lines { rest: text, number: 0, margin: Margin::default() }
+        Lines::of_joined(text, &[], Margin::default())
+    }
+
+    pub(super) fn of_joined(
+        text: &'a str,
+        joined: &'a [(usize, End)],
+        margin: Margin<'a>,
+    ) -> Lines<'a> {
+        Lines { rest: text, number: 0, joined, margin, open_from: usize::MAX, cut_from: usize::MAX }
+    }
+
+    pub fn is_clipped(&self) -> bool {
+        self.cut_from != usize::MAX
     }
 
     /// The next few lines that have any text.
     pub fn ahead(&self) -> impl Iterator<Item = Line<'a>> + use<'a> {
         self.clone().take(12).filter(|line| !line.text.is_empty())
     }
-}
 
-impl<'a> Iterator for Lines<'a> {
-    type Item = Line<'a>;
+    /// Passes over the lines before the one with this number.
+    pub fn skip_to(&mut self, number: usize) {
+        while self.next_number() < number && self.next_whole().is_some() {}
+    }
 
-    fn next(&mut self) -> Option<Line<'a>> {
+    fn next_number(&self) -> usize {
+        self.joined.first().map_or(self.number + 1, |&(number, _)| number)
+    }
+
+    /// The next line as it stands in the text, which takes less time than a [`Line`].
+    pub(super) fn next_whole(&mut self) -> Option<&'a str> {
         if self.rest.is_empty() {
             return None;
         }
-        let line_feed = memchr::memchr(b'\n', self.rest.as_bytes());
+        self.number = self.next_number();
+        self.joined = self.joined.get(1..).unwrap_or_default();
         let whole;
-        (whole, self.rest) = match line_feed {
+        (whole, self.rest) = match memchr::memchr(b'\n', self.rest.as_bytes()) {
             Some(end) => (&self.rest[..end], &self.rest[end + 1..]),
             None => (self.rest, ""),
         };
-        self.number += 1;
+        Some(whole)
+    }
+
+    /// Takes the margin off a line, which is then as if it had come last and had a line end.
+    pub(super) fn line(&self, whole: &'a str) -> Line<'a> {
         let inside = match self.margin.left {
             "" => Some(whole),
             _ => self.margin.after_left(whole),
         };
         let mut text = after_spaces(inside.unwrap_or(whole)).trim_ascii_end();
-        // A reply may quote only some lines, and a fence may share the first or the last.
+        // A reply may quote only some lines.
         while let Some(rest) = text.strip_prefix('>') {
             text = rest.trim_ascii_start();
         }
-        let mut is_ended = line_feed.is_some();
         if !self.margin.right.is_empty() {
             // The last of a list of quoted lines has no comma.
             let right = self.margin.right;
@@ -111,66 +153,47 @@ impl<'a> Iterator for Lines<'a> {
                 text.strip_suffix(right).or(text.strip_suffix(right.trim_end_matches(',')));
             text = shorter.unwrap_or(text).trim_ascii_end();
         }
+        // A fence may share the last line.
         if text.ends_with('`') && !text.starts_with("```") {
-            (text, is_ended) = (text.trim_end_matches('`').trim_ascii_end(), true);
+            text = text.trim_end_matches('`').trim_ascii_end();
             // The whole line may be code, but the tree of a list begins with a backtick too.
-            text = text
-                .strip_prefix('`')
-                .filter(|rest| !rest.starts_with("--"))
-                .unwrap_or(text)
-                .trim_ascii_start();
+            if !text.starts_with("`--") {
+                text = text.strip_prefix('`').unwrap_or(text).trim_ascii_start();
+            }
         }
-        Some(Line { number: self.number, whole, text, has_margin: inside.is_some(), is_ended })
+        let end = match whole.len() {
+            width if width >= self.cut_from => End::PerhapsCut,
+            width if width >= self.open_from => End::Open,
+            _ => End::Whole,
+        };
+        let has_margin = inside.is_some();
+        Line { number: self.number, whole, text, end, has_margin, has_line_end: true }
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Line<'a>;
+
+    fn next(&mut self) -> Option<Line<'a>> {
+        let (length, joined) = (self.rest.len(), self.joined.first());
+        let whole = self.next_whole()?;
+        let mut line = self.line(whole);
+        line.has_line_end = whole.len() < length || whole.ends_with('`');
+        if let Some(&(_, end)) = joined {
+            line.end = end;
+        }
+        Some(line)
     }
 }
 
 impl Line<'_> {
-    pub fn width(&self) -> usize {
-        self.whole.trim_ascii_end().chars().count()
+    /// Where its text begins in the whole line.
+    pub(super) fn offset(&self) -> usize {
+        self.text.as_ptr().addr() - self.whole.as_ptr().addr()
     }
 
-    pub fn is_fence(&self) -> bool {
-        ["```", "~~~", "{{{", "}}}", "[code]", "[/code]"]
-            .iter()
-            .any(|mark| self.text.starts_with(mark))
+    /// The number of spaces directly before its text.
+    pub(super) fn indent(&self) -> usize {
+        self.offset() - self.whole[..self.offset()].trim_ascii_end().len()
     }
-
-    /// `user@host:~$ ls`, `$ ls` or `C:\>dir`.
-    pub fn is_prompt(&self) -> bool {
-        let mut words = self.text.split(' ').take(3);
-        let is_shell = |word: &str| word.contains(['$', '#', '%']);
-        match words.next().unwrap_or_default() {
-            "%" | "PS" | "❯" | "➜" => true,
-            first if first.starts_with('$') => true,
-            first if first.contains('@') => is_shell(first) || words.any(is_shell),
-            first => first.get(1..3) == Some(":\\") && self.text.contains('>'),
-        }
-    }
-
-    /// `...`, `[snip]` and the like.
-    pub fn is_elision(&self) -> bool {
-        let only_dots = self.text.chars().all(|c| ".…⋮:[]()<>{} ".contains(c));
-        // `grep -A` parts its groups with two dashes.
-        self.text == "--"
-            || only_dots && self.text.contains(['.', '…', '⋮'])
-            || self.text.len() < 80 && is_elision_mark(self.text)
-    }
-}
-
-/// Half of a report is padding, which this passes over in strides.
-pub fn after_spaces(mut text: &str) -> &str {
-    while let Some(rest) = text.strip_prefix("        ") {
-        text = rest;
-    }
-    text.trim_ascii_start()
-}
-
-/// Whether a short text says that something was left out.
-pub fn is_elision_mark(text: &str) -> bool {
-    let text = text.trim_start_matches(['[', '(', '<', '{', '-', '*', ' ']).to_lowercase();
-    text.starts_with("..")
-        || text.starts_with('…')
-        || ["snip", "trunc", "omitted", "skipped", "trimmed"].iter().any(|word| {
-            text.split(|c: char| !c.is_alphabetic()).any(|found| found.starts_with(word))
-        })
 }

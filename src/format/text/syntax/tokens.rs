@@ -9,3 +9,15 @@ pub fn leading_number(text: &str) -> Option<(u64, &str)> {
     let end = digits.find(|c: char| !c.is_digit(radix)).unwrap_or(digits.len());
     Some((u64::from_str_radix(&digits[..end], radix).ok()?, &digits[end..]))
 }
+
+/// Half of a report is padding, which this passes over in strides.
+pub fn after_spaces(mut text: &str) -> &str {
+    while let Some(rest) = text.strip_prefix("        ") {
+        text = rest;
+    }
+    text.trim_ascii_start()
+}
+
+pub fn has_column(text: &str) -> bool {
+    text.contains("  ") || text.contains('\t')
+}

@@ -1,73 +1,59 @@
 //! Turns a statement into the properties that it shows: the inverse of the catalog's layouts.
 
-use super::format_table;
-use super::labels::{Dialect, Label};
-use super::statement::{Ending, Statement, before_mark};
-use super::sure::{ends_clearly, whole_lines, whole_words};
-use super::tokens::{NOTHING, leading_number};
-use super::value;
+use crate::format::text::doubt::{self, End, Sure};
+use crate::format::text::parse::Statement;
+use crate::format::text::syntax::labels::{Dialect, Label};
+use crate::format::text::syntax::tokens::{NOTHING, leading_number};
+use crate::format::text::syntax::{format_table, members, value};
 use crate::model::catalog::{self, Entry, Gap, Layout, Properties, Property, Unit, key};
 use crate::model::value::vocabulary::FP_CONFIG;
 use crate::model::value::{Failure, Flags, Value, ValueKind, Vocabulary};
 
+/// How much of a statement was stored.
 #[derive(Clone, Copy, PartialEq)]
-pub enum StoreOutcome {
-    Read,
-    /// The text has lost a part of the value.
-    Cut,
+pub enum Stored {
+    Whole,
+    /// The text has lost a part of the value, or all of it.
+    Part,
     NotUnderstood,
 }
 
 /// The original's raw report follows the first bits of the floating-point atomics with this.
 const GARBLED_BITS: &str = "CL_UNKNOWN_FP_ATOMIC";
 
-pub fn store(statement: &Statement, properties: &mut dyn Properties) -> StoreOutcome {
+pub fn store(dialect: Dialect, statement: &Statement, properties: &mut dyn Properties) -> Stored {
+    let (mut text, end) = (&*statement.text, statement.end);
     let Some(property) = statement.property() else {
-        let is_whole = statement.last_is_whole()
-            && format_table::store(&statement.text, properties) == Some(true);
-        return if is_whole { StoreOutcome::Read } else { StoreOutcome::Cut };
+        let is_whole =
+            end != End::PerhapsCut && format_table::store(text, properties) == Some(true);
+        return if is_whole { Stored::Whole } else { Stored::Part };
     };
-    let layout = match (statement.dialect, property.layout) {
+    let layout = match (dialect, property.layout) {
         (Dialect::Human, layout) | (Dialect::Amd, layout @ Layout::Checklist(_)) => layout,
         _ => Layout::Line,
     };
-    if let Some(failure) = Failure::parse(&statement.text) {
-        store_failure(property, layout, &statement.text, failure, properties);
-        return StoreOutcome::Read;
+    if let Some(failure) = Failure::parse(text) {
+        store_failure(property, layout, text, failure, properties);
+        return Stored::Whole;
     }
     // People point at the line that matters.
-    let has_arrow = !statement.has_several_lines()
-        && (statement.text.contains('<') || statement.text.contains('←'));
-    let text = ["<--", "<==", "<<<", "←"].iter().fold(&*statement.text, |text, arrow| {
-        let before = has_arrow.then(|| text.split_once(arrow)).flatten();
-        before.map_or(text, |(value, _)| value.trim_ascii_end())
-    });
-    let (text, ending) = match before_mark(text) {
-        Some((kept, ending)) if ending > statement.ending => (kept, ending),
-        Some((kept, _)) => (kept, statement.ending),
-        None => (text, statement.ending),
-    };
-    let stored = match (layout, property.kind) {
-        (Layout::Checklist(_), ValueKind::Flags(vocabulary)) => {
-            return checklist(property, vocabulary, statement, properties);
+    if text.contains(['<', '←']) {
+        for arrow in ["<--", "<==", "<<<", "←"] {
+            text = text.split_once(arrow).map_or(text, |(value, _)| value.trim_ascii_end());
         }
-        _ if property.unit == Unit::Dimensions
-            && statement.dialect != Dialect::Raw
-            && !text.contains('x') =>
-        {
-            work_item_sizes(statement, properties).map(|()| Ending::Whole)
-        }
-        (Layout::Line | Layout::Checklist(_), _) => {
-            plain(property, statement, text, ending, properties)
-        }
-        _ if ending == Ending::MidWord && !ends_clearly(property, text) => None,
-        _ => shared_line(property, text, properties).map(|()| Ending::Whole),
-    };
-    match stored {
-        Some(Ending::Whole | Ending::Interrupted) => StoreOutcome::Read,
-        None if ending == Ending::Whole => StoreOutcome::NotUnderstood,
-        _ => StoreOutcome::Cut,
     }
+    let has_sizes_below =
+        property.unit == Unit::Dimensions && dialect != Dialect::Raw && !text.contains('x');
+    let stored = match (layout, property.kind) {
+        (Layout::Checklist(count), ValueKind::Flags(vocabulary)) => {
+            checklist(property, vocabulary, count, statement, properties)
+        }
+        _ if has_sizes_below => work_item_sizes(statement, properties),
+        _ if text.starts_with('<') && !text.starts_with("<unknown") => None,
+        (Layout::Line | Layout::Checklist(_), _) => plain(dialect, statement, text, properties),
+        _ => shared_line(property, text, end, properties),
+    };
+    stored.unwrap_or(if end <= End::Open { Stored::NotUnderstood } else { Stored::Part })
 }
 
 /// Where several queries share a line, only the original says which of them failed.
@@ -88,31 +74,33 @@ fn store_failure(
 }
 
 fn plain(
-    property: &Property,
+    dialect: Dialect,
     statement: &Statement,
     text: &str,
-    ending: Ending,
     properties: &mut dyn Properties,
-) -> Option<Ending> {
-    let is_error = text.starts_with('<') && !text.starts_with("<unknown");
+) -> Option<Stored> {
+    let property = statement.property()?;
     let has_bits = matches!(property.kind, ValueKind::Flags(_));
-    let (text, ending) = match has_bits.then(|| text.split_once(GARBLED_BITS)).flatten() {
-        _ if is_error => return None,
-        Some((start, _)) => (start.into(), Ending::Interrupted),
-        None if statement.has_several_lines() => whole_lines(property, text, ending),
-        None => whole_words(property, text, ending)?,
+    let before_garbled = if has_bits { text.split_once(GARBLED_BITS) } else { None };
+    let Sure { text, is_whole } = match before_garbled {
+        Some((start, _)) => Sure { text: start.into(), is_whole: false },
+        None if members::has_several_lines(dialect, statement.label) => {
+            doubt::sure_lines(property, text, statement.end)
+        }
+        None => doubt::sure_part(property, text, statement.end)?,
     };
-    if ending != Ending::Whole && text.is_empty() {
-        return Some(ending);
+    let stored = if is_whole || before_garbled.is_some() { Stored::Whole } else { Stored::Part };
+    if !is_whole && text.is_empty() {
+        return Some(stored);
     }
-    let value = match (statement.dialect, property.unit) {
+    let value = match (dialect, property.unit) {
         (Dialect::Human, Unit::BitRanges) if text == NOTHING => Value::Number(0),
         (Dialect::Human, Unit::BitRanges) => Value::Number(value::bit_ranges(&text)?),
         _ => value::read(property, &text)?,
     };
     let gap = match (&value, property.layout) {
-        (Value::Flags(flags), _) if ending != Ending::Whole => Some(Gap::Bits(!flags.bits)),
-        _ if ending != Ending::Whole => Some(Gap::Rest),
+        (Value::Flags(flags), _) if !is_whole => Some(Gap::Bits(!flags.bits)),
+        _ if !is_whole => Some(Gap::Rest),
         // Of a floating-point configuration, the original's raw report has only the bits of its
         // checklist. A report that has any other is not the original's.
         (Value::Flags(flags), Layout::Checklist(count)) if *flags.vocabulary == FP_CONFIG => {
@@ -122,15 +110,16 @@ fn plain(
         _ => None,
     };
     properties.set(property, Some(Entry { answer: Ok(value), gap }));
-    Some(ending)
+    Some(stored)
 }
 
 fn checklist(
     property: &Property,
     vocabulary: &'static Vocabulary,
+    always_shown: usize,
     statement: &Statement,
     properties: &mut dyn Properties,
-) -> StoreOutcome {
+) -> Option<Stored> {
     let (mut bits, mut shown) = (0, 0);
     for &(label, text) in &statement.parts {
         if let Label::Bit(name) = label {
@@ -139,10 +128,16 @@ fn checklist(
             let mut others = vocabulary.terms.iter().filter(|term| term.0 & shown == 0);
             let found = others.find(|term| term.1 == name || term.2 == name);
             let Some((term, is_set)) = found.zip(value::truth(text)) else { break };
+            // After `grep`, a bit for which this heading has no line may be of a later one.
+            let is_its = vocabulary.terms.iter().take(always_shown).any(|own| own.0 == term.0)
+                || shown.count_ones() as usize >= always_shown;
+            if !is_its {
+                break;
+            }
             shown |= term.0;
             bits |= if is_set { term.0 } else { 0 };
-        } else if let Some((others, "")) =
-            leading_number(text).filter(|_| statement.last_is_whole())
+        } else if let (Some((others, "")), End::Whole | End::Open) =
+            (leading_number(text), statement.end)
         {
             bits |= others;
             shown |= Flags { bits: u64::MAX, vocabulary }.unknown_bits();
@@ -156,27 +151,31 @@ fn checklist(
         );
     }
     let is_heading = statement.text.is_empty() || statement.text.starts_with('(');
-    if is_heading || shown != 0 { StoreOutcome::Read } else { StoreOutcome::NotUnderstood }
+    if is_heading || shown != 0 { Some(Stored::Whole) } else { None }
 }
 
-fn work_item_sizes(statement: &Statement, properties: &mut dyn Properties) -> Option<()> {
+fn work_item_sizes(statement: &Statement, properties: &mut dyn Properties) -> Option<Stored> {
     let mut sizes = vec![statement.text.parse().ok()?];
     for &(label, text) in &statement.parts {
         sizes.push(text.parse().ok().filter(|_| label == Label::Dimension(sizes.len()))?);
     }
     let dimensions = properties.value(&key::CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS);
     let is_whole = dimensions.is_none_or(|count| *count == Value::Number(sizes.len() as u64));
-    (is_whole && sizes.len() >= 3 && statement.last_is_whole())
-        .then(|| properties.insert(&key::CL_DEVICE_MAX_WORK_ITEM_SIZES, Ok(Value::Numbers(sizes))))
+    if !is_whole || sizes.len() < 3 || statement.end == End::PerhapsCut {
+        return None;
+    }
+    properties.insert(&key::CL_DEVICE_MAX_WORK_ITEM_SIZES, Ok(Value::Numbers(sizes)));
+    Some(Stored::Whole)
 }
 
 /// A line with the values of several queries. `?` stands for one that its writer did not know.
 fn shared_line(
     property: &'static Property,
     text: &str,
+    end: End,
     properties: &mut dyn Properties,
-) -> Option<()> {
-    let parts: Vec<(&Property, &str)> = match property.layout {
+) -> Option<Stored> {
+    let mut parts: Vec<(&Property, &str)> = match property.layout {
         Layout::Joined(parts, separator) => {
             let texts: Vec<_> = text.splitn(parts.len(), separator).collect();
             (texts.len() == parts.len()).then(|| parts.iter().copied().zip(texts).collect())?
@@ -189,9 +188,14 @@ fn shared_line(
             Some((bits, order)) => vec![(property, bits), (&key::CL_DEVICE_ENDIAN_LITTLE, order)],
             None => vec![(property, text)],
         },
-        Layout::NvidiaTopology => return nvidia_topology(text, properties),
+        Layout::NvidiaTopology => return nvidia_topology(text, properties).map(|()| Stored::Whole),
         _ => return None,
     };
+    let &(last, last_text) = parts.last()?;
+    let is_whole = doubt::ends_by_itself(last, last_text.trim_ascii(), end);
+    if !is_whole {
+        parts.pop();
+    }
     let known = parts.into_iter().filter(|(_, text)| !text.trim_ascii().starts_with('?'));
     let values = known.map(|(part, text)| {
         let with_unit = || value::number(property.unit, text.trim_ascii()).map(Value::Number);
@@ -200,7 +204,7 @@ fn shared_line(
     for (part, value) in values.collect::<Option<Vec<_>>>()? {
         properties.insert(part, Ok(value));
     }
-    Some(())
+    Some(if is_whole { Stored::Whole } else { Stored::Part })
 }
 
 fn nvidia_topology(text: &str, properties: &mut dyn Properties) -> Option<()> {

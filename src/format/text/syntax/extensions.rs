@@ -1,11 +1,32 @@
 //! Mends a list of extensions that was broken in the middle of its names.
 
 use super::tokens::NOTHING;
-use crate::model::catalog::{Property, key};
+use crate::model::catalog::{Property, glossary, key};
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 pub fn is_list(property: &Property) -> bool {
     *property == *key::CL_DEVICE_EXTENSIONS || *property == *key::CL_PLATFORM_EXTENSIONS
+}
+
+/// The names that we know, which are not all: anyone may name an extension.
+pub fn known<'a>() -> impl Iterator<Item = &'a str> + Clone {
+    static NAMES: LazyLock<Vec<&str>> =
+        LazyLock::new(|| glossary::extensions().map(|entry| entry.name).collect());
+    NAMES.iter().copied()
+}
+
+/// Whether the word is a name that we know, and the start of no other.
+fn ends_by_itself(word: &str) -> bool {
+    known().filter(|name| name.starts_with(word)).eq([word])
+}
+
+/// Whether the list's last word is none of these names, but the start of one.
+pub fn ends_in_stump<'a>(list: &str, mut names: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let last = list.rsplit([' ', ';']).next().unwrap_or_default();
+    !last.is_empty()
+        && !names.clone().any(|name| name == last)
+        && names.any(|name| name.starts_with(last))
 }
 
 pub fn begins_name(text: &str) -> bool {
@@ -29,7 +50,7 @@ pub fn goes_on_in(text: &str) -> bool {
 }
 
 /// A name has a prefix, a vendor and something after.
-fn is_unfinished(word: &str) -> bool {
+pub fn is_unfinished(word: &str) -> bool {
     "cles".starts_with(word)
         || begins_name(word) && (word.ends_with('_') || word.matches('_').nth(1).is_none())
 }
@@ -41,8 +62,9 @@ pub fn sure_names(list: &str, may_be_cut: bool) -> (Cow<'_, str>, bool) {
     let is_name = |word: &&str| word.contains('_') && has_only_names(word);
     let mut words = list.split_ascii_whitespace();
     let last = words.next_back();
-    let is_last_sure =
-        last.is_none_or(|last| !may_be_cut && is_name(&last) && !is_unfinished(last));
+    let is_last_sure = last.is_none_or(|last| {
+        if may_be_cut { ends_by_itself(last) } else { is_name(&last) && !is_unfinished(last) }
+    });
     if is_last_sure && words.clone().all(|word| is_name(&word)) || list == NOTHING {
         return (list, true);
     }

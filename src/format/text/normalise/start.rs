@@ -1,7 +1,9 @@
 //! Finds where a report begins among other text, and in which dialect.
 
-use super::labels::{Dialect, Label, Labelled};
-use super::lines::{Line, Lines, Margin};
+use super::lines::{Line, Lines, Margin, after_line_number};
+use crate::format::lines::LABEL_WIDTH;
+use crate::format::text::syntax::labels::{Dialect, Label, Labelled};
+use crate::format::text::syntax::{marks, places, value};
 use crate::model::catalog::{Owner, key};
 use crate::model::value::ValueKind;
 
@@ -17,10 +19,8 @@ const OPENINGS: &[&str] = &[
     "Platform #",
     "CL_PLATFORM_",
 ];
-const WIDEST_MARGIN: usize = 200;
-/// The columns that a raw key and its padding take.
-const KEY_WIDTH: usize = 48;
 
+#[derive(Clone)]
 pub struct Start<'a> {
     pub dialect: Dialect,
     /// Values stand in a column. A web page leaves one space instead.
@@ -53,12 +53,17 @@ pub fn has_opening(text: &str) -> bool {
 
 fn margin_of<'a>(line: &Line<'a>) -> Option<&'a str> {
     let text = line.whole;
-    let end = (0..=text.len().min(WIDEST_MARGIN)).rfind(|&end| text.is_char_boundary(end))?;
-    let head = &text[..end];
-    let is_tag = |&at: &usize| super::places::tagged(&head[at..]).is_some();
-    let tag = head.match_indices('[').map(|(at, _)| at).find(is_tag);
-    let opening = OPENINGS.iter().filter_map(|opening| head.find(opening)).chain(tag).min()?;
-    Some(text[..opening].trim_ascii()).filter(|left| !left.is_empty())
+    let is_tag = |part: &str| part.ends_with(']') && places::tagged(part).is_some();
+    let mut parts = text.match_indices('[').map(|(at, _)| at);
+    let tag = parts.find(|&at| is_tag(first_part(&text[at..])));
+    let opening = OPENINGS.iter().filter_map(|opening| text.find(opening)).chain(tag).min();
+    let end = opening.or_else(|| Some(text.len() - after_line_number(text)?.len()))?;
+    Some(text[..end].trim_ascii()).filter(|left| !left.is_empty())
+}
+
+/// A text that begins with `[`, through the next bracket of either kind.
+fn first_part(text: &str) -> &str {
+    &text[..text[1..].find(['[', ']']).map_or(1, |at| at + 2)]
 }
 
 fn at(mut lines: Lines<'_>) -> Option<Start<'_>> {
@@ -80,10 +85,18 @@ fn at(mut lines: Lines<'_>) -> Option<Start<'_>> {
             }
         }
         let mut ahead = lines.ahead();
-        let first = dialect.split(ahead.next()?.text)?;
-        let next: Vec<_> = ahead.take(5).map(|line| (line, dialect.split(line.text))).collect();
+        let mut first = dialect.split(ahead.next()?.text)?;
+        let mut next: Vec<_> = ahead.map(|line| (line, dialect.split(line.text))).collect();
+        // A narrow window puts the value on the next line, and then each label has one between.
+        let is_heading = matches!(first.label, Label::PlatformCount | Label::DeviceCount)
+            || first.label.is(&key::CL_PLATFORM_NAME);
+        if let (true, "", Some((line, None))) = (is_heading, first.value, next.first()) {
+            (first.value, first.is_aligned) = (line.text, true);
+            next.retain(|(_, labelled)| labelled.is_some());
+        }
+        next.truncate(5);
         let is_start = match dialect {
-            Dialect::Human => starts_human(&first, &next, lines.margin.left),
+            Dialect::Human => starts_human(&first, text, &next, lines.margin.left),
             Dialect::Raw => starts_raw(&first, text),
             Dialect::List => starts_list(&first, text, &next, lines.margin.left),
             Dialect::Amd => starts_amd(&first, &next),
@@ -96,10 +109,10 @@ type Next<'a> = [(Line<'a>, Option<Labelled<'a>>)];
 
 fn is_count(line: &Labelled) -> bool {
     matches!(line.label, Label::PlatformCount | Label::DeviceCount)
-        && super::value::count(line.value).is_some()
+        && value::count(line.value).is_some()
 }
 
-fn starts_human(first: &Labelled, next: &Next, margin: &str) -> bool {
+fn starts_human(first: &Labelled, text: &str, next: &Next, margin: &str) -> bool {
     let following = next.iter().filter_map(|(_, line)| line.as_ref());
     let is_name = first.label.is(&key::CL_PLATFORM_NAME) || first.label.is(&key::CL_DEVICE_NAME);
     match first.label {
@@ -110,9 +123,12 @@ fn starts_human(first: &Labelled, next: &Next, margin: &str) -> bool {
         _ if first.value.is_empty() => false,
         Label::Row(row) if row.property.owner != Owner::Loader => {
             let is_lone_name = is_name && first.is_aligned && margin.is_empty();
+            let is_in_column = first.is_aligned && text.len() == LABEL_WIDTH + first.value.len();
             // Many programs print a name, a vendor and a version, but not under these labels.
-            let alike = following.filter(|line| line.is_aligned == first.is_aligned);
-            is_lone_name || alike.count() >= if first.is_aligned { 2 } else { 4 }
+            let is_alike =
+                |line: &&Labelled| line.is_aligned == first.is_aligned || line.value.is_empty();
+            let alike = following.filter(is_alike);
+            is_lone_name || is_in_column || alike.count() >= if first.is_aligned { 2 } else { 4 }
         }
         _ => false,
     }
@@ -127,7 +143,7 @@ fn starts_raw(first: &Labelled, text: &str) -> bool {
         // Home-made listings have the same keys, but not the same column.
         (Some(property), None) => {
             property.owner == Owner::Platform
-                && text.len() - first.value.len() == KEY_WIDTH.max(property.name.len() + 2)
+                && text.len() == LABEL_WIDTH.max(property.name.len() + 2) + first.value.len()
         }
     }
 }
@@ -135,7 +151,8 @@ fn starts_raw(first: &Labelled, text: &str) -> bool {
 fn starts_list(first: &Labelled, text: &str, next: &Next, margin: &str) -> bool {
     let is_raw = text.starts_with(|c: char| c.is_ascii_digit());
     let listed = || next.iter().map_while(|(_, line)| line.as_ref());
-    let has_device = listed().any(|line| !line.label.is(&key::CL_PLATFORM_NAME));
+    let mut labelled = next.iter().filter_map(|(_, line)| line.as_ref());
+    let has_device = labelled.any(|line| !line.label.is(&key::CL_PLATFORM_NAME));
     let Some(place) = first.place.filter(|place| place.device.is_none()) else { return false };
     if is_raw {
         let is_its_device = |line: &Labelled| {
@@ -144,9 +161,7 @@ fn starts_list(first: &Labelled, text: &str, next: &Next, margin: &str) -> bool 
         return place.platform < Some(16) && listed().any(is_its_device);
     }
     // Other programs number platforms in the same way, and go on with lines of their own.
-    let ends_there = next
-        .get(listed().count())
-        .is_none_or(|(line, _)| line.is_fence() || line.is_prompt() || line.is_elision());
+    let ends_there = next.get(listed().count()).is_none_or(|(line, _)| marks::is_mark(line.text));
     has_device || place.platform == Some(0) && !margin.contains(char::is_alphabetic) && ends_there
 }
 
@@ -168,9 +183,7 @@ fn starts_amd(first: &Labelled, next: &Next) -> bool {
             label(0).is(&key::CL_PLATFORM_PROFILE)
                 || first.is_aligned
                     && (first.value == "0"
-                        || next
-                            .first()
-                            .is_none_or(|(line, _)| line.is_elision() || line.is_fence()))
+                        || next.first().is_none_or(|(line, _)| marks::is_mark(line.text)))
         }
         Label::DeviceCount => is_count(first) && has_devices(first, following.first()),
         row if row.is(&key::CL_PLATFORM_PROFILE) => {

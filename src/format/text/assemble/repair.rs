@@ -1,21 +1,24 @@
 //! Withdraws what a device's lines only seem to say, and settles what depends on another line.
 
-use super::labels::Dialect;
 use crate::format::json::Wanted;
-use crate::model::catalog::{self, DeviceProperties, Gap, Owner, Properties, Property, key};
-use crate::model::value::{NamedVersion, Typed, Value, Version};
+use crate::format::text::syntax::labels::Dialect;
+use crate::model::catalog::{self, DeviceProperties, Owner, Properties, Property, key};
+use crate::model::value::{ValueKind, Version};
 
 /// Whether to read a property: it is wanted, or the reader needs it to understand others. `None`
 /// is the table of image formats.
 pub fn needs(property: Option<&Property>, wanted: Wanted) -> bool {
-    static ALWAYS: [&Property; 10] = [
+    static ALWAYS: [&Property; 13] = [
         &key::CL_PLATFORM_NAME.property,
         &key::CL_PLATFORM_ICD_SUFFIX_KHR.property,
         &key::CL_DEVICE_NAME.property,
         &key::CL_DEVICE_VERSION.property,
         &key::CL_DEVICE_PROFILE.property,
         &key::CL_DEVICE_PCI_BUS_ID_NV.property,
+        &key::CL_DEVICE_PCI_SLOT_ID_NV.property,
+        &key::CL_DEVICE_PCI_DOMAIN_ID_NV.property,
         &key::CL_DEVICE_PCI_BUS_INFO_KHR.property,
+        &key::CL_DEVICE_TOPOLOGY_AMD.property,
         &key::CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS.property,
         &key::CL_DEVICE_IMAGE2D_MAX_HEIGHT.property,
         &key::CL_DEVICE_ADDRESS_BITS.property,
@@ -26,44 +29,10 @@ pub fn needs(property: Option<&Property>, wanted: Wanted) -> bool {
     let has_wanted_part = match property.layout {
         catalog::Layout::Joined(parts, _) => parts.iter().any(|part| wanted(part)),
         catalog::Layout::VectorWidths(native) => wanted(native),
-        _ if *property == *property.owner.extensions() => wanted(versioned(property.owner)),
+        _ if property.kind == ValueKind::Words => property.with_versions().is_some_and(wanted),
         _ => catalog::twin(property).is_some_and(wanted),
     };
     has_wanted_part || ALWAYS.contains(&property) || wanted(property)
-}
-
-fn versioned(owner: Owner) -> &'static Property {
-    match owner {
-        Owner::Platform => &key::CL_PLATFORM_EXTENSIONS_WITH_VERSION,
-        _ => &key::CL_DEVICE_EXTENSIONS_WITH_VERSION,
-    }
-}
-
-/// The two lists of extensions have the same names, so each shows whether the other is whole.
-/// Returns whether one of them lacks some.
-pub fn compare_extensions(properties: &mut dyn Properties, is_damaged: bool) -> bool {
-    let (plain, versioned) = (properties.owner().extensions(), versioned(properties.owner()));
-    let Some(with_versions) = properties.shown(versioned).cloned() else { return false };
-    let Some(list) = properties.value(plain).and_then(str::within) else {
-        return properties.gap(versioned).is_some();
-    };
-    let names = <[NamedVersion]>::within(&with_versions).unwrap_or_default();
-    let count = list.split_ascii_whitespace().count();
-    let (start, last) = list.rsplit_once(' ').unwrap_or(("", list));
-    let is_stump = count < names.len()
-        && names.iter().all(|one| one.name != last)
-        && names.iter().any(|one| one.name.starts_with(last));
-    if is_stump {
-        let start = Value::Text(start.into());
-        properties.insert_partial(plain, start, Gap::Rest);
-        return true;
-    }
-    let is_short = names.len() < count && (is_damaged || properties.gap(versioned).is_some());
-    match is_short {
-        true => properties.insert_partial(versioned, with_versions, Gap::Rest),
-        false => properties.insert(versioned, Ok(with_versions)),
-    }
-    is_short
 }
 
 pub fn device(properties: &mut DeviceProperties, dialect: Dialect) {

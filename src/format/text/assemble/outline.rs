@@ -1,0 +1,420 @@
+//! Follows the order of a report's parts, to tell whose property each statement is.
+
+use super::lists::Lists;
+use super::record::{Boundary, Record, RowSet};
+use super::repair;
+use super::sections::{Sections, ShownDevice, Stop};
+use super::store::{Stored, store};
+use crate::format::json::Wanted;
+use crate::format::text::doubt::{self, End, Followed};
+use crate::format::text::parse::{Between, Statement};
+use crate::format::text::syntax::labels::{Dialect, Label, Row};
+use crate::format::text::syntax::value;
+use crate::model::catalog::{LoaderProperties, Owner, PlatformProperties, Properties, key};
+use crate::model::report::{Device, MAX_PLACES};
+use crate::model::value::Failure;
+use crate::model::value::error_codes::CL_DEVICE_NOT_FOUND;
+use std::collections::HashMap;
+
+/// A platform's first appearance, with its own properties.
+pub struct Block {
+    pub properties: PlatformProperties,
+    pub rows: RowSet,
+    pub is_fragment: bool,
+}
+
+/// What comes after a record. Only that tells whether a platform's name began a section.
+#[derive(Clone, Copy, PartialEq)]
+enum Next {
+    DeviceCount,
+    Device,
+    Other,
+}
+
+pub struct Outline<'a, 'w> {
+    dialect: Dialect,
+    wanted: Wanted<'w>,
+    /// The count of platforms, if it has a line, and the number that it claims.
+    pub count: Option<Option<usize>>,
+    pub blocks: Vec<Block>,
+    pub sections: Sections<'a>,
+    pub loader: Option<LoaderProperties>,
+    /// The text goes on past the last device.
+    pub has_ending: bool,
+    /// A value has lost a part.
+    pub has_cut_value: bool,
+    /// Why the report lacks answers, by its own words.
+    pub loss: Option<String>,
+    pub unread: Vec<(usize, &'a str)>,
+    pub lists: Lists,
+    record: Record<'a>,
+    /// What has come since the last statement that was kept.
+    between: Between,
+    /// For each platform's name, and each raw tag's suffix, how many blocks have it.
+    blocks_with: HashMap<String, usize>,
+    sections_named: HashMap<String, usize>,
+    /// Of the rows that no whole record lacks: how many were shown, and how many left out.
+    tally: (usize, usize),
+    places: usize,
+}
+
+impl<'a, 'w> Outline<'a, 'w> {
+    pub fn new(dialect: Dialect, wanted: Wanted<'w>) -> Outline<'a, 'w> {
+        Outline {
+            dialect,
+            wanted,
+            count: None,
+            blocks: Vec::new(),
+            sections: Sections::default(),
+            loader: None,
+            has_ending: false,
+            has_cut_value: false,
+            loss: None,
+            unread: Vec::new(),
+            lists: Lists::default(),
+            record: Record::of(dialect, Vec::new()),
+            between: Between::Nothing,
+            blocks_with: HashMap::new(),
+            sections_named: HashMap::new(),
+            tally: (0, 0),
+            places: 0,
+        }
+    }
+
+    pub fn claimed(&self) -> Option<usize> {
+        self.count.flatten()
+    }
+
+    /// Whether it is a raw report with neither counts nor sections' names, as with `--prop`.
+    pub fn is_filtered(&self) -> bool {
+        let has_headings = self.sections.all.iter().any(|section| section.has_heading());
+        self.dialect == Dialect::Raw && self.count.is_none() && !has_headings
+    }
+
+    /// Reads one run. Returns the number of the line at which the next begins, if it meets one.
+    pub fn read(
+        &mut self,
+        statements: &mut dyn Iterator<Item = Statement<'a>>,
+    ) -> Result<Option<usize>, Stop> {
+        let mut result = Ok(());
+        for statement in statements {
+            if statement.label == Label::Incomplete {
+                self.loss.get_or_insert("the text says that it is incomplete".into());
+                result = self.close(Next::Other).and(Err(Stop::NextRun(statement.line.0 + 1)));
+            } else {
+                result = self.add(statement);
+            }
+            if result.is_err() {
+                break;
+            }
+        }
+        self.doubt_last_line();
+        match self.close(Next::Other).and(result) {
+            Ok(()) => Ok(None),
+            Err(Stop::NextRun(line)) => Ok(Some(line)),
+            Err(too_large) => Err(too_large),
+        }
+    }
+
+    fn add(&mut self, mut statement: Statement<'a>) -> Result<(), Stop> {
+        self.between = self.between.max(statement.between);
+        let (label, next_run) = (statement.label, Stop::NextRun(statement.line.0));
+        // In the NULL platform's section, the names of platforms and devices come again.
+        let is_name = label.is(&key::CL_PLATFORM_NAME) || label.is(&key::CL_DEVICE_NAME);
+        let is_in_null_section = self.has_ending && self.record.owner().is_none();
+        if label == Label::Caption || is_name && is_in_null_section {
+            return Ok(());
+        }
+        statement.between = std::mem::replace(&mut self.between, Between::Nothing);
+        if let Some(Failure::Lost(cause)) = Failure::parse(&statement.text) {
+            self.loss.get_or_insert(cause);
+        }
+        match label {
+            Label::NullSection if self.record.owner() == Some(Owner::Loader) => {
+                return Err(next_run);
+            }
+            Label::NullSection => {
+                self.close(Next::Other)?;
+                self.has_ending = true;
+            }
+            Label::Row(row) if row.property.owner == Owner::Loader => {
+                self.add_row(row, statement)?;
+                self.has_ending = true;
+            }
+            _ if self.has_ending => return Err(next_run),
+            Label::Row(row) => self.add_row(row, statement)?,
+            Label::PlatformCount => {
+                if self.count.is_some() || self.places > 0 || self.record.owner().is_some() {
+                    return Err(next_run);
+                }
+                self.count = Some(self.claim(&statement).and_then(Result::ok));
+            }
+            Label::FormatTable => {
+                let is_its = self.record.owner() == Some(Owner::Device)
+                    && statement.between != Between::Elision
+                    && self.record.statements.iter().all(|earlier| earlier.label != label);
+                if is_its {
+                    self.record.push(statement);
+                }
+            }
+            _ => self.add_device_count(&statement)?,
+        }
+        Ok(())
+    }
+
+    fn add_row(&mut self, row: Row, mut statement: Statement<'a>) -> Result<(), Stop> {
+        // A raw tag says whose a line is, unless two platforms share its suffix.
+        let suffix = statement.place.unwrap_or_default().suffix;
+        if statement.between == Between::Elision
+            && !suffix.is_empty()
+            && self.blocks_with.get(suffix) < Some(&2)
+        {
+            statement.between = Between::BlankLine;
+        }
+        let start = match self.record.boundary(row, &statement) {
+            Boundary::None => {
+                self.record.push(statement);
+                return Ok(());
+            }
+            Boundary::At(start) => start,
+            // The count has room for this device and the next, whose start is then missing.
+            Boundary::Repeat(_) if self.sections.room() > Some(1) => self.record.statements.len(),
+            Boundary::Repeat(start) => {
+                let later = self.record.split_off(start);
+                let first = later.statements.first().unwrap_or(&statement);
+                return Err(Stop::NextRun(first.line.0));
+            }
+        };
+        let mut later = self.record.split_off(start);
+        let is_device =
+            row.property.owner == Owner::Device && statement.between != Between::Elision;
+        let is_cut = statement.between == Between::Elision;
+        self.tally = self.tally_with_record(is_cut);
+        self.close(if is_device { Next::Device } else { Next::Other })?;
+        later.push(statement);
+        self.record = later;
+        Ok(())
+    }
+
+    fn tally_with_record(&self, is_cut: bool) -> (usize, usize) {
+        // A platform's name stands alone above its devices.
+        if self.record.has_only(&key::CL_PLATFORM_NAME) && self.tally.0 > self.tally.1 {
+            return self.tally;
+        }
+        (self.tally.0 + self.record.shown(), self.tally.1 + self.record.skipped(is_cut))
+    }
+
+    /// What a count says, or the error in its place.
+    fn claim(&mut self, count: &Statement<'a>) -> Option<Result<usize, Failure>> {
+        let text = &*count.text;
+        if count.label == Label::ListError {
+            let code = text.strip_prefix('(')?.strip_suffix(')')?.parse().ok()?;
+            return Some(if code == CL_DEVICE_NOT_FOUND {
+                Ok(0)
+            } else {
+                Err(Failure::Refused(code))
+            });
+        }
+        // A count that is cut is too low. Only 0 cannot go on.
+        let is_whole = count.end <= End::Open && count.followed != Followed::ByNothing;
+        if !is_whole && text != "0" && !text.ends_with('>') {
+            return None;
+        }
+        let claim = value::count(text);
+        if claim.is_none() {
+            self.unread.push(count.line);
+        }
+        claim?.transpose()
+    }
+
+    fn add_device_count(&mut self, count: &Statement<'a>) -> Result<(), Stop> {
+        let is_elided = count.between == Between::Elision;
+        let is_named = self.record.has_only(&key::CL_PLATFORM_NAME) && !is_elided;
+        self.close(if is_named { Next::DeviceCount } else { Next::Other })?;
+        let before = self.sections.all.last();
+        if before.is_none() || !is_named && count.label != Label::OfflineCount {
+            let is_after_elision = is_elided && before.is_some_and(|before| !before.has_count);
+            if before.is_some() && !self.has_room_for_section() && count.between.is_other_text() {
+                return Err(Stop::NextRun(count.line.0));
+            }
+            self.sections.begin(count.place).is_after_elision = is_after_elision;
+            self.count_place()?;
+        }
+        let claim = self.claim(count);
+        if let Some(section) = self.sections.all.last_mut() {
+            if count.label == Label::OfflineCount {
+                section.offline.get_or_insert_default();
+            }
+            section.has_count = true;
+            section.list().claimed = claim;
+        }
+        Ok(())
+    }
+
+    /// Whether the count or the blocks show a platform that has no section yet.
+    fn has_room_for_section(&self) -> bool {
+        self.sections.all.len() < self.claimed().unwrap_or(0).max(self.blocks.len())
+    }
+
+    fn count_place(&mut self) -> Result<(), Stop> {
+        self.places += 1;
+        // A platform has a block and a section, and is counted exactly in the end.
+        let most = MAX_PLACES + self.blocks.len().min(MAX_PLACES);
+        if self.places > most { Err(Stop::TooLarge) } else { Ok(()) }
+    }
+
+    /// No line of the report shows that the last one ended, so it matters whether more was due.
+    fn doubt_last_line(&mut self) {
+        let (shown, skipped) = self.tally_with_record(true);
+        let is_lone = self.places == 0 && self.count.is_none() && self.record.statements.len() == 1;
+        let is_filtered =
+            skipped > shown || is_lone || self.is_filtered() && self.record.place().is_some();
+        let is_more_due = match self.record.owner() {
+            Some(Owner::Device) => {
+                // The human report goes on after its last device.
+                self.dialect == Dialect::Human && self.count.is_some()
+                    || self.sections.room() > Some(1)
+                    || self.has_room_for_section()
+            }
+            owner => owner == Some(Owner::Platform),
+        };
+        let is_whole = self.record.is_whole();
+        let Some(last) = self.record.statements.last_mut() else { return };
+        let has_blank_line = last.followed == Followed::ByBlankLine;
+        let may_end_here = match self.dialect {
+            Dialect::List => !last.place.is_some_and(|place| place.has_next),
+
+            _ => is_filtered || is_whole && (has_blank_line || !is_more_due),
+        };
+        last.doubt(doubt::end_of_last(
+            self.dialect,
+            last.property(),
+            &last.text,
+            last.followed,
+            may_end_here,
+        ));
+    }
+
+    /// Stores the record, and puts it in its place.
+    fn close(&mut self, next: Next) -> Result<(), Stop> {
+        let mut record = std::mem::replace(&mut self.record, Record::of(self.dialect, Vec::new()));
+        let Some(owner) = record.owner() else { return Ok(()) };
+        record.withdraw_strays();
+        self.lists.doubt(&mut record, self.wanted);
+        match owner {
+            Owner::Loader => {
+                let mut properties = LoaderProperties::default();
+                self.store(&record, &mut properties);
+                self.loader = Some(properties);
+                return Ok(());
+            }
+            Owner::Device => {
+                let mut device = Box::new(Device::new(Default::default()));
+                self.store(&record, &mut device.properties);
+                let has_room = self.has_room_for_section();
+                self.sections.add_device(&record, ShownDevice::new(&record, device), has_room)?;
+            }
+            Owner::Platform if self.is_heading(&record, next) => self.add_section(&record, next)?,
+            Owner::Platform => self.add_block(&record)?,
+        }
+        self.count_place()
+    }
+
+    fn store(&mut self, record: &Record<'a>, properties: &mut dyn Properties) {
+        for statement in &record.statements {
+            if !repair::needs(statement.property(), self.wanted) {
+                continue;
+            }
+            match store(self.dialect, statement, properties) {
+                Stored::Whole => {}
+                // A banner may interrupt a list in a text that lacks nothing.
+                Stored::Part => {
+                    self.has_cut_value |= statement.end != End::Early && !self.has_ending
+                }
+                Stored::NotUnderstood => self.unread.push(statement.line),
+            }
+        }
+    }
+
+    /// Whether a platform's record is the name above its devices, and not its block.
+    fn is_heading(&self, record: &Record, next: Next) -> bool {
+        if !record.has_only(&key::CL_PLATFORM_NAME) || self.dialect == Dialect::Raw {
+            return record.place().is_some();
+        }
+        let has_room_for_block = match self.claimed() {
+            Some(claimed) => self.blocks.len() < claimed,
+            None => !self.blocks_with.contains_key(&*record.statements[0].text),
+        };
+        self.dialect == Dialect::List
+            || next != Next::Other
+            || !self.sections.all.is_empty()
+            || !has_room_for_block
+    }
+
+    fn add_block(&mut self, record: &Record<'a>) -> Result<(), Stop> {
+        let is_extra = self.claimed().is_some_and(|claimed| self.blocks.len() >= claimed);
+        // One `grep` finds the same required rows of every platform.
+        let is_other_query = record.find(&key::CL_PLATFORM_NAME).is_none()
+            && record.between() == Between::Nothing
+            && self
+                .blocks
+                .last()
+                .is_some_and(|before| !before.rows.is_like(&record.rows, self.dialect));
+        if !self.sections.all.is_empty()
+            || is_other_query
+            || is_extra && record.between().is_other_text()
+        {
+            return Err(Stop::NextRun(record.first_line()));
+        }
+        for property in [&key::CL_PLATFORM_NAME, &key::CL_PLATFORM_ICD_SUFFIX_KHR] {
+            if let Some(statement) = record.find(property) {
+                *self.blocks_with.entry(statement.text.to_string()).or_default() += 1;
+            }
+        }
+        let mut properties = PlatformProperties::default();
+        self.store(record, &mut properties);
+        let is_fragment = record.is_fragment() && !self.blocks.is_empty();
+        self.blocks.push(Block { properties, rows: record.rows.clone(), is_fragment });
+        Ok(())
+    }
+
+    fn add_section(&mut self, record: &Record<'a>, next: Next) -> Result<(), Stop> {
+        let (name, has_room) = (&*record.statements[0].text, self.has_room_for_section());
+        let earlier = self.sections_named.entry(name.into()).or_default();
+        *earlier += 1;
+        let number = record.place().and_then(|place| place.platform);
+        let is_new = match self.sections.all.last() {
+            None => true,
+            Some(before) if number.is_some() => number > before.number,
+            // Two platforms can share a name, but then the blocks or the count must show it.
+            Some(_) if *earlier > 1 => {
+                self.blocks_with.get(name) >= Some(earlier) || has_room && next == Next::DeviceCount
+            }
+            // A count of `1 or more` sets no limit.
+            Some(_)
+                if has_room || record.between() == Between::Elision || self.count == Some(None) =>
+            {
+                true
+            }
+            // One `grep` that finds this name would have found that of the platform before.
+            Some(before)
+                if before.properties == PlatformProperties::default()
+                    && before.suffix.is_empty() =>
+            {
+                record.between() == Between::BlankLine
+                    || before.online.shown.last().is_none_or(|last| last.is_whole)
+            }
+            Some(_) => self.count.is_none() && !record.between().is_other_text(),
+        };
+        if !is_new {
+            return Err(Stop::NextRun(record.first_line()));
+        }
+        let mut properties = PlatformProperties::default();
+        // An empty name is how we print one that we do not know.
+        if !name.is_empty() {
+            self.store(record, &mut properties);
+        }
+        self.sections.begin(record.place()).properties = properties;
+        Ok(())
+    }
+}

@@ -1,0 +1,299 @@
+//! Joins the lines that a terminal or a mail program has wrapped.
+
+use super::lines::{Line, Lines};
+use super::start::Start;
+use crate::format::lines::LABEL_WIDTH;
+use crate::format::text::doubt::End;
+use crate::format::text::syntax::labels::{Dialect, Labelled};
+use crate::format::text::syntax::tokens::has_column;
+use crate::format::text::syntax::{extensions, marks, members, places, value};
+use crate::model::value::{Value, ValueKind};
+
+/// Where the long lines of a text are broken.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Breaks {
+    AtColumn,
+    BetweenWords,
+    /// One line may be broken, or may have other text after it.
+    Unsure,
+}
+
+/// A place where a line of the report seems to go on in the next.
+pub struct Break {
+    pub at: BreakAt,
+    /// It needs no second one to be believed, as when the next line has more of a list's names.
+    pub is_certain: bool,
+    /// That of the next line.
+    pub indent: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum BreakAt {
+    Edge,
+    Word,
+    /// In the label of another line, which has been run into this one.
+    Label,
+}
+
+#[derive(Clone, Copy)]
+pub struct Wrap {
+    pub breaks: Breaks,
+    pub width: usize,
+    pub width_of: fn(&str) -> usize,
+    /// How many spaces a line that reached the edge may have lost.
+    pub slack: usize,
+    /// What all lines have, since the whole text may have been indented afterwards.
+    pub indent: usize,
+}
+
+/// A text whose lines are joined again.
+pub struct Unwrapped {
+    pub text: String,
+    /// For each of its lines, the number that it had, and its end.
+    pub lines: Vec<(usize, End)>,
+}
+
+/// What a line is to the one before it.
+#[derive(PartialEq)]
+enum Follower {
+    OwnLine,
+    Rest,
+    Either,
+}
+
+/// The width of a line on a screen.
+pub fn columns(line: &str) -> usize {
+    line.chars().fold(0, |column, c| if c == '\t' { column / 8 * 8 + 8 } else { column + 1 })
+}
+
+fn first_word(text: &str) -> &str {
+    text.split(' ').next().unwrap_or_default()
+}
+
+impl Wrap {
+    /// How far a line reaches. Some tools count its bytes.
+    fn reach(&self, line: &Line) -> usize {
+        (self.width_of)(line.whole).max(line.whole.len())
+    }
+
+    fn is_full(&self, line: &Line) -> bool {
+        self.reach(line) + self.slack >= self.width
+    }
+
+    /// Whether the next line's first word would not have fitted. `fold -s` needs room for the
+    /// space after it too.
+    fn has_no_room(&self, line: &Line, next: &Line) -> bool {
+        self.is_full(line) || self.reach(line) + 1 + first_word(next.text).len() >= self.width
+    }
+
+    pub fn find_breaks(&self, start: &Start, mut lines: Lines) -> Vec<Break> {
+        let mut breaks = Vec::new();
+        let (mut whole, mut begun) = ("", None);
+        while let Some(next_whole) = lines.next_whole() {
+            let before = std::mem::replace(&mut whole, next_whole);
+            let first = begun.take();
+            if before.len() + whole.len() + 1 < self.width && !before.contains('\t') {
+                continue;
+            }
+            let (line, next) = (lines.line(before), lines.line(whole));
+            let is_too_wide = (self.width_of)(whole) > self.width && next.text.contains(' ');
+            let has_no_room = self.has_no_room(&line, &next);
+            if is_too_wide || !has_no_room && is_labelled(start, &next) {
+                continue;
+            }
+            let first = first.unwrap_or(line.text);
+            let Some(labelled) = start.dialect.split(first) else { continue };
+            if runs_into_label(start.dialect, &labelled, &next) {
+                let is_certain = has_column(next.text) && !is_labelled(start, &next);
+                breaks.push(Break { at: BreakAt::Label, is_certain, indent: next.indent() });
+            } else if has_no_room && self.follower(start, first, &line, &next) == Follower::Rest {
+                let is_list = labelled.label.kind() == Some(ValueKind::Words);
+                let is_in_report =
+                    || lines.ahead().next().is_some_and(|after| is_labelled(start, &after));
+                let is_certain = is_list && extensions::goes_on_in(next.text)
+                    || is_list && !next.text.contains([' ', ':']) && is_in_report();
+                let is_at_edge = self.is_full(&line) && !extensions::begins_name(next.text);
+                let at = if is_at_edge { BreakAt::Edge } else { BreakAt::Word };
+                breaks.push(Break { at, is_certain, indent: next.indent() });
+                begun = Some(first);
+            }
+        }
+        breaks
+    }
+
+    /// `so_far` is the text of the report's line, whose `last` piece the `next` one follows.
+    fn follower(&self, start: &Start, so_far: &str, last: &Line, next: &Line) -> Follower {
+        let labelled = start.dialect.split(so_far);
+        let property = labelled.as_ref().and_then(|labelled| labelled.label.property());
+        let lacks_value = labelled.as_ref().is_some_and(|labelled| labelled.value.is_empty());
+        let is_in_error = labelled.as_ref().is_some_and(|labelled| {
+            labelled.value.starts_with('<') && !labelled.value.ends_with('>')
+        });
+        let value_column =
+            labelled.map_or(LABEL_WIDTH, |labelled| so_far.len() - labelled.value.len());
+        if next.text.is_empty()
+            && lacks_value
+            && property.is_some()
+            && self.breaks != Breaks::Unsure
+        {
+            // The padding may fill a whole piece.
+            return Follower::Rest;
+        }
+        if next.text.is_empty()
+            || places::tagged(next.text).is_some()
+            || so_far.ends_with(')') && value::versioned_line(so_far).is_some()
+        {
+            return Follower::OwnLine;
+        }
+        if let Some(found) = start.dialect.split(next.text) {
+            // The original's errors have the key in them.
+            if is_in_error && !found.is_aligned && self.has_no_room(last, next) {
+                return Follower::Rest;
+            }
+            // `Local` and `Global` are labels, and the types of local memory too.
+            let is_choice =
+                |row: &&_| matches!(value::read(row, next.text), Some(Value::Choices(_)));
+            let is_value = lacks_value && property.as_ref().is_some_and(is_choice);
+            return if is_value { Follower::Rest } else { Follower::OwnLine };
+        }
+        let has_no_room = match self.breaks {
+            // In a narrow window, `fold -s` too breaks most lines at the edge, in their padding.
+            Breaks::AtColumn if !last.whole.ends_with(' ') => self.is_full(last),
+            _ => self.has_no_room(last, next),
+        };
+        // The end of a value may look like a remark in brackets, but not like a fence or dots.
+        if marks::is_mark(next.text)
+            && !(has_no_room
+                && next.text.starts_with(['(', '<'])
+                && marks::elision_in(next.text).is_none())
+        {
+            return if has_no_room { Follower::Either } else { Follower::OwnLine };
+        }
+        let is_indented = next.indent() > self.indent + 1;
+        let is_like_label = is_indented && next.text.starts_with(char::is_uppercase);
+        let is_padded = is_indented && has_column(next.text);
+        if is_like_label && self.breaks == Breaks::Unsure {
+            return Follower::OwnLine;
+        }
+        // Where the padding before a value or a version was trimmed, the line looks short.
+        let is_version = next.text.starts_with('0') && !next.text.starts_with("0:");
+        let is_string = property.is_some_and(|row| row.kind == ValueKind::Text);
+        if lacks_value && (is_string || !(is_padded && is_like_label)) || is_version {
+            return Follower::Rest;
+        }
+        let is_member = members::is_unversioned(next.text) && (is_indented || !has_no_room);
+        if is_member || is_indented && next.indent() >= self.indent + value_column {
+            return Follower::OwnLine;
+        }
+        if property.is_some_and(extensions::is_list) {
+            let has_names = extensions::has_only_names(next.text) && !next.text.contains(' ');
+            let is_rest = extensions::goes_on_in(next.text) || has_names && has_no_room;
+            if is_rest || self.breaks == Breaks::Unsure {
+                return if is_rest { Follower::Rest } else { Follower::OwnLine };
+            }
+        }
+
+        match self.breaks {
+            Breaks::AtColumn if is_like_label && has_no_room => Follower::Either,
+            _ if is_like_label && is_padded => {
+                if self.is_full(last) {
+                    Follower::Either
+                } else {
+                    Follower::OwnLine
+                }
+            }
+            _ if has_no_room => Follower::Rest,
+            // `fmt` breaks some lines early, to even them out.
+            Breaks::BetweenWords => Follower::Either,
+            _ => Follower::OwnLine,
+        }
+    }
+
+    /// The number of spaces that stood between two pieces, besides those that `last` has kept.
+    fn spaces_between(&self, dialect: Dialect, so_far: &str, last: &Line, next: &Line) -> usize {
+        if dialect.split(so_far).is_some_and(|labelled| labelled.value.is_empty()) {
+            // The label may be the start of a longer one.
+            let is_in_label = self.reach(last) >= self.width && !last.whole.ends_with(' ');
+            if !is_in_label || self.breaks != Breaks::AtColumn {
+                return 2;
+            }
+        }
+        let kept = next.indent().saturating_sub(self.indent);
+        if last.whole.ends_with(' ') {
+            return kept;
+        }
+        let before = last.text.rsplit(' ').next().unwrap_or_default();
+        let is_in_word = match self.breaks {
+            _ if self.reach(last) < self.width => false,
+            _ if [before, next.text].into_iter().all(extensions::begins_name)
+                && !extensions::is_unfinished(before) =>
+            {
+                false
+            }
+            Breaks::AtColumn => true,
+            // Only a word that no line can hold is broken.
+            _ => before.len() + first_word(next.text).len() > self.width,
+        };
+        // A run of spaces leaves it to the names of extensions to show whether they were broken.
+        let may_be_half = extensions::begins_name(before) && !extensions::begins_name(next.text);
+        if is_in_word { kept } else { 1 + usize::from(may_be_half && !next.text.starts_with('0')) }
+    }
+
+    pub fn undo(&self, start: &Start) -> Unwrapped {
+        let mut unwrapped = Unwrapped { text: String::new(), lines: Vec::new() };
+        let text = &mut unwrapped.text;
+        let mut lines = start.lines.clone().peekable();
+        while let Some(first) = lines.next() {
+            let offset = text.len() + first.offset();
+            *text += first.whole;
+            let (mut last, mut end) = (first, End::Whole);
+            while let Some(next) = lines.peek() {
+                let so_far = text[offset..].trim_ascii();
+                let follower = self.follower(start, so_far, &last, next);
+                let may_join = self.breaks != Breaks::Unsure && !so_far.is_empty();
+                if follower != Follower::Rest || !may_join {
+                    if follower != Follower::OwnLine && !so_far.is_empty() {
+                        end = End::PerhapsCut;
+                    }
+                    break;
+                }
+                let spaces = self.spaces_between(start.dialect, so_far, &last, next);
+                text.extend(std::iter::repeat_n(' ', spaces));
+                *text += &next.whole[next.offset()..];
+                last = *next;
+                lines.next();
+            }
+            // What ends the text may also have taken the last pieces of this line.
+            let is_last = lines.peek().is_none_or(|next| marks::is_fence(next.text));
+            if is_last && (self.breaks == Breaks::BetweenWords || self.is_full(&last)) {
+                end = End::PerhapsCut;
+            }
+            if last.has_line_end {
+                text.push('\n');
+            }
+            unwrapped.lines.push((first.number, end));
+        }
+        unwrapped
+    }
+}
+
+fn is_labelled(start: &Start, line: &Line) -> bool {
+    start.dialect.split(line.text).is_some()
+}
+
+/// Whether the last words of a value are a label, or the start of one that the next line finishes.
+fn runs_into_label(dialect: Dialect, line: &Labelled, next: &Line) -> bool {
+    let Some((_, words)) = line.value.split_once(' ') else { return false };
+    // No label has more words.
+    let starts = words.rmatch_indices(' ').map(|(at, _)| at + 1).chain([0]).take(8);
+    let mut tails =
+        starts.map(|at| &words[at..]).filter(|tail| !tail.starts_with(char::is_lowercase));
+    tails.any(|tail| {
+        let joined = format!("{tail} {}", next.text);
+        // The labels below a heading are single words such as `SVM`, which values have too.
+        dialect.split(&joined).is_some_and(|found| {
+            let is_long = found.label.property().is_some_and(|row| !row.label.starts_with(' '));
+            is_long && !tail.is_empty() && found.value.len() <= next.text.len()
+        })
+    })
+}

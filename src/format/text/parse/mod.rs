@@ -1,0 +1,344 @@
+//! Makes statements of a run's lines, and tells the report's own from those around and among them.
+
+mod statement;
+
+pub use statement::{Between, Statement};
+
+use super::doubt::{End, Followed};
+use super::normalise::{Line, Lines, Start, has_opening};
+use super::syntax::labels::{Dialect, Label, Labelled};
+use super::syntax::tokens::has_column;
+use super::syntax::{extensions, marks, members};
+use crate::model::catalog::Owner;
+use crate::model::report::{FurtherRuns, Provenance, Writer};
+use crate::model::value::ValueKind;
+
+/// No report has so many odd lines, and a file of nothing else would take too much memory.
+const MOST_UNREAD: usize = 10_000;
+const BUILD_LOG: &str = "=== CL_PROGRAM_BUILD_LOG ===";
+
+/// The statements of one run. They go on into the next, if no prompt or prose parts the two.
+pub struct Statements<'a> {
+    start: Start<'a>,
+    lines: Lines<'a>,
+    /// It is given once a line shows that it has no more.
+    current: Option<Statement<'a>>,
+    /// The number of the last line that was the report's.
+    last_line: usize,
+    /// What has come since that line.
+    between: Between,
+    has_fence: bool,
+    odd_lines: Vec<(usize, &'a str)>,
+    has_tags: bool,
+    /// The text has gone on past the last device.
+    has_ending: bool,
+    /// What the lines show of the text's origin and state.
+    pub provenance: Provenance,
+    /// The number of marked elisions among the platforms and devices.
+    pub elisions: usize,
+}
+
+/// What a line means for the run.
+enum Step<'a> {
+    GoesOn,
+    Begins(Statement<'a>),
+    Ends,
+}
+
+impl<'a> Iterator for Statements<'a> {
+    type Item = Statement<'a>;
+
+    fn next(&mut self) -> Option<Statement<'a>> {
+        while let Some(line) = self.lines.next() {
+            match self.step(&line) {
+                Step::GoesOn => {}
+                Step::Begins(next) => {
+                    if let Some(done) = self.current.replace(next) {
+                        return Some(done);
+                    }
+                }
+                Step::Ends => self.lines = Lines::of(""),
+            }
+        }
+        // Odd lines after the last one count only if they adjoin it.
+        for (index, line) in std::mem::take(&mut self.odd_lines).into_iter().enumerate() {
+            if line.0 == self.last_line + index + 1 {
+                self.note_unread(line);
+            }
+        }
+        self.interrupt_list();
+        self.current.take()
+    }
+}
+
+impl<'a> Statements<'a> {
+    pub fn new(start: Start<'a>) -> Statements<'a> {
+        let writer = if start.dialect == Dialect::Amd { Writer::Amd } else { Writer::Unknown };
+        Statements {
+            lines: start.lines.clone(),
+            start,
+            current: None,
+            last_line: 0,
+            between: Between::Nothing,
+            has_fence: false,
+            odd_lines: Vec::new(),
+            has_tags: false,
+            has_ending: false,
+            provenance: Provenance { writer, from_text: true, ..Provenance::default() },
+            elisions: 0,
+        }
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        self.start.dialect
+    }
+
+    /// The lines from the one with this number on, or else those after the last statement.
+    pub fn lines_from(&self, number: Option<usize>) -> Lines<'a> {
+        let mut lines = self.start.lines.clone();
+        // The first line is this run's in any case, so that each run takes some.
+        lines.next();
+        lines.skip_to(number.unwrap_or(self.last_line + 1));
+        lines
+    }
+
+    pub fn note_unread(&mut self, (number, line): (usize, &str)) {
+        if self.provenance.unread_lines.len() < MOST_UNREAD {
+            self.provenance.unread_lines.push((number, line.trim_ascii().into()));
+        }
+    }
+
+    fn step(&mut self, line: &Line<'a>) -> Step<'a> {
+        if line.text.is_empty() {
+            if let (Between::Nothing, true, Some(current)) =
+                (self.between, line.has_line_end && !self.has_fence, &mut self.current)
+            {
+                (current.followed, self.between) = (Followed::ByBlankLine, Between::BlankLine);
+            }
+            return Step::GoesOn;
+        }
+        if !line.has_margin && self.lines.margin.is_of_other_host(line.text) {
+            if has_opening(line.text) {
+                self.provenance.further_runs = FurtherRuns::Different;
+            }
+            return Step::GoesOn;
+        }
+        let kind = self.current.as_ref().and_then(|current| current.label.kind());
+        let is_in_family =
+            kind == Some(ValueKind::QueueFamilies) && members::is_family_detail(line.text);
+        let labelled = if is_in_family { None } else { self.labelled(line) };
+        match labelled {
+            Some(labelled) => self.take_labelled(line, labelled),
+            None if self.take_member(line) => Step::GoesOn,
+            None => self.pass_over(line),
+        }
+    }
+
+    /// Prose and other programs' lines may begin like a label. Where no column marks the report's
+    /// own, it takes a neighbour to believe one.
+    fn labelled(&self, line: &Line<'a>) -> Option<Labelled<'a>> {
+        let dialect = self.dialect();
+        let Some(labelled) = dialect.split(line.text) else {
+            if self.between != Between::BuildLog {
+                return None;
+            }
+            // A build log may lack its last line end.
+            let (_, rest) = line.text.split_once("  ")?;
+            return dialect.split(rest.trim_ascii_start()).filter(|found| found.is_aligned);
+        };
+        // Mail may part a long key from its tag.
+        let is_of_device = labelled.label.property().is_some_and(|row| row.owner == Owner::Device);
+        if is_of_device && labelled.place.is_none() && self.has_tags {
+            return None;
+        }
+        if labelled.is_aligned && dialect != Dialect::Amd {
+            return Some(labelled);
+        }
+        let next = || self.lines.ahead().next();
+        let is_out_of_column = dialect == Dialect::Human && self.start.is_aligned;
+        if labelled.label != Label::NullSection {
+            let is_longer_label = is_out_of_column && has_column(labelled.value);
+            let is_remark = is_out_of_column && is_of_device && self.has_ending;
+            // What is left of a cut label may be a shorter one.
+            let lacks_padding = if labelled.value.is_empty() {
+                !line.whole.ends_with("  ")
+            } else {
+                is_out_of_column
+            };
+            let is_stump = lacks_padding && next().is_none_or(|next| marks::is_mark(next.text));
+            if is_longer_label || is_remark || is_stump {
+                return None;
+            }
+        }
+        let is_after_prose = matches!(self.between, Between::Prose | Between::BuildLog);
+        if is_after_prose && next().is_none_or(|next| dialect.split(next.text).is_none()) {
+            return None;
+        }
+        Some(labelled)
+    }
+
+    fn take_labelled(&mut self, line: &Line<'a>, labelled: Labelled<'a>) -> Step<'a> {
+        let label = labelled.label;
+        if matches!(label, Label::Bit(_) | Label::UnknownBits | Label::Dimension(_)) {
+            self.take_part(line, &labelled);
+            return Step::GoesOn;
+        }
+        if self.has_fence {
+            // People leave lines out between two blocks of code.
+            self.note_elision(End::PerhapsCut);
+        }
+        self.has_tags |= labelled.place.is_some();
+        self.has_ending |= label == Label::NullSection
+            || label.property().is_some_and(|row| row.owner == Owner::Loader);
+        // Only the original gives the line of its source in an error.
+        let has_source_line = labelled.value.starts_with('<')
+            && labelled.value.split(':').nth(1).is_some_and(|line| line.parse::<u32>().is_ok());
+        if labelled.is_old || has_source_line {
+            self.provenance.writer = Writer::Original;
+        }
+
+        let mut statement = Statement::new(&labelled, line, self.between);
+        let after_mark = statement.add_up_to_mark(labelled.value);
+        if labelled.value.is_empty() && self.lines.is_clipped() && !line.whole.ends_with(' ') {
+            // The padding that reached the edge was trimmed.
+            statement.doubt(End::PerhapsCut);
+        }
+        self.resume(line, &mut statement, after_mark);
+        Step::Begins(statement)
+    }
+
+    /// Takes a labelled line that belongs to the heading above it.
+    fn take_part(&mut self, line: &Line<'a>, labelled: &Labelled<'a>) {
+        // An unknown line may be the heading of the lines below it.
+        let is_its = |current: &Statement| {
+            current.is_heading() && (self.odd_lines.is_empty() || !current.parts.is_empty())
+        };
+        if self.between == Between::Elision {
+            return;
+        }
+        let Some(mut current) = self.current.take_if(|current| is_its(current)) else {
+            return self.note_unread((line.number, line.whole));
+        };
+        current.parts.push((labelled.label, labelled.value));
+        let after_mark = marks::elision_in(labelled.value).map(|mark| &labelled.value[mark.end..]);
+        self.resume(line, &mut current, after_mark);
+        self.current = Some(current);
+    }
+
+    /// Takes a line without a label, if it is more of a list.
+    fn take_member(&mut self, line: &Line<'a>) -> bool {
+        let (dialect, text) = (self.dialect(), line.text);
+        let kind = self.current.as_ref().and_then(|current| current.label.kind());
+        let is_versioned = kind == Some(ValueKind::NamedVersions);
+        let is_whole_member = is_versioned && members::is_versioned(text);
+        let is_its = |current: &mut Statement| {
+            if current.is_extension_list() {
+                let names = marks::elision_in(text).map_or(text, |mark| &text[..mark.start]);
+                // Some pastes have an empty line after every line.
+                let distance = if names.contains(' ') { 2 } else { 1 };
+                return line.number <= self.last_line + distance && extensions::goes_on_in(names);
+            }
+            // Only a version shows which lines of a list are whole, so others end at a cut one.
+            members::has_several_lines(dialect, current.label)
+                && (is_versioned || current.end != End::PerhapsCut)
+                && (is_whole_member || members::is_member_of(current.label, text))
+        };
+        if self.between == Between::Elision || self.has_fence {
+            return false;
+        }
+        let Some(mut current) = self.current.take_if(is_its) else { return false };
+        let mut after_mark = None;
+        if is_whole_member {
+            current.add_line(text);
+        } else {
+            after_mark = current.add_up_to_mark(text);
+        }
+        self.resume(line, &mut current, after_mark);
+        self.current = Some(current);
+        true
+    }
+
+    /// Notes that the line is the statement's, so the odd lines before it were inside the report.
+    /// `after_mark` is what follows an elision on the line.
+    fn resume(&mut self, line: &Line, statement: &mut Statement, after_mark: Option<&str>) {
+        statement.doubt(line.end);
+        statement.followed =
+            if line.has_line_end { Followed::ByLineEnd } else { Followed::ByNothing };
+        for odd_line in std::mem::take(&mut self.odd_lines) {
+            self.note_unread(odd_line);
+        }
+        (self.last_line, self.between, self.has_fence) = (line.number, Between::Nothing, false);
+        let Some(rest) = after_mark else { return };
+        self.provenance.is_cut_short |= !self.has_ending;
+        if !rest.is_empty() {
+            // The rest may be of any later line, and the cut may be in a word before a space.
+            statement.doubt(End::PerhapsCut);
+            self.between = Between::Elision;
+            self.elisions += usize::from(!self.has_ending);
+        }
+    }
+
+    /// Other text may stand for some lines of a list, and so may the end of the text.
+    fn interrupt_list(&mut self) {
+        let dialect = self.dialect();
+        let Some(current) = &mut self.current else { return };
+        if members::has_several_lines(dialect, current.label) {
+            current.doubt(End::Early);
+        }
+    }
+
+    /// `end` is what the elision says of the line directly before it.
+    fn note_elision(&mut self, end: End) {
+        if self.between == Between::Elision {
+            return;
+        }
+        self.interrupt_list();
+        if let (Between::Nothing, Some(current)) = (self.between, &mut self.current) {
+            current.doubt(end);
+        }
+        self.between = Between::Elision;
+        self.elisions += usize::from(!self.has_ending);
+    }
+
+    fn pass_over(&mut self, line: &Line<'a>) -> Step<'a> {
+        let text = line.text;
+        let is_in_log = self.between == Between::BuildLog;
+        let is_odd = !self.has_ending
+            && !is_in_log
+            && members::is_like_property(text, self.dialect(), self.start.is_aligned);
+        if marks::is_fence(text) {
+            self.has_fence = true;
+        } else if marks::is_prompt(text) || self.has_fence && !is_odd && !marks::is_elision(text) {
+            return Step::Ends;
+        } else if !is_in_log && self.is_elision(text, is_odd) {
+            // grep leaves out whole lines, while others may leave out the end of the one before.
+            self.note_elision(if text == marks::GREP_SEPARATOR {
+                End::Whole
+            } else {
+                End::PerhapsCut
+            });
+        } else {
+            if self.between == Between::Nothing {
+                self.interrupt_list();
+            }
+            if is_odd && self.odd_lines.len() < MOST_UNREAD && line.has_line_end {
+                self.odd_lines.push((line.number, line.whole));
+            }
+            let kind = match is_odd {
+                true => Between::UnreadLines,
+                false if text.ends_with(BUILD_LOG) => Between::BuildLog,
+                false => Between::Prose,
+            };
+            self.between = self.between.max(kind);
+        }
+        Step::GoesOn
+    }
+
+    /// Dots in prose are an elision only if the report goes on below them.
+    fn is_elision(&self, text: &str, is_odd: bool) -> bool {
+        let is_marked =
+            if is_odd { marks::elision_in(text).is_some() } else { marks::is_elision(text) };
+        let goes_on = || self.lines.ahead().any(|next| self.dialect().split(next.text).is_some());
+        is_marked && (self.between != Between::Prose || goes_on())
+    }
+}

@@ -1,0 +1,127 @@
+//! Compares what was read from a text with the report that it was printed from.
+
+use crate::model::catalog::{Entry, Gap, Layout, Properties, Property, key};
+use crate::model::report::{FurtherRuns, Report};
+use crate::model::value::{Value, ValueKind};
+
+fn is_true_of(property: &Property, read: &Entry, real: Option<&Entry>) -> bool {
+    let Some(real) = real else { return false };
+    let (Ok(part), Ok(whole)) = (&read.answer, &real.answer) else {
+        return read.answer == real.answer;
+    };
+    // A text keeps the words of a string, but not always the number of spaces between them.
+    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    match (part, whole, read.gap) {
+        (Value::Text(part), Value::Text(whole), None) => words(part) == words(whole),
+        (_, _, None) => part == whole,
+        (Value::Flags(part), Value::Flags(whole), Some(Gap::Bits(unknown))) => {
+            part.bits == whole.bits & !unknown
+        }
+        (Value::Text(part), Value::Text(whole), _) if property.kind == ValueKind::Text => {
+            words(whole).starts_with(&words(part))
+        }
+        _ => property
+            .members(part)
+            .zip(property.members(whole))
+            .is_some_and(|(part, whole)| part.iter().all(|member| whole.contains(member))),
+    }
+}
+
+/// Each property that was misread. One that `real` does not show all of counts only if it is whole.
+fn misread(read: &dyn Properties, real: &dyn Properties) -> Vec<String> {
+    let mut errors = Vec::new();
+    for (row, _) in read.iter() {
+        // AMD's label for the queue properties gives either key, by the version of the device.
+        let twin = || real.entry(crate::model::catalog::twin(row)?);
+        let (entry, truth) = (read.entry(row).unwrap(), real.entry(row).or_else(twin));
+        // A LUID is only corrected where the text has the line that calls it invalid.
+        if !is_true_of(row, entry, truth) && *row != *key::CL_DEVICE_LUID_KHR {
+            errors.push(format!("{}: {entry:?}\n  for {truth:?}", row.name));
+        }
+    }
+    errors
+}
+
+/// Each of `read` must be true of another of `real`. Otherwise it gives the nearest miss.
+fn check_each(
+    read: &[Vec<&dyn Properties>],
+    mut real: Vec<Vec<&dyn Properties>>,
+) -> Result<(), String> {
+    let mut read = read.to_vec();
+    // Those that show least fit most, so they choose last.
+    read.sort_by_key(|one| {
+        std::cmp::Reverse(one.iter().map(|part| part.iter().count()).sum::<usize>())
+    });
+    for one in read {
+        let errors = |other: &Vec<&dyn Properties>| -> Vec<String> {
+            one.iter().zip(other).flat_map(|(read, real)| misread(*read, *real)).collect()
+        };
+        let nearest = real.iter().map(errors).enumerate().min_by_key(|(_, errors)| errors.len());
+        match nearest {
+            Some((index, errors)) if errors.is_empty() => drop(real.remove(index)),
+            Some((_, errors)) => return Err(errors[0].clone()),
+            None => return Err(format!("a {:?} too many", one[0].owner())),
+        }
+    }
+    Ok(())
+}
+
+pub fn check_nothing_false(read: &Report, real: &Report) -> Result<(), String> {
+    fn parts(report: &Report) -> [Vec<Vec<&dyn Properties>>; 3] {
+        [
+            report.platforms().map(|one| vec![one.properties() as _]).collect(),
+            report
+                .devices()
+                .map(|one| vec![one.properties() as _, one.platform().properties() as _])
+                .collect(),
+            report.loader().map(|one| vec![one as _]).into_iter().collect(),
+        ]
+    }
+    for (read, real) in parts(read).iter().zip(parts(real)) {
+        check_each(read, real)?;
+    }
+    let counts = |report: &Report| (report.platforms().count(), report.devices().count());
+    if !read.may_lack_devices() && counts(read) != counts(real) {
+        return Err(format!("{:?} platforms and devices for {:?}", counts(read), counts(real)));
+    }
+    Ok(())
+}
+
+/// The lines of the original that look the same may mean something else.
+fn is_ambiguous(property: &Property, real: &dyn Properties) -> bool {
+    let is_yuv_width = *property == *key::CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL;
+    let standard = real.get(&key::CL_DEVICE_PCI_BUS_INFO_KHR).map(|at| (at.device, at.function));
+    let is_standard = real.nvidia_topology().map(|at| (at.device, at.function)) == standard;
+    is_yuv_width && real.value(property) == real.value(&key::CL_DEVICE_IMAGE2D_MAX_WIDTH)
+        || *property == *key::CL_DEVICE_PCI_SLOT_ID_NV && (standard.is_none() || is_standard)
+}
+
+pub fn check_nothing_lost(read: &Report, real: &Report) -> Result<(), String> {
+    let provenance = &read.provenance;
+    if provenance.is_cut_short
+        || provenance.further_runs != FurtherRuns::None
+        || !provenance.unread_lines.is_empty()
+        || read.may_lack_devices()
+    {
+        return Err(format!("{provenance:?}"));
+    }
+    let all = |report| Report::platforms(report).flat_map(|one| one.all_properties());
+    for (read, real) in all(read).zip(all(real)) {
+        for (property, answer) in real.iter().filter(|(property, _)| !is_ambiguous(property, real))
+        {
+            let is_kept = match (property.layout, answer, read.gap(property)) {
+                // A checklist does not show that its other bits are clear.
+                (Layout::Checklist(_), Ok(whole), Some(_)) => read.shown(property) == Some(whole),
+                _ => read.answer(property) == Some(answer),
+            };
+            if !is_kept {
+                return Err(format!(
+                    "{}: {:?}\nfor {answer:?}",
+                    property.name,
+                    read.entry(property)
+                ));
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,108 @@
+//! Damage that could make a text say what is not so.
+
+use super::{as_raw, list, on};
+use crate::support::data_text;
+
+fn h200() -> String {
+    data_text("reports/h200-and-pocl.human.txt")
+}
+
+fn small(name: &str) -> String {
+    data_text(&format!("text/small/{name}.txt"))
+}
+
+fn clipped(text: &str, width: usize) -> String {
+    text.lines().flat_map(|line| [&line[..width.min(line.len())], "\n"]).collect()
+}
+
+fn check(text: &str, arguments: &[&str]) -> (i32, String) {
+    let run = on(text, &[&["check", "--load", "-"], arguments].concat());
+    (run.status, run.stdout + &run.stderr)
+}
+
+#[test]
+fn a_number_at_the_end_of_a_cut_text_is_unknown() {
+    let text = h200();
+    let start = &text[..text.find("150109880320").unwrap() + 9];
+    for after in ["", "\n", "\n```\n", "\n[...]\n"] {
+        let run = as_raw(&format!("{start}{after}"));
+        assert_eq!(run.values("CL_DEVICE_GLOBAL_MEM_SIZE"), ["132980916224"], "{after:?}");
+    }
+}
+
+#[test]
+fn a_number_that_disagrees_with_its_gloss_is_not_read() {
+    let run = as_raw(&h200().replace("150109880320", "150109880"));
+    assert_eq!(run.values("CL_DEVICE_GLOBAL_MEM_SIZE"), ["132980916224"]);
+    run.complains("1 line not understood");
+}
+
+#[test]
+fn a_clipped_list_lacks_nothing_for_sure() {
+    let json = crate::support::data("reports/h200-and-pocl.json");
+    for width in [86, 200] {
+        let changes = on(&clipped(&h200(), width), &["diff", "-", json.to_str().unwrap()]);
+        assert_eq!(changes.expect_status(0).stdout, "", "at {width}");
+    }
+    let (status, words) = check(&small("clipped"), &["cl_khr_fp64"]);
+    assert!(status != 0 && words.contains("not shown"), "{words}");
+}
+
+#[test]
+fn a_wrapped_list_of_kernels_is_whole() {
+    assert_eq!(check(&small("wrapped-kernels"), &["built-in-kernels~example_kernel_20"]).0, 0);
+}
+
+#[test]
+fn an_elision_does_not_join_two_devices() {
+    let text = h200();
+    let lines: Vec<_> = text.split_inclusive('\n').collect();
+    let across = [&lines[..89], &["[...]\n"], &lines[320..]].concat().concat();
+    assert_ne!(check(&across, &["type=cpu", "memory>=130GiB"]).0, 0);
+    assert_eq!(check(&across, &["memory>=130GiB"]).0, 0);
+    let within = [&lines[..89], &["[...]\n"], &lines[100..]].concat().concat();
+    assert_eq!(check(&within, &["type=cpu", "memory>=120GiB"]).0, 0);
+}
+
+#[test]
+fn a_card_that_is_pasted_twice_counts_once() {
+    let text = h200();
+    let end = text.find("NULL platform").unwrap();
+    for first_line in ["  Platform Name", "  Device Name"] {
+        let card = &text[text[..end].rfind(first_line).unwrap()..end];
+        assert_ne!(check(&card.repeat(2), &["--min-devices", "2"]).0, 0, "{first_line}");
+        list(&card.repeat(2)).complains("second run");
+    }
+}
+
+#[test]
+fn filtered_lines_keep_to_their_devices() {
+    let greps = as_raw(&small("two-greps"));
+    assert_eq!(greps.values("CL_DEVICE_NAME").len(), 2);
+    assert!(greps.values("CL_DRIVER_VERSION").is_empty());
+    let props = as_raw(&small("two-props"));
+    assert_eq!(props.values("CL_DEVICE_NAME").len(), 2);
+    assert_eq!(props.values("CL_DEVICE_GLOBAL_MEM_SIZE"), ["132980916224", "150109880320"]);
+    let boards = as_raw(&small("grep-boards"));
+    assert_eq!(boards.values("CL_DEVICE_BOARD_NAME_AMD"), ["Board A", "Board B", "Board B"]);
+}
+
+#[test]
+fn only_a_run_that_contradicts_the_first_differs() {
+    assert!(!list(&small("excerpt-after")).stderr.contains("second run"));
+    let text = h200();
+    assert!(!list(&text.repeat(2)).complains("second run").stderr.contains("differs"));
+    list(&(text.clone() + &text.replace("580.178", "570.1"))).complains("second run that differs");
+}
+
+#[test]
+fn lines_that_were_run_together_are_refused() {
+    let text = "Number of platforms                               1
+  Platform Name                                   Example Platform
+  Vendor                                 Example Maker Platform
+  Version                                OpenCL 1.2 Example Platform
+  Profile                                FULL_PROFILE Platform Extensions
+  cl_khr_icd
+";
+    on(text, &["--load", "-"]).expect_status(2).complains("run together");
+}
