@@ -103,7 +103,7 @@ fn a_list_of_versions_that_a_json_tool_cut_down_is_not_whole() {
     device["CL_DEVICE_OPENCL_C_ALL_VERSIONS"] = json!({ "OpenCL C": { "raw": 1 << 22 } });
     let mut with_features = device.clone();
     with_features["CL_DEVICE_OPENCL_C_FEATURES"] =
-        json!({ "__opencl_c_int64": { "raw": 3 << 22 } });
+        json!({ "__opencl_c_int64": { "raw": 1 << 22 } });
     let report = json!({ "platforms": [{}], "devices": [{ "online": [device, with_features] }] });
     let host = with_files(&[("a.json", &report)]);
     let check = |id, requirement| host.run(&["check", "a.json", "-d", id, requirement]);

@@ -2,7 +2,7 @@
 //! device has one version string.
 
 use super::key::*;
-use super::{DeviceProperties, Entry, Gap, Properties, Property};
+use super::{DeviceProperties, Entry, Gap, Predicate, Properties, Property};
 use crate::model::value::{NamedVersion, Value, Version};
 use std::collections::BTreeSet;
 
@@ -49,11 +49,9 @@ pub fn versions(device: &DeviceProperties) -> Option<Entry> {
     if has_whole_list || (is_before_3_0(device) && stated.is_some()) {
         return Some(list(versions, None));
     }
-    // Each feature is listed with the version of OpenCL C that it is a feature of.
-    if let Some(Value::NamedVersions(features)) = device.shown(&CL_DEVICE_OPENCL_C_FEATURES) {
-        if features.iter().any(|feature| feature.version == Version::V3_0) {
-            versions.insert(Version::V3_0);
-        }
+    // Only OpenCL C 3.0 and later have optional features, and a later compiler takes 3.0 too.
+    if Predicate::Set.test(&CL_DEVICE_OPENCL_C_FEATURES, device) == Some(true) {
+        versions.insert(Version::V3_0);
     }
     if versions.is_empty() {
         return None;
