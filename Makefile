@@ -3,6 +3,8 @@ CARGO ?= cargo
 BINARY = $(or $(CARGO_TARGET_DIR),target)/release/clinfo
 NEED = tests/tools/apt-install
 CLIPPY_ALL = $(CARGO) clippy --locked --all-targets --test ports -- -D warnings
+# A macro declares the causes, so `cargo fmt` does not find them.
+CHECK_FORMAT = $(CARGO) fmt --check && rustfmt --edition 2024 --check src/doctor/causes/*.rs
 DRIVERS = ocl-icd-libopencl1 pocl-opencl-icd mesa-opencl-icd
 SCRIPTS = .ci/run tests/tools/* tests/bench-groups/* tests/recipes/cluster tests/data/doctor/real/stage.sh tests/ports/*.sh \
 	tests/ports/run tests/ports/emulate tests/ports/make-zip debian/make-deb debian/vendor debian/update-copyright debian/tests/pocl
@@ -24,7 +26,7 @@ run: build
 
 # For use after each small change. It needs no driver.
 quick:
-	$(CARGO) fmt --check
+	$(CHECK_FORMAT)
 	$(CLIPPY_ALL)
 	$(CARGO) test --locked --quiet --lib
 
@@ -39,7 +41,7 @@ test: test-tools
 
 lint:
 	@$(NEED) shellcheck
-	$(CARGO) fmt --check
+	$(CHECK_FORMAT)
 	$(CLIPPY_ALL)
 	$(CARGO) clippy --locked --no-default-features -- -D warnings
 	$(CARGO) clippy --locked --no-default-features --features probe --lib --example devices -- -D warnings
