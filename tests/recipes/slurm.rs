@@ -90,7 +90,7 @@ fn slurmd_takes_the_working_cards_from_gres_conf() {
         mkdir dev
         unshare --map-root-user --mount sh -c '
             for name in null nvidia0 nvidia1 nvidia2; do : > dev/$name; mount --bind /dev/null dev/$name; done
-            mount --rbind dev /dev && unshare --map-user=1000 --map-group=1000 slurmd-wlm -G -N node3 2>&1'
+            mount --rbind dev /dev && unshare --map-user=1000 --map-group=1000 slurmd -G -N node3 2>&1'
     "#;
     let run = site.run(&(recipe + read_back), Some("node1")).expect_status(0);
     assert_eq!(site.read("gres.conf").lines().count(), 4 + 4 + 3);
