@@ -2,13 +2,11 @@
 
 use super::status::Status;
 use super::terminal::{relay, warn};
-use crate::format::input;
 use crate::model::plan::Plan;
 use crate::model::report::{DeviceId, FurtherRuns, Problem, ProblemKind, Report};
 use crate::model::text::count;
 use crate::probe::Probe;
 use anyhow::{Error, Result, anyhow};
-use std::path::Path;
 
 /// Asks this machine's drivers, and tells stderr what went wrong with them.
 pub fn live(plan: &Plan, probe: &Probe) -> Result<Report> {
@@ -42,8 +40,8 @@ pub fn require_devices(report: &Report, devices: &[DeviceId]) -> Result<()> {
 }
 
 /// One line on what a text report lacks, if anything, and on request the lines that were not read.
-pub fn notes_on_text(path: &Path, report: &Report, show_unread: bool) -> Vec<String> {
-    let (file, provenance) = (input::name(path), &report.provenance);
+pub fn notes_on_text(file: &str, report: &Report, show_unread: bool) -> Vec<String> {
+    let provenance = &report.provenance;
     let unread = &provenance.unread_lines;
     let mut remarks = Vec::new();
     if provenance.is_cut_short {

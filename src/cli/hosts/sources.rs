@@ -179,7 +179,7 @@ pub fn read(sources: &[ReportSource], wanted: Wanted, rules: ReadingRules) -> Ho
                 collect them with `clinfo -H` or `clinfo --json --with-host`";
             return undecided(&origin, cause.into(), notes);
         }
-        notes.extend(notes_on_text(Path::new(&origin), report, rules.show_unread));
+        notes.extend(notes_on_text(&origin, report, rules.show_unread));
         problems.clone_from(&report.problems);
     }
     let report = loaded.map_err(|error| error.at(&origin));

@@ -111,14 +111,16 @@ impl Lists {
                 return false;
             }
         }
-        if !is_open || property != property.owner.extensions() {
+        if property != property.owner.extensions() {
             return false;
         }
         let of_platform = self.of_platform.split_ascii_whitespace();
         let is_of_device = property.owner == Owner::Device;
-        lacks_promised(record, list)
-            || is_of_device && is_start_of(list, of_platform.clone())
-            || ends_in_stump(list, extensions::known().chain(of_platform))
+        let stops_short = || {
+            lacks_promised(record, list) || is_of_device && is_start_of(list, of_platform.clone())
+        };
+        is_open && stops_short()
+            || ends_in_stump(list, extensions::known().chain(of_platform.clone()))
     }
 
     /// Settles the two lists of extensions, once the whole run is read. They have the same names,

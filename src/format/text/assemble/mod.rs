@@ -58,9 +58,13 @@ fn fill(
     let (claimed, has_count, is_filtered) =
         (outline.claimed(), outline.count.is_some(), outline.is_filtered());
     let (has_elision, is_list) = (elisions > 0, dialect == Dialect::List);
-    if !has_count && outline.sections.all.first().is_some_and(|first| !first.has_heading()) {
-        // A line that only some platforms have does not show that the devices are that one's.
-        outline.blocks.retain(|block| !block.rows.is_like(&RowSet::default(), dialect));
+    if let (false, Some(first)) = (has_count, outline.sections.all.first()) {
+        // After `grep`, only a heading shows whose the devices are, or else a tag together with a
+        // line that every platform has.
+        let is_of_all = |block: &Block| !block.rows.is_like(&RowSet::default(), dialect);
+        outline
+            .blocks
+            .retain(|block| first.has_heading() || !first.suffix.is_empty() && is_of_all(block));
     }
     let mut blocks = join_blocks(outline.blocks, claimed);
     let mut sections = outline.sections.all;

@@ -312,6 +312,8 @@ impl<'a, 'w> Outline<'a, 'w> {
                 let mut device = Box::new(Device::new(Default::default()));
                 self.store(&record, &mut device.properties);
                 let has_room = self.has_room_for_section();
+                let has_room =
+                    if has_room || self.claimed().is_some() { Some(has_room) } else { None };
                 self.sections.add_device(&record, ShownDevice::new(&record, device), has_room)?;
             }
             Owner::Platform if self.is_heading(&record, next) => self.add_section(&record, next)?,

@@ -122,12 +122,13 @@ impl<'a> Sections<'a> {
         self.all.last_mut()?.list().room()
     }
 
-    /// `has_room_for_section` says that the platforms so far leave room for another section.
+    /// `has_room_for_section` says whether the count or the blocks leave room for another section,
+    /// if they tell.
     pub fn add_device(
         &mut self,
         record: &Record<'a>,
         shown: ShownDevice,
-        has_room_for_section: bool,
+        has_room_for_section: Option<bool>,
     ) -> Result<(), Stop> {
         let place = record.place().unwrap_or_default();
         let goes_on = self.all.last_mut().is_some_and(|section| {
@@ -147,10 +148,13 @@ impl<'a> Sections<'a> {
         {
             self.begin(record.place()).is_after_elision = true;
         } else if !goes_on {
-            if !has_room_for_section && self.by_suffix.contains_key(place.suffix) {
+            if has_room_for_section != Some(true) && self.by_suffix.contains_key(place.suffix) {
                 if let Some(earlier) = self.same_device(record, &shown)? {
                     earlier.join(shown);
                     return Ok(());
+                }
+                if has_room_for_section == Some(false) {
+                    return Err(Stop::NextRun(record.first_line()));
                 }
             }
             self.begin(record.place());

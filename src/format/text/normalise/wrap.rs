@@ -146,8 +146,9 @@ impl Wrap {
             return Follower::OwnLine;
         }
         if let Some(found) = start.dialect.split(next.text) {
-            // The original's errors have the key in them.
-            if is_in_error && !found.is_aligned && self.has_no_room(last, next) {
+            // A long key may be parted from its tag, and the original's errors have keys in them.
+            let is_after_tag = places::tagged(so_far).is_some_and(|(_, rest)| rest.is_empty());
+            if is_after_tag || is_in_error && !found.is_aligned && self.has_no_room(last, next) {
                 return Follower::Rest;
             }
             // `Local` and `Global` are labels, and the types of local memory too.
@@ -182,7 +183,8 @@ impl Wrap {
             return Follower::Rest;
         }
         let is_member = members::is_unversioned(next.text) && (is_indented || !has_no_room);
-        if is_member || is_indented && next.indent() >= self.indent + value_column {
+        if is_member || is_indented && next.indent() >= self.indent + value_column.min(LABEL_WIDTH)
+        {
             return Follower::OwnLine;
         }
         if property.is_some_and(extensions::is_list) {
@@ -213,10 +215,17 @@ impl Wrap {
     fn spaces_between(&self, dialect: Dialect, so_far: &str, last: &Line, next: &Line) -> usize {
         if dialect.split(so_far).is_some_and(|labelled| labelled.value.is_empty()) {
             // The label may be the start of a longer one.
-            let is_in_label = self.reach(last) >= self.width && !last.whole.ends_with(' ');
-            if !is_in_label || self.breaks != Breaks::AtColumn {
-                return 2;
-            }
+            let longer = |joint| {
+                let joined = format!("{so_far}{joint}{}", next.text);
+                dialect.split(&joined).is_some_and(|found| found.value.len() < next.text.len())
+            };
+            return if longer(" ") {
+                usize::from(!last.whole.ends_with(' '))
+            } else if longer("") {
+                0
+            } else {
+                2
+            };
         }
         let kept = next.indent().saturating_sub(self.indent);
         if last.whole.ends_with(' ') {
