@@ -32,7 +32,7 @@ pub enum Edge {
 struct Widest<'a> {
     width: usize,
     lines: Vec<Labelled<'a>>,
-    /// Of all lines, with or without a label.
+    /// Of all lines, with or without a label. A single word does not count, since it may stick out.
     greatest_width: usize,
     /// How far short of an edge a line may end that reached it. Where the spaces at the ends of
     /// lines were trimmed, that is as many as a driver puts between two words.
@@ -54,7 +54,8 @@ pub fn measure(start: &Start) -> Edge {
             (wrap.width_of, wrap.width) = (columns, by_columns.width);
         }
     }
-    if has_only_labels(dialect, &lines) {
+    let is_before_values = has_only_labels(dialect, &lines);
+    if is_before_values {
         // The edge is before the column of values, which are on lines of their own or lost.
         wrap.width = by_characters.greatest_width;
         if !lines.clone().any(|line| line.text.starts_with(|c: char| c.is_ascii_digit())) {
@@ -69,7 +70,7 @@ pub fn measure(start: &Start) -> Edge {
     if is_reflowed || count(BreakAt::Label) > 1 {
         return Edge::Reflowed;
     }
-    if breaks.len() > 1 || breaks.iter().any(|found| found.is_certain) {
+    if is_before_values || breaks.len() > 1 || breaks.iter().any(|found| found.is_certain) {
         let is_at_column = count(BreakAt::Edge) > count(BreakAt::Word);
         let breaks = if is_at_column { Breaks::AtColumn } else { Breaks::BetweenWords };
         return Edge::Wrapped(Wrap { breaks, ..wrap });
@@ -124,8 +125,11 @@ fn widest<'a>(dialect: Dialect, mut lines: Lines<'a>, width_of: fn(&str) -> usiz
             continue;
         }
         let width = width_of(whole);
-        widest.greatest_width = widest.greatest_width.max(width);
-        let Some(labelled) = dialect.split(lines.line(whole).text) else { continue };
+        let text = lines.line(whole).text;
+        if text.contains(' ') {
+            widest.greatest_width = widest.greatest_width.max(width);
+        }
+        let Some(labelled) = dialect.split(text) else { continue };
         if width > widest.width {
             widest.width = width;
             widest.lines.clear();

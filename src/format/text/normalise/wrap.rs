@@ -148,7 +148,8 @@ impl Wrap {
         if let Some(found) = start.dialect.split(next.text) {
             // A long key may be parted from its tag, and the original's errors have keys in them.
             let is_after_tag = places::tagged(so_far).is_some_and(|(_, rest)| rest.is_empty());
-            if is_after_tag || is_in_error && !found.is_aligned && self.has_no_room(last, next) {
+            let is_key = start.dialect == Dialect::Raw && !found.is_aligned;
+            if is_after_tag || is_in_error && is_key && self.has_no_room(last, next) {
                 return Follower::Rest;
             }
             // `Local` and `Global` are labels, and the types of local memory too.
