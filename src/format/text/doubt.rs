@@ -26,10 +26,10 @@ pub enum End {
 
 /// What comes directly after a statement's last line.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Followed {
-    ByNothing,
-    ByLineEnd,
-    ByBlankLine,
+pub enum FollowedBy {
+    Nothing,
+    LineEnd,
+    BlankLine,
 }
 
 /// The end of a run's last statement, which no line of the report follows. `may_end_here` says
@@ -38,7 +38,7 @@ pub fn end_of_last(
     dialect: Dialect,
     property: Option<&Property>,
     text: &str,
-    followed: Followed,
+    followed: FollowedBy,
     may_end_here: bool,
 ) -> End {
     let is_loaders_version = property == Some(&key::CL_ICDL_OCL_VERSION.property);
@@ -46,7 +46,7 @@ pub fn end_of_last(
         return End::Whole;
     }
     // A list is so short that people copy it by hand, and leave its last line end behind.
-    let has_line_end = followed != Followed::ByNothing || dialect == Dialect::List;
+    let has_line_end = followed != FollowedBy::Nothing || dialect == Dialect::List;
     if may_end_here && has_line_end { End::Open } else { End::PerhapsCut }
 }
 

@@ -22,7 +22,7 @@ pub struct Lists {
 }
 
 /// The names in a versioned list, in either dialect.
-fn versioned_names(text: &str) -> impl Iterator<Item = &str> + Clone {
+fn versioned_names(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     let words = text.split_ascii_whitespace().filter(|word| !word.starts_with(['0', '(']));
     words.map(|word| word.split_once(':').map_or(word, |(name, _)| name))
 }
@@ -102,8 +102,12 @@ impl Lists {
         let (Some(property), list) = (statement.property(), &*statement.text) else { return false };
         let is_open = statement.end == End::Open;
         if let Some(twin) = property.with_versions().and_then(|twin| record.find(twin)) {
-            // Drivers do give lists that differ, but not so.
             let names = versioned_names(&twin.text);
+            if twin.end <= End::Open && names.clone().next_back() == list.rsplit([' ', ';']).next()
+            {
+                return false;
+            }
+            // Drivers do give lists that differ, but not so.
             if ends_in_stump(list, names.clone()) || is_open && is_start_of(list, names) {
                 return true;
             }

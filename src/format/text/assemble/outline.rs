@@ -6,7 +6,7 @@ use super::repair;
 use super::sections::{Sections, ShownDevice, Stop};
 use super::store::{Stored, store};
 use crate::format::json::Wanted;
-use crate::format::text::doubt::{self, End, Followed};
+use crate::format::text::doubt::{self, End, FollowedBy};
 use crate::format::text::parse::{Between, Statement};
 use crate::format::text::syntax::labels::{Dialect, Label, Row};
 use crate::format::text::syntax::value;
@@ -216,7 +216,7 @@ impl<'a, 'w> Outline<'a, 'w> {
             });
         }
         // A count that is cut is too low. Only 0 cannot go on.
-        let is_whole = count.end <= End::Open && count.followed != Followed::ByNothing;
+        let is_whole = count.end <= End::Open && count.followed != FollowedBy::Nothing;
         if !is_whole && text != "0" && !text.ends_with('>') {
             return None;
         }
@@ -280,7 +280,7 @@ impl<'a, 'w> Outline<'a, 'w> {
         };
         let is_whole = self.record.is_whole();
         let Some(last) = self.record.statements.last_mut() else { return };
-        let has_blank_line = last.followed == Followed::ByBlankLine;
+        let has_blank_line = last.followed == FollowedBy::BlankLine;
         let may_end_here = match self.dialect {
             Dialect::List => !last.place.is_some_and(|place| place.has_next),
 

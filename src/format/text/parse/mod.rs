@@ -4,7 +4,7 @@ mod statement;
 
 pub use statement::{Between, Statement};
 
-use super::doubt::{End, Followed};
+use super::doubt::{End, FollowedBy};
 use super::normalise::{Line, Lines, Start, has_opening};
 use super::syntax::labels::{Dialect, Label, Labelled};
 use super::syntax::tokens::has_column;
@@ -21,6 +21,8 @@ const BUILD_LOG: &str = "=== CL_PROGRAM_BUILD_LOG ===";
 pub struct Statements<'a> {
     start: Start<'a>,
     lines: Lines<'a>,
+    /// Those after the last line that was the report's.
+    later_lines: Lines<'a>,
     /// It is given once a line shows that it has no more.
     current: Option<Statement<'a>>,
     /// The number of the last line that was the report's.
@@ -76,6 +78,7 @@ impl<'a> Statements<'a> {
         let writer = if start.dialect == Dialect::Amd { Writer::Amd } else { Writer::Unknown };
         Statements {
             lines: start.lines.clone(),
+            later_lines: start.lines.clone(),
             start,
             current: None,
             last_line: 0,
@@ -95,10 +98,13 @@ impl<'a> Statements<'a> {
 
     /// The lines from the one with this number on, or else those after the last statement.
     pub fn lines_from(&self, number: Option<usize>) -> Lines<'a> {
+        if number.is_none() && self.last_line > 0 {
+            return self.later_lines.clone();
+        }
         let mut lines = self.start.lines.clone();
         // The first line is this run's in any case, so that each run takes some.
         lines.next();
-        lines.skip_to(number.unwrap_or(self.last_line + 1));
+        lines.skip_to(number.unwrap_or(0));
         lines
     }
 
@@ -113,7 +119,7 @@ impl<'a> Statements<'a> {
             if let (Between::Nothing, true, Some(current)) =
                 (self.between, line.has_line_end && !self.has_fence, &mut self.current)
             {
-                (current.followed, self.between) = (Followed::ByBlankLine, Between::BlankLine);
+                (current.followed, self.between) = (FollowedBy::BlankLine, Between::BlankLine);
             }
             return Step::GoesOn;
         }
@@ -263,10 +269,11 @@ impl<'a> Statements<'a> {
     fn resume(&mut self, line: &Line, statement: &mut Statement, after_mark: Option<&str>) {
         statement.doubt(line.end);
         statement.followed =
-            if line.has_line_end { Followed::ByLineEnd } else { Followed::ByNothing };
+            if line.has_line_end { FollowedBy::LineEnd } else { FollowedBy::Nothing };
         for odd_line in std::mem::take(&mut self.odd_lines) {
             self.note_unread(odd_line);
         }
+        self.later_lines = self.lines.clone();
         (self.last_line, self.between, self.has_fence) = (line.number, Between::Nothing, false);
         let Some(rest) = after_mark else { return };
         self.provenance.is_cut_short |= !self.has_ending;

@@ -1,6 +1,6 @@
 //! A labelled line, with the lines below it that belong to it.
 
-use crate::format::text::doubt::{End, Followed};
+use crate::format::text::doubt::{End, FollowedBy};
 use crate::format::text::normalise::Line;
 use crate::format::text::syntax::labels::{Label, Labelled, Place, Row};
 use crate::format::text::syntax::{extensions, marks};
@@ -30,7 +30,7 @@ pub struct Statement<'a> {
     pub parts: Vec<(Label, &'a str)>,
     pub end: End,
     pub between: Between,
-    pub followed: Followed,
+    pub followed: FollowedBy,
     /// The number and the text of its first line.
     pub line: (usize, &'a str),
 }
@@ -51,7 +51,7 @@ impl<'a> Statement<'a> {
             parts: Vec::new(),
             end: End::Whole,
             between,
-            followed: Followed::ByLineEnd,
+            followed: FollowedBy::LineEnd,
             line: (line.number, line.whole),
         }
     }

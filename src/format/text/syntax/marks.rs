@@ -1,5 +1,6 @@
 //! The marks that people and their tools put around a report and into it.
 
+use memchr::{memchr2, memchr3};
 use std::ops::Range;
 
 /// The first label of a whole run, in the human dialects and the raw one.
@@ -54,6 +55,8 @@ fn says_omitted(text: &str) -> bool {
 
 /// Where the first mark of an elision stands within a text.
 pub fn elision_in(text: &str) -> Option<Range<usize>> {
+    // Most values have none of the bytes that begin a mark, and this finds that out in strides.
+    memchr3(b'.', b'[', b'<', text.as_bytes()).or_else(|| memchr2(b'(', 0xe2, text.as_bytes()))?;
     let is_dot = |c: char| c == '.' || c == '…';
     for (at, byte) in text.bytes().enumerate() {
         let close = match byte {

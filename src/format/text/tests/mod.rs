@@ -124,6 +124,7 @@ fn a_report_reads_back_however_it_was_pasted() {
 }
 
 #[test]
+#[expect(clippy::print_stdout, reason = "a longer search is run for its figures")]
 fn a_damaged_report_gives_no_false_fact_and_keeps_most_of_the_rest() {
     let real = real_samples();
     let (mut failures, mut copies, mut excused) = (Vec::new(), 0, 0);
