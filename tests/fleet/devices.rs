@@ -35,8 +35,8 @@ fn a_rack_that_lost_a_card_is_undecided_even_if_it_is_most_of_the_fleet() {
 fn hosts_that_lost_every_gpu_share_a_line_with_or_without_the_platform() {
     let mut empty_platform = node(4);
     empty_platform.0[1].1.clear();
-    cluster(&[("n", 1..=5, &node(4)), ("n", 6..=6, &node(0)), ("n", 7..=7, &empty_platform)])
-        .expect(&["n[1-5]"], &[&format!("n[6-7] {LOST_ALL}")]);
+    cluster(&[("n", 1..=7, &node(4)), ("n", 8..=8, &node(0)), ("n", 9..=9, &empty_platform)])
+        .expect(&["n[1-7]"], &[&format!("n[8-9] {LOST_ALL}")]);
 }
 
 #[test]

@@ -35,7 +35,11 @@ fn the_originals_three_forms_of_one_host_are_alike() {
     for (host, form) in ["json", "human.txt", "raw.txt"].iter().enumerate() {
         fleet.write(&format!("n{host}"), data_text(&format!("reports/h200-and-pocl.{form}")));
     }
-    fleet.fleet(&["--ignore", "uuid"]).expect_status(0).prints("  3  n[0-2]  ");
+    // A JSON library keeps only the last of the keys that the original repeats.
+    let rewritten: serde_json::Value =
+        serde_json::from_str(&data_text("reports/h200-and-pocl.json")).unwrap();
+    fleet.write("n3", rewritten.to_string());
+    fleet.fleet(&["--ignore", "uuid"]).expect_status(0).prints("  4  n[0-3]  ");
 }
 
 #[test]

@@ -82,7 +82,7 @@ fn a_terminal_gets_one_screen_and_a_pipe_gets_everything() {
     let mut fleet = cluster(&[]);
     for host in 1..=300 {
         let report = match host % 5 {
-            0 => node(1).gpus("CL_DRIVER_VERSION", format!("535.{host}")),
+            0 => node(1).named(&format!("Model {host}")).gpus("CL_DEVICE_AVAILABLE", false),
             1 => node(1).named(&format!("A card with a very long name, model {host}")),
             _ => node(1),
         };

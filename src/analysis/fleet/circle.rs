@@ -1,14 +1,14 @@
-//! Who is whose peer. A circle is a set of hosts that have a reason to be alike.
+//! Who is whose peer. A circle is a set of hosts that are compared with each other.
 
 use super::lineup::{Comparer, Lineup, LineupComparison};
 use super::survey::{FleetHost, FleetSurvey};
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 /// A group's peers are sought among this many of the largest groups, and it is compared with at
 /// most `MAX_PEERS`. This bounds the time that a fleet takes in which every host differs.
 pub const MAX_CANDIDATES: usize = 256;
-const MAX_PEERS: usize = 16;
+pub const MAX_PEERS: usize = 16;
 
 /// Why the hosts of a circle should be alike.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,18 +18,15 @@ pub enum Bond {
     Series,
     /// Each has a name like no other, as in a lab.
     Loners,
-    /// They are merely in one fleet.
+    /// They are no peers, but merely in one fleet. That can cast doubt, and makes no host odd.
     Fleet,
 }
 
 pub struct Circle<'a> {
     pub bond: Bond,
+    pub hosts: Vec<&'a FleetHost>,
     /// The largest first.
     pub groups: Vec<AlikeHosts<'a>>,
-    /// How many of its hosts have a GPU.
-    pub gpu_hosts: usize,
-    /// The number of its hosts in each series.
-    series_sizes: HashMap<&'a str, usize>,
 }
 
 /// The hosts of a circle whose reports say the same.
@@ -40,30 +37,31 @@ pub struct AlikeHosts<'a> {
     machines: HashSet<&'a str>,
 }
 
-/// The circles of the standing hosts. Without a plan, a host is in its series or among the loners,
-/// and also in the whole fleet, which is the last circle.
-pub fn all<'a>(survey: &FleetSurvey<'a>) -> Vec<Circle<'a>> {
-    let mut lines: BTreeMap<&[usize], Vec<_>> = BTreeMap::new();
-    let mut series: BTreeMap<&str, Vec<_>> = BTreeMap::new();
-    let mut unplanned = Vec::new();
+/// The standing hosts in circles of peers. A host is in one at most.
+pub fn of_peers<'a>(survey: &FleetSurvey<'a>) -> Vec<Circle<'a>> {
+    let mut circles: BTreeMap<(Bond, &[usize], &str), Vec<_>> = BTreeMap::new();
     for &host in survey.standing.iter().filter(|host| !host.has_own_examples) {
-        if host.plan_lines.is_empty() {
-            series.entry(&host.naming.series).or_default().push(host);
+        let (bond, series) = if !host.plan_lines.is_empty() {
+            (Bond::Line, "")
+        } else if !host.naming.is_loner {
+            (Bond::Series, host.naming.series.as_str())
+        } else if host.examples.is_empty() {
+            (Bond::Loners, "")
         } else {
-            lines.entry(&host.plan_lines).or_default().push(host);
-        }
-        if !host.has_standard() {
-            unplanned.push(host);
-        }
+            // It matches a known good report, and no series says that it should match another.
+            continue;
+        };
+        circles.entry((bond, &host.plan_lines, series)).or_default().push(host);
     }
-    let mut loners = unplanned.clone();
-    loners.retain(|host| host.naming.is_loner);
+    circles.into_iter().map(|((bond, ..), hosts)| Circle::of(bond, hosts)).collect()
+}
 
-    let mut circles = Vec::from_iter(lines.values().map(|hosts| Circle::of(Bond::Line, hosts)));
-    let with_peers = series.values().filter(|hosts| hosts.len() > 1);
-    circles.extend(with_peers.map(|hosts| Circle::of(Bond::Series, hosts)));
-    circles.push(Circle::of(Bond::Loners, &loners));
-    circles.push(Circle::of(Bond::Fleet, &unplanned));
+/// The circles of peers, and then one of all hosts of which the user said nothing.
+pub fn all<'a>(survey: &FleetSurvey<'a>) -> Vec<Circle<'a>> {
+    let mut unplanned = survey.standing.clone();
+    unplanned.retain(|host| !host.has_standard());
+    let mut circles = of_peers(survey);
+    circles.push(Circle::of(Bond::Fleet, unplanned));
     circles
 }
 
@@ -84,18 +82,8 @@ pub fn groups<'a>(hosts: &[&'a FleetHost]) -> Vec<AlikeHosts<'a>> {
 }
 
 impl<'a> Circle<'a> {
-    fn of(bond: Bond, hosts: &[&'a FleetHost]) -> Circle<'a> {
-        let mut series_sizes = HashMap::new();
-        for host in hosts {
-            *series_sizes.entry(host.naming.series.as_str()).or_default() += 1;
-        }
-        let gpu_hosts = hosts.iter().filter(|host| host.lineup.has_gpu()).count();
-        Circle { bond, groups: groups(hosts), gpu_hosts, series_sizes }
-    }
-
-    /// Whether no other host of the circle is of this one's series.
-    pub fn is_alone(&self, host: &FleetHost) -> bool {
-        self.series_sizes.get(host.naming.series.as_str()) == Some(&1)
+    fn of(bond: Bond, hosts: Vec<&'a FleetHost>) -> Circle<'a> {
+        Circle { bond, groups: groups(&hosts), hosts }
     }
 
     /// The other groups that have a model in common with this one, and how it differs from each.
@@ -113,22 +101,17 @@ impl<'a> Circle<'a> {
 }
 
 impl AlikeHosts<'_> {
-    /// Whether the host is shown to be another product than any of these.
-    pub fn are_other_machines_than(&self, host: &FleetHost) -> bool {
-        let Some(machine) = host.snapshot.machine.as_deref() else { return false };
-        !self.machines.is_empty() && !self.machines.contains(machine)
-    }
-
-    /// Whether its name, product or processor suggests that the host was never built like these.
-    pub fn may_be_built_unlike(&self, host: &FleetHost) -> bool {
+    /// Whether the host has their processor, product and stem, as far as each is shown.
+    pub fn are_built_like(&self, host: &FleetHost) -> bool {
+        let processors = self.lineup.processor().zip(host.lineup.processor());
+        let has_processor = processors.is_none_or(|(theirs, own)| theirs == own);
+        let has_product = match host.snapshot.machine.as_deref() {
+            Some(machine) => self.machines.is_empty() || self.machines.contains(machine),
+            None => true,
+        };
         // Where most hosts have a stem of their own, another stem means nothing.
         let do_stems_tell = self.stems.len() * 2 <= self.hosts.len();
-        let has_other_stem = do_stems_tell && !self.stems.contains(host.naming.stem.as_str());
-        let processors = self.lineup.processor().zip(host.lineup.processor());
-        let has_other_processor = processors.is_some_and(|(theirs, own)| theirs != own);
-        host.naming.is_address
-            || has_other_stem
-            || has_other_processor
-            || self.are_other_machines_than(host)
+        let has_stem = !do_stems_tell || self.stems.contains(host.naming.stem.as_str());
+        has_processor && has_product && has_stem
     }
 }

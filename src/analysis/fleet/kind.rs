@@ -1,15 +1,12 @@
 //! Sorts the hosts that are fine into kinds. The fields of [`HostKind`] are its JSON.
 
-use super::circle::{self, MAX_CANDIDATES};
+use super::circle::{self, MAX_CANDIDATES, MAX_PEERS};
 use super::difference::Difference;
 use super::lineup::{Comparer, Lineup};
 use super::survey::FleetHost;
 use serde::Serialize;
 use std::cmp::Reverse;
 use std::collections::HashMap;
-
-/// A kind is compared with at most this many of the same model, the largest.
-const MAX_VARIANTS: usize = 16;
 
 #[derive(Serialize)]
 pub struct HostKind {
@@ -101,7 +98,7 @@ fn relatives<'a>(lineup: &'a Lineup, kinds: &'a [Members]) -> impl Iterator<Item
     let is_related = |&position: &usize| {
         lineup.is_selection || lineup.is_related(&kinds[position].example.lineup)
     };
-    (0..kinds.len().min(MAX_CANDIDATES)).filter(is_related).take(MAX_VARIANTS)
+    (0..kinds.len().min(MAX_CANDIDATES)).filter(is_related).take(MAX_PEERS)
 }
 
 fn describe(kind: &Members, larger: &[Members], no_peers: bool, comparer: &Comparer) -> HostKind {

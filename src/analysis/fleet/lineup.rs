@@ -65,6 +65,11 @@ impl State {
         self.properties().max_compute_units.value().copied()
     }
 
+    /// It is 0 if the report does not show it.
+    pub fn memory(&self) -> u64 {
+        self.properties().global_mem_size.value().copied().unwrap_or(0)
+    }
+
     pub fn driver(&self) -> Option<&str> {
         self.properties().driver_version.value().map(str::trim)
     }
@@ -203,8 +208,8 @@ impl LineupComparison {
         self.has_same_devices() && self.changed.is_empty()
     }
 
-    pub fn mismatches(&self) -> impl Iterator<Item = (&State, &Mismatch)> {
-        self.changed.iter().flat_map(|it| it.mismatches.iter().map(move |one| (&*it.state, one)))
+    pub fn mismatches(&self) -> impl Iterator<Item = (&Rc<State>, &Mismatch)> {
+        self.changed.iter().flat_map(|it| it.mismatches.iter().map(move |one| (&it.state, one)))
     }
 
     /// Only the CPUs, or only the GPUs, that one side lacks.

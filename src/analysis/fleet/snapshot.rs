@@ -81,7 +81,10 @@ fn is_compared(property: &Property) -> bool {
     let is_identity = matches!(property.kind, ValueKind::Uuid | ValueKind::Luid)
         || *property == *key::CL_DEVICE_NODE_MASK_KHR
         || Device::pci_inputs().contains(&property);
-    !is_identity && !property.volatile
+    // The original's JSON repeats a key in these, and jq and most libraries keep only the last.
+    let repeats_keys = *property == *key::CL_DEVICE_OPENCL_C_ALL_VERSIONS
+        || *property == *key::CL_DEVICE_ILS_WITH_VERSION;
+    !is_identity && !repeats_keys && !property.volatile
 }
 
 impl CardSettings {

@@ -72,7 +72,7 @@ pub fn prepare(
     let examples = examples.into_iter().map(|snapshot| (String::new(), snapshot));
     let (names, mut snapshots): (Vec<_>, Vec<_>) = hosts.into_iter().chain(examples).unzip();
     let lineups = lineup::of_all(&mut snapshots);
-    let namings = names::of_fleet(&Vec::from_iter(names.iter().map(String::as_str)));
+    let namings = names::of_fleet(&names);
 
     let mut all = Vec::with_capacity(names.len());
     let parts = names.into_iter().zip(namings).zip(snapshots).zip(lineups);

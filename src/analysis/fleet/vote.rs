@@ -1,12 +1,11 @@
-//! Weighs one deficit of a host against the numbers of its peers. All thresholds on those numbers
-//! are here.
+//! Weighs one deficit of a host against the numbers of its peers.
 
 use super::circle::{AlikeHosts, Bond, Circle};
 use super::mismatch::Deficit;
 use super::survey::FleetHost;
 
-/// More hosts than this are never "a few". They may be a rack that was bought or set up that way.
-pub const MAX_FEW: usize = 10;
+/// More hosts than this may be a batch that was bought or set up that way.
+pub const MAX_FEW: usize = 5;
 
 /// The verdict on a host that is not fine.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -15,14 +14,11 @@ pub enum Grade {
     Odd,
 }
 
-/// Faults strike single hosts, so they are few: 1 beside 2 others, 2 beside 5, or 3 beside 10.
-pub fn are_few(hosts: usize, others: usize) -> bool {
-    hosts <= MAX_FEW && hosts * hosts < others
-}
-
-/// So few that a fault of all the others is hard to believe: 1 beside 5, or 2 beside 10.
-pub fn are_exceptions(hosts: usize, others: usize) -> bool {
-    are_few(hosts + 1, others)
+/// Faults strike single hosts, so they are few: under a quarter, or one against a majority.
+/// `all` also counts the hosts that are on neither side, such as those with another model.
+pub fn are_few(hosts: usize, others: usize, all: usize) -> bool {
+    let is_single = hosts == 1 && others * 2 > all;
+    is_single || (hosts <= MAX_FEW && hosts * 3 < others)
 }
 
 /// How the hosts of a circle stand to one group of them, in one respect.
@@ -40,7 +36,7 @@ impl Tally<'_> {
         Tally { ahead: Vec::new(), level: group.hosts.len(), behind: 0 }
     }
 
-    pub fn hosts_ahead(&self) -> usize {
+    fn hosts_ahead(&self) -> usize {
         self.ahead.iter().map(|group| group.hosts.len()).sum()
     }
 
@@ -50,47 +46,43 @@ impl Tally<'_> {
 
     /// The verdict on one host of the group, or `None` if the deficit is no cause for doubt.
     pub fn weigh(&self, deficit: Deficit, circle: &Circle, host: &FleetHost) -> Option<Grade> {
-        let ahead = self.hosts_ahead();
-        let is_behind_most = ahead > self.level + self.behind;
-        let is_few = are_few(self.level, ahead);
-        let is_last = self.level == 1 && self.behind == 0;
-        // Several hosts of a product that none of the others is have shown how it is built.
-        let is_own_product =
-            self.level > 1 && self.ahead.iter().all(|group| group.are_other_machines_than(host));
-        let is_design = is_own_product || are_exceptions(ahead, self.level);
-        // A plan says that the hosts of a line are built alike.
-        let is_built_alike = circle.bond == Bond::Line
-            || self.ahead.iter().any(|group| !group.may_be_built_unlike(host));
-        // Among many unlike machines, two or three that happen to agree set no norm.
-        let is_norm = ahead * 2 > circle.gpu_hosts || are_exceptions(self.level, ahead);
-        let is_outlier = is_few && is_behind_most && (is_norm || !host.lineup.has_gpu());
-
-        let (is_odd, is_doubtful) = match (circle.bond, deficit) {
-            (Bond::Line | Bond::Series, _) => match deficit {
-                Deficit::Fault => (is_few || is_built_alike && ahead >= self.level, true),
-                Deficit::Loss => (is_outlier && is_built_alike, !is_design),
-                Deficit::Lag => {
-                    let stands_out = is_behind_most || is_few || is_last;
-                    (is_outlier && is_built_alike, stands_out && !is_design)
-                }
-                Deficit::OlderDriver => (is_outlier, is_behind_most || is_last),
-                Deficit::Unlike => (false, is_behind_most && !is_design),
-            },
-            // Nothing says that these hosts should be alike, so only a plain fault makes one odd.
-            (Bond::Loners, _) => (deficit == Deficit::Fault && is_few, false),
-            (Bond::Fleet, Deficit::Fault) => (false, !is_design),
-            (Bond::Fleet, Deficit::OlderDriver) => (false, is_behind_most),
-            // A series that is all alike has shown its design. A single host has not.
-            (Bond::Fleet, _) => {
-                (false, is_behind_most && circle.is_alone(host) && !host.naming.has_role)
-            }
-        };
-        if is_odd {
+        if self.is_odd(deficit, circle, host) {
             Some(Grade::Odd)
-        } else if is_doubtful {
+        } else if self.is_doubtful(deficit, circle, host) {
             Some(Grade::Undecided)
         } else {
             None
+        }
+    }
+
+    fn is_odd(&self, deficit: Deficit, circle: &Circle, host: &FleetHost) -> bool {
+        let ahead = self.hosts_ahead();
+        let is_few = are_few(self.level + self.behind, ahead, circle.hosts.len());
+        let is_built_alike = match circle.bond {
+            Bond::Line => true,
+            Bond::Series => self.ahead.iter().any(|group| group.are_built_like(host)),
+            Bond::Loners => false,
+            Bond::Fleet => return false,
+        };
+        match deficit {
+            Deficit::Fault => is_few || (is_built_alike && ahead >= self.level),
+            Deficit::OlderDriver => is_few,
+            Deficit::Loss | Deficit::Lag => is_few && is_built_alike,
+            Deficit::Unlike => false,
+        }
+    }
+
+    fn is_doubtful(&self, deficit: Deficit, circle: &Circle, host: &FleetHost) -> bool {
+        let (ahead, lacking) = (self.hosts_ahead(), self.level + self.behind);
+        let is_outnumbered = ahead > lacking;
+        match (circle.bond, deficit) {
+            (_, Deficit::Fault) => true,
+            // One host with more is an exception, and casts no doubt on many.
+            (Bond::Line | Bond::Series, Deficit::Loss) => ahead > 1 || self.level <= MAX_FEW,
+            (Bond::Line | Bond::Series, _) => is_outnumbered || lacking == 1,
+            (_, Deficit::OlderDriver) => is_outnumbered,
+            // A series that is all alike has shown its design. A single host has not.
+            (_, _) => is_outnumbered && host.naming.is_loner,
         }
     }
 }

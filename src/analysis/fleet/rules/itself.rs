@@ -94,12 +94,8 @@ fn shared_uuid<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
     if !survey.terms.compared.compares(&key::CL_DEVICE_UUID_KHR) {
         return Vec::new();
     }
-    // A report that is known to be misplaced or stale casts no doubt on the other.
-    let known = wrong_name(survey).into_iter().chain(too_old(survey));
-    let explained: HashSet<_> =
-        known.filter(|it| it.grade == Grade::Odd).map(|it| it.host.position).collect();
     let mut owners: BTreeMap<&str, Vec<&FleetHost>> = BTreeMap::new();
-    for host in survey.hosts.iter().filter(|host| !explained.contains(&host.position)) {
+    for &host in &survey.standing {
         for uuid in &host.snapshot.uuids {
             owners.entry(uuid).or_default().push(host);
         }

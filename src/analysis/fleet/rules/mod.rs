@@ -1,12 +1,15 @@
 //! The rules of `fleet`, in the order in which evidence counts: the host itself, then what the user
 //! said that it should have, and then its peers.
 
-mod counts;
+mod fewer_devices;
 mod itself;
 mod measured;
 mod no_gpu;
+mod other_model;
+mod partition;
 mod planned;
 mod properties;
+mod uneven_cards;
 
 use super::difference::Difference;
 use super::survey::{FleetHost, FleetSurvey};
@@ -32,18 +35,18 @@ pub const STAGES: [&[FleetRule]; 3] = [
         itself::LOST_CARD,
         itself::TOO_OLD,
         itself::WRONG_NAME,
-        itself::SHARED_UUID,
         itself::NO_DEVICES,
     ],
-    &[planned::UNPLANNED, planned::PLAN, planned::EXPECT],
+    // A report that is misplaced or stale is odd by now, and its UUIDs cast no doubt on another.
+    &[itself::SHARED_UUID, planned::UNPLANNED, planned::PLAN, planned::EXPECT],
     &[
         no_gpu::NO_GPU,
-        counts::PARTITION,
-        counts::FEWER_DEVICES,
-        counts::OTHER_MODEL,
+        partition::PARTITION,
+        fewer_devices::FEWER_DEVICES,
+        other_model::OTHER_MODEL,
         properties::OLDER_DRIVER,
         properties::PROPERTY,
-        properties::UNEVEN_CARDS,
+        uneven_cards::UNEVEN_CARDS,
         measured::SLOW,
     ],
 ];

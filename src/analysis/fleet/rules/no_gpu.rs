@@ -1,12 +1,11 @@
 //! The rule for a host without a GPU. Its report is the same whether it never had one or lost all.
 
 use super::{FleetRule, Objection};
-use crate::analysis::fleet::circle::{self, AlikeHosts, MAX_CANDIDATES};
+use crate::analysis::fleet::circle::{self, AlikeHosts, Bond, Circle, MAX_CANDIDATES};
 use crate::analysis::fleet::difference::{Difference, DifferenceType};
 use crate::analysis::fleet::survey::{FleetHost, FleetSurvey};
 use crate::analysis::fleet::vote::{Grade, MAX_FEW, are_few};
 use crate::model::text::natural_key;
-use std::collections::{BTreeMap, HashSet};
 
 pub const NO_GPU: FleetRule =
     FleetRule::new("no-gpu", "The host has no GPU, and may be meant to have one.", no_gpu)
@@ -14,98 +13,56 @@ pub const NO_GPU: FleetRule =
         .settled_by_plan();
 
 fn no_gpu<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
-    let mut all_series: BTreeMap<&str, Vec<&FleetHost>> = BTreeMap::new();
-    for host in survey.hosts {
-        all_series.entry(&host.naming.series).or_default().push(host);
-    }
-    let is_judged = |host: &&&FleetHost| host.plan_lines.is_empty() && !host.has_own_examples;
-    let judged: HashSet<_> =
-        survey.standing.iter().filter(is_judged).map(|host| host.position).collect();
-    let gpu_hosts = || survey.hosts.iter().filter(|host| host.snapshot.has_gpu);
-    let processors: HashSet<_> = gpu_hosts().map(|host| host.lineup.processor()).collect();
-    let mut loners = circle::groups(&Vec::from_iter(gpu_hosts().filter(|it| it.naming.is_loner)));
-    loners.truncate(MAX_CANDIDATES);
-
+    let is_cpu_fleet = !survey.hosts.iter().any(|host| host.snapshot.has_gpu);
     let mut objections = Vec::new();
-    for series in all_series.values_mut() {
-        series.sort_by_cached_key(|host| natural_key(host.name.as_bytes()));
-        let (with, mut without): (Vec<&FleetHost>, Vec<_>) =
-            series.iter().partition(|host| host.snapshot.has_gpu);
-        without.retain(|host| judged.contains(&host.position) && !host.lineup.is_selection);
-        let mut peers = circle::groups(&with);
-        peers.truncate(MAX_CANDIDATES);
-        let in_blocks = blocks_without_cards(series);
-        if !with.is_empty() {
-            without.retain(|host| !never_had_cards(host, &peers, &in_blocks));
+    for circle in circle::of_peers(survey).iter().filter(|circle| circle.bond != Bond::Line) {
+        let mut peers = Vec::from_iter(circle.groups.iter().take(MAX_CANDIDATES));
+        peers.retain(|group| group.hosts.iter().any(|host| host.snapshot.has_gpu));
+        let is_built_alike = |host| peers.iter().any(|peer| peer.are_built_like(host));
+
+        let mut suspects = without_gpu(circle);
+        if peers.is_empty() {
+            suspects.retain(|host| !is_meant_to_have_none(host, is_cpu_fleet));
+        } else {
+            suspects.retain(|host| is_built_alike(host) || !shows_no_card(host));
         }
-        for &host in &without {
-            let grade = if with.is_empty() {
-                in_series_without_gpus(host, &processors, &loners)
-            } else {
-                Some(in_series_with_gpus(host, &peers, are_few(without.len(), with.len())))
-            };
-            if let Some(grade) = grade {
-                objections.push(Objection::new(host, grade, describe(host, &peers, survey)));
-            }
+        let with_gpu = circle.hosts.iter().filter(|host| host.snapshot.has_gpu).count();
+        let is_few = circle.bond == Bond::Series
+            && are_few(suspects.len(), with_gpu, suspects.len() + with_gpu);
+        for host in suspects {
+            let is_outlier = is_few && is_built_alike(host) && !host.naming.has_role;
+            let is_odd = is_outlier || host.naming.says_only_gpu();
+            let grade = if is_odd { Grade::Odd } else { Grade::Undecided };
+            objections.push(Objection::new(host, grade, describe(host, &peers, survey)));
         }
     }
     objections
 }
 
-/// A card that fell off the bus is not listed either, so an empty list of cards is not enough.
-fn never_had_cards(host: &FleetHost, peers: &[AlikeHosts], in_blocks: &HashSet<usize>) -> bool {
-    let is_other_machine = peers.iter().all(|peer| peer.are_other_machines_than(host));
-    let is_set_apart = is_other_machine || in_blocks.contains(&host.position);
-    host.snapshot.lists_no_card && !host.naming.says_gpu && is_set_apart
+/// The system lists no card, and the name promises none.
+fn shows_no_card(host: &FleetHost) -> bool {
+    host.snapshot.lists_no_card && !host.naming.says_gpu
 }
 
-fn in_series_with_gpus(host: &FleetHost, peers: &[AlikeHosts], is_few: bool) -> Grade {
-    let is_built_alike = peers.iter().any(|peer| !peer.may_be_built_unlike(host));
-    let is_outlier = is_few && is_built_alike && !host.naming.has_role;
-    if is_outlier || host.naming.says_only_gpu() { Grade::Odd } else { Grade::Undecided }
+/// A card that fell off the bus is not listed either, so an empty list alone clears no host. But
+/// that does not befall more than a few neighbours at once, so such a row of hosts is left out.
+fn without_gpu<'a>(circle: &Circle<'a>) -> Vec<&'a FleetHost> {
+    let mut hosts = circle.hosts.clone();
+    hosts.sort_by_cached_key(|host| natural_key(host.name.as_bytes()));
+    let rows = hosts.chunk_by(|one, next| shows_no_card(one) && shows_no_card(next));
+    let others = rows.filter(|row| row.len() <= MAX_FEW).flatten().copied();
+    others.filter(|host| !host.snapshot.has_gpu && !host.lineup.is_selection).collect()
 }
 
-/// `processors` are those of all hosts with GPUs, and `loners` are the ones in no series.
-fn in_series_without_gpus(
-    host: &FleetHost,
-    processors: &HashSet<Option<&str>>,
-    loners: &[AlikeHosts],
-) -> Option<Grade> {
-    if host.has_standard() || host.naming.has_role {
-        return None;
-    }
-    if host.naming.says_only_gpu() {
-        return Some(Grade::Odd);
-    }
-    if host.naming.says_gpu {
-        return Some(Grade::Undecided);
-    }
-    let processor = host.lineup.processor();
-    let is_design = match (host.naming.is_loner, host.snapshot.lists_no_card) {
-        (false, true) => true,
-        (false, false) => processor.is_some() && processors.is_empty(),
-        // A name like no other tells nothing, so it counts whether a like machine has GPUs.
-        (true, true) => loners.iter().all(|loner| loner.may_be_built_unlike(host)),
-        (true, false) => processor.is_some() && !processors.contains(&processor),
-    };
-    if is_design { None } else { Some(Grade::Undecided) }
+/// For a host none of whose peers has a GPU.
+fn is_meant_to_have_none(host: &FleetHost, is_cpu_fleet: bool) -> bool {
+    let is_cpu_host = is_cpu_fleet && host.lineup.processor().is_some() && !host.naming.says_gpu;
+    host.has_standard() || host.naming.has_role || shows_no_card(host) || is_cpu_host
 }
 
-/// The positions of the hosts that stand in a row of more than a few machines of one product, none
-/// of which lists a card. Cards do not fall off the bus in so many neighbours at once.
-fn blocks_without_cards(series: &[&FleetHost]) -> HashSet<usize> {
-    let are_alike = |one: &&FleetHost, next: &&FleetHost| {
-        let (one, next) = (&one.snapshot, &next.snapshot);
-        one.lists_no_card && next.lists_no_card && one.machine == next.machine
-    };
-    let mut reporting = series.to_vec();
-    reporting.retain(|host| host.snapshot.faults.is_empty());
-    let blocks = reporting.chunk_by(are_alike).filter(|block| block.len() > MAX_FEW);
-    blocks.flatten().map(|host| host.position).collect()
-}
-
-fn describe(host: &FleetHost, peers: &[AlikeHosts], survey: &FleetSurvey) -> Vec<Difference> {
-    if let Some(peer) = peers.iter().find(|peer| peer.lineup.has_gpu()) {
+fn describe(host: &FleetHost, peers: &[&AlikeHosts], survey: &FleetSurvey) -> Vec<Difference> {
+    if let (Some(peer), false) = (peers.iter().find(|it| it.lineup.has_gpu()), host.naming.is_loner)
+    {
         let comparison = survey.comparer.compare(&host.lineup, peer.lineup);
         return Difference::of_counts(host, peer.lineup, &comparison.of_class(false));
     }

@@ -3,8 +3,8 @@
 use super::{FleetRule, Objection};
 use crate::analysis::fleet::circle::{self, AlikeHosts, Bond, Circle};
 use crate::analysis::fleet::difference::Difference;
-use crate::analysis::fleet::lineup::{Lineup, LineupComparison, State};
-use crate::analysis::fleet::mismatch::{Deficit, Mismatch, Values};
+use crate::analysis::fleet::lineup::{LineupComparison, State};
+use crate::analysis::fleet::mismatch::{Deficit, Mismatch};
 use crate::analysis::fleet::survey::FleetSurvey;
 use crate::analysis::fleet::vote::{Grade, Tally, are_few};
 use std::collections::HashMap;
@@ -25,22 +25,17 @@ fn older_driver<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
             *users.entry(driver).or_default() += 1;
         }
     }
-    let mut objections = deficits(survey, &|deficit| deficit == Deficit::OlderDriver);
-    for objection in &mut objections {
+    let all = survey.standing.len();
+    let mut objections = Vec::new();
+    for (state, mut objection) in deficits(survey, |deficit| deficit == Deficit::OlderDriver) {
         // The last of one series is not left behind while much of the fleet still has its driver.
-        let users = users.get(&older_version(objection)).copied().unwrap_or(0);
-        if !are_few(users, survey.standing.len() - users) {
+        let users = users[&state.driver()];
+        if !are_few(users, all - users, all) {
             objection.grade = Grade::Undecided;
         }
+        objections.push(objection);
     }
     objections
-}
-
-fn older_version<'a>(objection: &'a Objection) -> Option<&'a str> {
-    match objection.differences.first()?.values.as_ref()? {
-        Values::Single { actual, .. } => Some(actual.as_str()?.trim()),
-        Values::Members { .. } => None,
-    }
 }
 
 pub const PROPERTY: FleetRule = FleetRule::new(
@@ -52,12 +47,13 @@ pub const PROPERTY: FleetRule = FleetRule::new(
 .settled_by_plan();
 
 fn property<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
-    deficits(survey, &|deficit| deficit != Deficit::OlderDriver)
+    let found = deficits(survey, |deficit| deficit != Deficit::OlderDriver);
+    found.into_iter().map(|(_, objection)| objection).collect()
 }
 
 /// One property of one model, in which a group falls short of some peer.
 struct Respect<'a> {
-    state: &'a State,
+    state: &'a Rc<State>,
     key: &'static str,
     deficit: Deficit,
 }
@@ -68,7 +64,11 @@ impl Respect<'_> {
     }
 }
 
-fn deficits<'a>(survey: &FleetSurvey<'a>, wanted: &dyn Fn(Deficit) -> bool) -> Vec<Objection<'a>> {
+/// Each objection comes with the device that it is about.
+fn deficits<'a>(
+    survey: &FleetSurvey<'a>,
+    wanted: fn(Deficit) -> bool,
+) -> Vec<(Rc<State>, Objection<'a>)> {
     let mut objections = Vec::new();
     for circle in circle::all(survey) {
         for group in &circle.groups {
@@ -81,7 +81,9 @@ fn deficits<'a>(survey: &FleetSurvey<'a>, wanted: &dyn Fn(Deficit) -> bool) -> V
                     survey.compares(group.hosts[0], respect.key)
                 };
                 if is_judged && wanted(respect.deficit) {
-                    objections.extend(judge(&circle, group, &peers, &respect));
+                    for objection in judge(&circle, group, &peers, &respect) {
+                        objections.push((Rc::clone(respect.state), objection));
+                    }
                 }
             }
         }
@@ -139,47 +141,4 @@ fn judge<'a>(
         }
     }
     objections
-}
-
-pub const UNEVEN_CARDS: FleetRule = FleetRule::new(
-    "uneven-cards",
-    "In a host like no other, one card has less than the rest.",
-    uneven_cards,
-)
-.asking("Are its cards meant to differ?")
-.settled_by_plan();
-
-fn uneven_cards<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
-    let mut objections = Vec::new();
-    for group in circle::groups(&survey.standing) {
-        let [host] = group.hosts[..] else { continue };
-        let comparison = survey.comparer.compare(&host.lineup, &evened(&host.lineup));
-        for (deficit, grade) in [(Deficit::Fault, Grade::Odd), (Deficit::Loss, Grade::Undecided)] {
-            // The slots of one board differ by design, so only peers can tell of a link.
-            let is_told = |_: &State, it: &Mismatch| {
-                it.deficit == Some(deficit) && it.cause.is_none() && it.property.is_some()
-            };
-            let differences = Difference::of_properties(host, &comparison, &is_told);
-            let is_settled = grade == Grade::Undecided && host.has_standard();
-            if !differences.is_empty() && !is_settled && host.examples.is_empty() {
-                objections.push(Objection::new(host, grade, differences));
-            }
-        }
-    }
-    objections
-}
-
-/// The lineup as it would be if each card were like the most common of its model in the same host.
-fn evened(lineup: &Lineup) -> Lineup {
-    let mut runs: Vec<_> = lineup.states.chunk_by(Rc::ptr_eq).collect();
-    runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
-    let usual = |state: &Rc<State>| {
-        let commonest = runs.iter().map(|run| &run[0]).find(|other| other.model == state.model);
-        match commonest {
-            Some(commonest) if state.model.is_known() => Rc::clone(commonest),
-            _ => Rc::clone(state),
-        }
-    };
-    let states = lineup.states.iter().map(usual).collect();
-    Lineup { states, partitioning: String::new(), ..*lineup }
 }
