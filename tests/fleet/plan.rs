@@ -52,6 +52,9 @@ fn other_properties_are_compared_among_the_hosts_of_a_line() {
     assert_eq!(odd("n[1-8] 4 x type=gpu"), "n[2,7-8]\n");
     assert_eq!(odd("n[1-6] 4 x type=gpu\nn[7-8] 4 x type=gpu"), "n2\n");
     assert_eq!(odd("n[1-6] 4 x type=gpu 'driver>=535'\n* 4 x type=gpu"), "");
+
+    let fleet = Site::of("n[1-7] 4xa100\n n8 4xt4").cluster;
+    with_plan(&fleet, "n* 4 x type=gpu", &[]).expect_status(1).prints("[other-model, line 1");
 }
 
 #[test]

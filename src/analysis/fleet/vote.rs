@@ -57,7 +57,9 @@ impl Tally<'_> {
 
     fn is_odd(&self, deficit: Deficit, circle: &Circle, host: &FleetHost) -> bool {
         let ahead = self.hosts_ahead();
-        let is_few = are_few(self.level + self.behind, ahead, circle.hosts.len());
+        // Hosts with still less may be of another design, which does not excuse 3 of 4 cards.
+        let lacking = if deficit == Deficit::Fault { self.level } else { self.level + self.behind };
+        let is_few = are_few(lacking, ahead, circle.hosts.len());
         let is_built_alike = match circle.bond {
             Bond::Line => true,
             Bond::Series => self.ahead.iter().any(|group| group.are_built_like(host)),

@@ -26,9 +26,7 @@ fn no_gpu<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
         } else {
             suspects.retain(|host| is_built_alike(host) || !shows_no_card(host));
         }
-        let with_gpu = circle.hosts.iter().filter(|host| host.snapshot.has_gpu).count();
-        let is_few = circle.bond == Bond::Series
-            && are_few(suspects.len(), with_gpu, suspects.len() + with_gpu);
+        let is_few = circle.bond == Bond::Series && are_few_among(suspects.len(), &peers);
         for host in suspects {
             let is_outlier = is_few && is_built_alike(host) && !host.naming.has_role;
             let is_odd = is_outlier || host.naming.says_only_gpu();
@@ -37,6 +35,18 @@ fn no_gpu<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
         }
     }
     objections
+}
+
+/// Only the peers with the commonest model count, since machines that are all unlike set no norm.
+fn are_few_among(suspects: usize, peers: &[&AlikeHosts]) -> bool {
+    let (mut with_model, mut all) = (0, suspects);
+    for peer in peers {
+        all += peer.hosts.len();
+        if peer.lineup.is_related(peers[0].lineup) {
+            with_model += peer.hosts.len();
+        }
+    }
+    are_few(suspects, with_model, all)
 }
 
 /// The system lists no card, and the name promises none.
@@ -61,8 +71,9 @@ fn is_meant_to_have_none(host: &FleetHost, is_cpu_fleet: bool) -> bool {
 }
 
 fn describe(host: &FleetHost, peers: &[&AlikeHosts], survey: &FleetSurvey) -> Vec<Difference> {
-    if let (Some(peer), false) = (peers.iter().find(|it| it.lineup.has_gpu()), host.naming.is_loner)
-    {
+    let example = peers.iter().find(|peer| peer.lineup.has_gpu());
+    // Among unlike machines, no peer shows what the host should have.
+    if let (Some(peer), false) = (example, host.naming.is_loner) {
         let comparison = survey.comparer.compare(&host.lineup, peer.lineup);
         return Difference::of_counts(host, peer.lineup, &comparison.of_class(false));
     }

@@ -37,8 +37,7 @@ fn other_model_in<'a>(circle: &Circle<'a>, survey: &FleetSurvey) -> Vec<Objectio
 
     let mut objections = Vec::new();
     for hosts in by_models.values().filter(|hosts| hosts[0].position != most[0].position) {
-        let is_few =
-            circle.bond == Bond::Series && are_few(hosts.len(), most.len(), circle.hosts.len());
+        let is_few = are_few(hosts.len(), most.len(), circle.hosts.len());
         for host in hosts.iter().filter(|host| host.lineup.partitioning == usual.partitioning) {
             let comparison = survey.comparer.compare(&host.lineup, usual).of_class(false);
             let Some((own, theirs)) = comparison.surplus.first().zip(comparison.lacking.first())
