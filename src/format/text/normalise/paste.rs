@@ -1,6 +1,7 @@
 //! Undoes what terminals, logs, mail and web pages do to the characters of a report.
 
 use memchr::{memchr, memchr2, memchr3, memmem};
+use quick_xml::escape::{resolve_xml_entity, unescape_with};
 use std::borrow::Cow;
 
 /// The tags in which web pages hold a report. Its own errors are in angle brackets too.
@@ -22,7 +23,7 @@ pub fn plain(text: &str) -> Cow<'_, str> {
         text = without_tags(&text).map_or(text, Cow::from);
     }
     if has_rare && text.contains('&') {
-        text = html_escape::decode_html_entities(&text).into_owned().into();
+        text = text.split_inclusive(['\n', '\r']).map(without_entities).collect::<String>().into();
     }
     if has_rare {
         text = text.replace('\u{a0}', " ").replace(['\0', '\u{200b}', '\u{feff}'], "").into();
@@ -43,12 +44,25 @@ pub fn plain(text: &str) -> Cow<'_, str> {
     text
 }
 
+/// A line with a bare `&` was not escaped. HTML's whole table of entities would add 190 kB to the
+/// program, so we know those of the characters that drivers use.
+fn without_entities(line: &str) -> Cow<'_, str> {
+    let resolve = |name: &str| match name {
+        "nbsp" => Some(" "),
+        "reg" => Some("®"),
+        "trade" => Some("™"),
+        _ => resolve_xml_entity(name),
+    };
+    unescape_with(line, resolve).unwrap_or(line.into())
+}
+
 /// `None` if there is no tag.
 fn without_tags(text: &str) -> Option<String> {
     let (mut kept, mut done) = (String::new(), 0);
     let mut start = 0;
     for piece in text.split('<') {
-        let tag = piece.split_once('>').map(|(tag, _)| tag).filter(|_| start > 0);
+        // The first piece stands before any `<`.
+        let tag = if start == 0 { None } else { piece.split_once('>').map(|(tag, _)| tag) };
         let name = tag.and_then(|tag| tag.trim_matches('/').split(' ').next());
         if let Some((tag, name)) = tag.zip(name).filter(|(_, name)| TAGS.contains(name)) {
             kept += &text[done..start - 1];
