@@ -220,7 +220,7 @@ fn a_report_of_format_1_loads_whole() {
     let saved = data_text("format-1/report.json");
     assert_eq!(
         load(saved.as_bytes(), &["--raw"]).expect_status(3).stdout,
-        data_text("format-1/report.raw.txt")
+        data_text("format-1/report.raw.txt") + "This report is incomplete.\n"
     );
     let (mut again, mut original): (Json, Json) =
         (load(saved.as_bytes(), &["--json"]).json(), serde_json::from_str(&saved).unwrap());

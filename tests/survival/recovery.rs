@@ -25,7 +25,8 @@ fn a_fault_in_one_query_costs_that_answer_alone() {
             "[EX/1]    CL_DEVICE_GLOBAL_MEM_SIZE                       <error: no answer, the driver crashed with SIGSEGV in clGetDeviceInfo>"
         ]
     );
-    assert_eq!(whole.lines().count(), run.stdout.lines().count());
+    // The one more line says that the report is incomplete.
+    assert_eq!(whole.lines().count() + 1, run.stdout.lines().count());
 }
 
 #[test]
@@ -112,7 +113,8 @@ fn an_empty_file_that_hangs_nvidias_loader_is_named() {
 #[test]
 fn a_real_driver_is_reported_beside_a_culprit() {
     let host = Host::of([Script::plain().on("load", "segfault")]).with_real(&[Real::Pocl]);
-    assert_eq!(host.run(&[]).expect_status(3).stdout, Host::real(&[Real::Pocl]).run(&[]).ok());
+    let alone = Host::real(&[Real::Pocl]).run(&[]).ok();
+    assert_eq!(host.run(&[]).expect_status(3).stdout, alone + "This report is incomplete.\n");
 }
 
 #[test]

@@ -25,7 +25,7 @@ pub struct Block {
 
 /// What comes after a record. Only that tells whether a platform's name began a section.
 #[derive(Clone, Copy, PartialEq)]
-enum Next {
+enum AfterRecord {
     DeviceCount,
     Device,
     Other,
@@ -100,7 +100,8 @@ impl<'a, 'w> Outline<'a, 'w> {
         for statement in statements {
             if statement.label == Label::Incomplete {
                 self.loss.get_or_insert("the text says that it is incomplete".into());
-                result = self.close(Next::Other).and(Err(Stop::NextRun(statement.line.0 + 1)));
+                result =
+                    self.close(AfterRecord::Other).and(Err(Stop::NextRun(statement.line.0 + 1)));
             } else {
                 result = self.add(statement);
             }
@@ -109,7 +110,7 @@ impl<'a, 'w> Outline<'a, 'w> {
             }
         }
         self.doubt_last_line();
-        match self.close(Next::Other).and(result) {
+        match self.close(AfterRecord::Other).and(result) {
             Ok(()) => Ok(None),
             Err(Stop::NextRun(line)) => Ok(Some(line)),
             Err(too_large) => Err(too_large),
@@ -134,7 +135,7 @@ impl<'a, 'w> Outline<'a, 'w> {
                 return Err(next_run);
             }
             Label::NullSection => {
-                self.close(Next::Other)?;
+                self.close(AfterRecord::Other)?;
                 self.has_ending = true;
             }
             Label::Row(row) if row.property.owner == Owner::Loader => {
@@ -190,7 +191,7 @@ impl<'a, 'w> Outline<'a, 'w> {
             row.property.owner == Owner::Device && statement.between != Between::Elision;
         let is_cut = statement.between == Between::Elision;
         self.tally = self.tally_with_record(is_cut);
-        self.close(if is_device { Next::Device } else { Next::Other })?;
+        self.close(if is_device { AfterRecord::Device } else { AfterRecord::Other })?;
         later.push(statement);
         self.record = later;
         Ok(())
@@ -230,7 +231,7 @@ impl<'a, 'w> Outline<'a, 'w> {
     fn add_device_count(&mut self, count: &Statement<'a>) -> Result<(), Stop> {
         let is_elided = count.between == Between::Elision;
         let is_named = self.record.has_only(&key::CL_PLATFORM_NAME) && !is_elided;
-        self.close(if is_named { Next::DeviceCount } else { Next::Other })?;
+        self.close(if is_named { AfterRecord::DeviceCount } else { AfterRecord::Other })?;
         let before = self.sections.all.last();
         if before.is_none() || !is_named && count.label != Label::OfflineCount {
             let is_after_elision = is_elided && before.is_some_and(|before| !before.has_count);
@@ -296,7 +297,7 @@ impl<'a, 'w> Outline<'a, 'w> {
     }
 
     /// Stores the record, and puts it in its place.
-    fn close(&mut self, next: Next) -> Result<(), Stop> {
+    fn close(&mut self, next: AfterRecord) -> Result<(), Stop> {
         let mut record = std::mem::replace(&mut self.record, Record::of(self.dialect, Vec::new()));
         let Some(owner) = record.owner() else { return Ok(()) };
         record.withdraw_strays();
@@ -339,7 +340,7 @@ impl<'a, 'w> Outline<'a, 'w> {
     }
 
     /// Whether a platform's record is the name above its devices, and not its block.
-    fn is_heading(&self, record: &Record, next: Next) -> bool {
+    fn is_heading(&self, record: &Record, next: AfterRecord) -> bool {
         if !record.has_only(&key::CL_PLATFORM_NAME) || self.dialect == Dialect::Raw {
             return record.place().is_some();
         }
@@ -348,7 +349,7 @@ impl<'a, 'w> Outline<'a, 'w> {
             None => !self.blocks_with.contains_key(&*record.statements[0].text),
         };
         self.dialect == Dialect::List
-            || next != Next::Other
+            || next != AfterRecord::Other
             || !self.sections.all.is_empty()
             || !has_room_for_block
     }
@@ -380,7 +381,7 @@ impl<'a, 'w> Outline<'a, 'w> {
         Ok(())
     }
 
-    fn add_section(&mut self, record: &Record<'a>, next: Next) -> Result<(), Stop> {
+    fn add_section(&mut self, record: &Record<'a>, next: AfterRecord) -> Result<(), Stop> {
         let (name, has_room) = (&*record.statements[0].text, self.has_room_for_section());
         let earlier = self.sections_named.entry(name.into()).or_default();
         *earlier += 1;
@@ -390,7 +391,8 @@ impl<'a, 'w> Outline<'a, 'w> {
             Some(before) if number.is_some() => number > before.number,
             // Two platforms can share a name, but then the blocks or the count must show it.
             Some(_) if *earlier > 1 => {
-                self.blocks_with.get(name) >= Some(earlier) || has_room && next == Next::DeviceCount
+                self.blocks_with.get(name) >= Some(earlier)
+                    || has_room && next == AfterRecord::DeviceCount
             }
             // A count of `1 or more` sets no limit.
             Some(_)

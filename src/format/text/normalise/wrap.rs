@@ -55,7 +55,7 @@ pub struct Unwrapped {
 
 /// What a line is to the one before it.
 #[derive(PartialEq)]
-enum Follower {
+enum NextPiece {
     OwnLine,
     Rest,
     Either,
@@ -106,7 +106,7 @@ impl Wrap {
             if runs_into_label(start.dialect, &labelled, &next) {
                 let is_certain = has_column(next.text) && !is_labelled(start, &next);
                 breaks.push(Break { at: BreakAt::Label, is_certain, indent: next.indent() });
-            } else if has_no_room && self.follower(start, first, &line, &next) == Follower::Rest {
+            } else if has_no_room && self.follower(start, first, &line, &next) == NextPiece::Rest {
                 let is_list = labelled.label.kind() == Some(ValueKind::Words);
                 let is_in_report =
                     || lines.ahead().next().is_some_and(|after| is_labelled(start, &after));
@@ -122,7 +122,7 @@ impl Wrap {
     }
 
     /// `so_far` is the text of the report's line, whose `last` piece the `next` one follows.
-    fn follower(&self, start: &Start, so_far: &str, last: &Line, next: &Line) -> Follower {
+    fn follower(&self, start: &Start, so_far: &str, last: &Line, next: &Line) -> NextPiece {
         let labelled = start.dialect.split(so_far);
         let property = labelled.as_ref().and_then(|labelled| labelled.label.property());
         let lacks_value = labelled.as_ref().is_some_and(|labelled| labelled.value.is_empty());
@@ -137,26 +137,26 @@ impl Wrap {
             && self.breaks != Breaks::Unsure
         {
             // The padding may fill a whole piece.
-            return Follower::Rest;
+            return NextPiece::Rest;
         }
         if next.text.is_empty()
             || places::tagged(next.text).is_some()
             || so_far.ends_with(')') && value::versioned_line(so_far).is_some()
         {
-            return Follower::OwnLine;
+            return NextPiece::OwnLine;
         }
         if let Some(found) = start.dialect.split(next.text) {
             // A long key may be parted from its tag, and the original's errors have keys in them.
             let is_after_tag = places::tagged(so_far).is_some_and(|(_, rest)| rest.is_empty());
             let is_key = start.dialect == Dialect::Raw && !found.is_aligned;
             if is_after_tag || is_in_error && is_key && self.has_no_room(last, next) {
-                return Follower::Rest;
+                return NextPiece::Rest;
             }
             // `Local` and `Global` are labels, and the types of local memory too.
             let is_choice =
                 |row: &&_| matches!(value::read(row, next.text), Some(Value::Choices(_)));
             let is_value = lacks_value && property.as_ref().is_some_and(is_choice);
-            return if is_value { Follower::Rest } else { Follower::OwnLine };
+            return if is_value { NextPiece::Rest } else { NextPiece::OwnLine };
         }
         let has_no_room = match self.breaks {
             // In a narrow window, `fold -s` too breaks most lines at the edge, in their padding.
@@ -169,46 +169,46 @@ impl Wrap {
                 && next.text.starts_with(['(', '<'])
                 && marks::elision_in(next.text).is_none())
         {
-            return if has_no_room { Follower::Either } else { Follower::OwnLine };
+            return if has_no_room { NextPiece::Either } else { NextPiece::OwnLine };
         }
         let is_indented = next.indent() > self.indent + 1;
         let is_like_label = is_indented && next.text.starts_with(char::is_uppercase);
         let is_padded = is_indented && has_column(next.text);
         if is_like_label && self.breaks == Breaks::Unsure {
-            return Follower::OwnLine;
+            return NextPiece::OwnLine;
         }
         // Where the padding before a value or a version was trimmed, the line looks short.
         let is_version = next.text.starts_with('0') && !next.text.starts_with("0:");
         let is_string = property.is_some_and(|row| row.kind == ValueKind::Text);
         if lacks_value && (is_string || !(is_padded && is_like_label)) || is_version {
-            return Follower::Rest;
+            return NextPiece::Rest;
         }
         let is_member = members::is_unversioned(next.text) && (is_indented || !has_no_room);
         if is_member || is_indented && next.indent() >= self.indent + value_column.min(LABEL_WIDTH)
         {
-            return Follower::OwnLine;
+            return NextPiece::OwnLine;
         }
         if property.is_some_and(extensions::is_list) {
             let has_names = extensions::has_only_names(next.text) && !next.text.contains(' ');
             let is_rest = extensions::goes_on_in(next.text) || has_names && has_no_room;
             if is_rest || self.breaks == Breaks::Unsure {
-                return if is_rest { Follower::Rest } else { Follower::OwnLine };
+                return if is_rest { NextPiece::Rest } else { NextPiece::OwnLine };
             }
         }
 
         match self.breaks {
-            Breaks::AtColumn if is_like_label && has_no_room => Follower::Either,
+            Breaks::AtColumn if is_like_label && has_no_room => NextPiece::Either,
             _ if is_like_label && is_padded => {
                 if self.is_full(last) {
-                    Follower::Either
+                    NextPiece::Either
                 } else {
-                    Follower::OwnLine
+                    NextPiece::OwnLine
                 }
             }
-            _ if has_no_room => Follower::Rest,
+            _ if has_no_room => NextPiece::Rest,
             // `fmt` breaks some lines early, to even them out.
-            Breaks::BetweenWords => Follower::Either,
-            _ => Follower::OwnLine,
+            Breaks::BetweenWords => NextPiece::Either,
+            _ => NextPiece::OwnLine,
         }
     }
 
@@ -261,8 +261,8 @@ impl Wrap {
                 let so_far = text[offset..].trim_ascii();
                 let follower = self.follower(start, so_far, &last, next);
                 let may_join = self.breaks != Breaks::Unsure && !so_far.is_empty();
-                if follower != Follower::Rest || !may_join {
-                    if follower != Follower::OwnLine && !so_far.is_empty() {
+                if follower != NextPiece::Rest || !may_join {
+                    if follower != NextPiece::OwnLine && !so_far.is_empty() {
                         end = End::PerhapsCut;
                     }
                     break;

@@ -41,7 +41,7 @@ pub struct Statements<'a> {
 }
 
 /// What a line means for the run.
-enum Step<'a> {
+enum LineEffect<'a> {
     GoesOn,
     Begins(Statement<'a>),
     Ends,
@@ -53,13 +53,13 @@ impl<'a> Iterator for Statements<'a> {
     fn next(&mut self) -> Option<Statement<'a>> {
         while let Some(line) = self.lines.next() {
             match self.step(&line) {
-                Step::GoesOn => {}
-                Step::Begins(next) => {
+                LineEffect::GoesOn => {}
+                LineEffect::Begins(next) => {
                     if let Some(done) = self.current.replace(next) {
                         return Some(done);
                     }
                 }
-                Step::Ends => self.lines = Lines::of(""),
+                LineEffect::Ends => self.lines = Lines::of(""),
             }
         }
         // Odd lines after the last one count only if they adjoin it.
@@ -114,20 +114,20 @@ impl<'a> Statements<'a> {
         }
     }
 
-    fn step(&mut self, line: &Line<'a>) -> Step<'a> {
+    fn step(&mut self, line: &Line<'a>) -> LineEffect<'a> {
         if line.text.is_empty() {
             if let (Between::Nothing, true, Some(current)) =
                 (self.between, line.has_line_end && !self.has_fence, &mut self.current)
             {
                 (current.followed, self.between) = (FollowedBy::BlankLine, Between::BlankLine);
             }
-            return Step::GoesOn;
+            return LineEffect::GoesOn;
         }
         if !line.has_margin && self.lines.margin.is_of_other_host(line.text) {
             if has_opening(line.text) {
                 self.provenance.further_runs = FurtherRuns::Different;
             }
-            return Step::GoesOn;
+            return LineEffect::GoesOn;
         }
         let kind = self.current.as_ref().and_then(|current| current.label.kind());
         let is_in_family =
@@ -135,7 +135,7 @@ impl<'a> Statements<'a> {
         let labelled = if is_in_family { None } else { self.labelled(line) };
         match labelled {
             Some(labelled) => self.take_labelled(line, labelled),
-            None if self.take_member(line) => Step::GoesOn,
+            None if self.take_member(line) => LineEffect::GoesOn,
             None => self.pass_over(line),
         }
     }
@@ -183,11 +183,11 @@ impl<'a> Statements<'a> {
         Some(labelled)
     }
 
-    fn take_labelled(&mut self, line: &Line<'a>, labelled: Labelled<'a>) -> Step<'a> {
+    fn take_labelled(&mut self, line: &Line<'a>, labelled: Labelled<'a>) -> LineEffect<'a> {
         let label = labelled.label;
         if matches!(label, Label::Bit(_) | Label::UnknownBits | Label::Dimension(_)) {
             self.take_part(line, &labelled);
-            return Step::GoesOn;
+            return LineEffect::GoesOn;
         }
         if self.has_fence {
             // People leave lines out between two blocks of code.
@@ -210,7 +210,7 @@ impl<'a> Statements<'a> {
             statement.doubt(End::PerhapsCut);
         }
         self.resume(line, &mut statement, after_mark);
-        Step::Begins(statement)
+        LineEffect::Begins(statement)
     }
 
     /// Takes a labelled line that belongs to the heading above it.
@@ -307,7 +307,7 @@ impl<'a> Statements<'a> {
         self.elisions += usize::from(!self.has_ending);
     }
 
-    fn pass_over(&mut self, line: &Line<'a>) -> Step<'a> {
+    fn pass_over(&mut self, line: &Line<'a>) -> LineEffect<'a> {
         let text = line.text;
         let is_in_log = self.between == Between::BuildLog;
         let is_odd = !self.has_ending
@@ -316,7 +316,7 @@ impl<'a> Statements<'a> {
         if marks::is_fence(text) {
             self.has_fence = true;
         } else if marks::is_prompt(text) || self.has_fence && !is_odd && !marks::is_elision(text) {
-            return Step::Ends;
+            return LineEffect::Ends;
         } else if !is_in_log && self.is_elision(text, is_odd) {
             // grep leaves out whole lines, while others may leave out the end of the one before.
             self.note_elision(if text == marks::GREP_SEPARATOR {
@@ -338,7 +338,7 @@ impl<'a> Statements<'a> {
             };
             self.between = self.between.max(kind);
         }
-        Step::GoesOn
+        LineEffect::GoesOn
     }
 
     /// Dots in prose are an elision only if the report goes on below them.
