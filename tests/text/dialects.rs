@@ -79,6 +79,7 @@ fn a_list_is_read_in_both_its_forms() {
     let raw = "0: Empty\n1: Full\n1.0: board : One (acl0)\n1.1: Two\n";
     let tree = "# Platform #0: Empty\n# Platform #1: Full\n#  +-- Device #0: board : One (acl0)\n#  `-- Device #1: Two";
     assert_eq!([raw, tree].map(|text| list(text).ok()), [raw, raw]);
+    list("Platform #0: Two lines of just the same width\n `-- Device #0: are no sign of any edge here!\n").ok();
     list("Platform #0: Full\n +-- Device #0: One\n").complains("cut short");
 }
 

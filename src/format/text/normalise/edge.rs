@@ -156,8 +156,10 @@ fn is_clipped(dialect: Dialect, widest: &Widest) -> bool {
     let are_unrelated = texts
         .next()
         .is_some_and(|one| texts.any(|other| other.label != one.label && other.value != one.value));
-    are_unrelated && widest.width >= NARROWEST
-        || widest.lines.iter().any(|line| breaks_off(dialect, line))
+    // A list has only names, of much the same length, so two often end together by chance.
+    let may_be_chance =
+        widest.width < NARROWEST || dialect == Dialect::List && widest.lines.len() == 2;
+    are_unrelated && !may_be_chance || widest.lines.iter().any(|line| breaks_off(dialect, line))
 }
 
 /// Whether the line shows by itself that its value goes on.
