@@ -12,7 +12,7 @@ use crate::format::{Format, View, summary};
 use crate::model::catalog;
 use crate::model::catalog::{Owner, Pattern, Properties, Property, key};
 use crate::model::plan::Plan;
-use crate::model::report::{Platform, Problem, ProblemKind, Report, Scope};
+use crate::model::report::{Platform, ProblemKind, Report, Scope};
 use crate::model::text::escape;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
@@ -260,19 +260,20 @@ fn saved(arguments: &Arguments, paths: &[PathBuf], out: &mut dyn Write) -> Resul
     let mut status = Status::Done;
     for host in hosts.read(&|_| true, |_, report| report) {
         status = status.worst(host.warn());
-        let name = host.name.clone();
         let written = match &host.report {
             Err(_) if host.is_named => continue,
             _ if arguments.label => write_labelled(arguments, &host, out),
-            Ok(report) if hosts.is_one_file() => arguments.write_saved(out, report),
-            _ if arguments.json => write_named_json(arguments, host, out),
+            Ok(report) if hosts.is_one_file() || arguments.json => {
+                arguments.write_saved(out, report)
+            }
+            Err(_) if arguments.json => continue,
             _ => write_under_heading(arguments, &host, out),
         };
         match written {
             Ok(()) => {}
             Err(error) if hosts.is_one_file() => return Err(error),
             Err(error) => {
-                terminal::warn(format_args!("{name}: {}", terminal::describe(&error)));
+                terminal::warn(format_args!("{}: {}", host.name, terminal::describe(&error)));
                 status = Status::Usage;
             }
         }
@@ -280,7 +281,7 @@ fn saved(arguments: &Arguments, paths: &[PathBuf], out: &mut dyn Write) -> Resul
     Ok(status.worst(hosts.finish()))
 }
 
-// Each of these forms is a stream that we read again. So each names the host, and has one that gave
+// Each of the two forms below is a stream that we read again. So each names the host, and has one that gave
 // no report too, which would otherwise pass every gate further down the pipe.
 
 fn write_labelled(
@@ -305,20 +306,4 @@ fn write_under_heading(
         Ok(report) => arguments.write_saved(out, report),
         Err(_) => Ok(()),
     }
-}
-
-fn write_named_json(
-    arguments: &Arguments,
-    host: SavedHost<Report>,
-    out: &mut dyn Write,
-) -> Result<()> {
-    let mut report = host.report.unwrap_or_else(|error| Report {
-        problems: vec![Problem::new(ProblemKind::Other, error.to_string())],
-        ..Report::default()
-    });
-    // A key `host` that is not ours is the user's, and stays.
-    if !report.unknown.contains_key("host") {
-        report.host.get_or_insert_default().name.get_or_insert(host.name);
-    }
-    arguments.write_saved(out, &report)
 }

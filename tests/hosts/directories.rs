@@ -28,10 +28,12 @@ fn directory(names: &str) -> Host {
 fn what_is_a_host_and_what_it_is_called() {
     for (files, hosts) in [
         ("gpu1.json -gpu4.txt -odd.txt -gpu1.err -gpu1.log -gpu7.err", "gpu1 !gpu4"),
-        ("gpu1.txt gpu2.txt login.txt -viz1.txt -odd.txt", "gpu1 gpu2 login !viz1"),
+        ("gpu1.txt gpu2.txt -viz1.txt -odd.txt -job-12.out", "gpu1 gpu2 !viz1"),
+        ("gpu1.json gpu2.json login.json -rack/head.json -odd.txt", "gpu1 gpu2 login !head"),
         ("ada.txt bob.txt -cy.txt -README.txt", "ada bob !cy"),
         ("ada.json -bob -DONE", "ada !bob"),
-        ("gpu1.json -login.json", "gpu1 !login"),
+        ("gpu1.json -login1.json -results.json", "gpu1 !login1"),
+        ("gpu1.json gpu1.bak.json #gpu1.json#", "gpu1"),
         ("n1.a.org -n2.a.org -n2.a.org.err", "n1.a.org !n2.a.org"),
         ("-gpu1 -gpu2 -README", "!gpu1 !gpu2"),
         ("gpu3.json gpu3.json~ gpu3.json.bak gpu3.json.1 gpu3.prev gpu9.json.bak", "gpu3"),
@@ -63,6 +65,15 @@ fn a_host_without_a_report_fails_in_every_command() {
         run.complains("r/gpu3.txt: ").complains("r/gpu4.json: not a regular file");
         run.complains("r/gpu5: has no report");
     }
+}
+
+#[test]
+fn json_that_breaks_off_is_a_host_whatever_its_name() {
+    let host = directory("gpu1.json");
+    write(&host, "r/head.json", &json()[..999]);
+    write(&host, "r/login.json", "{");
+    write(&host, "r/site.config.json", "{}");
+    assert_eq!(hosts_in(&host, "r"), "gpu1 !head !login");
 }
 
 #[test]

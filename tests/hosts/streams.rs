@@ -25,6 +25,14 @@ fn what_we_print_for_a_directory_reads_back_with_its_failed_hosts() {
     let host = with_files(&[("r/n1.json", &json()), ("r/n2.txt", &json()), ("r/n3.json", &"")]);
     for format in ["--human", "--raw", "--json", "-l"] {
         for label in [&[][..], &["-H"]] {
+            if format == "--json" && label.is_empty() {
+                // These lines are the reports as they were saved, with no name added.
+                assert_eq!(
+                    host.run(&["r", format]).stdout,
+                    host.run(&["r/n1.json", format]).ok().repeat(2)
+                );
+                continue;
+            }
             let stream = host.run(&[&["r", format], label].concat()).stdout;
             let odd = piped(&["fleet", "--odd-hosts"], &stream).expect_status(1);
             assert_eq!(odd.stdout, "n3\n", "{format} {label:?}");
@@ -57,7 +65,10 @@ fn a_report_with_its_host_names_it_where_the_file_does_not() {
     piped(&["check", "host=gpu1"], &first).expect_status(0);
     let host = with_files(&[("r/other.json", &first), ("s/all.json", &(first.clone() + &second))]);
     assert_eq!(hosts_in(&host, "r"), "other");
-    assert_eq!(hosts_in(&host, "s"), "gpu1 gpu2");
+    assert_eq!(hosts_in(&host, "s/all.json"), "gpu1 gpu2");
+    host.run(&["check", "s"]).expect_status(2).complains("the file itself is an argument");
+    write(&host, "clinfo.json", &first);
+    host.run(&["check", "clinfo.json", "host=gpu1"]).expect_status(0);
     host.run(&["--with-host"]).expect_status(2).complains("give --json too");
 }
 
@@ -120,6 +131,75 @@ fn a_host_that_stops_within_a_line_hides_no_other() {
     // The original's JSON has no line end, so this is how pdsh gives all of it.
     let one_line: String = (1..=20).map(|number| format!("n{number}: {}", json())).collect();
     piped(&["inventory", "--count"], one_line).expect_status(0).prints("40");
+}
+
+#[test]
+fn an_error_within_or_after_unended_json_is_its_own_hosts() {
+    let report = json();
+    let (start, end) = report.split_at(report.find("VICE_VENDOR").unwrap());
+    let (error, rule) = ("sh: clinfo: not found\n", "----------------\n");
+    for (stream, hosts) in [
+        (format!("gpu1: {report}gpu2: {error}gpu3: {report}"), "gpu1 !gpu2 gpu3"),
+        (format!("gpu1: {report}Login: {error}"), "gpu1 !Login"),
+        (format!("gpu1: {start}gpu2: {error}{end}gpu3: {report}"), "gpu1 !gpu2 gpu3"),
+        (format!("{rule}gpu1\n{rule}{report}gpu2: {report}\n"), "gpu1 gpu2"),
+        (format!("==> gpu1 <==\n{report}==> gpu2 <==\n{report}"), "gpu1 gpu2"),
+    ] {
+        assert_eq!(listed(&piped(&["-l"], stream)), hosts);
+    }
+}
+
+#[test]
+fn equal_reports_survive_however_pdsh_mixes_their_parts() {
+    let report = json();
+    let mut random = fastrand::Rng::with_seed(1);
+    let labels = ["n1: ", "n2: ", "n3: ", "n4: "];
+    let expected = piped(&["--json"], &report).ok().repeat(labels.len());
+    for _ in 0..10 {
+        let writes = |label: &'static str| {
+            [label.as_bytes()].into_iter().chain(report.as_bytes().chunks(8191))
+        };
+        let mut hosts = Vec::from(labels.map(writes));
+        let mut stream = Vec::new();
+        while !hosts.is_empty() {
+            let turn = random.usize(..hosts.len());
+            match hosts[turn].next() {
+                Some(bytes) => stream.extend_from_slice(bytes),
+                None => drop(hosts.remove(turn)),
+            }
+        }
+        assert_eq!(piped(&["--json"], stream).ok(), expected);
+    }
+}
+
+#[test]
+fn the_progress_of_clush_hides_no_host() {
+    let stream = format!(
+        "clush: 1/3\rn1: {}\n     \rclush: 3/3\rclush: n2: exited with exit code 255\n",
+        json()
+    );
+    assert_eq!(listed(&piped(&["-l"], stream)), "n1 !n2");
+}
+
+#[test]
+fn hosts_whose_json_pdsh_spoiled_get_no_verdict() {
+    let (one, two) = (json(), json().replace("580.178.04", "590.178.04"));
+    let ((start1, end1), (start2, end2)) = (one.split_at(8191), two.split_at(8191));
+    let tail = "x".repeat((128 << 10) - 1);
+    for (spoiled, cause) in [
+        (format!("n1: {start1}n2: {start2}{end1}{end2}"), "n2: pdsh mixed up"),
+        (format!("n1: n2: {one}{two}"), "n1: pdsh mixed up"),
+        (
+            format!("n1: {}n0: a warning\n{}n2: {two}{end1}", &one[..8190], &one[8190..8191]),
+            "n1: pdsh mixed up",
+        ),
+        (format!("n1: {tail}\nn2: {tail}\n"), "n2: pdsh kept only 128 KiB"),
+    ] {
+        let stream = format!("n0: {one}{spoiled}n3: {one}");
+        assert_eq!(listed(&piped(&["-l"], &stream)), "n0 !n1 !n2 n3");
+        let odd = piped(&["fleet", "--ignore", "uuid", "--odd-hosts"], &stream);
+        assert_eq!(odd.expect_status(2).complains(cause).stdout, "");
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use super::sources::SourceContent;
 use super::survey::{HostCandidate, HostClaim};
 use crate::model::ErrorKind;
 use crate::model::text::natural_key;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// The candidates that are left, and a note on each of the others.
@@ -24,6 +24,7 @@ pub fn count(candidates: Vec<HostCandidate>) -> Census {
     census.name_by_folder();
     census.merge_files_of_one_host();
     census.drop_strangers();
+    census.name_by_report();
     census
 }
 
@@ -160,7 +161,7 @@ impl Census {
             if host.stem.ends_with(tail) && host.claim != HostClaim::Folder {
                 host.stem = folder.into();
                 host.endings = None;
-                host.claim = host.claim.max(HostClaim::MeantAsReport);
+                host.claim = host.claim.max(HostClaim::InPlaceOfReport);
             }
         }
     }
@@ -227,49 +228,54 @@ impl Census {
             Some("it is no clinfo report".into())
         });
     }
+
+    /// A `clinfo.json` that no folder has named says nothing of its host, but the report in it may.
+    fn name_by_report(&mut self) {
+        for host in &mut self.hosts {
+            if host.name() == "clinfo" {
+                host.stem.extend(host.sources[0].own_name());
+            }
+        }
+    }
 }
 
 /// How the hosts that have a report are named.
+#[derive(Default)]
 struct PeerNames {
     names: HashSet<String>,
     series: HashSet<String>,
     folder_series: HashSet<String>,
-    /// The form that most of them have, or `None` if there is no report at all.
-    usual_form: Option<NameForm>,
+    /// The endings that go with each form of name. `None` stands for a folder.
+    forms: HashMap<NameForm, BTreeSet<Option<FileEndings>>>,
 }
 
 impl PeerNames {
-    fn of<'a>(peers: impl Iterator<Item = &'a HostCandidate>) -> PeerNames {
-        let (mut names, mut folder_series) = (HashSet::new(), HashSet::new());
-        let mut forms: BTreeMap<NameForm, usize> = BTreeMap::new();
-        for peer in peers {
-            *forms.entry(NameForm::of(&peer.name(), peer.endings.clone())).or_default() += 1;
-            folder_series.insert(series(&last_part(peer.folder())));
-            names.insert(peer.name());
+    fn of<'a>(hosts: impl Iterator<Item = &'a HostCandidate>) -> PeerNames {
+        let mut peers = PeerNames::default();
+        for host in hosts {
+            let name = host.name();
+            peers.forms.entry(NameForm::of(&name)).or_default().insert(host.endings.clone());
+            peers.folder_series.insert(series(&last_part(host.folder())));
+            peers.series.insert(series(&name));
+            peers.names.insert(name);
         }
-        let usual_form = forms.into_iter().max_by_key(|(_, count)| *count).map(|(form, _)| form);
-        let series = names.iter().map(|name| series(name)).collect();
-        PeerNames { names, series, folder_series, usual_form }
+        peers
     }
 
     fn include(&self, host: &HostCandidate) -> bool {
         let name = host.name();
-        // `rack2/n1` is a host beside `rack1/n1`, but `errors/n1` is none beside `output/n1`.
-        let is_among_peers = self.folder_series.contains(&series(&last_part(host.folder())));
-        if self.names.contains(&name) && !is_among_peers {
-            return false;
+        if self.names.is_empty() {
+            return host.claim != HostClaim::Folder && has_number(&name) && !name.contains('.');
         }
-        if host.claim == HostClaim::MeantAsReport || self.series.contains(&series(&name)) {
+        if self.names.contains(&name) {
+            // `rack2/n1` is a host beside `rack1/n1`, but `errors/n1` is none beside `output/n1`.
+            return self.folder_series.contains(&series(&last_part(host.folder())));
+        }
+        if host.claim == HostClaim::InPlaceOfReport || self.series.contains(&series(&name)) {
             return true;
         }
-        match &self.usual_form {
-            Some(form) => {
-                let endings =
-                    if host.is_bare_and_empty() { form.endings() } else { host.endings.clone() };
-                is_among_peers && *form == NameForm::of(&name, endings)
-            }
-            None => host.claim != HostClaim::Folder && has_number(&name) && !name.contains('.'),
-        }
+        let Some(endings) = self.forms.get(&NameForm::of(&name)) else { return false };
+        endings.contains(&host.endings) || host.is_bare_and_empty()
     }
 }
 

@@ -59,24 +59,18 @@ pub fn series(name: &str) -> String {
 }
 
 /// What the names of one site's hosts have in common, even across series.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(PartialEq, Eq, Hash)]
 pub struct NameForm {
-    /// `None` for a folder.
-    endings: Option<FileEndings>,
     has_number: bool,
     has_capital: bool,
     domain: String,
 }
 
 impl NameForm {
-    pub fn of(name: &str, endings: Option<FileEndings>) -> NameForm {
+    pub fn of(name: &str) -> NameForm {
         let (host, domain) = name.split_once('.').unwrap_or((name, ""));
         let has_capital = host.starts_with(char::is_uppercase);
-        NameForm { endings, has_number: has_number(host), has_capital, domain: series(domain) }
-    }
-
-    pub fn endings(&self) -> Option<FileEndings> {
-        self.endings.clone()
+        NameForm { has_number: has_number(host), has_capital, domain: series(domain) }
     }
 }
 

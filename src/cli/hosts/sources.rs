@@ -84,6 +84,11 @@ impl ReportSource {
         }
     }
 
+    /// The `host.name` of a report that was saved with `--with-host`.
+    pub fn own_name(&self) -> Option<String> {
+        self.load(&|_| false).ok()?.host?.name
+    }
+
     fn lacks_report(&self, loaded: &Result<Report>) -> bool {
         matches!(self.content, SourceContent::NoReport(_))
             || loaded.as_ref().is_err_and(is_no_report)
@@ -127,11 +132,6 @@ fn load_part(text: &[u8], failure: &Option<String>, wanted: Wanted) -> Result<Re
             };
             Err(Error::new(ErrorKind::NotAReport, format!("no report: {cause}")))
         }
-        // pdsh prints an unended line in parts, labels only the first, and mixes those of its hosts.
-        Err(error) if error.kind() == ErrorKind::Damaged && !text.ends_with(b"\n") => {
-            let hint = "pdsh mixes up output that has no line end, so run `clinfo --json; echo`";
-            Err(Error::new(error.kind(), format!("{error}; {hint}")))
-        }
         Err(error) => Err(error),
     }
 }
@@ -174,9 +174,7 @@ pub fn read(sources: &[ReportSource], wanted: Wanted, rules: ReadingRules) -> Ho
     let origin = source.origin.clone();
     let mut problems = Vec::new();
     if let Ok(report) = &loaded {
-        if rules.is_gate && report.provenance.further_runs == FurtherRuns::Different {
-            let cause = "it holds several runs that differ, and no host names; \
-                collect them with `clinfo -H` or `clinfo --json --with-host`";
+        if let (true, Some(cause)) = (rules.is_gate, why_one_run_is_not_enough(report)) {
             return undecided(&origin, cause.into(), notes);
         }
         notes.extend(notes_on_text(&origin, report, rules.show_unread));
@@ -184,6 +182,22 @@ pub fn read(sources: &[ReportSource], wanted: Wanted, rules: ReadingRules) -> Ho
     }
     let report = loaded.map_err(|error| error.at(&origin));
     HostReading { origin, report, problems, is_our_fault: unreadable.is_some(), notes }
+}
+
+fn why_one_run_is_not_enough(report: &Report) -> Option<&'static str> {
+    let has_name = report.host.as_ref().is_some_and(|host| host.name.is_some());
+    match report.provenance.further_runs {
+        FurtherRuns::None => None,
+        _ if has_name => Some(
+            "it holds several runs, which count as hosts only if each has a name \
+            and the file itself is an argument",
+        ),
+        FurtherRuns::Same => None,
+        FurtherRuns::Different => Some(
+            "it holds several runs that differ, and no host names; \
+            collect them with `clinfo -H` or `clinfo --json --with-host`",
+        ),
+    }
 }
 
 fn agree(first: &Result<Report>, second: &Result<Report>) -> bool {

@@ -6,6 +6,7 @@ use super::stream::{self, SpooledText, StreamContents, StreamHost, TextChunks};
 use super::walk::{PathKind, WalkedPath};
 use crate::format::{input, load};
 use crate::model::{Error, ErrorKind, Result};
+use serde::de::IgnoredAny;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -30,8 +31,8 @@ pub enum HostClaim {
     Folder,
     /// It is a file that holds no report.
     OtherFile,
-    /// It holds no report, but its name says that it was meant to.
-    MeantAsReport,
+    /// It holds no report, but has the name that the reports have in the other hosts' folders.
+    InPlaceOfReport,
     /// It holds a report, or we may not look.
     Report,
     /// A stream names it.
@@ -45,7 +46,6 @@ enum FileContents {
     One(SourceContent),
     /// All that came through a pipe.
     Pipe(SpooledText),
-    OtherJson(Error),
     Hosts(Vec<StreamHost>),
 }
 
@@ -64,7 +64,7 @@ pub fn candidates(found: &WalkedPath, is_alone: bool) -> Vec<HostCandidate> {
         sources: Vec::new(),
     };
     let contents = match &found.kind {
-        PathKind::File => look_into(path, found.depth == 0)
+        PathKind::File => look_into(path, found.depth == 0, &endings)
             .unwrap_or_else(|error| FileContents::One(SourceContent::of_error(error))),
         PathKind::NoFile(error) => FileContents::One(SourceContent::NoReport(error.clone())),
         PathKind::Unreadable(error) => FileContents::One(SourceContent::Unreadable(error.clone())),
@@ -76,11 +76,9 @@ pub fn candidates(found: &WalkedPath, is_alone: bool) -> Vec<HostCandidate> {
             )))
         }
     };
-    let is_other_json = matches!(contents, FileContents::OtherJson(_));
     let content = match contents {
         FileContents::Hosts(hosts) => return of_stream(candidate, hosts, is_alone),
         FileContents::One(content) => content,
-        FileContents::OtherJson(error) => SourceContent::NoReport(error),
         FileContents::Pipe(text) => {
             candidate.stem.extend(text.own_name());
             SourceContent::Piped(text)
@@ -89,26 +87,14 @@ pub fn candidates(found: &WalkedPath, is_alone: bool) -> Vec<HostCandidate> {
     candidate.claim = match (&found.kind, &content) {
         (PathKind::File, _) if found.depth == 0 => HostClaim::Named,
         (PathKind::Folder, _) => HostClaim::Folder,
-        (_, SourceContent::NoReport(_)) => {
-            if endings.has_json() && !is_other_json && !is_our_output(path) {
-                HostClaim::MeantAsReport
-            } else {
-                HostClaim::OtherFile
-            }
-        }
+        (_, SourceContent::NoReport(_)) => HostClaim::OtherFile,
         _ => HostClaim::Report,
     };
     candidate.sources.push(ReportSource { origin: input::name(path), content });
     vec![candidate]
 }
 
-/// After `clinfo fleet reports --json > reports/fleet.json`, that file is there and still empty.
-fn is_our_output(path: &Path) -> bool {
-    let output = Path::new("/dev/stdout").canonicalize();
-    output.is_ok_and(|output| path.canonicalize().is_ok_and(|path| path == output))
-}
-
-fn look_into(path: &Path, is_named: bool) -> Result<FileContents> {
+fn look_into(path: &Path, is_named: bool, endings: &FileEndings) -> Result<FileContents> {
     let (source, is_pipe): (Box<dyn Read>, bool) = if input::is_stdin(path) {
         (Box::new(std::io::stdin()), true)
     } else {
@@ -118,10 +104,11 @@ fn look_into(path: &Path, is_named: bool) -> Result<FileContents> {
     };
     let chunks = TextChunks::open(source)?;
     let file = FileContents::One(SourceContent::File(path.into()));
-    let is_json = matches!(chunks.current().trim_ascii_start().first(), Some(b'{' | b'['));
+    let is_json = chunks.current().trim_ascii_start().starts_with(b"{");
     let is_report = stream::begins_as_report(chunks.current());
-    // No stream begins as a text report does. JSON may be reports joined, each with its name.
-    if is_report && !is_json && !is_pipe {
+    // The only stream that begins as a report does is JSON reports joined, each with its name. To look
+    // for those in every file of a directory would take a second pass over all its reports.
+    if is_report && !is_pipe && !(is_json && is_named) {
         return Ok(file);
     }
     let contents = match stream::split(chunks, is_pipe) {
@@ -137,16 +124,19 @@ fn look_into(path: &Path, is_named: bool) -> Result<FileContents> {
             Ok(FileContents::One(SourceContent::Unreadable(error)))
         }
         StreamContents::Plain(text) if is_pipe => Ok(FileContents::Pipe(text)),
-        StreamContents::Plain(_) if is_named || is_report => Ok(file),
-        StreamContents::Plain(_) => match load::parse(&read_report_file(path)?, &|_| false) {
-            Err(error) if stream::is_no_report(&error) && is_json => {
-                Ok(FileContents::OtherJson(error))
+        StreamContents::Plain(_) if is_named => Ok(file),
+        StreamContents::Plain(_) => {
+            let bytes = read_report_file(path)?;
+            let Err(error) = load::parse(&bytes, &|_| false) else { return Ok(file) };
+            // JSON that breaks off may have been a report, so it is not passed over.
+            let may_be_cut_report = is_json
+                && endings.has_json()
+                && serde_json::from_slice::<IgnoredAny>(&bytes).is_err_and(|it| it.is_eof());
+            if stream::is_no_report(&error) && !may_be_cut_report {
+                return Ok(FileContents::One(SourceContent::NoReport(error)));
             }
-            Err(error) if stream::is_no_report(&error) => {
-                Ok(FileContents::One(SourceContent::NoReport(error)))
-            }
-            _ => Ok(file),
-        },
+            Ok(file)
+        }
     }
 }
 
@@ -157,7 +147,7 @@ fn of_stream(file: HostCandidate, hosts: Vec<StreamHost>, is_alone: bool) -> Vec
     let keeps_file_name = is_one_host && !(is_alone && file.depth == 0) && file.path.is_file();
     let claim = if is_one_host && file.depth == 0 { HostClaim::Named } else { HostClaim::InStream };
     let mut candidates = Vec::new();
-    for StreamHost { name, texts, failure } in hosts {
+    for StreamHost { name, texts, failure, spoiled } in hosts {
         let mut stem = file.stem.clone();
         let mut origin = file_name.clone();
         if let Some(name) = name {
@@ -167,11 +157,14 @@ fn of_stream(file: HostCandidate, hosts: Vec<StreamHost>, is_alone: bool) -> Vec
             }
             origin = format!("{origin}: {name}");
         }
-        let source = |text| ReportSource {
-            origin: origin.clone(),
-            content: SourceContent::Part(text, failure.clone()),
-        };
-        let sources = texts.into_iter().map(source).collect();
+        let mut sources = Vec::new();
+        for text in texts {
+            let content = match spoiled {
+                Some(how) => SourceContent::Unreadable(Error::new(ErrorKind::Damaged, how)),
+                None => SourceContent::Part(text, failure.clone()),
+            };
+            sources.push(ReportSource { origin: origin.clone(), content });
+        }
         let (endings, path) = (file.endings.clone(), file.path.clone());
         candidates.push(HostCandidate { stem, endings, path, claim, sources, ..file });
     }

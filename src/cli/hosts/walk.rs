@@ -1,6 +1,7 @@
 //! Lists what is in the directories that the user named, each thing once whatever links lead to it.
 //! It opens no file.
 
+use super::names::{FileEndings, last_part};
 use crate::format::input::is_stdin;
 use crate::model::{Error, ErrorKind};
 use std::collections::{HashSet, VecDeque};
@@ -9,7 +10,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 /// The endings that editors and people give to an earlier or unfinished copy of a file.
-const BACKUP_ENDINGS: [&str; 5] = ["~", ".bak", ".old", ".orig", ".tmp"];
+const BACKUP_ENDINGS: [&str; 6] = ["~", "#", ".bak", ".old", ".orig", ".tmp"];
 
 pub struct WalkedPath {
     pub path: PathBuf,
@@ -97,8 +98,7 @@ impl DirectoryWalk {
     ) {
         for entry in entries {
             let (path, name) = (entry.path(), entry.file_name());
-            let lower_name = name.to_string_lossy().to_lowercase();
-            if BACKUP_ENDINGS.iter().any(|ending| lower_name.ends_with(ending)) {
+            if is_backup(&path) {
                 self.skip(&path, "a backup");
                 continue;
             }
@@ -120,7 +120,8 @@ impl DirectoryWalk {
             let name = found.path.file_name().unwrap_or_default();
             let may_be_alias = found.depth > 0
                 && matches!(found.kind, PathKind::File)
-                && !name.as_encoded_bytes().iter().any(u8::is_ascii_digit);
+                && !name.as_encoded_bytes().iter().any(u8::is_ascii_digit)
+                && found.path.is_symlink();
             let is_read =
                 |target: PathBuf| target.file_name() != Some(name) && self.seen.contains(&target);
             if may_be_alias && found.path.canonicalize().is_ok_and(is_read) {
@@ -134,6 +135,12 @@ impl DirectoryWalk {
     fn skip(&mut self, path: &Path, what: &str) {
         self.notes.push(format!("{}: skipped, since it is {what}", path.display()));
     }
+}
+
+/// Such as `gpu3.json.bak` or `gpu3.bak.json`.
+fn is_backup(path: &Path) -> bool {
+    let name = last_part(&FileEndings::split(path).0).to_lowercase();
+    BACKUP_ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
 fn visible_entries(folder: &Path) -> io::Result<Vec<DirEntry>> {

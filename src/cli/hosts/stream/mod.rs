@@ -1,13 +1,16 @@
 //! Splits a file or a pipe that holds the output of many hosts.
 //!
 //! `decode` gives its text, `marks` and `ansible` know how the tools name a host, and `sorter` puts
-//! each line under its name, in a `spool`. This file then decides which of the names are hosts.
+//! each line under its name, in a `spool`. `unended` helps it with output that has no line end. This
+//! file then decides which of the names are hosts.
 
 mod ansible;
 mod decode;
 mod marks;
+mod sender;
 mod sorter;
 mod spool;
+mod unended;
 
 pub use decode::TextChunks;
 pub use marks::begins_as_report;
@@ -16,8 +19,9 @@ use crate::format::input::REPORT_LIMIT;
 use crate::format::load;
 use crate::model::{Error, ErrorKind, Result};
 use memchr::{memchr_iter, memmem, memrchr};
+use sender::Sender;
 use serde_json::Value as Json;
-use sorter::{LineSorter, MAX_HOSTS, Sender};
+use sorter::{LineSorter, MAX_HOSTS};
 use spool::{PieceId, Spool};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -37,6 +41,8 @@ pub struct StreamHost {
     pub texts: Vec<SpooledText>,
     /// What the tool said went wrong.
     pub failure: Option<String>,
+    /// How the tool spoiled its output, which is no fault of the host.
+    pub spoiled: Option<&'static str>,
 }
 
 pub struct SpooledText {
@@ -165,11 +171,13 @@ impl StreamEvidence {
             // After `srun clinfo`, the one report is that of the one task.
             let is_only_task = sender.name == "0" && evidence.unlabelled.len() == 1;
             evidence.has_failed_host |= sender.failure.is_some() && !is_only_task;
+            evidence.has_failed_host |= sender.spoiled.is_some();
             if evidence.senders_with_report == 2 {
                 continue;
             }
-            let is_line_number =
-                marks::is_task(&sender.name) && !has_task_zero && sender.labelled_lines == 1;
+            let is_line_number = marks::is_task(sender.name.as_bytes())
+                && !has_task_zero
+                && sender.labelled_lines == 1;
             if !is_line_number && report_in(spool, &sender.labelled).is_some() {
                 evidence.has_labelled_report = true;
                 evidence.senders_with_report += 1;
@@ -189,14 +197,12 @@ impl StreamEvidence {
     }
 
     fn is_host(&self, sender: &Sender, spool: &Spool) -> bool {
-        if sender.failure.is_some() || !sender.blocks.is_empty() {
+        if sender.failure.is_some() || sender.spoiled.is_some() || !sender.blocks.is_empty() {
             return true;
         }
-        // A label with no report is a host that printed an error, unless it is such as `Warning:`.
-        let is_prose = sender.name.starts_with(char::is_uppercase)
-            && !sender.name.contains(|c: char| c.is_ascii_digit());
+        // Among labelled reports, a label with none is a host that printed an error.
         let is_among_labels = self.has_labelled_report && sender.is_at_top;
-        (is_among_labels && !is_prose) || report_in(spool, &sender.labelled).is_some()
+        is_among_labels || report_in(spool, &sender.labelled).is_some()
     }
 }
 
@@ -213,15 +219,21 @@ fn hosts(sorter: LineSorter, evidence: StreamEvidence) -> Vec<StreamHost> {
         if texts.is_empty() || !sender.labelled.is_empty() {
             texts.push(text(sender.labelled));
         }
-        if marks::is_task(&sender.name) {
+        if marks::is_task(sender.name.as_bytes()) {
             let node = texts[0].own_name().or(sender.node);
             nodes_of_tasks.extend(node.map(|node| (hosts.len(), node)));
         }
-        hosts.push(StreamHost { name: Some(sender.name), texts, failure: sender.failure });
+        let Sender { name, failure, spoiled, .. } = sender;
+        hosts.push(StreamHost { name: Some(name), texts, failure, spoiled });
     }
     name_tasks_by_node(&mut hosts, &nodes_of_tasks);
     for (piece, name) in evidence.unlabelled {
-        hosts.push(StreamHost { name, texts: vec![text(vec![piece])], failure: None });
+        hosts.push(StreamHost {
+            name,
+            texts: vec![text(vec![piece])],
+            failure: None,
+            spoiled: None,
+        });
     }
     hosts
 }

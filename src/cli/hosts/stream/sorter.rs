@@ -3,7 +3,9 @@
 
 use super::ansible::{self, AnsibleBody, AnsibleHeading};
 use super::marks::{self, ToolError};
+use super::sender::Sender;
 use super::spool::{PieceId, Spool};
+use super::unended::UnendedReports;
 use crate::format::input::REPORT_LIMIT;
 use foldhash::fast::RandomState;
 use std::collections::HashMap;
@@ -13,29 +15,16 @@ pub const MAX_HOSTS: usize = 100_000;
 /// the memory that a short text can take in that way.
 const MAX_MENTIONS: usize = 20_000_000;
 
-/// What a text has under one name.
-#[derive(Default)]
-pub struct Sender {
-    pub name: String,
-    /// Together, the lines with its label.
-    pub labelled: Vec<PieceId>,
-    pub labelled_lines: usize,
-    /// Its label was seen under no heading, and so is not a part of another host's output.
-    pub is_at_top: bool,
-    /// What stood under each of its headings.
-    pub blocks: Vec<PieceId>,
-    /// What the tool said went wrong.
-    pub failure: Option<String>,
-    /// The node on which a task of srun failed.
-    pub node: Option<String>,
-}
+const MIXED_UP: &str = "pdsh mixed up its JSON with another host's, since that has no line end; \
+    run `clinfo --json; echo` on the hosts";
+const CUT_OFF: &str = "pdsh kept only 128 KiB of its JSON; collect the report as text";
 
 /// A word that was seen before a colon.
 struct SeenLabel {
+    word: Vec<u8>,
     senders: Vec<usize>,
     /// Where its last line went.
     piece: Option<PieceId>,
-    is_task: bool,
 }
 
 /// What the next line belongs to.
@@ -66,6 +55,7 @@ pub struct LineSorter {
     labels: Vec<SeenLabel>,
     label_by_word: HashMap<Vec<u8>, usize, RandomState>,
     previous_label: Option<usize>,
+    unended: UnendedReports,
     mentions: usize,
     section: Section,
     /// A rule and the line after it, until the next shows whether they are a heading.
@@ -82,6 +72,7 @@ impl LineSorter {
             plain = anstream::adapter::strip_bytes(line).into_vec();
             line = &plain;
         }
+        line = marks::without_progress(line);
         if let [_, heading] = &self.held[..] {
             let heading = String::from_utf8_lossy(heading.trim_ascii()).into_owned();
             if marks::is_rule(line) && self.open_ruled_heading(heading) {
@@ -110,6 +101,14 @@ impl LineSorter {
     }
 
     fn sort(&mut self, line: &[u8]) {
+        let mut line = line;
+        if let Section::Block(piece) = self.section {
+            if let Some(start) = marks::mark_after_json(line) {
+                self.spool.append(piece, &line[..start]);
+                self.enter(Section::Top);
+                line = &line[start..];
+            }
+        }
         if let Some(name) = marks::our_heading(line) {
             let piece = self.new_block(&[name]);
             return self.enter(Section::Block(piece));
@@ -123,27 +122,84 @@ impl LineSorter {
             }
             return;
         }
+        // Under a heading, what looks like a label is most likely a part of the report.
+        if !self.sort_by_labels(line) || !matches!(self.section, Section::Top) {
+            self.add_to_section(line);
+        }
+    }
+
+    /// Gives each part of a line to its label, and says whether it had one.
+    fn sort_by_labels(&mut self, line: &[u8]) -> bool {
         let mut rest = line;
-        let mut is_labelled = false;
+        if let Some(label) = self.interrupted_label(line) {
+            let own;
+            (own, rest) = self.split_at_next_label(label, line);
+            self.unended.go_on(own);
+            self.add_labelled(label, own);
+            self.close_ended_reports();
+        }
         while let Some((word, text)) = marks::split_label(rest) {
             let label = self.label(word);
             if self.labels[label].senders.is_empty() {
                 let text = String::from_utf8_lossy(text);
-                match marks::tool_error(&String::from_utf8_lossy(word), &text) {
-                    Some(error) => return self.add_error(error),
-                    None => break,
-                }
+                let Some(error) = marks::tool_error(&String::from_utf8_lossy(word), &text) else {
+                    break;
+                };
+                self.add_error(error);
+                return true;
             }
-            is_labelled = true;
-            let is_known =
-                |name: &[u8]| self.sender_by_name.contains_key(&*String::from_utf8_lossy(name));
-            let end = marks::next_label_within(word, text, &is_known).unwrap_or(text.len());
-            self.add_labelled(label, &text[..end]);
-            rest = &text[end..];
+            let own;
+            (own, rest) = self.split_at_next_label(label, text);
+            if let Some(earlier) = self.unended.begin(label, own) {
+                self.spoil(earlier, MIXED_UP);
+                self.spoil(label, MIXED_UP);
+            }
+            if own.len() == marks::PDSH_LINE && !marks::begins_as_json_report(own) {
+                self.spoil(label, CUT_OFF);
+            }
+            self.add_labelled(label, own);
+            self.close_ended_reports();
         }
-        // Under a heading, what looks like a label is most likely a part of the report.
-        if !is_labelled || !matches!(self.section, Section::Top) {
-            self.add_to_section(line);
+        rest.len() < line.len()
+    }
+
+    /// The label whose unended JSON the line goes on with, if the line has none of its own.
+    fn interrupted_label(&self, line: &[u8]) -> Option<usize> {
+        let label = *self.unended.labels.last()?;
+        let Some((word, _)) = marks::split_label(line) else { return Some(label) };
+        // A few letters of the JSON may be left before the next host's label.
+        let name_start = marks::start_in_series(&self.labels[label].word, word)?;
+        if name_start > 0 { Some(label) } else { None }
+    }
+
+    fn split_at_next_label<'a>(&self, label: usize, text: &'a [u8]) -> (&'a [u8], &'a [u8]) {
+        let is_json = !self.unended.labels.is_empty() || marks::begins_as_json_report(text);
+        let is_known =
+            |name: &[u8]| self.sender_by_name.contains_key(&*String::from_utf8_lossy(name));
+        let next = marks::next_label_within(&self.labels[label].word, text, is_json, &is_known);
+        text.split_at(next.unwrap_or(text.len()))
+    }
+
+    /// Hosts that were mixed up get their reports back if those were all the same.
+    fn close_ended_reports(&mut self) {
+        if self.unended.labels.is_empty() || !self.unended.have_ended() {
+            return;
+        }
+        let ended = std::mem::take(&mut self.unended);
+        let Some(report) = ended.common_report() else { return };
+        let piece = self.spool.new_piece();
+        self.spool.append(piece, &report);
+        for label in ended.labels {
+            for &sender in &self.labels[label].senders {
+                self.senders[sender].labelled = vec![piece];
+                self.senders[sender].spoiled = None;
+            }
+        }
+    }
+
+    fn spoil(&mut self, label: usize, how: &'static str) {
+        for &sender in &self.labels[label].senders {
+            self.senders[sender].spoiled = Some(how);
         }
     }
 
@@ -204,7 +260,7 @@ impl LineSorter {
         self.senders[label.senders[0]].labelled_lines += 1;
         let unended = text.strip_suffix(b"\n").unwrap_or(text);
         let unended = unended.strip_suffix(b"\r").unwrap_or(unended);
-        let is_broken = label.is_task && unended.len() == marks::SRUN_LINE;
+        let is_broken = unended.len() == marks::SRUN_LINE && marks::is_task(&label.word);
         self.spool.append(piece, if is_broken { unended } else { text });
     }
 
@@ -219,7 +275,7 @@ impl LineSorter {
             if self.is_overfull { Vec::new() } else { self.senders_of(&marks::hosts_of(&text)) };
         let index = *self.label_by_word.entry(word.into()).or_insert(self.labels.len());
         if index == self.labels.len() {
-            self.labels.push(SeenLabel { senders, piece: None, is_task: marks::is_task(&text) });
+            self.labels.push(SeenLabel { word: word.into(), senders, piece: None });
         }
         index
     }
