@@ -100,6 +100,7 @@ fn lines_of_hosts_may_be_mixed_and_saved_in_any_way() {
     for saved in [
         stream.clone().into_bytes(),
         format!("\u{feff}{}", stream.replace('\n', "\r\n")).into_bytes(),
+        stream.replace('\n', "\r").into_bytes(),
         stream.replace(": \n", ":\n").into_bytes(),
         gzip(stream.as_bytes()),
         utf16,

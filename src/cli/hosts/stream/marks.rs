@@ -1,7 +1,7 @@
 //! The marks by which pdsh, clush, srun and we say which host a line is from, or that one failed.
 
 use crate::analysis::hostlist;
-use memchr::{memchr_iter, memmem, memrchr};
+use memchr::{memchr_iter, memmem};
 
 /// The words that begin messages of the collecting machine, which share the pipe and look like labels.
 /// pdsh's own messages begin with `pdsh@` and that machine's name.
@@ -57,14 +57,6 @@ pub fn is_pdsh(label: &str) -> bool {
 /// srun labels a line with the number of its task.
 pub fn is_task(name: &[u8]) -> bool {
     name.iter().all(u8::is_ascii_digit)
-}
-
-/// When its hosts are slow, clush shows `clush: 2/6` and a carriage return, and prints over that.
-pub fn without_progress(line: &[u8]) -> &[u8] {
-    if !line.trim_ascii_start().starts_with(b"clush: ") {
-        return line;
-    }
-    &line[memrchr(b'\r', line.trim_ascii_end()).map_or(0, |end| end + 1)..]
 }
 
 /// The line above and below a heading: 15 dashes from `clush -b`, and 16 from dshbak.

@@ -8,6 +8,7 @@ use super::spool::{PieceId, Spool};
 use super::unended::UnendedReports;
 use crate::format::input::REPORT_LIMIT;
 use foldhash::fast::RandomState;
+use memchr::memchr_iter;
 use std::collections::HashMap;
 
 pub const MAX_HOSTS: usize = 100_000;
@@ -65,6 +66,18 @@ pub struct LineSorter {
 impl LineSorter {
     /// Takes a line with its line end.
     pub fn add(&mut self, line: &[u8]) {
+        // A carriage return alone ends a line too. clush prints one after its progress, `clush: 2/6`.
+        let mut start = 0;
+        for end in memchr_iter(b'\r', line) {
+            if !matches!(&line[end..], b"\r\n" | b"\r\r\n") {
+                self.add_line(&[&line[start..end], b"\n"].concat());
+                start = end + 1;
+            }
+        }
+        self.add_line(&line[start..]);
+    }
+
+    fn add_line(&mut self, line: &[u8]) {
         let plain;
         let mut line = line;
         // clush and Ansible colour their marks.
@@ -72,7 +85,6 @@ impl LineSorter {
             plain = anstream::adapter::strip_bytes(line).into_vec();
             line = &plain;
         }
-        line = marks::without_progress(line);
         if let [_, heading] = &self.held[..] {
             let heading = String::from_utf8_lossy(heading.trim_ascii()).into_owned();
             if marks::is_rule(line) && self.open_ruled_heading(heading) {
