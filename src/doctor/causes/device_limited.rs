@@ -53,7 +53,7 @@ fn find(case: &Case, device: &DeviceFacts) -> Option<Claim> {
         return None;
     }
     let summary =
-        format!("{} has {}, so many programs skip it", device.name, own_limits.join(" and "));
+        format!("{} has {}, so many programs skip it", device.title(), own_limits.join(" and "));
     let mut claim = Claim::aside(Cost::Nothing, summary);
     let driver = facts.driver_of(device)?;
     claim.add_evidence(format!("It comes from {}", driver.trial.file_name()));

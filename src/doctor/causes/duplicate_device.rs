@@ -94,7 +94,7 @@ fn opencl_on_12(case: &Case) -> Option<Claim> {
     for (copy, native) in &pairs {
         claim.guess |= copy.name != native.name;
         let copy = device_label(copy);
-        claim.add_evidence(format!("{copy} repeats device {} ({})", native.id, native.name));
+        claim.add_evidence(format!("{copy} repeats device {} ({})", native.id, native.title()));
     }
     Some(claim)
 }

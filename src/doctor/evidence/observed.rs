@@ -16,9 +16,9 @@ const GPU_NODES: [&str; 6] =
 pub fn device_names<'a>(devices: impl Iterator<Item = &'a DeviceFacts>) -> String {
     let mut counted: Vec<(&str, usize)> = Vec::new();
     for device in devices {
-        match counted.iter_mut().find(|(name, _)| *name == device.name) {
+        match counted.iter_mut().find(|(name, _)| *name == device.title()) {
             Some((_, number)) => *number += 1,
-            None => counted.push((&device.name, 1)),
+            None => counted.push((device.title(), 1)),
         }
     }
     let name = |&(name, number)| {
@@ -29,7 +29,7 @@ pub fn device_names<'a>(devices: impl Iterator<Item = &'a DeviceFacts>) -> Strin
 
 /// Such as `Device 0:1 (H200)`.
 pub fn device_label(device: &DeviceFacts) -> String {
-    format!("Device {} ({})", device.id, device.name)
+    format!("Device {} ({})", device.id, device.title())
 }
 
 /// All that the driver printed.

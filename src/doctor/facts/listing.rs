@@ -27,7 +27,10 @@ pub struct PlatformFacts {
 pub struct DeviceFacts {
     /// `P:D`, as `clinfo -d` takes it.
     pub id: String,
+    /// As the driver gives it. People are shown `title`.
     pub name: String,
+    /// What the other commands call it. Facts that release 0.1 saved lack this.
+    pub title: Option<String>,
     pub is_gpu: bool,
     pub vendor: Vendor,
     /// As in sysfs, but without the domain if the driver does not give it.
@@ -94,6 +97,11 @@ impl Listing {
 }
 
 impl DeviceFacts {
+    /// For people, as in `Radeon 890M [gfx1150]`.
+    pub fn title(&self) -> &str {
+        self.title.as_ref().unwrap_or(&self.name)
+    }
+
     /// Whether nothing was seen to stop it. Only `has_run` shows that it works.
     pub fn is_usable(&self) -> bool {
         !self.is_unavailable && !self.is_busy && !self.has_failed()

@@ -15,14 +15,14 @@ use std::path::Path;
 /// Enough to tell devices apart. It creates no context, so that trials that run side by side
 /// cannot take a GPU in exclusive mode from each other.
 pub fn short_plan() -> Plan {
-    Plan::of([
+    let properties = [
         &*key::CL_PLATFORM_NAME,
         &*key::CL_PLATFORM_VERSION,
-        &*key::CL_DEVICE_NAME,
         &*key::CL_DEVICE_TYPE,
         &*key::CL_DEVICE_VENDOR_ID,
         &*key::CL_DEVICE_AVAILABLE,
-    ])
+    ];
+    Plan::of(properties.into_iter().chain(report::Device::model_inputs()))
 }
 
 /// Every query of the full report that needs no context.
@@ -90,6 +90,7 @@ fn device(report: &Report, reported: DeviceRef) -> DeviceFacts {
     let mut listed = DeviceFacts {
         id: id.to_string(),
         name: device.name().into(),
+        title: Some(device.title()),
         // A simulator claims every type.
         is_gpu: kinds & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU) == CL_DEVICE_TYPE_GPU,
         vendor: Some(vendor)

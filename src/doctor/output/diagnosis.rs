@@ -70,7 +70,8 @@ pub struct GpuRow {
 #[derive(Serialize)]
 pub struct DeviceRow {
     pub id: String,
-    pub name: String,
+    name: String,
+    pub title: String,
     pub kernel: KernelRun,
 }
 
@@ -161,7 +162,12 @@ fn device_row(facts: &Facts, device: &DeviceFacts) -> DeviceRow {
     } else {
         KernelRun::Busy
     };
-    DeviceRow { id: device.id.clone(), name: facts.privacy.show(&device.name), kernel }
+    DeviceRow {
+        id: device.id.clone(),
+        name: facts.privacy.show(&device.name),
+        title: facts.privacy.show(device.title()),
+        kernel,
+    }
 }
 
 /// The fate and its detail, for a driver whose devices are all listed.

@@ -83,7 +83,7 @@ fn device(row: &DeviceRow) -> (usize, String) {
         KernelRun::Busy => " (busy or not available)",
         KernelRun::NotShown => " (no kernel was tried)",
     };
-    (4, format!("device {}  {}{remark}", row.id, row.name))
+    (4, format!("device {}  {}{remark}", row.id, row.title))
 }
 
 fn driver(row: &DriverRow) -> Vec<(usize, String)> {

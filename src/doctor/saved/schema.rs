@@ -65,6 +65,7 @@ record!(PlatformFacts {
 record!(DeviceFacts {
     "id" => id,
     "name" => name,
+    "title" => title,
     "is_gpu" => is_gpu,
     "vendor" => vendor,
     "pci_address" => pci_address,
