@@ -67,18 +67,19 @@ fn header(absence: &Absence) -> Option<Claim> {
     Some(claim)
 }
 
-/// Somebody may have changed the file on purpose, so this is a guess.
+/// Somebody may have changed the file on purpose, so this is a guess. It is not made if the driver
+/// complains of something else.
 fn altered(absence: &Absence) -> Option<Claim> {
     for trial in absence.trials() {
         let Some(watch) = &trial.watch else { continue };
-        let Some((path, package)) = watch.altered_files.first() else { continue };
+        let mut files = watch.altered_files.iter();
+        let suspect = files.find(|(path, _)| !absence.words_point_away_from(path));
+        let Some((path, package)) = suspect else { continue };
         let summary =
             format!("{} uses {path}, which is damaged or was replaced", trial.file_name());
         let mut claim = Claim::new(Cost::Obstacle, summary);
         claim.guess = true;
-        for (path, package) in &watch.altered_files {
-            claim.add_evidence(format!("{path} differs from the file that {package} installed"));
-        }
+        claim.extend_evidence(observed::altered_files(trial));
         let advice = format!("Install the package {package} again");
         claim.add_fix(Shell::new(absence.facts).in_system(&advice));
         return Some(claim);

@@ -58,7 +58,7 @@ fn not_given(absence: &Absence) -> Option<Claim> {
     Some(claim)
 }
 
-/// For a container that has a GPU's runtime, and shows neither a GPU nor its nodes.
+/// For a container that registers a GPU's runtime, and shows neither a GPU nor its nodes.
 fn none_in_sight(case: &Case) -> Option<Claim> {
     let (host, facts) = (case.linux()?, &case.facts);
     let vendor = facts.drivers.iter().find_map(|driver| driver.runtime()?.vendor())?;
@@ -67,7 +67,7 @@ fn none_in_sight(case: &Case) -> Option<Claim> {
     if !facts.place.is_container() || !is_blind || facts.has_usable_device() {
         return None;
     }
-    let summary = "This container has a runtime for GPUs, but was given no GPU";
+    let summary = "This container registers a runtime for GPUs, but was given no GPU";
     let mut claim = Claim::new(Cost::Failure, summary);
     claim.guess = true;
     claim

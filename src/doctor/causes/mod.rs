@@ -23,8 +23,8 @@ macro_rules! causes {
     };
 }
 
-// Findings that are equally severe and relevant come in this order, so a cause stands before those
-// that it may bring about. It is also the order within each `InquiryStep` of an inquiry.
+// Findings that are equally severe, relevant and proven come in this order, so a cause stands before
+// those that it may bring about. It is also the order within each `InquiryStep` of an inquiry.
 causes! {
     // What sets another program apart from clinfo.
     program_architecture,

@@ -64,10 +64,13 @@ fn limits_of(Failed { call, error, .. }: &Failed, host: &Host) -> Vec<(String, S
     limits
 }
 
-/// A stack that overflows fails no call. The driver just crashes.
+/// A stack that overflows fails no call, and leaves the driver no time to complain.
 fn small_stack(absence: &Absence) -> Option<Claim> {
     let bytes = absence.host.stack_limit.filter(|&bytes| bytes < USUAL_STACK)?;
     let driver = absence.crashing_driver()?;
+    if observed::has_failure(&driver.trial) {
+        return None;
+    }
     let name = driver.trial.file_name();
     let summary = format!("{name} crashes under a limit on the stack of {} KiB", bytes >> 10);
     let mut claim = Claim::new(Cost::Obstacle, summary);

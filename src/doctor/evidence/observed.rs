@@ -173,6 +173,13 @@ pub fn describe_attempt(device: &DeviceFacts, error: &str) -> String {
     format!("{} ended with {error}", device.failed_call.as_deref().unwrap_or("The attempt"))
 }
 
+/// The files that it used and that differ from dpkg's checksums, as evidence.
+pub fn altered_files(trial: &DriverTrial) -> Vec<String> {
+    let all = trial.watch.iter().flat_map(|watch| &watch.altered_files);
+    all.map(|(path, package)| format!("{path} differs from the file that {package} installed"))
+        .collect()
+}
+
 /// All that was seen of a driver, as evidence.
 pub fn seen(trial: &DriverTrial) -> Vec<String> {
     [printed(trial), failures(trial)].concat()
@@ -205,6 +212,7 @@ fn failures_without(trial: &DriverTrial, is_no_evidence: &dyn Fn(&Failed) -> boo
         lines.push(format!("{} ended inside {library}", trial.file_name()));
     }
     lines.extend(failed_loads(trial).take(QUOTED).map(|load| describe_load(trial, load)));
+    lines.extend(altered_files(trial).into_iter().take(QUOTED));
     let programs = failed_programs(trial).iter().take(QUOTED);
     lines.extend(programs.map(|program| describe_program(trial, program)));
     let calls =

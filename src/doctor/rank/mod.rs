@@ -28,8 +28,29 @@ impl Weighed {
     }
 }
 
-/// The findings by severity, then by relevance, and then in the order of `claims`. In a program's
-/// view they depend on `own`, the claims of clinfo's own case.
+/// What ties a fault to the loss of a device, the strongest first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Proof {
+    /// A kernel ran after a fix that mends the driver, rather than giving it up.
+    Trial,
+    Evidence,
+    Guess,
+}
+
+impl Proof {
+    fn of(claim: &Claim) -> Proof {
+        if claim.guess {
+            Proof::Guess
+        } else if claim.fixes.iter().any(|fix| fix.tried && !fix.gives_up) {
+            Proof::Trial
+        } else {
+            Proof::Evidence
+        }
+    }
+}
+
+/// The findings by severity, then by relevance, then by proof, and then in the order of `claims`.
+/// In a program's view they depend on `own`, the claims of clinfo's own case.
 pub fn findings(case: &Case, claims: Vec<PlacedClaim>, own: Vec<PlacedClaim>) -> Vec<Finding> {
     let mut all = weigh(&case.facts, claims);
     if let Some(view) = &case.facts.view {
@@ -56,7 +77,7 @@ fn weigh(facts: &Facts, claims: Vec<PlacedClaim>) -> Vec<Weighed> {
     }
     let mut all = merge_repeats(drop_superseded(all));
     defer_to_causes(&mut all);
-    all.sort_by_key(|weighed| (weighed.severity, weighed.claim.relevance));
+    all.sort_by_key(|Weighed { claim, severity }| (*severity, claim.relevance, Proof::of(claim)));
     all
 }
 
