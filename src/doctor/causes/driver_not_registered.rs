@@ -33,6 +33,11 @@ fn of_stray(case: &Case, stray: &Stray) -> Option<Claim> {
     let summary = format!("{} is installed, but nothing registers it", stray.trial.library);
     let mut claim = stray::claim(facts, summary, &[stray]);
     claim.add_evidence("No .icd file and no variable names it");
+    for driver in &facts.drivers {
+        if let Some(SkippedFile::Unreadable(error)) = &driver.skipped {
+            claim.add_evidence(format!("{} is there, but cannot be read: {error}", driver.source));
+        }
+    }
     if let Some(directory) = &stray.needs_on_path {
         claim.add_evidence(format!("{directory} is not on the library path"));
     }

@@ -61,17 +61,19 @@ fn does_not_start(absence: &Absence) -> Option<Claim> {
     let summary = format!("{} needs the program {path}, which {what}", trial.file_name());
     let mut claim = describe(absence, trial, path, summary)?;
     claim.evidence.insert(0, observed::describe_call(trial, call));
-    claim.add_fix(if is_missing {
-        install(shell, file_name(path))
+    let advice = if is_missing {
+        claim.add_fix(install(shell, file_name(path)));
+        format!("Install its package again, if {path} was removed or is a link that leads nowhere")
     } else if call.error.is(&["ENOEXEC"]) {
-        shell.in_system(&format!(
+        format!(
             "Install the package that has {path} again: the file is damaged, or is for another architecture"
-        ))
+        )
     } else {
-        shell.in_system(&format!(
+        format!(
             "Let this user run {path}: see its mode and its mount's noexec, or install its package again"
-        ))
-    });
+        )
+    };
+    claim.add_fix(shell.in_system(&advice));
     Some(claim)
 }
 

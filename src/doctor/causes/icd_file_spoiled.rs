@@ -56,7 +56,7 @@ fn find(case: &Case, driver: &RegisteredDriver) -> Option<Claim> {
             claim.add_fix(
                 shell.in_system("Install the driver's package again, to restore the file"),
             );
-            claim.fixes.extend(registration::remove_if_needless(shell, driver));
+            claim.add_fix(registration::unregister(shell, "Set it aside", driver));
         }
         (Some(SkippedFile::Misnamed), DriverSource::File(file)) => {
             claim.add_evidence("Loaders read only files named *.icd");

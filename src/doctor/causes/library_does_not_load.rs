@@ -75,6 +75,9 @@ fn describe(shell: Shell, driver: &str, load: &FailedLoad) -> Option<Claim> {
     // An old copy that comes first, as conda's libstdc++ does, hides the system's.
     if let Some(nearby) = &load.nearby {
         let change = variables::prepend(shell.facts, "LD_PRELOAD", nearby);
+        if shell.facts.helps(&change) == Some(true) {
+            claim.add_evidence(format!("That copy hides {nearby}, with which it works"));
+        }
         let preload = shell.change("Load another copy of that library first", change);
         claim.add_fix(preload.only_if_proven());
     }
