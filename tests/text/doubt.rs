@@ -57,9 +57,11 @@ fn a_wrapped_list_of_kernels_is_whole() {
 fn an_elision_does_not_join_two_devices() {
     let text = h200();
     let lines: Vec<_> = text.split_inclusive('\n').collect();
-    let across = [&lines[..89], &["[...]\n"], &lines[320..]].concat().concat();
-    assert_ne!(check(&across, &["type=cpu", "memory>=130GiB"]).0, 0);
-    assert_eq!(check(&across, &["memory>=130GiB"]).0, 0);
+    for mark in ["[...]\n", "--- 8< ---\n", "and so on\n"] {
+        let across = [&lines[..89], &[mark], &lines[320..]].concat().concat();
+        assert_ne!(check(&across, &["type=cpu", "memory>=130GiB"]).0, 0, "{mark}");
+        assert_eq!(check(&across, &["memory>=130GiB"]).0, 0, "{mark}");
+    }
     let within = [&lines[..89], &["[...]\n"], &lines[100..]].concat().concat();
     assert_eq!(check(&within, &["type=cpu", "memory>=120GiB"]).0, 0);
 }
@@ -85,6 +87,40 @@ fn filtered_lines_keep_to_their_devices() {
     assert_eq!(props.values("CL_DEVICE_GLOBAL_MEM_SIZE"), ["132980916224", "150109880320"]);
     let boards = as_raw(&small("grep-boards"));
     assert_eq!(boards.values("CL_DEVICE_BOARD_NAME_AMD"), ["Board A", "Board B", "Board B"]);
+}
+
+#[test]
+fn a_second_grep_adds_no_device() {
+    let grep = |text: &str, word: &str| -> String {
+        text.split_inclusive('\n').filter(|line| line.contains(word)).collect()
+    };
+    let (human, raw) = (h200(), data_text("reports/h200-and-pocl.raw.txt"));
+    for twice in [
+        grep(&human, "Version") + &grep(&human, "Device Name"),
+        grep(&raw, "DRIVER_VERSION") + &grep(&raw, "DRIVER_"),
+    ] {
+        assert_eq!(on(&twice, &["inventory", "--count", "-"]).stdout, "2\n", "{twice}");
+    }
+}
+
+#[test]
+fn words_that_were_wrapped_near_the_column_keep_their_spaces() {
+    let text = "Number of platforms                               1
+  Platform Name
+Example Computing Language
+  Platform Vendor                                 The
+example project
+  Platform Version
+OpenCL 3.0 Example 3.1, Linux, without assertions,
+with a compiler
+  Platform Profile
+FULL_PROFILE
+  Platform Extensions
+cl_khr_icd
+";
+    let run = as_raw(text);
+    assert_eq!(run.values("CL_PLATFORM_VENDOR"), ["The example project"]);
+    assert!(run.values("CL_PLATFORM_VERSION")[0].ends_with("assertions, with a compiler"));
 }
 
 #[test]

@@ -88,5 +88,9 @@ fn a_text_remembers_a_driver_that_crashed_while_listing_its_platforms() {
         assert_eq!(again.complains("incomplete").stdout.matches(LAST_LINE).count(), 1);
         super::on(&text, &["check", "--all", "name~Example", "--load", "-"]).expect_status(3);
     }
+    let with_host = host.run(&["-H"]).expect_status(3).stdout;
+    assert!(with_host.ends_with(&format!(": {LAST_LINE}")), "{with_host}");
+    super::on(&with_host, &["--load", "-"]).expect_status(3);
+    assert_ne!(super::on(&with_host, &["check", "--all", "name~Example", "--load", "-"]).status, 0);
     assert_eq!(Host::of([crashing()]).run(&["-l"]).expect_status(3).stdout, "");
 }

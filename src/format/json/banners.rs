@@ -14,7 +14,7 @@ pub fn has_report(text: &str) -> bool {
 
 fn position_of_key(text: &str, key: &str) -> Option<usize> {
     let is_key = |start: &usize| text[start + key.len()..].trim_start().starts_with(':');
-    text.match_indices(key).map(|(start, _)| start).find(is_key)
+    memchr::memmem::find_iter(text.as_bytes(), key).find(is_key)
 }
 
 /// Each report of a text, without the banners. What may be a damaged part of a report stays in it,

@@ -65,7 +65,9 @@ pub fn sure_part<'a>(property: &Property, text: &'a str, end: End) -> Option<Sur
         // Pagers and editors mark a clipped line, and a cut may split a character.
         text = text.trim_end_matches(['>', '$', char::REPLACEMENT_CHARACTER]).trim_ascii_end();
     }
-    if text == NOTHING {
+    // OpenCL has only two profiles, and both end so.
+    let is_profile = property.name.ends_with("_PROFILE") && text.ends_with("_PROFILE");
+    if text == NOTHING || is_profile {
         return Some(Sure { text: text.into(), is_whole: true });
     }
     if extensions::is_list(property) {

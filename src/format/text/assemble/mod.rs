@@ -34,7 +34,15 @@ pub fn report(statements: &mut Statements, wanted: Wanted) -> Result<(Report, Op
         Error::new(ErrorKind::TooLarge, message)
     };
     let mut outline = Outline::new(statements.dialect(), wanted);
-    let next_run = outline.read(statements).map_err(|_| too_large())?;
+    let mut next_run = outline.read(statements).map_err(|_| too_large())?;
+    if outline.interruptions > 0 && outline.falls_short() {
+        // What looked like a driver's banner may be someone's own mark for the missing lines.
+        statements.rewind();
+        outline = Outline::new(statements.dialect(), wanted);
+        outline.doubts_prose = true;
+        next_run = outline.read(statements).map_err(|_| too_large())?;
+        statements.elisions += outline.interruptions;
+    }
     for &line in &outline.unread {
         statements.note_unread(line);
     }
@@ -67,15 +75,19 @@ fn fill(
             .retain(|block| first.has_heading() || !first.suffix.is_empty() && is_of_all(block));
     }
     let mut blocks = join_blocks(outline.blocks, claimed);
-    let mut sections = outline.sections.all;
-    let headed = sections.iter().filter(|section| !section.is_after_elision).count();
+    let (mut sections, distinct) = (outline.sections.all, outline.sections.distinct);
     let hidden = elisions::Hidden {
-        platforms: claimed.map(|claimed| claimed.saturating_sub(headed)),
+        platforms: claimed.map(|claimed| claimed.saturating_sub(distinct)),
         is_in_one_place: elisions == 1 && outline.has_ending,
     };
     let are_distinct = elisions::resolve(&mut sections, &hidden);
-    if !has_count && !outline.has_ending && !is_filtered && !sections.is_empty() {
-        // The rest of a block whose start is lost is the last platform's, and that may be lost too.
+    // The rest of a block whose start is lost is the last platform's, and that may be lost too.
+    let may_lack_last = !outline.has_ending && !is_filtered && !sections.is_empty();
+    // A `grep` may find a value in any one of the blocks.
+    let mut devices = sections.iter().flat_map(|section| &section.online.shown);
+    let lacks_block = blocks.len() < sections.len().max(claimed.unwrap_or(0));
+    let may_be_any = lacks_block && !has_elision && devices.any(|shown| !shown.is_whole);
+    if !has_count && may_lack_last || may_be_any {
         blocks.retain(|block| block.entry(&key::CL_PLATFORM_NAME).is_some());
     }
     // With `-d`, each platform has only its name, and nothing has a count.

@@ -47,6 +47,10 @@ pub struct Outline<'a, 'w> {
     pub loss: Option<String>,
     pub unread: Vec<(usize, &'a str)>,
     pub lists: Lists,
+    /// How often prose stands among the platforms and devices.
+    pub interruptions: usize,
+    /// Such prose counts as an elision, in whatever words.
+    pub doubts_prose: bool,
     record: Record<'a>,
     /// What has come since the last statement that was kept.
     between: Between,
@@ -72,6 +76,8 @@ impl<'a, 'w> Outline<'a, 'w> {
             loss: None,
             unread: Vec::new(),
             lists: Lists::default(),
+            interruptions: 0,
+            doubts_prose: false,
             record: Record::of(dialect, Vec::new()),
             between: Between::Nothing,
             blocks_with: HashMap::new(),
@@ -127,6 +133,13 @@ impl<'a, 'w> Outline<'a, 'w> {
             return Ok(());
         }
         statement.between = std::mem::replace(&mut self.between, Between::Nothing);
+        if statement.between == Between::Prose && !self.has_ending && label != Label::PlatformCount
+        {
+            self.interruptions += 1;
+            if self.doubts_prose && self.is_inner(label) {
+                statement.between = Between::Elision;
+            }
+        }
         if let Some(Failure::Lost(cause)) = Failure::parse(&statement.text) {
             self.loss.get_or_insert(cause);
         }
@@ -161,6 +174,13 @@ impl<'a, 'w> Outline<'a, 'w> {
             _ => self.add_device_count(&statement)?,
         }
         Ok(())
+    }
+
+    /// Whether a line with this label begins neither a platform nor a device.
+    fn is_inner(&self, label: Label) -> bool {
+        let is_inner_row =
+            label.property().is_some_and(|row| row != self.dialect.opening(row.owner));
+        label == Label::DeviceCount || is_inner_row && !label.is(&key::CL_PLATFORM_NAME)
     }
 
     fn add_row(&mut self, row: Row, mut statement: Statement<'a>) -> Result<(), Stop> {
@@ -238,7 +258,7 @@ impl<'a, 'w> Outline<'a, 'w> {
             if before.is_some() && !self.has_room_for_section() && count.between.is_other_text() {
                 return Err(Stop::NextRun(count.line.0));
             }
-            self.sections.begin(count.place).is_after_elision = is_after_elision;
+            self.sections.begin(count.place, is_after_elision);
             self.count_place()?;
         }
         let claim = self.claim(count);
@@ -252,9 +272,15 @@ impl<'a, 'w> Outline<'a, 'w> {
         Ok(())
     }
 
+    /// Whether the text counts more platforms or devices than it shows.
+    pub fn falls_short(&self) -> bool {
+        let lacks_device = self.sections.all.iter().any(|section| section.online.room() > Some(0));
+        lacks_device || self.has_room_for_section()
+    }
+
     /// Whether the count or the blocks show a platform that has no section yet.
     fn has_room_for_section(&self) -> bool {
-        self.sections.all.len() < self.claimed().unwrap_or(0).max(self.blocks.len())
+        self.sections.distinct < self.claimed().unwrap_or(0).max(self.blocks.len())
     }
 
     fn count_place(&mut self) -> Result<(), Stop> {
@@ -418,7 +444,7 @@ impl<'a, 'w> Outline<'a, 'w> {
         if !name.is_empty() {
             self.store(record, &mut properties);
         }
-        self.sections.begin(record.place()).properties = properties;
+        self.sections.begin(record.place(), false).properties = properties;
         Ok(())
     }
 }

@@ -31,7 +31,12 @@ impl RowSet {
 
     /// Whether both have the same rows of those that no whole record lacks, as after one query.
     pub fn is_like(&self, other: &RowSet, dialect: Dialect) -> bool {
-        dialect.required_rows().iter().all(|&row| self.has(row) == other.has(row))
+        !self.exceeds(other, dialect) && !other.exceeds(self, dialect)
+    }
+
+    /// Whether it has a required row that the other lacks.
+    pub fn exceeds(&self, other: &RowSet, dialect: Dialect) -> bool {
+        dialect.required_rows().iter().any(|&row| self.has(row) && !other.has(row))
     }
 
     pub fn first(&self) -> Option<usize> {
@@ -149,7 +154,7 @@ impl<'a> Record<'a> {
     }
 
     /// The same, between its first line and its last.
-    fn skipped_within(&self) -> usize {
+    pub fn skipped_within(&self) -> usize {
         self.skipped_among(self.number_at(0)..self.number_at(self.statements.len() - 1))
     }
 
@@ -164,11 +169,22 @@ impl<'a> Record<'a> {
         self.statements.get(index).and_then(Statement::row).map_or(usize::MAX, |row| row.number)
     }
 
-    /// Equal for two records that have the same values.
+    /// Whether it begins with its first row, and has the others in the order in which we print them.
+    pub fn is_in_order(&self) -> bool {
+        let opening = self.owner().map(|owner| self.dialect.opening(owner));
+        let numbers = self.statements.iter().filter_map(Statement::row).map(|row| row.number);
+        self.statements[0].property() == opening && numbers.is_sorted()
+    }
+
+    /// Equal for two records of one device that have the same required rows, whatever else either
+    /// has. Without such rows, all count.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = foldhash::fast::FixedState::default().build_hasher();
+        let has_required = self.shown() > 0;
+        let counts =
+            |row: Row| if has_required { row.is_required() } else { !row.property.volatile };
         for statement in &self.statements {
-            if statement.property().is_some_and(|property| !property.volatile) {
+            if statement.row().is_some_and(counts) {
                 statement.text.hash(&mut hasher);
             }
         }
@@ -234,6 +250,11 @@ impl<'a> Record<'a> {
     /// Where lines were left out without a mark, as by `grep`, withdraws those that may be another
     /// device's or another list's.
     pub fn withdraw_strays(&mut self) {
+        if self.place().is_none() && self.skipped(false) > self.shown() {
+            // A line that belongs above the first one is of another query.
+            let first = self.number_at(0);
+            self.statements.retain(|one| one.row().is_none_or(|row| row.number >= first));
+        }
         if self.dialect == Dialect::List || self.skipped(true) == 0 {
             return;
         }

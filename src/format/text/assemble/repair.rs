@@ -32,7 +32,7 @@ pub fn needs(property: Option<&Property>, wanted: Wanted) -> bool {
         _ if property.kind == ValueKind::Words => property.with_versions().is_some_and(wanted),
         _ => catalog::twin(property).is_some_and(wanted),
     };
-    has_wanted_part || ALWAYS.contains(&property) || wanted(property)
+    has_wanted_part || ALWAYS.iter().any(|&row| std::ptr::eq(row, property)) || wanted(property)
 }
 
 pub fn device(properties: &mut DeviceProperties, dialect: Dialect) {

@@ -24,6 +24,9 @@ pub struct ShownDevice {
     pub is_whole: bool,
     /// An elision has taken its start.
     pub is_fragment: bool,
+    /// Lines are missing among its own, as after `grep`.
+    is_filtered: bool,
+    is_in_order: bool,
     fingerprint: u64,
 }
 
@@ -53,12 +56,16 @@ pub struct DeviceSection<'a> {
 #[derive(Default)]
 pub struct Sections<'a> {
     pub all: Vec<DeviceSection<'a>>,
+    /// How many of them do not follow an elision, and so are each another platform's.
+    pub distinct: usize,
     /// The indices of those with each raw tag.
     by_suffix: HashMap<&'a str, Vec<usize>>,
     /// The name of each device so far, both alone and with its address.
     cards: HashSet<(String, Option<PciAddress>)>,
     /// A name has come again, as it does in the NULL platform's section after the last device.
     has_repeated_name: bool,
+    /// The index of the last section that has a device.
+    last_with_device: usize,
 }
 
 impl DeviceList {
@@ -89,6 +96,8 @@ impl ShownDevice {
             rows: record.rows.clone(),
             is_whole: record.is_whole(),
             is_fragment: record.is_fragment(),
+            is_filtered: record.skipped_within() > 0,
+            is_in_order: record.is_in_order(),
             fingerprint: if place.is_some() { record.fingerprint() } else { 0 },
         }
     }
@@ -107,13 +116,23 @@ pub fn join(properties: &mut dyn Properties, more: &dyn Properties) {
 }
 
 impl<'a> Sections<'a> {
-    pub fn begin(&mut self, place: Option<Place<'a>>) -> &mut DeviceSection<'a> {
+    pub fn begin(
+        &mut self,
+        place: Option<Place<'a>>,
+        is_after_elision: bool,
+    ) -> &mut DeviceSection<'a> {
         let Place { suffix, platform: number, .. } = place.unwrap_or_default();
         let index = self.all.len();
         if !suffix.is_empty() {
             self.by_suffix.entry(suffix).or_default().push(index);
         }
-        self.all.push(DeviceSection { suffix, number, ..DeviceSection::default() });
+        self.distinct += usize::from(!is_after_elision);
+        self.all.push(DeviceSection {
+            suffix,
+            number,
+            is_after_elision,
+            ..DeviceSection::default()
+        });
         &mut self.all[index]
     }
 
@@ -146,7 +165,7 @@ impl<'a> Sections<'a> {
             && (goes_on || shown.is_fragment)
             && !self.all.is_empty()
         {
-            self.begin(record.place()).is_after_elision = true;
+            self.begin(record.place(), true);
         } else if !goes_on {
             if has_room_for_section != Some(true) && self.by_suffix.contains_key(place.suffix) {
                 if let Some(earlier) = self.same_device(record, &shown)? {
@@ -157,9 +176,10 @@ impl<'a> Sections<'a> {
                     return Err(Stop::NextRun(record.first_line()));
                 }
             }
-            self.begin(record.place());
+            self.begin(record.place(), false);
         }
         if self.is_new(record, &shown)? {
+            self.last_with_device = self.all.len().saturating_sub(1);
             if let Some(section) = self.all.last_mut() {
                 section.online.has_next = place.has_next;
                 section.list().shown.push(shown);
@@ -204,17 +224,35 @@ impl<'a> Sections<'a> {
 
         let room = self.room();
         let Some(section) = self.all.last() else { return Ok(true) };
-        if shown.number.is_some() || room > Some(0) {
+        if shown.number.is_some() {
+            return Ok(true);
+        }
+        // One `grep` finds the same required rows of every device. People who pick lines by hand do
+        // not, but they keep each device's first line, and the order.
+        let earlier = &self.all[self.last_with_device];
+        let has_elision = section.is_after_elision || earlier.is_after_elision;
+        let has_other_rows = earlier.online.shown.last().is_some_and(|before| {
+            let may_be_picked = before.is_in_order && shown.is_in_order;
+            let is_filtered = before.is_filtered || shown.is_filtered;
+            is_filtered && !may_be_picked && shown.rows.exceeds(&before.rows, record.dialect)
+        });
+        if has_other_rows && !has_elision && !shown.is_whole {
+            return Err(Stop::NextRun(record.first_line()));
+        }
+        if room > Some(0) {
             return Ok(true);
         }
         if record.has_only(&key::CL_DEVICE_NAME) && record.dialect != Dialect::Amd {
             self.has_repeated_name |= !is_new_name && !section.is_after_elision;
-            return Ok(is_new_name);
+            let is_unsure = name.is_empty() && section.is_after_elision;
+            return Ok(is_new_name && !is_unsure);
         }
-        // `-d` prints a heading for each platform and no count, and two cards may be alike.
-        let is_listed = section.is_after_elision || section.has_heading() && room.is_none();
-        let is_same_card = !is_new_card && (address.is_some() || shown.is_whole);
         let before = section.online.shown.last();
+        // `-d` prints a heading for each platform and no count, and two cards may be alike.
+        let is_selected =
+            section.has_heading() && room.is_none() && before.is_none_or(|one| one.is_whole);
+        let is_listed = section.is_after_elision || is_selected;
+        let is_same_card = !is_new_card && (address.is_some() || shown.is_whole);
         let is_other_query = !is_new_name
             && before.is_some_and(|before| !before.rows.is_like(&shown.rows, record.dialect));
         let is_after_list = room == Some(0) && record.between().is_other_text();

@@ -6,7 +6,7 @@
 use super::lines::Lines;
 use super::start::Start;
 use super::wrap::{BreakAt, Breaks, Wrap, columns};
-use crate::format::text::syntax::labels::{Dialect, Labelled};
+use crate::format::text::syntax::labels::{Dialect, Label, Labelled};
 use crate::format::text::syntax::{extensions, marks, members, value};
 use crate::model::catalog::Layout;
 use crate::model::value::ValueKind;
@@ -46,20 +46,22 @@ pub fn measure(start: &Start) -> Edge {
     let (width, slack) = (by_characters.width, by_characters.slack);
     let mut wrap = Wrap { breaks: Breaks::Unsure, width_of: characters, width, slack, indent };
 
-    // A tab is one character to some tools, and several columns to others.
-    if memchr(b'\t', lines.rest.as_bytes()).is_some() {
-        let by_columns = widest(dialect, lines.clone(), columns);
-        let has_wider_rest = (width + 1..=by_columns.width).contains(&by_characters.greatest_width);
-        if has_wider_rest || by_columns.lines.len() > by_characters.lines.len() {
-            (wrap.width_of, wrap.width) = (columns, by_columns.width);
-        }
-    }
     let is_before_values = has_only_labels(dialect, &lines);
     if is_before_values {
         // The edge is before the column of values, which are on lines of their own or lost.
         wrap.width = by_characters.greatest_width;
         if !lines.clone().any(|line| line.text.starts_with(|c: char| c.is_ascii_digit())) {
             return Edge::Clipped { from: 0 };
+        }
+    }
+    // A tab is one character to some tools, and several columns to others.
+    if lines.has_tabs() {
+        let by_columns = widest(dialect, lines.clone(), columns);
+        let has_wider_rest = (width + 1..=by_columns.width).contains(&by_characters.greatest_width);
+        if is_before_values {
+            (wrap.width_of, wrap.width) = (columns, by_columns.greatest_width);
+        } else if has_wider_rest || by_columns.lines.len() > by_characters.lines.len() {
+            (wrap.width_of, wrap.width) = (columns, by_columns.width);
         }
     }
     let breaks = if wrap.width >= NARROWEST { wrap.find_breaks(start, lines) } else { Vec::new() };
@@ -92,10 +94,13 @@ fn characters(line: &str) -> usize {
 /// Whether no label has a value beside it, though some property cannot be empty.
 fn has_only_labels(dialect: Dialect, lines: &Lines) -> bool {
     let mut labelled = lines.clone().filter_map(|line| dialect.split(line.text));
-    let is_number = |line: Labelled| line.label.kind().is_some_and(|kind| kind.is_number());
+    let needs_value = |line: Labelled| match line.label {
+        Label::Row(row) => row.is_required() || row.property.kind.is_number(),
+        _ => false,
+    };
     labelled.next().is_some_and(|first| first.value.is_empty())
         && labelled.clone().all(|line| line.value.is_empty() || !line.is_aligned)
-        && labelled.any(is_number)
+        && labelled.any(needs_value)
 }
 
 /// The lines up to the next run or fence, since those may come from another window.
@@ -115,15 +120,14 @@ fn first_run<'a>(lines: &Lines<'a>) -> Lines<'a> {
 }
 
 fn widest<'a>(dialect: Dialect, mut lines: Lines<'a>, width_of: fn(&str) -> usize) -> Widest<'a> {
-    let mut widest = Widest { width: 0, lines: Vec::new(), greatest_width: 0, slack: 2 };
-    while let Some(whole) = lines.next_whole() {
-        if whole.ends_with(' ') {
-            widest.slack = 0;
-        }
-        // Counting takes time, and no character is wider than its bytes, except a tab.
-        if whole.len() < widest.width && memchr(b'\t', whole.as_bytes()).is_none() {
-            continue;
-        }
+    let is_trimmed = memmem::find(lines.rest.as_bytes(), b" \n").is_none();
+    let slack = if is_trimmed { 2 } else { 0 };
+    let mut widest = Widest { width: 0, lines: Vec::new(), greatest_width: 0, slack };
+    let has_tabs = lines.has_tabs();
+    loop {
+        // No character is wider than its bytes, except a tab.
+        lines.skip_short(1, if has_tabs { 0 } else { widest.width });
+        let Some(whole) = lines.next_whole() else { break };
         let width = width_of(whole);
         let text = lines.line(whole).text;
         if text.contains(' ') {
@@ -157,8 +161,13 @@ fn is_clipped(dialect: Dialect, widest: &Widest) -> bool {
         .next()
         .is_some_and(|one| texts.any(|other| other.label != one.label && other.value != one.value));
     // A list has only names, of much the same length, so two often end together by chance.
+    let are_two_names = dialect == Dialect::List && widest.lines.len() == 2;
+    // An edge hardly falls at the end of a name in each of several lists.
+    let ends_in_name = |line: &Labelled| {
+        extensions::known().any(|name| line.value.rsplit(' ').next() == Some(name))
+    };
     let may_be_chance =
-        widest.width < NARROWEST || dialect == Dialect::List && widest.lines.len() == 2;
+        widest.width < NARROWEST || are_two_names || widest.lines.iter().all(ends_in_name);
     are_unrelated && !may_be_chance || widest.lines.iter().any(|line| breaks_off(dialect, line))
 }
 

@@ -2,6 +2,7 @@
 
 use crate::format::text::doubt::End;
 use crate::format::text::syntax::tokens::after_spaces;
+use memchr::{memchr, memrchr_iter};
 
 /// What stands before and after every line of a report: a quotation mark, a time, a host's name.
 #[derive(Clone, Copy, Default)]
@@ -116,6 +117,23 @@ impl<'a> Lines<'a> {
         while self.next_number() < number && self.next_whole().is_some() {}
     }
 
+    pub(super) fn has_tabs(&self) -> bool {
+        memchr(b'\t', self.rest.as_bytes()).is_some()
+    }
+
+    /// Passes over the lines from which `count` lines together have fewer bytes than `length`, and
+    /// returns whether there were any. It is quick because it does not count them.
+    pub(super) fn skip_short(&mut self, count: usize, length: usize) -> bool {
+        let before = self.rest.len();
+        loop {
+            let window = &self.rest.as_bytes()[..length.min(self.rest.len())];
+            match memrchr_iter(b'\n', window).nth(count - 1) {
+                Some(end) => self.rest = &self.rest[end + 1..],
+                None => return self.rest.len() < before,
+            }
+        }
+    }
+
     fn next_number(&self) -> usize {
         self.joined.first().map_or(self.number + 1, |&(number, _)| number)
     }
@@ -128,7 +146,7 @@ impl<'a> Lines<'a> {
         self.number = self.next_number();
         self.joined = self.joined.get(1..).unwrap_or_default();
         let whole;
-        (whole, self.rest) = match memchr::memchr(b'\n', self.rest.as_bytes()) {
+        (whole, self.rest) = match memchr(b'\n', self.rest.as_bytes()) {
             Some(end) => (&self.rest[..end], &self.rest[end + 1..]),
             None => (self.rest, ""),
         };
@@ -143,8 +161,8 @@ impl<'a> Lines<'a> {
         };
         let mut text = after_spaces(inside.unwrap_or(whole)).trim_ascii_end();
         // A reply may quote only some lines.
-        while let Some(rest) = text.strip_prefix('>') {
-            text = rest.trim_ascii_start();
+        while let [b'>', ..] = text.as_bytes() {
+            text = text[1..].trim_ascii_start();
         }
         if !self.margin.right.is_empty() {
             // The last of a list of quoted lines has no comma.
@@ -154,7 +172,7 @@ impl<'a> Lines<'a> {
             text = shorter.unwrap_or(text).trim_ascii_end();
         }
         // A fence may share the last line.
-        if text.ends_with('`') && !text.starts_with("```") {
+        if matches!(text.as_bytes(), [.., b'`']) && !text.starts_with("```") {
             text = text.trim_end_matches('`').trim_ascii_end();
             // The whole line may be code, but the tree of a list begins with a backtick too.
             if !text.starts_with("`--") {

@@ -1,6 +1,6 @@
 //! Undoes what terminals, logs, mail and web pages do to the characters of a report.
 
-use memchr::{memchr, memchr2, memchr3, memmem};
+use memchr::{memchr_iter, memchr2, memchr3, memmem};
 use quick_xml::escape::{resolve_xml_entity, unescape_with};
 use std::borrow::Cow;
 
@@ -19,9 +19,7 @@ pub fn plain(text: &str) -> Cow<'_, str> {
     if has_rare && text.contains('\x1b') {
         text = anstream::adapter::strip_str(&text).to_string().into();
     }
-    if memchr(b'<', text.as_bytes()).is_some() {
-        text = without_tags(&text).map_or(text, Cow::from);
-    }
+    text = without_tags(&text).map_or(text, Cow::from);
     if has_rare && text.contains('&') {
         text = text.split_inclusive(['\n', '\r']).map(without_entities).collect::<String>().into();
     }
@@ -59,20 +57,19 @@ fn without_entities(line: &str) -> Cow<'_, str> {
 /// `None` if there is no tag.
 fn without_tags(text: &str) -> Option<String> {
     let (mut kept, mut done) = (String::new(), 0);
-    let mut start = 0;
-    for piece in text.split('<') {
-        // The first piece stands before any `<`.
-        let tag = if start == 0 { None } else { piece.split_once('>').map(|(tag, _)| tag) };
-        let name = tag.and_then(|tag| tag.trim_matches('/').split(' ').next());
-        if let Some((tag, name)) = tag.zip(name).filter(|(_, name)| TAGS.contains(name)) {
-            kept += &text[done..start - 1];
-            done = start + tag.len() + 1;
+    for start in memchr_iter(b'<', text.as_bytes()) {
+        let after = &text[start + 1..];
+        let Some(length) = memchr2(b'<', b'>', after.as_bytes()) else { break };
+        let tag = &after[..length];
+        let name = tag.trim_matches('/').split(' ').next().unwrap_or_default();
+        if after[length..].starts_with('>') && TAGS.contains(&name) {
+            kept += &text[done..start];
+            done = start + length + 2;
             let ends_line = name == "br" || ["/p", "/div", "/pre", "/code"].contains(&tag);
             if ends_line && !text[done..].starts_with(['\r', '\n']) {
                 kept.push('\n');
             }
         }
-        start += piece.len() + 1;
     }
     (done > 0).then(|| kept + &text[done..])
 }

@@ -7,14 +7,18 @@ use crate::format::text::doubt::End;
 use crate::format::text::syntax::labels::{Dialect, Labelled};
 use crate::format::text::syntax::tokens::has_column;
 use crate::format::text::syntax::{extensions, marks, members, places, value};
+use crate::model::catalog::{Layout, Property};
 use crate::model::value::{Value, ValueKind};
+
+/// Where the values of a device begin in a raw report. In the others they begin earlier.
+const LAST_COLUMN: usize = LABEL_WIDTH + "[POCL/0]  ".len();
 
 /// Where the long lines of a text are broken.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Breaks {
     AtColumn,
     BetweenWords,
-    /// One line may be broken, or may have other text after it.
+    /// Too few lines are broken to show how, or that it is not other text that follows them.
     Unsure,
 }
 
@@ -29,8 +33,12 @@ pub struct Break {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum BreakAt {
+    /// Exactly at the edge, where a terminal breaks every line.
     Edge,
+    /// Short of the edge, as a mail program does.
     Word,
+    /// In padding or at a space near the edge, which both would do.
+    Space,
     /// In the label of another line, which has been run into this one.
     Label,
 }
@@ -88,37 +96,78 @@ impl Wrap {
 
     pub fn find_breaks(&self, start: &Start, mut lines: Lines) -> Vec<Break> {
         let mut breaks = Vec::new();
-        let (mut whole, mut begun) = ("", None);
-        while let Some(next_whole) = lines.next_whole() {
-            let before = std::mem::replace(&mut whole, next_whole);
-            let first = begun.take();
-            if before.len() + whole.len() + 1 < self.width && !before.contains('\t') {
-                continue;
+        // Trimmed padding makes a line look short, and so do tabs.
+        let least = if lines.has_tabs() { 0 } else { self.width.saturating_sub(LAST_COLUMN) };
+        let mut begun = None;
+        loop {
+            let mut first = begun.take();
+            if lines.skip_short(2, least) {
+                first = None;
             }
+            let Some(before) = lines.next_whole() else { break };
+            let mut later = lines.clone();
+            let Some(whole) = later.next_whole() else { break };
             let (line, next) = (lines.line(before), lines.line(whole));
-            let is_too_wide = (self.width_of)(whole) > self.width && next.text.contains(' ');
             let has_no_room = self.has_no_room(&line, &next);
-            if is_too_wide || !has_no_room && is_labelled(start, &next) {
+            if start.dialect.split(next.text).is_some_and(|found| found.is_aligned || !has_no_room)
+            {
                 continue;
             }
-            let first = first.unwrap_or(line.text);
-            let Some(labelled) = start.dialect.split(first) else { continue };
-            if runs_into_label(start.dialect, &labelled, &next) {
-                let is_certain = has_column(next.text) && !is_labelled(start, &next);
-                breaks.push(Break { at: BreakAt::Label, is_certain, indent: next.indent() });
-            } else if has_no_room && self.follower(start, first, &line, &next) == NextPiece::Rest {
-                let is_list = labelled.label.kind() == Some(ValueKind::Words);
+            let so_far = first.unwrap_or(line.text);
+            let Some(labelled) = start.dialect.split(so_far) else { continue };
+            let is_list = labelled.label.kind() == Some(ValueKind::Words);
+            let has_more_names = is_list && extensions::goes_on_in(next.text);
+            let is_too_wide = (self.width_of)(whole) > self.width && next.text.contains(' ');
+            let is_rest = || self.follower(start, so_far, &line, &next) == NextPiece::Rest;
+            let (at, is_certain) = if first.is_none() && labelled.value.is_empty() {
+                if !self.has_value_below(&labelled, &next) || !is_rest() {
+                    continue;
+                }
+                (BreakAt::Space, has_more_names)
+            } else if is_too_wide && !has_more_names {
+                continue;
+            } else if runs_into_label(start.dialect, &labelled, &next) {
+                (BreakAt::Label, has_column(next.text) && !is_labelled(start, &next))
+            } else if has_no_room && is_rest() {
                 let is_in_report =
-                    || lines.ahead().next().is_some_and(|after| is_labelled(start, &after));
-                let is_certain = is_list && extensions::goes_on_in(next.text)
-                    || is_list && !next.text.contains([' ', ':']) && is_in_report();
-                let is_at_edge = self.is_full(&line) && !extensions::begins_name(next.text);
-                let at = if is_at_edge { BreakAt::Edge } else { BreakAt::Word };
-                breaks.push(Break { at, is_certain, indent: next.indent() });
-                begun = Some(first);
+                    || later.ahead().next().is_some_and(|after| is_labelled(start, &after));
+                let has_last_name = is_list && !next.text.contains([' ', ':']) && is_in_report();
+                (self.break_at(&line, &next), has_more_names || has_last_name)
+            } else {
+                continue;
+            };
+            breaks.push(Break { at, is_certain, indent: next.indent() });
+            if at != BreakAt::Label {
+                begun = Some(so_far);
             }
         }
         breaks
+    }
+
+    /// Whether the line below a bare label reads as its value, and had no room in the column.
+    fn has_value_below(&self, labelled: &Labelled, next: &Line) -> bool {
+        let Some(property) = labelled.label.property() else { return false };
+        let is_at_column = LAST_COLUMN + self.indent + first_word(next.text).len() >= self.width;
+        is_at_column && value::read(property, next.text).is_some()
+    }
+
+    fn break_at(&self, line: &Line, next: &Line) -> BreakAt {
+        let widths = [(self.width_of)(line.whole), line.whole.len()];
+        let has_padding = line.whole.ends_with("  ") || next.indent() > self.indent;
+        // A terminal's edge may fall on a space too, which may then have been trimmed.
+        let is_near_edge =
+            widths.iter().any(|width| matches!(self.width.checked_sub(*width), Some(0 | 1)));
+        if !has_padding && !is_near_edge {
+            BreakAt::Word
+        } else if has_padding
+            || !widths.contains(&self.width)
+            || line.whole.ends_with(' ')
+            || extensions::begins_name(next.text)
+        {
+            BreakAt::Space
+        } else {
+            BreakAt::Edge
+        }
     }
 
     /// `so_far` is the text of the report's line, whose `last` piece the `next` one follows.
@@ -152,10 +201,15 @@ impl Wrap {
             if is_after_tag || is_in_error && is_key && self.has_no_room(last, next) {
                 return NextPiece::Rest;
             }
-            // `Local` and `Global` are labels, and the types of local memory too.
-            let is_choice =
-                |row: &&_| matches!(value::read(row, next.text), Some(Value::Choices(_)));
-            let is_value = lacks_value && property.as_ref().is_some_and(is_choice);
+            // `Global` and `Atomics` are labels, and the values of other lines too.
+            let is_named = |row: &Property| {
+                let value = value::read(row, next.text);
+                matches!(
+                    (row.layout, value),
+                    (Layout::Line, Some(Value::Choices(_) | Value::Flags(_)))
+                )
+            };
+            let is_value = lacks_value && property.is_some_and(is_named);
             return if is_value { NextPiece::Rest } else { NextPiece::OwnLine };
         }
         let has_no_room = match self.breaks {
@@ -184,8 +238,8 @@ impl Wrap {
             return NextPiece::Rest;
         }
         let is_member = members::is_unversioned(next.text) && (is_indented || !has_no_room);
-        if is_member || is_indented && next.indent() >= self.indent + value_column.min(LABEL_WIDTH)
-        {
+        let column = self.indent.min(last.indent()) + value_column.min(LABEL_WIDTH);
+        if is_member || is_indented && next.indent() >= column {
             return NextPiece::OwnLine;
         }
         if property.is_some_and(extensions::is_list) {
@@ -198,7 +252,7 @@ impl Wrap {
 
         match self.breaks {
             Breaks::AtColumn if is_like_label && has_no_room => NextPiece::Either,
-            _ if is_like_label && is_padded => {
+            _ if is_like_label => {
                 if self.is_full(last) {
                     NextPiece::Either
                 } else {
@@ -233,19 +287,20 @@ impl Wrap {
             return kept;
         }
         let before = last.text.rsplit(' ').next().unwrap_or_default();
+        let is_between_names = [before, next.text].into_iter().all(extensions::begins_name)
+            && !extensions::is_unfinished(before);
+        // A member of a raw list ends with its version, which has six digits.
+        let is_after_version = before.rsplit_once(":0x").is_some_and(|(_, hex)| hex.len() >= 6)
+            && !next.text.starts_with(|c: char| c.is_ascii_digit());
         let is_in_word = match self.breaks {
-            _ if self.reach(last) < self.width => false,
-            _ if [before, next.text].into_iter().all(extensions::begins_name)
-                && !extensions::is_unfinished(before) =>
-            {
-                false
-            }
+            _ if self.reach(last) < self.width || is_between_names || is_after_version => false,
             Breaks::AtColumn => true,
             // Only a word that no line can hold is broken.
             _ => before.len() + first_word(next.text).len() > self.width,
         };
         // A run of spaces leaves it to the names of extensions to show whether they were broken.
-        let may_be_half = extensions::begins_name(before) && !extensions::begins_name(next.text);
+        let is_name = extensions::begins_name(before) || before == "cl";
+        let may_be_half = is_name && !extensions::begins_name(next.text);
         if is_in_word { kept } else { 1 + usize::from(may_be_half && !next.text.starts_with('0')) }
     }
 
@@ -258,6 +313,12 @@ impl Wrap {
             *text += first.whole;
             let (mut last, mut end) = (first, End::Whole);
             while let Some(next) = lines.peek() {
+                if next.text.is_empty() && self.is_full(&last) && !last.text.contains(' ') {
+                    // After a word that fills a line, `fold -s` gives the space a line of its own.
+                    text.push(' ');
+                    lines.next();
+                    continue;
+                }
                 let so_far = text[offset..].trim_ascii();
                 let follower = self.follower(start, so_far, &last, next);
                 let may_join = self.breaks != Breaks::Unsure && !so_far.is_empty();

@@ -92,6 +92,10 @@ impl<'a> Statements<'a> {
         }
     }
 
+    pub fn rewind(&mut self) {
+        *self = Statements::new(self.start.clone());
+    }
+
     pub fn dialect(&self) -> Dialect {
         self.start.dialect
     }
@@ -132,10 +136,13 @@ impl<'a> Statements<'a> {
         let kind = self.current.as_ref().and_then(|current| current.label.kind());
         let is_in_family =
             kind == Some(ValueKind::QueueFamilies) && members::is_family_detail(line.text);
-        let labelled = if is_in_family { None } else { self.labelled(line) };
+        let is_whole_member =
+            kind == Some(ValueKind::NamedVersions) && members::is_versioned(line.text);
+        let has_no_label = is_in_family || is_whole_member && self.dialect() == Dialect::Human;
+        let labelled = if has_no_label { None } else { self.labelled(line) };
         match labelled {
             Some(labelled) => self.take_labelled(line, labelled),
-            None if self.take_member(line) => LineEffect::GoesOn,
+            None if self.take_member(line, is_whole_member) => LineEffect::GoesOn,
             None => self.pass_over(line),
         }
     }
@@ -152,9 +159,11 @@ impl<'a> Statements<'a> {
             let (_, rest) = line.text.split_once("  ")?;
             return dialect.split(rest.trim_ascii_start()).filter(|found| found.is_aligned);
         };
-        // Mail may part a long key from its tag.
+        // Mail may part a long key from its tag, and an elision may take the tag.
+        let needs_tag =
+            self.has_tags || dialect == Dialect::Raw && self.between == Between::Elision;
         let is_of_device = labelled.label.property().is_some_and(|row| row.owner == Owner::Device);
-        if is_of_device && labelled.place.is_none() && self.has_tags {
+        if is_of_device && labelled.place.is_none() && needs_tag {
             return None;
         }
         if labelled.is_aligned && dialect != Dialect::Amd {
@@ -232,11 +241,10 @@ impl<'a> Statements<'a> {
     }
 
     /// Takes a line without a label, if it is more of a list.
-    fn take_member(&mut self, line: &Line<'a>) -> bool {
+    fn take_member(&mut self, line: &Line<'a>, is_whole_member: bool) -> bool {
         let (dialect, text) = (self.dialect(), line.text);
         let kind = self.current.as_ref().and_then(|current| current.label.kind());
         let is_versioned = kind == Some(ValueKind::NamedVersions);
-        let is_whole_member = is_versioned && members::is_versioned(text);
         let is_its = |current: &mut Statement| {
             if current.is_extension_list() {
                 let names = marks::elision_in(text).map_or(text, |mark| &text[..mark.start]);
@@ -270,8 +278,10 @@ impl<'a> Statements<'a> {
         statement.doubt(line.end);
         statement.followed =
             if line.has_line_end { FollowedBy::LineEnd } else { FollowedBy::Nothing };
-        for odd_line in std::mem::take(&mut self.odd_lines) {
-            self.note_unread(odd_line);
+        if !self.odd_lines.is_empty() {
+            for odd_line in std::mem::take(&mut self.odd_lines) {
+                self.note_unread(odd_line);
+            }
         }
         self.later_lines = self.lines.clone();
         (self.last_line, self.between, self.has_fence) = (line.number, Between::Nothing, false);
@@ -315,7 +325,10 @@ impl<'a> Statements<'a> {
             && members::is_like_property(text, self.dialect(), self.start.is_aligned);
         if marks::is_fence(text) {
             self.has_fence = true;
-        } else if marks::is_prompt(text) || self.has_fence && !is_odd && !marks::is_elision(text) {
+        } else if marks::is_prompt(text)
+            || marks::foreign_text_in(text, false).is_some()
+            || self.has_fence && !is_odd && !marks::is_elision(text)
+        {
             return LineEffect::Ends;
         } else if !is_in_log && self.is_elision(text, is_odd) {
             // grep leaves out whole lines, while others may leave out the end of the one before.

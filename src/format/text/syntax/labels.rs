@@ -1,12 +1,14 @@
 //! Tells what a line is by its label. The labels come from the catalog.
 
 use super::tokens::after_spaces;
+use crate::format::lines::LABEL_WIDTH;
 use crate::model::catalog::other_labels::{
     AMD_CHECKLIST_LINES, AMD_LABELS, OLD_KEYS, OLD_LABELS, OtherLabel,
 };
 use crate::model::catalog::{self, Layout, Owner, Property, When, key};
 use crate::model::value::ValueKind;
 use foldhash::fast::FixedState;
+use memchr::{memchr3, memmem};
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -69,15 +71,18 @@ pub struct Labelled<'a> {
     pub place: Option<Place<'a>>,
 }
 
+#[derive(Clone, Copy)]
 struct Known {
     text: &'static str,
     label: Label,
     is_old: bool,
 }
 
-/// The labels of one dialect by their first word, the longest first.
+/// The labels of one dialect.
 #[derive(Default)]
 struct LabelIndex {
+    by_text: HashMap<&'static str, Known, FixedState>,
+    /// By their first word, the longest first.
     by_word: HashMap<&'static str, Vec<Known>, FixedState>,
     /// The rows that no whole report lacks.
     required: Vec<Row>,
@@ -99,7 +104,7 @@ impl Row {
 }
 
 fn first_word(text: &str) -> &str {
-    &text[..text.bytes().position(|byte| matches!(byte, b' ' | b'\t' | b':')).unwrap_or(text.len())]
+    &text[..memchr3(b' ', b'\t', b':', text.as_bytes()).unwrap_or(text.len())]
 }
 
 /// What follows the label, whose spaces a paste may have stretched.
@@ -121,11 +126,13 @@ fn after_label<'a>(text: &'a str, label: &str) -> Option<&'a str> {
 impl LabelIndex {
     fn add(&mut self, text: &'static str, label: Label, is_old: bool) {
         let text = text.trim_start();
-        let group = self.by_word.entry(first_word(text)).or_default();
-        if text.is_empty() || group.iter().any(|known| known.text == text) {
+        if text.is_empty() || self.by_text.contains_key(text) {
             return;
         }
-        group.push(Known { text, label, is_old });
+        let known = Known { text, label, is_old };
+        self.by_text.insert(text, known);
+        let group = self.by_word.entry(first_word(text)).or_default();
+        group.push(known);
         group.sort_by_key(|known| std::cmp::Reverse(known.text.len()));
         if let Label::Row(row) = label {
             if row.is_required() && !self.required.contains(&row) {
@@ -208,18 +215,16 @@ impl LabelIndex {
     }
 
     fn find<'a>(&self, text: &'a str) -> Option<(&Known, &'a str)> {
-        let group = self.by_word.get(first_word(text))?;
-        // This is most of the time that reading takes, so the last letter rules out most labels.
-        let exact = |known: &Known| {
-            let label = known.text.as_bytes();
-            let may_be = text.as_bytes().get(label.len() - 1) == label.last();
-            may_be.then(|| text.strip_prefix(known.text))?
-        };
+        static PADDING: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("  "));
+        // Nearly every label ends where its padding begins, and none is twice its column's width.
+        let start = &text.as_bytes()[..text.len().min(2 * LABEL_WIDTH)];
+        let end = PADDING.find(start).unwrap_or(start.len());
+        if let Some(known) = text.get(..end).and_then(|label| self.by_text.get(label)) {
+            return Some((known, &text[end..]));
+        }
         let ends_label = |rest: &&str| rest.is_empty() || rest.starts_with([' ', '\t', ':', '(']);
-        let stretched = |known: &Known| after_label(text, known.text);
-        group.iter().find_map(|known| Some((known, exact(known).filter(ends_label)?))).or_else(
-            || group.iter().find_map(|known| Some((known, stretched(known).filter(ends_label)?))),
-        )
+        let mut group = self.by_word.get(first_word(text))?.iter();
+        group.find_map(|known| Some((known, after_label(text, known.text).filter(ends_label)?)))
     }
 }
 
@@ -290,13 +295,13 @@ impl Dialect {
         let (&Known { label, is_old, .. }, mut rest) = self.index().find(text)?;
         if self == Dialect::Amd && !rest.is_empty() && label != Label::ListError {
             rest = rest.strip_prefix(':').or(rest.strip_prefix(" :"))?;
-        } else if rest.starts_with('(') && label != Label::ListError {
+        } else if matches!(rest.as_bytes(), [b'(', ..]) && label != Label::ListError {
             return None;
         }
         let value = after_spaces(rest);
-        let is_aligned = rest.len() > value.len() + 1 || rest.starts_with('\t');
+        let is_aligned = rest.len() > value.len() + 1 || matches!(rest.as_bytes(), [b'\t', ..]);
         // Other programs' listings have these between the same labels and their values.
-        let is_foreign = value.starts_with([':', '=', '|']);
+        let is_foreign = matches!(value.as_bytes(), [b':' | b'=' | b'|', ..]);
         let fits = self == Dialect::Amd || is_aligned || value.is_empty() || label.may_have(value);
         (fits && !is_foreign).then_some(Labelled { label, value, is_aligned, is_old, place: None })
     }

@@ -1,6 +1,6 @@
 //! The marks that people and their tools put around a report and into it.
 
-use memchr::{memchr2, memchr3};
+use memchr::{memchr2, memchr3, memmem};
 use std::ops::Range;
 
 /// The first label of a whole run, in the human dialects and the raw one.
@@ -45,31 +45,39 @@ pub fn is_elision(text: &str) -> bool {
 }
 
 fn says_omitted(text: &str) -> bool {
-    let begins = |word: &str, stem: &str| {
-        word.get(..stem.len()).is_some_and(|start| start.eq_ignore_ascii_case(stem))
+    let begins = |word: &[u8], stem: &str| {
+        word.get(..stem.len()).is_some_and(|start| start.eq_ignore_ascii_case(stem.as_bytes()))
     };
-    let mut words = text.split(|c: char| !c.is_ascii_alphabetic() && c != '_');
+    let mut words = text.as_bytes().split(|&byte| !byte.is_ascii_alphabetic() && byte != b'_');
     let stems = ["snip", "trunc", "omitted", "skipped", "trimmed"];
-    words.any(|word| !word.contains('_') && stems.iter().any(|stem| begins(word, stem)))
+    // Most words that we meet are units, which are shorter than any stem.
+    words.any(|word| {
+        word.len() > 3 && stems.iter().any(|stem| begins(word, stem)) && !word.contains(&b'_')
+    })
 }
 
 /// Where the first mark of an elision stands within a text.
 pub fn elision_in(text: &str) -> Option<Range<usize>> {
-    // Most values have none of the bytes that begin a mark, and this finds that out in strides.
-    memchr3(b'.', b'[', b'<', text.as_bytes()).or_else(|| memchr2(b'(', 0xe2, text.as_bytes()))?;
+    let bytes = text.as_bytes();
+    // Long lists seldom have a byte that begins a mark, and this finds that out in strides.
+    if bytes.len() > 32 {
+        memchr3(b'.', b'[', b'<', bytes).or_else(|| memchr2(b'(', 0xe2, bytes))?;
+    }
     let is_dot = |c: char| c == '.' || c == '…';
-    for (at, byte) in text.bytes().enumerate() {
+    for (at, &byte) in bytes.iter().enumerate() {
         let close = match byte {
-            b'[' => ']',
-            b'(' => ')',
-            b'<' => '>',
-            // The other byte is the first of `…`.
-            b'.' | 0xe2 if text[at..].starts_with("..") || text[at..].starts_with('…') => {
+            b'[' => b']',
+            b'(' => b')',
+            b'<' => b'>',
+            b'.' if bytes.get(at + 1) != Some(&b'.') => continue,
+            // This byte is the first of `…`.
+            0xe2 if !text[at..].starts_with('…') => continue,
+            b'.' | 0xe2 => {
                 return Some(at..text.len() - text[at..].trim_start_matches(is_dot).len());
             }
             _ => continue,
         };
-        let Some(length) = text[at + 1..].find([close, char::from(byte)]) else { continue };
+        let Some(length) = memchr2(close, byte, &bytes[at + 1..]) else { continue };
         let inner = &text[at + 1..][..length];
         if inner.trim_ascii_start().starts_with(is_dot) || says_omitted(inner) {
             return Some(at..at + length + 2);
@@ -80,7 +88,8 @@ pub fn elision_in(text: &str) -> Option<Range<usize>> {
 
 /// Where other output has run into a line that was cut: another run, or at the end a prompt.
 pub fn foreign_text_in(text: &str, may_be_last: bool) -> Option<usize> {
-    let run = RUN_OPENINGS.iter().find_map(|opening| text.find(opening));
+    let run =
+        RUN_OPENINGS.iter().find_map(|opening| memmem::find(text.as_bytes(), opening.as_bytes()));
     if run.is_some() || !may_be_last {
         return run;
     }

@@ -17,9 +17,15 @@ pub fn has_several_lines(dialect: Dialect, label: Label) -> bool {
 
 /// Of the names in versioned lists, only that of the language has a space.
 fn is_member_name(name: &str) -> bool {
-    let word = name.strip_prefix("OpenCL ").unwrap_or(name);
-    let is_plain = !word.bytes().any(|byte| matches!(byte, b' ' | b'\t' | b'[' | b'<' | 0x80..));
-    !name.is_empty() && is_plain && !word.contains("..")
+    let word = name.strip_prefix("OpenCL ").unwrap_or(name).as_bytes();
+    let mut last = 0;
+    for &byte in word {
+        if matches!((last, byte), (_, b' ' | b'\t' | b'[' | b'<' | 0x80..) | (b'.', b'.')) {
+            return false;
+        }
+        last = byte;
+    }
+    !name.is_empty()
 }
 
 /// Whether it is a whole line of a versioned list.

@@ -3,6 +3,7 @@
 use super::labels::{Dialect, Label, Labelled, Place, Row};
 use crate::format::lines::INCOMPLETE;
 use crate::model::catalog::key;
+use memchr::memchr;
 use std::sync::LazyLock;
 
 impl Dialect {
@@ -33,8 +34,10 @@ fn in_place<'a>(label: Label, value: &'a str, place: Option<Place<'a>>) -> Label
 
 /// Splits `[NV/0]  rest`. Offline devices count downwards, from `0`.
 pub fn tagged(text: &str) -> Option<(Place<'_>, &str)> {
-    let (tag, rest) = text.strip_prefix('[')?.split_once(']')?;
-    let (suffix, device) = tag.rsplit_once('/')?;
+    let inner = text.strip_prefix('[')?;
+    let end = memchr(b']', inner.as_bytes())?;
+    let slash = inner.as_bytes()[..end].iter().rposition(|&byte| byte == b'/')?;
+    let (suffix, device, rest) = (&inner[..slash], &inner[slash + 1..end], &inner[end + 1..]);
     let device = match device {
         "*" => None,
         number => Some(number.trim_start_matches('-').parse().ok()?),

@@ -1,12 +1,13 @@
 //! One value from its text: the inverse of the human and raw writers, and of AMD's.
 
 use super::terms;
-use super::tokens::{NOTHING, leading_number};
+use super::tokens::{NOTHING, before_spaces, leading_number};
 use crate::model::catalog::{Property, Unit};
 use crate::model::value::vocabulary::{QUEUE_FAMILY_CAPABILITIES, QUEUE_PROPERTIES};
 use crate::model::value::{
     Choices, Failure, ImageFormat, NamedVersion, PciAddress, QueueFamily, Value, ValueKind, Version,
 };
+use memchr::{memrchr, memrchr2};
 
 /// A count as the text claims it, or the error in its place. `1 or more` claims nothing.
 pub fn count(text: &str) -> Option<Result<Option<usize>, Failure>> {
@@ -145,9 +146,10 @@ fn version(text: &str) -> Option<Version> {
 
 /// Splits `name  0x400000 (1.0.0)`.
 pub fn versioned_line(text: &str) -> Option<(&str, Version)> {
-    let rest = text.strip_suffix(')')?.rsplit_once('(')?.0.strip_suffix(' ')?;
-    let (name, packed) = rest.trim_ascii_end().rsplit_once([' ', '\t']).unwrap_or(("", rest));
-    Some((name.trim_ascii_end(), version(packed)?))
+    let rest = text.strip_suffix(')')?;
+    let rest = rest[..memrchr(b'(', rest.as_bytes())?].strip_suffix(' ')?.trim_ascii_end();
+    let start = memrchr2(b' ', b'\t', rest.as_bytes()).map_or(0, |space| space + 1);
+    Some((before_spaces(&rest[..start]), version(&rest[start..])?))
 }
 
 fn named_versions(text: &str) -> Option<Vec<NamedVersion>> {
