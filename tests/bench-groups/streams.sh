@@ -23,11 +23,12 @@ run_group() {
     for format in json human; do
         "$ours" tests/data/reports/h200-and-pocl.json "--$format" >"$scratch/report"
         stage_stream "$scratch/report" 10000
-        for command in inventory fleet; do
-            RUNS=1 WARMUP=0 compare "$command of 10,000 hosts in one stream (--$format), against their directory" 2 \
+        # The reports are copies, so their cards have one UUID.
+        for command in inventory 'fleet --ignore uuid'; do
+            RUNS=1 WARMUP=0 compare "${command%% *} of 10,000 hosts in one stream (--$format), against their directory" 2 \
                 "'$ours' $command $scratch/hosts" "'$ours' $command $scratch/stream"
         done
-        row "fleet's memory for that stream, against the limit" 128 "$(peak_mib "$ours" fleet "$scratch/stream")" MiB 1
+        row "fleet's memory for that stream, against the limit" 128 "$(peak_mib "$ours" fleet --ignore uuid "$scratch/stream")" MiB 1
         rm -r "$scratch/hosts" "$scratch/stream"
     done
 }
