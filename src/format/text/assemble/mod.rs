@@ -22,7 +22,6 @@ use crate::model::report::{
 use crate::model::value::Failure;
 use crate::model::{Error, ErrorKind, Result};
 use outline::{Block, Outline};
-use record::RowSet;
 use sections::DeviceList;
 
 /// The report of the first run, and the number of the line at which the statements go on with
@@ -66,14 +65,7 @@ fn fill(
     let (claimed, has_count, is_filtered) =
         (outline.claimed(), outline.count.is_some(), outline.is_filtered());
     let (has_elision, is_list) = (elisions > 0, dialect == Dialect::List);
-    if let (false, Some(first)) = (has_count, outline.sections.all.first()) {
-        // After `grep`, only a heading shows whose the devices are, or else a tag together with a
-        // line that every platform has.
-        let is_of_all = |block: &Block| !block.rows.is_like(&RowSet::default(), dialect);
-        outline
-            .blocks
-            .retain(|block| first.has_heading() || !first.suffix.is_empty() && is_of_all(block));
-    }
+    outline.drop_stray_blocks();
     let mut blocks = join_blocks(outline.blocks, claimed);
     let (mut sections, distinct) = (outline.sections.all, outline.sections.distinct);
     let hidden = elisions::Hidden {
