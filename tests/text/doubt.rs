@@ -31,6 +31,20 @@ fn a_number_at_the_end_of_a_cut_text_is_unknown() {
 }
 
 #[test]
+fn a_cut_before_the_value_leaves_no_empty_string() {
+    let run = as_raw("[A/0]    CL_DEVICE_NAME    One\n[A/1]    CL_DEVICE_NAME  \n");
+    assert_eq!(run.values("CL_DEVICE_NAME"), ["One"]);
+}
+
+#[test]
+fn a_cut_before_prose_and_another_run_leaves_a_part() {
+    let text = h200();
+    let cut = &text[..text.find("NVIDIA H200").unwrap() + "NVIDIA H20".len()];
+    let again = &text[text.find("  Platform Name").unwrap()..];
+    list(&format!("{cut}\n\nOnce more\n{again}")).prints("NVIDIA H20 ...");
+}
+
+#[test]
 fn a_number_that_disagrees_with_its_gloss_is_not_read() {
     let run = as_raw(&h200().replace("150109880320", "150109880"));
     assert_eq!(run.values("CL_DEVICE_GLOBAL_MEM_SIZE"), ["132980916224"]);

@@ -7,7 +7,7 @@
 use super::syntax::labels::Dialect;
 use super::syntax::tokens::NOTHING;
 use super::syntax::{extensions, marks, members};
-use crate::model::catalog::{Property, Unit, key};
+use crate::model::catalog::{Property, Unit, When, key};
 use crate::model::value::{ValueKind, Version};
 use std::borrow::Cow;
 
@@ -47,7 +47,10 @@ pub fn end_of_last(
     }
     // A list is so short that people copy it by hand, and leave its last line end behind.
     let has_line_end = followed != FollowedBy::Nothing || dialect == Dialect::List;
-    if may_end_here && has_line_end { End::Open } else { End::PerhapsCut }
+    // What every driver must answer is hardly empty, so the cut was in the padding.
+    let lacks_value =
+        text.is_empty() && property.is_some_and(|row| matches!(row.when, When::Always));
+    if may_end_here && has_line_end && !lacks_value { End::Open } else { End::PerhapsCut }
 }
 
 /// The part of a value's text that is sure.

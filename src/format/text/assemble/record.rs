@@ -247,6 +247,15 @@ impl<'a> Record<'a> {
         Boundary::Repeat(if is_apart { length } else { first.unwrap_or(length) })
     }
 
+    /// A device that lacks only its last lines was cut there, perhaps within a line.
+    pub fn doubt_early_end(&mut self) {
+        let is_cut =
+            self.owner() == Some(Owner::Device) && !self.is_whole() && self.skipped(true) == 0;
+        if let (true, Some(last)) = (is_cut, self.statements.last_mut()) {
+            last.doubt(End::PerhapsCut);
+        }
+    }
+
     /// Where lines were left out without a mark, as by `grep`, withdraws those that may be another
     /// device's or another list's.
     pub fn withdraw_strays(&mut self) {

@@ -164,7 +164,8 @@ fn is_clipped(dialect: Dialect, widest: &Widest) -> bool {
     let are_two_names = dialect == Dialect::List && widest.lines.len() == 2;
     // An edge hardly falls at the end of a name in each of several lists.
     let ends_in_name = |line: &Labelled| {
-        extensions::known().any(|name| line.value.rsplit(' ').next() == Some(name))
+        let last = line.value.rsplit(' ').next();
+        extensions::known().any(|name| Some(name) == last)
     };
     let may_be_chance =
         widest.width < NARROWEST || are_two_names || widest.lines.iter().all(ends_in_name);

@@ -184,6 +184,7 @@ impl Wrap {
             && lacks_value
             && property.is_some()
             && self.breaks != Breaks::Unsure
+            && self.width <= self.indent + LAST_COLUMN
         {
             // The padding may fill a whole piece.
             return NextPiece::Rest;

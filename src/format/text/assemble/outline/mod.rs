@@ -212,6 +212,9 @@ impl<'a, 'w> Outline<'a, 'w> {
         let is_device =
             row.property.owner == Owner::Device && statement.between != Between::Elision;
         let is_cut = statement.between == Between::Elision;
+        if statement.between == Between::Prose && self.sections.room().is_some() {
+            self.record.doubt_early_end();
+        }
         self.tally = self.tally_with_record(is_cut);
         self.close(if is_device { AfterRecord::Device } else { AfterRecord::Other })?;
         later.push(statement);
