@@ -10,8 +10,8 @@ use crate::format::text::syntax::{extensions, marks, members, places, value};
 use crate::model::catalog::{Layout, Property};
 use crate::model::value::{Value, ValueKind};
 
-/// Where the values of a device begin in a raw report. In the others they begin earlier.
-const LAST_COLUMN: usize = LABEL_WIDTH + "[POCL/0]  ".len();
+/// Where values begin at the latest, which is in a raw report whose tags have a long suffix.
+const LAST_COLUMN: usize = LABEL_WIDTH + "[ABCDEFGH/0]    ".len();
 
 /// Where the long lines of a text are broken.
 #[derive(Clone, Copy, PartialEq)]
@@ -157,13 +157,11 @@ impl Wrap {
         // A terminal's edge may fall on a space too, which may then have been trimmed.
         let is_near_edge =
             widths.iter().any(|width| matches!(self.width.checked_sub(*width), Some(0 | 1)));
+        let begins_word = extensions::begins_name(next.text) || next.text.starts_with('(');
+        let is_at_space = has_padding || begins_word || line.whole.ends_with(' ');
         if !has_padding && !is_near_edge {
             BreakAt::Word
-        } else if has_padding
-            || !widths.contains(&self.width)
-            || line.whole.ends_with(' ')
-            || extensions::begins_name(next.text)
-        {
+        } else if is_at_space || !widths.contains(&self.width) {
             BreakAt::Space
         } else {
             BreakAt::Edge
