@@ -29,7 +29,7 @@ run_group() {
     json=$(copies json)
     for form in human raw; do
         text=$(copies "$form.txt")
-        RUNS=1 WARMUP=1 compare "inventory of 10,000 $form reports, against as many in JSON" 2 \
+        RUNS=3 WARMUP=1 compare "inventory of 10,000 $form reports, against as many in JSON" 2 \
             "'$ours' inventory --format csv $json" "'$ours' inventory --format csv $text"
         rm -r "$text"
     done
