@@ -72,6 +72,8 @@ install_with_cargo() {
     build_tests
     mkdir -p "$ports/installing/debug"
     flock target/debug/.cargo-lock cp -a target/debug/deps target/debug/build target/debug/.fingerprint "$ports/installing/debug"
+    # With these, cargo would install the tests' binary and compile nothing of the commit.
+    rm -r "$ports"/installing/debug/.fingerprint/clinfo-rs-*
     nice -n 19 cargo install --quiet --locked --debug --target-dir "$ports/installing" --root "$ports/installed" \
         --git "file://$PWD" --rev "$(git rev-parse HEAD)" clinfo-rs
     [ "$(ls "$ports/installed/bin")" = clinfo ]
