@@ -9,4 +9,5 @@ run_group() {
     versus_original "Full report, NVIDIA GPU + PoCL" 0.85 ""
     versus_original "--prop CL_DEVICE_NAME, the same" 0.50 "--prop CL_DEVICE_NAME"
     compare "--json --with-host, the same, against --json" 1.20 "'$ours' --json" "'$ours' --json --with-host"
+    compare "doctor, against the original's full report, the same" 3.00 "'$original'" "'$ours' doctor"
 }
