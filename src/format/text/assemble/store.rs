@@ -105,7 +105,7 @@ fn plain(
         // checklist. A report that has any other is not the original's.
         (Value::Flags(flags), Layout::Checklist(count)) if *flags.vocabulary == FP_CONFIG => {
             let others = u64::MAX << count;
-            (flags.bits & others == 0).then_some(Gap::Bits(others))
+            if flags.bits & others == 0 { Some(Gap::Bits(others)) } else { None }
         }
         _ => None,
     };
@@ -144,7 +144,7 @@ fn checklist(
         }
     }
     if shown != 0 {
-        let gap = (shown != u64::MAX).then_some(Gap::Bits(!shown));
+        let gap = if shown == u64::MAX { None } else { Some(Gap::Bits(!shown)) };
         properties.set(
             property,
             Some(Entry { answer: Ok(Value::Flags(Flags { bits, vocabulary })), gap }),
@@ -157,7 +157,10 @@ fn checklist(
 fn work_item_sizes(statement: &Statement, properties: &mut dyn Properties) -> Option<Stored> {
     let mut sizes = vec![statement.text.parse().ok()?];
     for &(label, text) in &statement.parts {
-        sizes.push(text.parse().ok().filter(|_| label == Label::Dimension(sizes.len()))?);
+        if label != Label::Dimension(sizes.len()) {
+            return None;
+        }
+        sizes.push(text.parse().ok()?);
     }
     let dimensions = properties.value(&key::CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS);
     let is_whole = dimensions.is_none_or(|count| *count == Value::Number(sizes.len() as u64));
@@ -178,7 +181,10 @@ fn shared_line(
     let mut parts: Vec<(&Property, &str)> = match property.layout {
         Layout::Joined(parts, separator) => {
             let texts: Vec<_> = text.splitn(parts.len(), separator).collect();
-            (texts.len() == parts.len()).then(|| parts.iter().copied().zip(texts).collect())?
+            if texts.len() < parts.len() {
+                return None;
+            }
+            parts.iter().copied().zip(texts).collect()
         }
         Layout::VectorWidths(native) => {
             let (preferred, rest) = text.split_once('/')?;

@@ -71,5 +71,5 @@ fn without_tags(text: &str) -> Option<String> {
             }
         }
     }
-    (done > 0).then(|| kept + &text[done..])
+    if done > 0 { Some(kept + &text[done..]) } else { None }
 }

@@ -101,7 +101,10 @@ fn at(mut lines: Lines<'_>) -> Option<Start<'_>> {
             Dialect::List => starts_list(&first, text, &next, lines.margin.left),
             Dialect::Amd => starts_amd(&first, &next),
         };
-        is_start.then(|| Start { dialect, is_aligned: first.is_aligned, lines: lines.clone() })
+        if !is_start {
+            return None;
+        }
+        Some(Start { dialect, is_aligned: first.is_aligned, lines: lines.clone() })
     })
 }
 

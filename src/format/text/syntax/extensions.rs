@@ -68,7 +68,8 @@ pub fn sure_names(list: &str, may_be_cut: bool) -> (Cow<'_, str>, bool) {
     if is_last_sure && words.clone().all(|word| is_name(&word)) || list == NOTHING {
         return (list, true);
     }
-    let sure: Vec<_> = words.filter(is_name).chain(last.filter(|_| is_last_sure)).collect();
+    let last = if is_last_sure { last } else { None };
+    let sure: Vec<_> = words.filter(is_name).chain(last).collect();
     (sure.join(" ").into(), false)
 }
 

@@ -16,7 +16,8 @@ fn row(text: &str) -> Option<(ImageFormat, Vec<&str>)> {
         data_type: one(&CHANNEL_TYPE, data_type)?,
     };
     let cells: Vec<_> = words.take(16).collect();
-    cells.iter().all(|cell| cell.chars().all(|c| "rwbk-".contains(c))).then_some((format, cells))
+    let fits = cells.iter().all(|cell| cell.chars().all(|c| "rwbk-".contains(c)));
+    if fits { Some((format, cells)) } else { None }
 }
 
 pub fn is_line(text: &str) -> bool {

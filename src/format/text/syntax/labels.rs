@@ -101,6 +101,17 @@ impl Row {
     pub fn is_required(self) -> bool {
         matches!(self.property.when, When::Always) && *self.property != *key::CL_DEVICE_VENDOR_ID
     }
+
+    /// Whether old releases print it far from where we do.
+    pub fn has_moved(self) -> bool {
+        [
+            &key::CL_DEVICE_AVAILABLE,
+            &key::CL_DEVICE_COMPILER_AVAILABLE,
+            &key::CL_DEVICE_LINKER_AVAILABLE,
+        ]
+        .iter()
+        .any(|key| *self.property == key.property)
+    }
 }
 
 fn first_word(text: &str) -> &str {
@@ -303,6 +314,7 @@ impl Dialect {
         // Other programs' listings have these between the same labels and their values.
         let is_foreign = matches!(value.as_bytes(), [b':' | b'=' | b'|', ..]);
         let fits = self == Dialect::Amd || is_aligned || value.is_empty() || label.may_have(value);
-        (fits && !is_foreign).then_some(Labelled { label, value, is_aligned, is_old, place: None })
+        let line = Labelled { label, value, is_aligned, is_old, place: None };
+        if fits && !is_foreign { Some(line) } else { None }
     }
 }

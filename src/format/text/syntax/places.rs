@@ -55,7 +55,7 @@ fn listed(text: &str) -> Option<Labelled<'_>> {
         return Some(in_place(Label::DeviceCount, error, None));
     }
     let (title, name) = branch.unwrap_or(text).split_once(':')?;
-    let number = |digits: &str| digits.parse().ok().filter(|_| !digits.starts_with('+'));
+    let number = |digits: &str| if digits.starts_with('+') { None } else { digits.parse().ok() };
     let place = if branch.is_some() {
         let (kind, device) = title.split_once("Device #")?;
         Place {
@@ -76,6 +76,6 @@ fn listed(text: &str) -> Option<Labelled<'_>> {
         Place { platform: Some(number(platform)?), ..Place::default() }
     };
     let row = NAMES[usize::from(place.device.is_some())];
-    (name.is_empty() || name.starts_with(' '))
-        .then(|| in_place(Label::Row(row), name.trim_ascii_start(), Some(place)))
+    let line = in_place(Label::Row(row), name.trim_ascii_start(), Some(place));
+    if name.is_empty() || name.starts_with(' ') { Some(line) } else { None }
 }

@@ -20,7 +20,7 @@ fn leading<'a>(vocabulary: &Vocabulary, text: &'a str) -> Option<(u64, &'a str)>
         let digits = inner.unwrap_or(text);
         let (value, rest) = leading_number(digits)?;
         let rest = if inner.is_some() { rest.strip_prefix(')')? } else { rest };
-        (value == 0 || digits.starts_with("0x")).then_some((value, rest))
+        if value == 0 || digits.starts_with("0x") { Some((value, rest)) } else { None }
     };
     let found = named.min_by_key(|(_, rest)| rest.len()).or_else(unnamed);
     found.filter(|(_, rest)| rest.is_empty() || rest.starts_with(SEPARATORS))

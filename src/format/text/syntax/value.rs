@@ -77,7 +77,7 @@ pub fn read(property: &Property, text: &str) -> Option<Value> {
 fn hex_digits(text: &str, length: usize) -> Option<Value> {
     let digits = text.bytes().filter(|&byte| byte != b'-');
     let fits = digits.clone().count() == length && { digits }.all(|byte| byte.is_ascii_hexdigit());
-    fits.then(|| Value::Text(text.into()))
+    if fits { Some(Value::Text(text.into())) } else { None }
 }
 
 pub fn truth(text: &str) -> Option<bool> {
@@ -104,7 +104,7 @@ pub fn number(unit: Unit, text: &str) -> Option<u64> {
         Unit::Pixels | Unit::PixelsLabelledBytes => ["pixels", "bytes"].contains(&suffix),
         _ => suffix.eq_ignore_ascii_case(unit.suffix().trim_start()),
     };
-    fits.then_some(number)
+    if fits { Some(number) } else { None }
 }
 
 /// Whether the `(139.8GiB)` or `(128 bytes)` after a number is of another. `None` if there is none.
@@ -141,7 +141,7 @@ fn version(text: &str) -> Option<Version> {
     let (packed, rest) = leading_number(text)?;
     let is_hex = packed == 0 || text.starts_with("0x");
     let fits = rest.is_empty() || rest.trim_ascii_start().starts_with('(');
-    Some(Version(packed.try_into().ok()?)).filter(|_| is_hex && fits)
+    if is_hex && fits { packed.try_into().ok().map(Version) } else { None }
 }
 
 /// Splits `name  0x400000 (1.0.0)`.
@@ -168,7 +168,7 @@ fn named_versions(text: &str) -> Option<Vec<NamedVersion>> {
         }
         end += 1;
     }
-    (start == text.len()).then_some(all)
+    if start == text.len() { Some(all) } else { None }
 }
 
 /// `PCI-E, 0000:01:00.0`, the older `PCI-E, 01:00.0`, or AMD's `PCI[ B#1, D#0, F#0 ]`.
