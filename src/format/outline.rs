@@ -1,6 +1,6 @@
 //! The order of sections, headings and blank lines, which the human and raw reports share.
 
-use super::lines::{INCOMPLETE, LineWriter};
+use super::lines::{ELLIPSIS, INCOMPLETE, LineWriter};
 use super::raw::foreign;
 use super::{Format, View, human, json, list, raw};
 use crate::model::catalog::{Properties, key};
@@ -131,6 +131,11 @@ impl ReportWriter<'_> {
         self.count(["Number of devices", "#DEVICES"], count, platform.may_lack_devices)?;
         for (number, device) in self.view.devices(index, platform.online()) {
             self.set_tag(index, number);
+            // Without a mark, lines that have lost their start would read as the last device's.
+            let lacks_name = device.properties.entry(&key::CL_DEVICE_NAME).is_none();
+            if self.is_human && self.report.provenance.from_text && lacks_name && number > 0 {
+                self.lines.indented(ELLIPSIS.trim(), "")?;
+            }
             self.properties(&device.properties)?;
             if number + 1 < platform.online().len() || self.has_blank_line_after(index, number) {
                 self.blank_line()?;

@@ -104,14 +104,33 @@ fn filtered_lines_keep_to_their_devices() {
 }
 
 #[test]
+fn like_lines_are_several_cards_unless_they_may_be_one_grep_twice() {
+    let line = format!("{:50}Board A\n", "  Device Board Name (AMD)");
+    let count = |text: &str| on(text, &["inventory", "--count", "-"]).stdout;
+    assert_ne!(check(&line.repeat(2), &["--min-devices", "2"]).0, 0);
+    assert_eq!(count(&format!("20:{line}120:{line}")), "2\n");
+    assert_eq!(count(&line.repeat(8)), "8\n");
+    assert_eq!(count(&small("grep-boards").repeat(2)), "3\n");
+}
+
+#[test]
 fn a_second_grep_adds_no_device() {
     let grep = |text: &str, word: &str| -> String {
         text.split_inclusive('\n').filter(|line| line.contains(word)).collect()
+    };
+    let numbered = |text: &str, word: &str| -> String {
+        let found = text.lines().zip(1..).filter(|(line, _)| line.contains(word));
+        found.map(|(line, number)| format!("{number}:{line}\n")).collect::<Vec<_>>().concat()
     };
     let (human, raw) = (h200(), data_text("reports/h200-and-pocl.raw.txt"));
     for twice in [
         grep(&human, "Version") + &grep(&human, "Device Name"),
         grep(&raw, "DRIVER_VERSION") + &grep(&raw, "DRIVER_"),
+        grep(&raw, "DEVICE_EXTENSIONS") + &grep(&raw, "DEVICE"),
+        grep(&human, "compute units").repeat(2),
+        numbered(&human, "Global memory size").repeat(2),
+        numbered(&human, "Global memory size") + &grep(&human, "Global memory size"),
+        grep(&human, "Max clock").replacen('\n', "\n--\n", 1) + &grep(&human, "Device Name"),
     ] {
         assert_eq!(on(&twice, &["inventory", "--count", "-"]).stdout, "2\n", "{twice}");
     }

@@ -165,7 +165,7 @@ impl StreamEvidence {
             has_failed_host: false,
             unlabelled,
         };
-        // `grep -n` numbers lines as srun does tasks, but has no 0 and no number twice.
+        // `grep -n` numbers lines as srun does tasks, but has no 0, nor a report under one number.
         let has_task_zero = senders.iter().any(|sender| sender.name == "0");
         for sender in senders {
             // After `srun clinfo`, the one report is that of the one task.
@@ -175,10 +175,9 @@ impl StreamEvidence {
             if evidence.senders_with_report == 2 {
                 continue;
             }
-            let is_line_number = marks::is_task(sender.name.as_bytes())
-                && !has_task_zero
-                && sender.labelled_lines == 1;
-            if !is_line_number && report_in(spool, &sender.labelled).is_some() {
+            let may_be_line_number = marks::is_task(sender.name.as_bytes()) && !has_task_zero;
+            let report = report_in(spool, &sender.labelled);
+            if report.is_some_and(|text| !may_be_line_number || goes_on_after_start(&text)) {
                 evidence.has_labelled_report = true;
                 evidence.senders_with_report += 1;
             } else if sender.blocks.iter().any(|&block| report_in(spool, &[block]).is_some()) {
@@ -249,6 +248,12 @@ fn name_tasks_by_node(hosts: &mut [StreamHost], nodes_of_tasks: &[(usize, String
             hosts[*position].name = Some(node.clone());
         }
     }
+}
+
+/// Whether the text has the first line of a report, and ends with another.
+fn goes_on_after_start(text: &[u8]) -> bool {
+    let last_line = memrchr(b'\n', text.trim_ascii_end()).unwrap_or(0);
+    begins_as_report(text) && !begins_as_report(&text[last_line..])
 }
 
 /// Whether the error means that there is no report, rather than one that we cannot use.

@@ -7,7 +7,6 @@ pub struct Sender {
     pub name: String,
     /// Together, the lines with its label.
     pub labelled: Vec<PieceId>,
-    pub labelled_lines: usize,
     /// Its label was seen under no heading, and so is not a part of another host's output.
     pub is_at_top: bool,
     /// What stood under each of its headings.

@@ -269,7 +269,6 @@ impl LineSorter {
                 piece
             }
         };
-        self.senders[label.senders[0]].labelled_lines += 1;
         let unended = text.strip_suffix(b"\n").unwrap_or(text);
         let unended = unended.strip_suffix(b"\r").unwrap_or(unended);
         let is_broken = unended.len() == marks::SRUN_LINE && marks::is_task(&label.word);

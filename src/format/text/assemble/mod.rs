@@ -26,20 +26,28 @@ use sections::DeviceList;
 
 /// The report of the first run, and the number of the line at which the statements go on with
 /// another, if they do.
-pub fn report(statements: &mut Statements, wanted: Wanted) -> Result<(Report, Option<usize>)> {
+pub fn report<'a>(
+    statements: &mut Statements<'a>,
+    wanted: Wanted,
+) -> Result<(Report, Option<usize>)> {
     let too_large = || {
         let message =
             format!("more than {MAX_PLACES} platforms and devices, the limit for a report");
         Error::new(ErrorKind::TooLarge, message)
     };
-    let mut outline = Outline::new(statements.dialect(), wanted);
-    let mut next_run = outline.read(statements).map_err(|_| too_large())?;
+    let read = |statements: &mut Statements<'a>, doubts_prose| {
+        statements.rewind();
+        let mut outline = Outline::new(statements.dialect(), wanted);
+        outline.doubts_prose = doubts_prose;
+        outline.read(statements).map(|next_run| (outline, next_run)).map_err(|_| too_large())
+    };
+    let (mut outline, mut next_run) = read(statements, false)?;
+    if statements.seams.look_back() {
+        (outline, next_run) = read(statements, false)?;
+    }
     if outline.interruptions > 0 && outline.falls_short() {
         // What looked like a driver's banner may be someone's own mark for the missing lines.
-        statements.rewind();
-        outline = Outline::new(statements.dialect(), wanted);
-        outline.doubts_prose = true;
-        next_run = outline.read(statements).map_err(|_| too_large())?;
+        (outline, next_run) = read(statements, true)?;
         statements.elisions += outline.interruptions;
     }
     for &line in &outline.unread {

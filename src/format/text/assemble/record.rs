@@ -1,6 +1,6 @@
 //! The statements that the text shows to be of one platform, device or loader.
 
-use crate::format::text::doubt::End;
+use crate::format::text::doubt::{End, FollowedBy};
 use crate::format::text::parse::{Between, Statement};
 use crate::format::text::syntax::labels::{Dialect, Place, Row};
 use crate::format::text::syntax::members;
@@ -117,10 +117,11 @@ impl<'a> Record<'a> {
 
     /// Whether an elision has taken its start, so that it may be the rest of the record before.
     pub fn is_fragment(&self) -> bool {
-        let (Some(owner), Some(first)) = (self.owner(), self.statements.first()) else {
-            return false;
-        };
-        first.between == Between::Elision && !first.label.is(self.dialect.opening(owner))
+        self.between() == Between::Elision && !self.has_start()
+    }
+
+    pub fn has_start(&self) -> bool {
+        self.owner().is_none_or(|owner| self.statements[0].label.is(self.dialect.opening(owner)))
     }
 
     fn required_rows(&self) -> impl Iterator<Item = Row> + use<> {
@@ -171,9 +172,8 @@ impl<'a> Record<'a> {
 
     /// Whether it begins with its first row, and has the others in the order in which we print them.
     pub fn is_in_order(&self) -> bool {
-        let opening = self.owner().map(|owner| self.dialect.opening(owner));
         let numbers = self.statements.iter().filter_map(Statement::row).map(|row| row.number);
-        self.statements[0].property() == opening && numbers.is_sorted()
+        self.has_start() && numbers.is_sorted()
     }
 
     /// Equal for two records of one device that have the same required rows, whatever else either
@@ -206,16 +206,22 @@ impl<'a> Record<'a> {
             let is_inner = self.statements.iter().all(is_earlier);
             return if is_inner { Boundary::None } else { Boundary::At(length) };
         }
+        let ends_device = |one: &Statement| {
+            one.label.is(&key::CL_DEVICE_EXTENSIONS)
+                || one.label.is(&key::CL_DEVICE_EXTENSIONS_WITH_VERSION)
+        };
         let is_opening = next.label.is(self.dialect.opening(owner));
         if !self.rows.has(row) {
             if next.place.is_some() {
                 return Boundary::None;
             }
             if !is_opening {
-                // Old releases have a few rows in another order, but among their neighbours.
                 let is_before_all = row.is_required() && !is_earlier(&self.statements[0]);
-                let is_apart = || length == 1 || self.skipped_within() > 0;
-                return if is_before_all && is_apart() {
+                let is_apart = || !row.has_moved() || length == 1 || self.skipped_within() > 0;
+                let last = &self.statements[length - 1];
+                let is_after_end =
+                    next.between != Between::Nothing && ends_device(last) && !is_earlier(last);
+                return if is_before_all && is_apart() || is_after_end {
                     Boundary::Repeat(length)
                 } else {
                     Boundary::None
@@ -224,10 +230,10 @@ impl<'a> Record<'a> {
             // Only the rest of a record whose start is lost comes before a start.
             let has_ended = next.between != Between::Nothing
                 || self.is_fragment()
-                || self.statements.iter().any(|one| {
-                    one.label.is(owner.extensions())
-                        || one.label.is(&key::CL_DEVICE_EXTENSIONS_WITH_VERSION)
-                });
+                || self
+                    .statements
+                    .iter()
+                    .any(|one| ends_device(one) || one.label.is(owner.extensions()));
             return if has_ended { Boundary::At(length) } else { Boundary::Repeat(length) };
         }
         if is_opening {
@@ -244,13 +250,14 @@ impl<'a> Record<'a> {
         }
         let first = self.statements.iter().position(|one| one.label == next.label);
         let is_apart = self.is_whole() || next.between != Between::Nothing;
-        Boundary::Repeat(if is_apart { length } else { first.unwrap_or(length) })
+        Boundary::Repeat(if is_apart { start } else { first.unwrap_or(length) })
     }
 
-    /// A device that lacks only its last lines was cut there, perhaps within a line.
-    pub fn doubt_early_end(&mut self) {
-        let is_cut =
-            self.owner() == Some(Owner::Device) && !self.is_whole() && self.skipped(true) == 0;
+    /// A record that lacks only its last lines was cut there, perhaps within a line. A name may
+    /// well stand alone, unless a count shows that it begins a device.
+    pub fn doubt_early_end(&mut self, is_counted: bool) {
+        let has_begun = self.shown() > 1 || is_counted && self.owner() == Some(Owner::Device);
+        let is_cut = has_begun && !self.is_whole() && self.skipped(true) == 0;
         if let (true, Some(last)) = (is_cut, self.statements.last_mut()) {
             last.doubt(End::PerhapsCut);
         }
@@ -264,7 +271,16 @@ impl<'a> Record<'a> {
             let first = self.number_at(0);
             self.statements.retain(|one| one.row().is_none_or(|row| row.number >= first));
         }
-        if self.dialect == Dialect::List || self.skipped(true) == 0 {
+        let is_list = |last: &Statement| members::has_several_lines(self.dialect, last.label);
+        if self.statements.last().is_some_and(is_list) && !self.is_whole() {
+            let last = self.statements.len() - 1;
+            self.statements[last].doubt(End::Early);
+        }
+        // `grep Platform` finds every label of a block, but neither its lists nor the blank line.
+        let lacks_blank_line = self.dialect == Dialect::Human
+            && self.owner() == Some(Owner::Platform)
+            && self.statements.last().is_some_and(|last| last.followed != FollowedBy::BlankLine);
+        if self.dialect == Dialect::List || self.skipped(true) == 0 && !lacks_blank_line {
             return;
         }
         // Without a row that every device has, nothing shows where the next one begins.

@@ -165,6 +165,10 @@ impl<'a> Sections<'a> {
             && (goes_on || shown.is_fragment)
             && !self.all.is_empty()
         {
+            let is_full = self.room() == Some(0) && has_room_for_section == Some(false);
+            if is_full && !shown.is_fragment && !record.has_only(&key::CL_DEVICE_NAME) {
+                return Err(Stop::NextRun(record.first_line()));
+            }
             self.begin(record.place(), true);
         } else if !goes_on {
             if has_room_for_section != Some(true) && self.by_suffix.contains_key(place.suffix) {
@@ -233,7 +237,10 @@ impl<'a> Sections<'a> {
         let has_elision = section.is_after_elision || earlier.is_after_elision;
         let has_other_rows = earlier.online.shown.last().is_some_and(|before| {
             let may_be_picked = before.is_in_order && shown.is_in_order;
-            let is_filtered = before.is_filtered || shown.is_filtered;
+            // Where nothing was filtered, a device has its start, and a count or a blank line above.
+            let is_apart =
+                record.has_start() && (record.between() != Between::Nothing || section.has_count);
+            let is_filtered = before.is_filtered || shown.is_filtered || !is_apart;
             is_filtered && !may_be_picked && shown.rows.exceeds(&before.rows, record.dialect)
         });
         if has_other_rows && !has_elision && !shown.is_whole {

@@ -133,7 +133,10 @@ fn widest<'a>(dialect: Dialect, mut lines: Lines<'a>, width_of: fn(&str) -> usiz
         if text.contains(' ') {
             widest.greatest_width = widest.greatest_width.max(width);
         }
-        let Some(labelled) = dialect.split(text) else { continue };
+        // A long key that was parted from its tag sticks out as well.
+        let (Some(labelled), true) = (dialect.split(text), text.contains([' ', '\t'])) else {
+            continue;
+        };
         if width > widest.width {
             widest.width = width;
             widest.lines.clear();

@@ -49,6 +49,18 @@ impl Margin<'_> {
         Some(text)
     }
 
+    /// The number that `grep -n` gave a line, or else 0.
+    pub fn number_of(&self, whole: &str) -> usize {
+        if after_line_number(self.left) != Some("") {
+            return 0;
+        }
+        whole
+            .split([':', '-'])
+            .next()
+            .and_then(|digits| digits.trim_ascii().parse().ok())
+            .unwrap_or(0)
+    }
+
     /// Whether the line is from another host of the same parallel run.
     pub fn is_of_other_host(&self, text: &str) -> bool {
         Margin::is_host(self.left)

@@ -131,6 +131,10 @@ fn starts_human(first: &Labelled, text: &str, next: &Next, margin: &str) -> bool
             let is_alike =
                 |line: &&Labelled| line.is_aligned == first.is_aligned || line.value.is_empty();
             let alike = following.filter(is_alike);
+            if !first.is_aligned && alike.clone().all(|line| line.value.is_empty()) {
+                // The text was clipped before its values, and this is the rest of a longer label.
+                return false;
+            }
             is_lone_name || is_in_column || alike.count() >= if first.is_aligned { 2 } else { 4 }
         }
         _ => false,

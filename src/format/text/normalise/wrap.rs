@@ -187,8 +187,10 @@ impl Wrap {
             // The padding may fill a whole piece.
             return NextPiece::Rest;
         }
+        // A value may begin like a tag: `[Radeon RX 470/480] rev 1`.
+        let is_key = |rest: &str| rest.is_empty() || rest.starts_with('#') || rest.contains('_');
         if next.text.is_empty()
-            || places::tagged(next.text).is_some()
+            || places::tagged(next.text).is_some_and(|(_, rest)| is_key(rest))
             || so_far.ends_with(')') && value::versioned_line(so_far).is_some()
         {
             return NextPiece::OwnLine;

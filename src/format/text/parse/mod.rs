@@ -1,5 +1,6 @@
 //! Makes statements of a run's lines, and tells the report's own from those around and among them.
 
+mod seam;
 mod statement;
 
 pub use statement::{Between, Statement};
@@ -12,6 +13,7 @@ use super::syntax::{extensions, marks, members};
 use crate::model::catalog::Owner;
 use crate::model::report::{FurtherRuns, Provenance, Writer};
 use crate::model::value::ValueKind;
+use seam::Seams;
 
 /// No report has so many odd lines, and a file of nothing else would take too much memory.
 const MOST_UNREAD: usize = 10_000;
@@ -34,6 +36,7 @@ pub struct Statements<'a> {
     has_tags: bool,
     /// The text has gone on past the last device.
     has_ending: bool,
+    pub seams: Seams<'a>,
     /// What the lines show of the text's origin and state.
     pub provenance: Provenance,
     /// The number of marked elisions among the platforms and devices.
@@ -87,13 +90,16 @@ impl<'a> Statements<'a> {
             odd_lines: Vec::new(),
             has_tags: false,
             has_ending: false,
+            seams: Seams::default(),
             provenance: Provenance { writer, from_text: true, ..Provenance::default() },
             elisions: 0,
         }
     }
 
     pub fn rewind(&mut self) {
+        let seam = self.seams.found;
         *self = Statements::new(self.start.clone());
+        self.seams.found = seam;
     }
 
     pub fn dialect(&self) -> Dialect {
@@ -202,6 +208,12 @@ impl<'a> Statements<'a> {
             // People leave lines out between two blocks of code.
             self.note_elision(End::PerhapsCut);
         }
+        let mut statement = Statement::new(&labelled, line, self.between);
+        let before = if self.has_ending { None } else { self.current.as_ref() };
+        let grep_number = self.lines.margin.number_of(line.whole);
+        if self.seams.is_before(&statement, before, self.start.dialect, grep_number) {
+            return LineEffect::Ends;
+        }
         self.has_tags |= labelled.place.is_some();
         self.has_ending |= label == Label::NullSection
             || label.property().is_some_and(|row| row.owner == Owner::Loader);
@@ -212,7 +224,6 @@ impl<'a> Statements<'a> {
             self.provenance.writer = Writer::Original;
         }
 
-        let mut statement = Statement::new(&labelled, line, self.between);
         let after_mark = statement.add_up_to_mark(labelled.value);
         if labelled.value.is_empty() && self.lines.is_clipped() && !line.whole.ends_with(' ') {
             // The padding that reached the edge was trimmed.
@@ -274,7 +285,7 @@ impl<'a> Statements<'a> {
 
     /// Notes that the line is the statement's, so the odd lines before it were inside the report.
     /// `after_mark` is what follows an elision on the line.
-    fn resume(&mut self, line: &Line, statement: &mut Statement, after_mark: Option<&str>) {
+    fn resume(&mut self, line: &Line<'a>, statement: &mut Statement, after_mark: Option<&str>) {
         statement.doubt(line.end);
         statement.followed =
             if line.has_line_end { FollowedBy::LineEnd } else { FollowedBy::Nothing };
@@ -283,7 +294,7 @@ impl<'a> Statements<'a> {
                 self.note_unread(odd_line);
             }
         }
-        self.later_lines = self.lines.clone();
+        (self.later_lines, self.seams.last_text) = (self.lines.clone(), line.text);
         (self.last_line, self.between, self.has_fence) = (line.number, Between::Nothing, false);
         let Some(rest) = after_mark else { return };
         self.provenance.is_cut_short |= !self.has_ending;
@@ -332,13 +343,14 @@ impl<'a> Statements<'a> {
             return LineEffect::Ends;
         } else if !is_in_log && self.is_elision(text, is_odd) {
             // grep leaves out whole lines, while others may leave out the end of the one before.
-            self.note_elision(if text == marks::GREP_SEPARATOR {
-                End::Whole
-            } else {
-                End::PerhapsCut
-            });
+            let is_separator = text == marks::GREP_SEPARATOR;
+            // The same mark stands above the signature of a mail.
+            let is_ours = |next: Line| self.dialect().split(next.text).is_some();
+            self.seams.has_separator |=
+                is_separator && !self.has_ending && self.lines.ahead().any(is_ours);
+            self.note_elision(if is_separator { End::Whole } else { End::PerhapsCut });
         } else {
-            if self.between == Between::Nothing {
+            if self.between <= Between::BlankLine {
                 self.interrupt_list();
             }
             if is_odd && self.odd_lines.len() < MOST_UNREAD && line.has_line_end {

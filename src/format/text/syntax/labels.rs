@@ -267,7 +267,7 @@ impl Label {
                 (ValueKind::Bool, _) => is_bool,
                 (_, Layout::Checklist(_)) => value.starts_with(['(', '<', 'C', '0']),
                 (_, Layout::NvidiaTopology) => is_number || value.starts_with("PCI"),
-                (kind, _) if kind.is_number() => is_number,
+                (kind, _) if kind.is_number() => is_number || value == "(n/a)",
                 _ => !value.starts_with('(') || value == "(n/a)",
             },
             _ => is_number,

@@ -88,8 +88,8 @@ pub fn elision_in(text: &str) -> Option<Range<usize>> {
 
 /// Where other output has run into a line that was cut: another run, or at the end a prompt.
 pub fn foreign_text_in(text: &str, may_be_last: bool) -> Option<usize> {
-    let run =
-        RUN_OPENINGS.iter().find_map(|opening| memmem::find(text.as_bytes(), opening.as_bytes()));
+    let mut openings = RUN_OPENINGS.iter().chain(&["Platform Name  "]);
+    let run = openings.find_map(|opening| memmem::find(text.as_bytes(), opening.as_bytes()));
     if run.is_some() || !may_be_last {
         return run;
     }

@@ -20,9 +20,11 @@ struct Sample {
     report: Report,
 }
 
-/// `CLINFO_TEST_SEEDS=500` makes a longer search.
+/// `CLINFO_TEST_SEEDS=500` makes a longer search, and `7..8` tries one seed.
 fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("CLINFO_TEST_SEEDS").map_or(2, |count| count.parse().unwrap())
+    let seeds = std::env::var("CLINFO_TEST_SEEDS").unwrap_or("2".into());
+    let (first, end) = seeds.split_once("..").unwrap_or(("0", &seeds));
+    first.parse().unwrap()..end.parse().unwrap()
 }
 
 fn printed(report: &Report, format: Format) -> String {

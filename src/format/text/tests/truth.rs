@@ -92,7 +92,10 @@ fn is_ambiguous(property: &Property, real: &dyn Properties) -> bool {
     let is_yuv_width = *property == *key::CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL;
     let standard = real.get(&key::CL_DEVICE_PCI_BUS_INFO_KHR).map(|at| (at.device, at.function));
     let is_standard = real.nvidia_topology().map(|at| (at.device, at.function)) == standard;
-    is_yuv_width && real.value(property) == real.value(&key::CL_DEVICE_IMAGE2D_MAX_WIDTH)
+    // A precision that the device lacks is `(n/a)`, even if the driver refused the query.
+    let is_absent = property.name.ends_with("_FP_CONFIG") && !property.when.holds(real);
+    is_absent && real.value(property).is_none()
+        || is_yuv_width && real.value(property) == real.value(&key::CL_DEVICE_IMAGE2D_MAX_WIDTH)
         || *property == *key::CL_DEVICE_PCI_SLOT_ID_NV && (standard.is_none() || is_standard)
 }
 

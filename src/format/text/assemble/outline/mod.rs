@@ -212,8 +212,8 @@ impl<'a, 'w> Outline<'a, 'w> {
         let is_device =
             row.property.owner == Owner::Device && statement.between != Between::Elision;
         let is_cut = statement.between == Between::Elision;
-        if statement.between == Between::Prose && self.sections.room().is_some() {
-            self.record.doubt_early_end();
+        if statement.between == Between::Prose {
+            self.record.doubt_early_end(self.sections.room().is_some());
         }
         self.tally = self.tally_with_record(is_cut);
         self.close(if is_device { AfterRecord::Device } else { AfterRecord::Other })?;
@@ -260,7 +260,8 @@ impl<'a, 'w> Outline<'a, 'w> {
         let before = self.sections.all.last();
         if before.is_none() || !is_named && count.label != Label::OfflineCount {
             let is_after_elision = is_elided && before.is_some_and(|before| !before.has_count);
-            if before.is_some() && !self.has_room_for_section() && count.between.is_other_text() {
+            let is_extra = before.is_some() && !self.has_room_for_section();
+            if self.is_of_other_query(count) || is_extra && count.between.is_other_text() {
                 return Err(Stop::NextRun(count.line.0));
             }
             self.sections.begin(count.place, is_after_elision);
@@ -275,6 +276,19 @@ impl<'a, 'w> Outline<'a, 'w> {
             section.list().claimed = claim;
         }
         Ok(())
+    }
+
+    /// For a count with no name above it. One `grep` finds every count, and under one tag every
+    /// name or none.
+    fn is_of_other_query(&self, count: &Statement) -> bool {
+        let (Some(first), Some(before)) = (self.sections.all.first(), self.sections.all.last())
+        else {
+            return false;
+        };
+        let has_same_tag = count.place.is_some_and(|place| place.suffix == before.suffix);
+        let is_unlike =
+            !before.has_count || has_same_tag && before.properties.name.value().is_some();
+        !first.has_heading() || is_unlike && count.between != Between::Elision
     }
 
     /// Whether the text counts more platforms or devices than it shows.
@@ -343,9 +357,14 @@ impl<'a, 'w> Outline<'a, 'w> {
             Owner::Device => {
                 let mut device = Box::new(Device::new(Default::default()));
                 self.store(&record, &mut device.properties);
+                let suffix = record.place().unwrap_or_default().suffix;
+                let is_only_block = !suffix.is_empty() && self.blocks_with.get(suffix) == Some(&1);
                 let has_room = self.has_room_for_section();
-                let has_room =
-                    if has_room || self.claimed().is_some() { Some(has_room) } else { None };
+                let has_room = if has_room || self.claimed().is_some() {
+                    Some(has_room && !is_only_block)
+                } else {
+                    None
+                };
                 self.sections.add_device(&record, ShownDevice::new(&record, device), has_room)?;
             }
             Owner::Platform if self.is_heading(&record, next) => self.add_section(&record, next)?,
