@@ -74,7 +74,7 @@ fn a_bad_file_is_refused_before_any_driver_is_asked() {
         let run = host.run(&[&["lint"], options].concat()).expect_status(2);
         assert_eq!(run.complains(words).stdout, "");
     }
-    assert!(host.take_calls().is_empty());
+    assert_eq!(host.take_calls(), [""; 0]);
     host.run(&["lint", &saved]).ok();
 }
 

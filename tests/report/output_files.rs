@@ -57,7 +57,7 @@ fn a_file_of_another_kind_is_refused_before_any_driver_is_asked() {
             assert_eq!(run.complains("cannot write").stdout, "");
         }
     }
-    assert!(host.take_calls().is_empty());
+    assert_eq!(host.take_calls(), [""; 0]);
     assert_no_temporary_file(&host);
 }
 

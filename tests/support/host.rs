@@ -118,8 +118,10 @@ impl Host {
     pub fn take_calls(&self) -> Vec<String> {
         let log = std::fs::read_to_string(self.path("calls")).unwrap_or_default();
         std::fs::write(self.path("calls"), "").unwrap();
-        // A worker unloads its drivers after the program has ended, so that line may come late.
-        log.lines().filter(|call| *call != "unload").map(Into::into).collect()
+        // A worker releases its contexts and unloads its drivers after the program has ended, so
+        // these lines may be those of an earlier run.
+        let is_teardown = |call: &str| ["clReleaseContext", "unload"].contains(&call);
+        log.lines().filter(|call| !is_teardown(call)).map(Into::into).collect()
     }
 
     /// Any program, in this host's environment.
