@@ -1,6 +1,7 @@
 //! Reads and writes host lists as Slurm and pdsh do: `gpu[001-016,018]`.
 
 use crate::format::screen::{shorten, width_of};
+use crate::model::sorting::StableSort;
 use std::collections::{BTreeMap, HashSet};
 
 /// The most names that a list may stand for.
@@ -205,7 +206,7 @@ fn fold(names: impl IntoIterator<Item: AsRef<str>>, end_of_number: fn(&str) -> u
     }
     let mut patterns = Vec::new();
     for ((prefix, suffix), mut numbers) in families {
-        numbers.sort_by_key(|number| (number.digits.len(), number.value));
+        numbers.stable_sort_by_key(|number| (number.digits.len(), number.value));
         numbers.dedup();
         let suffix = suffix.unwrap_or_default();
         match &numbers[..] {

@@ -3,6 +3,7 @@
 use crate::format::human;
 use crate::model::catalog::{Property, Unit, key};
 use crate::model::launch::TrialFailure;
+use crate::model::sorting::StableSort;
 use crate::model::value::{Answer, Failure, Value};
 use crate::probe::timing::{Bound, Samples, Size, Timed, Work};
 
@@ -126,7 +127,7 @@ impl Measurement {
                 values.push(amount / seconds_per_run);
             }
         }
-        values.sort_by(f64::total_cmp);
+        values.stable_sort_by(f64::total_cmp);
 
         let last = values.len() - 1;
         let median = (values[last / 2] + values[last.div_ceil(2)]) / 2.0;

@@ -77,7 +77,7 @@ impl clap::ValueEnum for FigureKind {
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> {
     let Arguments { selection, only, seconds, json, color, timeout } = arguments;
     let mut devices = selection.devices;
-    devices.sort();
+    devices.sort_unstable();
     devices.dedup();
     let mut plan = if json {
         Plan::of(catalog::all().filter(|property| !property.is_image_formats()))

@@ -15,6 +15,7 @@ use crate::format::{input, json};
 use crate::model::ErrorKind;
 use crate::model::catalog::Property;
 use crate::model::report::Report;
+use crate::model::sorting::StableSort;
 use anyhow::{Error, Result, bail, ensure};
 use clap::{ArgMatches, Command};
 use std::collections::{HashMap, HashSet};
@@ -307,7 +308,7 @@ fn for_each_pair(
     }
     // A host is still waiting if none of its old files was a report.
     let mut unpaired: Vec<_> = waiting.into_values().collect();
-    unpaired.sort_by_key(|new| new_position(&new.name));
+    unpaired.stable_sort_by_key(|new| new_position(&new.name));
     for new in unpaired.into_iter().chain(new_hosts) {
         visit(&new.name.clone(), None, Some(new));
     }

@@ -115,7 +115,7 @@ impl Arguments {
             Format::Human
         };
         let mut devices = self.selection.devices.clone();
-        devices.sort();
+        devices.sort_unstable();
         devices.dedup();
         let patterns = self.patterns.iter().map(|typed| Pattern::new(typed)).collect();
         View { format, list: self.list, devices, patterns }

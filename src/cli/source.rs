@@ -4,6 +4,7 @@ use super::status::Status;
 use super::terminal::{relay, warn};
 use crate::model::plan::Plan;
 use crate::model::report::{DeviceId, FurtherRuns, Problem, ProblemKind, Report};
+use crate::model::sorting::StableSort;
 use crate::model::text::count;
 use crate::probe::Probe;
 use anyhow::{Error, Result, anyhow};
@@ -84,11 +85,11 @@ fn absent_device(report: &Report, devices: &[DeviceId]) -> Option<DeviceId> {
 /// The error offers the devices whose indices are nearest.
 fn no_such_device(absent: DeviceId, report: &Report) -> Error {
     let mut near: Vec<DeviceId> = report.devices().map(|device| device.id).collect();
-    near.sort_by_key(|id| {
+    near.stable_sort_by_key(|id| {
         (id.platform.abs_diff(absent.platform), id.device.abs_diff(absent.device))
     });
     near.truncate(8);
-    near.sort();
+    near.sort_unstable();
     if near.is_empty() {
         return anyhow!("there is no device {absent}, nor any other");
     }

@@ -103,7 +103,8 @@ impl Libraries {
         let gone = missing.ancestors().take_while(|path| !path.exists()).last();
         let moved = gone.filter(|gone| gone.is_absolute()).into_iter().flat_map(|gone| {
             let mut siblings = gone.parent().map(entries).unwrap_or_default();
-            siblings.sort_by(|a, b| b.cmp(a));
+            siblings.sort_unstable();
+            siblings.reverse();
             siblings
                 .into_iter()
                 .filter_map(move |it| Some(it.join(missing.strip_prefix(gone).ok()?)))

@@ -31,7 +31,7 @@ impl Sysroot {
     /// A directory's entries, sorted.
     pub fn list(&self, directory: &str) -> Vec<PathBuf> {
         let mut found = entries(&self.path(directory));
-        found.sort();
+        found.sort_unstable();
         found
     }
 }

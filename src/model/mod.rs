@@ -5,6 +5,7 @@ mod error;
 pub mod launch;
 pub mod plan;
 pub mod report;
+pub mod sorting;
 pub mod text;
 pub mod value;
 

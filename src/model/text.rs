@@ -1,5 +1,6 @@
 //! Helpers for text: escaping what drivers and users wrote, suggesting names, and shortening logs.
 
+use crate::model::sorting::StableSort;
 use std::borrow::Cow;
 use std::collections::VecDeque;
 
@@ -42,7 +43,7 @@ fn nearest_among(typed: &str, candidates: &mut dyn Iterator<Item = String>) -> V
     for candidate in candidates {
         scored.push((likeness(&typed, &candidate.to_lowercase()), candidate));
     }
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.stable_sort_by(|a, b| b.0.total_cmp(&a.0));
     let Some(&(best_score, _)) = scored.first() else { return Vec::new() };
 
     // A candidate that is much worse than the best, or poor in itself, would only mislead.

@@ -241,7 +241,7 @@ impl Installation {
                 found.push(format!("{:04}{path}", entry.depth()));
             }
         }
-        found.sort();
+        found.sort_unstable();
         self.packaged.extend(found.iter().map(|path| path[4..].to_owned()));
     }
 }

@@ -1,6 +1,7 @@
 //! `--all-cards`: whether each card that the system lists has a working device or an excuse.
 
 use crate::model::report::{Card, CardState, Report};
+use crate::model::sorting::StableSort;
 use crate::model::text::count;
 use serde::Serialize;
 
@@ -87,7 +88,7 @@ impl AllCardsVerdict {
             });
         }
         let mut cards: Vec<_> = self.cards.iter().filter(|card| card.met == self.met).collect();
-        cards.sort_by_key(|card| card.not_shown);
+        cards.stable_sort_by_key(|card| card.not_shown);
         sentences.extend(cards.into_iter().filter_map(|card| card.reason.clone()));
         if !self.listed {
             sentences.push(if self.has_host_facts { NOT_LISTED } else { NOT_SAVED }.into());

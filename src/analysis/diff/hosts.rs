@@ -7,6 +7,7 @@ use super::{ChangeStatus, Differences, SubjectChange, SubjectKind};
 use crate::analysis::hostlist;
 use crate::format::screen::{Screen, Tone};
 use crate::model::report::Problem;
+use crate::model::sorting::StableSort;
 use crate::model::text::{count, escape};
 use indexmap::IndexMap;
 use serde_json::{Value as Json, json};
@@ -150,7 +151,8 @@ impl Summary {
         for (change, hosts) in self.text_changes {
             blocks.entry((change.subject, change.number, hosts)).or_default().extend(change.line);
         }
-        blocks.sort_by_cached_key(|(_, _, hosts), _| Reverse(hosts.names.len()));
+        let mut blocks = Vec::from_iter(blocks);
+        blocks.stable_sort_by_key(|((_, _, hosts), _)| Reverse(hosts.names.len()));
         for ((subject, number, hosts), lines) in blocks {
             write_heading(out, &subject, number, &hosts, screen)?;
             write_cards(out, &hosts.cards, screen)?;

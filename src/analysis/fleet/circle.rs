@@ -2,6 +2,7 @@
 
 use super::lineup::{Comparer, Lineup, LineupComparison};
 use super::survey::{FleetHost, FleetSurvey};
+use crate::model::sorting::StableSort;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
@@ -77,7 +78,7 @@ pub fn groups<'a>(hosts: &[&'a FleetHost]) -> Vec<AlikeHosts<'a>> {
         let machines = hosts.iter().filter_map(|host| host.snapshot.machine.as_deref()).collect();
         groups.push(AlikeHosts { lineup: &hosts[0].lineup, hosts, stems, machines });
     }
-    groups.sort_by_key(|group| Reverse(group.hosts.len()));
+    groups.stable_sort_by_key(|group| Reverse(group.hosts.len()));
     groups
 }
 

@@ -7,6 +7,7 @@ use super::survey::FleetHost;
 use crate::analysis::host_plan::PlanBreach;
 use crate::format::inline;
 use crate::model::catalog::{Property, key};
+use crate::model::sorting::StableSort;
 use crate::model::text::count;
 use crate::model::value::Value;
 use serde::Serialize;
@@ -90,7 +91,7 @@ pub struct AffectedDevices {
 impl AffectedDevices {
     fn new(host: &FleetHost, state: &State, positions: &[usize]) -> AffectedDevices {
         let mut ids: Vec<_> = positions.iter().map(|&at| host.snapshot.devices[at].id).collect();
-        ids.sort();
+        ids.sort_unstable();
         AffectedDevices {
             device: state.label.clone(),
             platform: state.model.platform.clone(),
@@ -144,7 +145,7 @@ impl Difference {
         let states = &host.lineup.states;
         let mut positions = Vec::from_iter(0..states.len());
         positions.retain(|&at| states[at].properties().available.value() == Some(&false));
-        positions.sort_by_key(|&at| &states[at].model);
+        positions.stable_sort_by_key(|&at| &states[at].model);
         let name = key::CL_DEVICE_AVAILABLE.name;
         let of_model = |same: &[usize]| Difference {
             subject: Some(AffectedDevices::new(host, &states[same[0]], same)),
@@ -170,7 +171,7 @@ impl Difference {
         let own = &host.lineup;
         let all_states = || own.states.iter().chain(&peer.states);
         let mut states: Vec<_> = comparison.lacking.iter().chain(&comparison.surplus).collect();
-        states.sort_by_key(|state| (state.is_cpu, &state.label, &state.model));
+        states.stable_sort_by_key(|state| (state.is_cpu, &state.label, &state.model));
         states.dedup_by(|one, other| one.may_be(other));
         if !states.is_empty() && all_states().any(|state| state.model.name.is_none()) {
             let (actual, expected) = (own.states.len(), peer.states.len());

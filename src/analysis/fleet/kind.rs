@@ -4,6 +4,7 @@ use super::circle::{self, MAX_CANDIDATES, MAX_PEERS};
 use super::difference::Difference;
 use super::lineup::{Comparer, Lineup};
 use super::survey::FleetHost;
+use crate::model::sorting::StableSort;
 use serde::Serialize;
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -49,7 +50,7 @@ struct Members<'a> {
 pub fn sort(fine: &[&FleetHost], all: &[FleetHost], comparer: &Comparer) -> Vec<HostKind> {
     // The reports that show most found the kinds, and the others join the largest that they fit.
     let mut groups = circle::groups(fine);
-    groups.sort_by_key(|group| {
+    groups.stable_sort_by_key(|group| {
         let has_drivers = group.lineup.states.iter().all(|state| state.driver().is_some());
         (!group.lineup.is_known(), !has_drivers)
     });
@@ -65,9 +66,9 @@ pub fn sort(fine: &[&FleetHost], all: &[FleetHost], comparer: &Comparer) -> Vec<
         }
     }
     for kind in &mut kinds {
-        kind.hosts.sort_by_key(|host| host.position);
+        kind.hosts.stable_sort_by_key(|host| host.position);
     }
-    kinds.sort_by_key(|kind| (Reverse(kind.hosts.len()), kind.hosts[0].position));
+    kinds.stable_sort_by_key(|kind| (Reverse(kind.hosts.len()), kind.hosts[0].position));
 
     let mut owners: HashMap<_, usize> = HashMap::new();
     for model in all.iter().filter(|host| host.snapshot.faults.is_empty()).flat_map(models) {
@@ -130,7 +131,7 @@ pub fn devices(lineup: &Lineup) -> Vec<DeviceGroup> {
     let states = lineup.states.iter();
     let mut all: Vec<_> =
         states.map(|it| (it.is_cpu, &it.label, &it.model.platform, it.driver())).collect();
-    all.sort();
+    all.sort_unstable();
     let mut groups = Vec::new();
     for same in all.chunk_by(PartialEq::eq) {
         let (_, name, platform, driver) = same[0];

@@ -7,6 +7,7 @@ use super::snapshot::{CardProfile, KeptDevice, Snapshot};
 use crate::analysis::diff::Rules;
 use crate::model::catalog::DeviceProperties;
 use crate::model::report::matching::Pairing;
+use crate::model::sorting::StableSort;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
@@ -146,7 +147,7 @@ pub fn of_all(snapshots: &mut [Snapshot]) -> Vec<Rc<Lineup>> {
     let mut all_lineups = HashMap::new();
     let mut lineups = Vec::new();
     for snapshot in snapshots {
-        snapshot.devices.sort_by_cached_key(|device| state_of(device).number);
+        snapshot.devices.stable_sort_by_key(|device| state_of(device).number);
         let states: Vec<_> = snapshot.devices.iter().map(&mut state_of).collect();
         let (number, is_selection) = (all_lineups.len(), snapshot.is_selection);
         let key = (Vec::from_iter(states.iter().map(|state| state.number)), is_selection);

@@ -8,6 +8,7 @@ use crate::analysis::diff::properties::{self, PropertyChange, Side};
 use crate::analysis::diff::values::{Detail, ShownAnswer};
 use crate::format::inline;
 use crate::model::catalog::{self, Properties, Property, key};
+use crate::model::sorting::StableSort;
 use crate::model::value::Value;
 use serde_json::Value as Json;
 use std::cmp::Ordering;
@@ -90,7 +91,7 @@ pub fn between(own: &CardProfile, peer: &CardProfile, compared: &Rules) -> Vec<M
     all.extend(of_cards(&own.card, &peer.card));
     let is_ignored = |key: &str| compared.ignored.contains(key);
     all.retain(|one| !is_ignored(one.key) && !one.cause.is_some_and(is_ignored));
-    all.sort_by_key(|one| (one.cause.is_some(), !one.property.is_some_and(is_driver)));
+    all.stable_sort_by_key(|one| (one.cause.is_some(), !one.property.is_some_and(is_driver)));
     all
 }
 

@@ -5,6 +5,7 @@ use super::kind::HostKind;
 use super::layout::{HostLine, HostSection};
 use super::{FlaggedHost, Fleet, plan_lines};
 use crate::format::screen::{Screen, Tone};
+use crate::model::sorting::StableSort;
 use crate::model::text::count;
 use indexmap::IndexMap;
 use std::cmp::Reverse;
@@ -80,7 +81,7 @@ pub fn write(out: &mut dyn Write, fleet: &Fleet, view: FleetView) -> io::Result<
 /// The rows of each section. The shortest go first, and leave what they do not need to the others.
 fn share_room(sections: &[&HostSection], mut room: usize) -> Vec<Vec<String>> {
     let mut order = Vec::from_iter(0..sections.len());
-    order.sort_by_key(|&position| sections[position].lines.len());
+    order.stable_sort_by_key(|&position| sections[position].lines.len());
     let mut rows = vec![Vec::new(); sections.len()];
     for (done, position) in order.into_iter().enumerate() {
         rows[position] = sections[position].fitted(room / (sections.len() - done));
@@ -157,7 +158,7 @@ fn ways(flagged: &[FlaggedHost], all: bool) -> Vec<Vec<&FlaggedHost>> {
         ways.entry((host.rule, host.line, Vec::from_iter(way))).or_default().push(host);
     }
     let mut ways = Vec::from_iter(ways.into_values());
-    ways.sort_by_key(|hosts| Reverse(hosts.len()));
+    ways.stable_sort_by_key(|hosts| Reverse(hosts.len()));
     ways
 }
 

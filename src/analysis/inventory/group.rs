@@ -2,6 +2,7 @@
 
 use super::sort::{Rank, SortKey};
 use super::{Cell, Column, HostRows, InventoryFormat, InventoryRow};
+use crate::model::sorting::StableSort;
 use indexmap::IndexMap;
 use std::cmp::Reverse;
 use std::rc::Rc;
@@ -38,7 +39,8 @@ pub fn merge(
             }
         }
     }
-    groups.sort_by_cached_key(|_, group| Reverse(group.count));
+    let mut groups = Vec::from_iter(groups);
+    groups.stable_sort_by_key(|(_, group)| Reverse(group.count));
     groups
         .into_iter()
         .map(move |(cells, group)| group.into_row(cells, hosts_position, format, sort))

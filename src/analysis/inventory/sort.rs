@@ -2,6 +2,7 @@
 
 use super::card::CardField;
 use super::{Cell, Column, InventoryRow};
+use crate::model::sorting::StableSort;
 use crate::model::text::natural_key;
 use crate::model::value::ValueKind;
 use std::cmp::Ordering;
@@ -57,7 +58,7 @@ impl SortKey {
 /// Equal rows keep their order.
 pub fn sorted(rows: impl Iterator<Item = InventoryRow>, keys: &[SortKey]) -> Vec<InventoryRow> {
     let mut rows: Vec<_> = rows.collect();
-    rows.sort_by(|one, other| {
+    rows.stable_sort_by(|one, other| {
         for (position, key) in keys.iter().enumerate() {
             let order = key.compare(&one.ranks[position], &other.ranks[position]);
             if order.is_ne() {

@@ -4,6 +4,7 @@ use super::print::summary;
 use super::review::{Coverage, LintFinding, Review, Reviewed};
 use super::rule::Rule;
 use crate::format::junit::{TestCase, TestOutcome, TestSuite};
+use crate::model::sorting::StableSort;
 
 /// The suites of one report. `host` names it, where a run has several.
 pub fn suites(host: Option<&str>, review: &Review, strict: bool) -> Vec<TestSuite> {
@@ -37,7 +38,7 @@ fn case(rule: &Rule, reviewed: &Reviewed, strict: bool) -> TestCase {
     let mut findings: Vec<_> =
         reviewed.findings.iter().filter(|finding| finding.rule.id == rule.id).collect();
     // The worst comes first, and decides.
-    findings.sort_by_key(|finding| (finding.allowed, std::cmp::Reverse(finding.severity)));
+    findings.stable_sort_by_key(|finding| (finding.allowed, std::cmp::Reverse(finding.severity)));
     let outcome = match findings.first() {
         Some(worst) if worst.fails(strict) => TestOutcome::Failed,
         Some(worst) if worst.allowed => TestOutcome::Skipped,

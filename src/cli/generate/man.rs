@@ -172,7 +172,7 @@ fn see_also(roff: &mut Roff, command: &Command, top: &Command) {
         .filter(|other| other.get_name() != command.get_name());
     let mut names: Vec<_> =
         others.map(|other| other.get_display_name().unwrap_or("clinfo")).collect();
-    names.sort();
+    names.sort_unstable();
     roff.control("SH", ["SEE ALSO"]);
     for name in names {
         roff.text([bold(name), roman("(1),")]);

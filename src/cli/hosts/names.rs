@@ -24,7 +24,7 @@ impl FileEndings {
             stem.set_extension("");
             endings.push(position);
         }
-        endings.sort();
+        endings.sort_unstable();
         (stem, FileEndings(endings))
     }
 

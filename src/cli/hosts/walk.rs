@@ -3,6 +3,7 @@
 
 use super::names::{FileEndings, last_part};
 use crate::format::input::is_stdin;
+use crate::model::sorting::StableSort;
 use crate::model::{Error, ErrorKind};
 use std::collections::{HashSet, VecDeque};
 use std::fs::DirEntry;
@@ -146,7 +147,7 @@ fn is_backup(path: &Path) -> bool {
 fn visible_entries(folder: &Path) -> io::Result<Vec<DirEntry>> {
     let mut entries = folder.read_dir()?.collect::<io::Result<Vec<_>>>()?;
     entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    entries.sort_by_cached_key(DirEntry::file_name);
+    entries.stable_sort_by_key(DirEntry::file_name);
     Ok(entries)
 }
 

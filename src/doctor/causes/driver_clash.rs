@@ -1,5 +1,6 @@
 //! Drivers that are sound do not get on in one process.
 
+use crate::model::sorting::StableSort;
 use super::common::{fault, messages};
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
@@ -42,7 +43,7 @@ fn crash_together(case: &Case) -> Vec<Claim> {
 /// The ways to choose among drivers that cannot be loaded together. The one to keep is the one that
 /// a GPU depends on, then the one with more GPUs or devices, and then that of the GPU's maker.
 fn choose(case: &Case, mut drivers: Vec<&RegisteredDriver>) -> Vec<Fix> {
-    drivers.sort_by_key(|driver| {
+    drivers.stable_sort_by_key(|driver| {
         let gpus = driver.trial.alone.devices().filter(|device| device.is_gpu).count();
         let is_needed = gpus > 0 && is_only_driver_of_a_gpu(&case.facts, driver);
         let is_makers = driver.runtime().is_some_and(|runtime| runtime.vendor().is_some());

@@ -132,7 +132,7 @@ impl TrialRunner<'_> {
                     rivals.push(sound[partner]);
                 }
             }
-            rivals.sort();
+            rivals.sort_unstable();
             drivers[sound[victim]].rivals = rivals;
         }
         Ok(())

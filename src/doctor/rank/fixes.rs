@@ -5,6 +5,7 @@ use crate::doctor::evidence::variables::costs_a_device;
 use crate::doctor::facts::Effect;
 use crate::doctor::facts::{DeviceFacts, Facts, PlatformFacts};
 use crate::finding::Fix;
+use crate::model::sorting::StableSort;
 
 fn names(devices: &[(&PlatformFacts, &DeviceFacts)]) -> String {
     device_names(devices.iter().map(|(_, device)| *device))
@@ -72,7 +73,7 @@ pub fn record_outcomes(facts: &Facts, fixes: &mut [Fix]) {
     }
     // A fix that failed may still be a step on the way, so giving the driver up does not pass it.
     let has_failed_first = fixes.first().is_some_and(|fix| is_futile(facts, fix));
-    fixes.sort_by_key(|fix| {
+    fixes.stable_sort_by_key(|fix| {
         let is_late = is_futile(facts, fix) || fix.gives_up && !fix.tried && has_failed_first;
         (!fix.tried, does_harm(facts, fix), is_late, losses(facts, fix))
     });

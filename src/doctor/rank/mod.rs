@@ -11,6 +11,7 @@ use super::evidence::absence::Absence;
 use super::facts::Facts;
 use super::system::Case;
 use crate::finding::{Finding, Fix, Severity};
+use crate::model::sorting::StableSort;
 
 /// A claim, with the missing device that it explains if it came from an inquiry into one.
 pub type PlacedClaim<'a> = (Claim, Option<Absence<'a>>);
@@ -77,7 +78,9 @@ fn weigh(facts: &Facts, claims: Vec<PlacedClaim>) -> Vec<Weighed> {
     }
     let mut all = merge_repeats(drop_superseded(all));
     defer_to_causes(&mut all);
-    all.sort_by_key(|Weighed { claim, severity }| (*severity, claim.relevance, Proof::of(claim)));
+    all.stable_sort_by_key(|Weighed { claim, severity }| {
+        (*severity, claim.relevance, Proof::of(claim))
+    });
     all
 }
 

@@ -6,6 +6,7 @@ use crate::doctor::contrast::{devices, gets_the_same, own_facts};
 use crate::doctor::facts::{Aspect, Confinement, ProgramView, Viewer};
 use crate::doctor::system::Case;
 use crate::finding::Severity;
+use crate::model::sorting::StableSort;
 
 /// What to show, from the claims in the view and those that clinfo has for itself.
 pub fn combine(
@@ -39,7 +40,7 @@ pub fn combine(
         say_where(&mut own, "Outside the environment: ");
     }
     found.extend(own);
-    found.sort_by_key(|weighed| weighed.severity);
+    found.stable_sort_by_key(|weighed| weighed.severity);
     found
 }
 

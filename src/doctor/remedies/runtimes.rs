@@ -12,6 +12,7 @@ use crate::knowledge::packages::{Distribution, Package};
 use crate::knowledge::runtime::{Runtime, rusticl_since};
 use crate::knowledge::vendor::Vendor;
 use crate::knowledge::version;
+use crate::model::sorting::StableSort;
 
 /// The runtimes that can drive the GPU, the best first.
 pub fn suitable(absence: &Absence, gpu: &Gpu) -> Vec<Fix> {
@@ -20,7 +21,7 @@ pub fn suitable(absence: &Absence, gpu: &Gpu) -> Vec<Fix> {
     fixes.extend(use_rusticl(absence, gpu));
     // What the distribution packages is easier to get. NVIDIA's own is far better all the same.
     if gpu.vendor != Vendor::Nvidia {
-        fixes.sort_by_key(|fix| fix.commands.is_empty());
+        fixes.stable_sort_by_key(|fix| fix.commands.is_empty());
     }
     let is_vega = gpu.id_of(Vendor::Amd).is_some_and(is_vega);
     if is_vega && is_clover_of_use(shell, gpu) && !has_runtime(shell.facts, Runtime::Clover) {

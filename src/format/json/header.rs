@@ -3,6 +3,7 @@
 use super::entries::{Entries, Whole, damaged, foreign, parse};
 use crate::model::catalog::{Gap, UnknownKeys};
 use crate::model::report::{Asked, Problem, Report, Scope, Writer};
+use crate::model::sorting::StableSort;
 use crate::model::value::Value;
 use crate::model::{Error, ErrorKind, Result};
 use serde::de::DeserializeOwned;
@@ -163,7 +164,7 @@ pub fn order_of(value: &Value) -> Option<Vec<Whole>> {
         _ => return None,
     };
     let mut positions: Vec<usize> = (0..names.len()).collect();
-    positions.sort_by_key(|&position| names[position]);
+    positions.stable_sort_by_key(|&position| names[position]);
     if positions.is_sorted() {
         return None;
     }

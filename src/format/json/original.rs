@@ -2,6 +2,7 @@
 
 use super::header::Header;
 use crate::model::catalog::{Owner, Properties, key};
+use crate::model::sorting::StableSort;
 use crate::model::value::{Answer, QueueFamily, Value};
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -107,7 +108,8 @@ pub fn restore_extension_order(properties: &mut dyn Properties) {
     }
     let positions: HashMap<&str, usize> = properties.extension_names().zip(0..).collect();
     let mut extensions = saved.to_vec();
-    extensions
-        .sort_by_key(|extension| *positions.get(extension.name.as_str()).unwrap_or(&usize::MAX));
+    extensions.stable_sort_by_key(|extension| {
+        *positions.get(extension.name.as_str()).unwrap_or(&usize::MAX)
+    });
     properties.insert(property, Ok(Value::NamedVersions(extensions)));
 }

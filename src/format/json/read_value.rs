@@ -1,6 +1,7 @@
 //! One value of a saved report: the inverse of `value`, and of the original clinfo.
 
 use super::entries::{Entries, Whole, parse};
+use crate::model::sorting::StableSort;
 use crate::model::value::vocabulary::{QUEUE_FAMILY_CAPABILITIES, QUEUE_PROPERTIES};
 use crate::model::value::{
     Answer, Choices, Failure, Flags, ImageFormat, NamedVersion, PciAddress, QueueFamily, Value,
@@ -160,11 +161,11 @@ fn by_name<T>(
         }
     }
     if let ListOrder::Recorded(positions) = order {
-        named.sort_by(|a, b| a.0.cmp(&b.0));
+        named.stable_sort_by(|a, b| a.0.cmp(&b.0));
         // An edited list no longer fits its record, and stays in the order of its names.
         if let Some(positions) = positions.filter(|positions| positions.len() == named.len()) {
             let mut placed: Vec<_> = positions.iter().zip(named).collect();
-            placed.sort_by_key(|(position, _)| position.0);
+            placed.stable_sort_by_key(|(position, _)| position.0);
             named = placed.into_iter().map(|(_, entry)| entry).collect();
         }
     }

@@ -45,7 +45,7 @@ pub fn restore(report: &mut Report, selection: Vec<Selected>) -> Result<()> {
         report.platforms.resize_with(platform_index, blank);
         report.platforms.push(platform);
     }
-    report.saved_devices.sort();
+    report.saved_devices.sort_unstable();
     Ok(())
 }
 

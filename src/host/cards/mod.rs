@@ -14,6 +14,7 @@ use super::gpus;
 use super::sysroot::Sysroot;
 use crate::knowledge::vendor::Vendor;
 use crate::model::report::{Card, Report};
+use crate::model::sorting::StableSort;
 use crate::model::value::PciAddress;
 use crate::probe::{NvmlCard, Probe, windows_setup};
 use found::FoundCard;
@@ -113,14 +114,15 @@ impl CardList {
         visibility::excuse(&mut cards);
         mig::excuse(&mut cards, report, root);
         cards.retain(|found| !found.may_be_display || !found.card.devices.is_empty());
-        cards.sort_by_key(|found| (found.card.pci_address.is_none(), found.card.pci_address));
+        cards
+            .stable_sort_by_key(|found| (found.card.pci_address.is_none(), found.card.pci_address));
         cards.into_iter().map(|found| complete(found.card, report)).collect()
     }
 }
 
 /// Takes from the card's own devices what the system does not say.
 fn complete(mut card: Card, report: &Report) -> Card {
-    card.devices.sort();
+    card.devices.sort_unstable();
     for device in report.devices().filter(|device| card.devices.contains(&device.id)) {
         let shown = device.card();
         card.vendor = card.vendor.or(shown.vendor);

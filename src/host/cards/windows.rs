@@ -2,12 +2,13 @@
 
 use super::found::FoundCard;
 use crate::host::gpu::{Gpu, Pci};
+use crate::model::sorting::StableSort;
 use crate::probe::windows_setup::Adapter;
 
 /// The cards in the order of the bus.
 pub fn cards(adapters: &[Adapter]) -> Vec<FoundCard> {
     let mut cards: Vec<FoundCard> = adapters.iter().map(card).collect();
-    cards.sort_by_key(|found| found.card.pci_address);
+    cards.stable_sort_by_key(|found| found.card.pci_address);
     cards
 }
 

@@ -3,6 +3,7 @@
 use super::naming::stable_name;
 use super::{Card, Device, DeviceRef, Report};
 use crate::model::catalog::{Property, key};
+use crate::model::sorting::StableSort;
 use crate::model::value::PciAddress;
 use crate::model::value::constants::{
     CL_DEVICE_TYPE_ACCELERATOR, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU,
@@ -139,7 +140,7 @@ fn cards_of_devices(devices: &[DeviceRef]) -> Vec<Card> {
     let (mut with_address, without): (Vec<DeviceRef>, Vec<DeviceRef>) =
         devices.iter().partition(|at| at.pci_address().is_some());
     // Those that say most of their cards go first, so that the others find those cards.
-    with_address.sort_by_key(|at| !at.device.knows_pci_domain());
+    with_address.stable_sort_by_key(|at| !at.device.knows_pci_domain());
     let mut shown = ShownCards::default();
     shown.add_by_address(&with_address);
     for of_platform in without.chunk_by(|one, next| one.id.platform == next.id.platform) {
@@ -148,9 +149,10 @@ fn cards_of_devices(devices: &[DeviceRef]) -> Vec<Card> {
 
     let mut cards = shown.cards;
     for card in &mut cards {
-        card.devices.sort();
+        card.devices.sort_unstable();
     }
-    cards.sort_by_key(|card| (card.pci_address.is_none(), card.pci_address, card.devices[0]));
+    cards
+        .stable_sort_by_key(|card| (card.pci_address.is_none(), card.pci_address, card.devices[0]));
     cards
 }
 

@@ -79,7 +79,7 @@ pub fn decode(kind: ValueKind, bytes: &[u8]) -> Answer {
         ValueKind::ImageFormats => {
             let mut formats: Vec<_> = elements(bytes, 8)?.map(image_format).collect();
             // A driver's order means nothing. Sorting lets the lists of two drivers be compared.
-            formats.sort();
+            formats.sort_unstable();
             formats.dedup();
             Value::ImageFormats(formats)
         }

@@ -9,6 +9,7 @@ use crate::model::Result;
 use crate::model::catalog::{Owner, key};
 use crate::model::plan::Plan;
 use crate::model::report::{Problem, ProblemKind, Report};
+use crate::model::sorting::StableSort;
 use crate::model::value::Failure;
 use crate::probe::Probe;
 use crate::probe::confine::Drivers;
@@ -153,7 +154,7 @@ impl Surveyor<'_> {
             return self.note_interruption(incident, problem);
         }
         let mut one_per_driver = suspects.clone();
-        one_per_driver.sort_by_key(|suspect| self.known().driver(suspect.task.subject));
+        one_per_driver.stable_sort_by_key(|suspect| self.known().driver(suspect.task.subject));
         one_per_driver.dedup_by_key(|suspect| self.known().driver(suspect.task.subject));
         if suspects.len() == 1 || (incident.is_hang() && one_per_driver.len() == 1) {
             self.blame_suspects(incident);

@@ -7,6 +7,7 @@ use crate::analysis::fleet::model::Model;
 use crate::analysis::fleet::survey::{FleetHost, FleetSurvey};
 use crate::analysis::fleet::vote::Grade;
 use crate::model::catalog::{Property, Unit, key};
+use crate::model::sorting::StableSort;
 use std::collections::HashMap;
 
 pub const SLOW: FleetRule =
@@ -18,7 +19,7 @@ fn slow<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
     let mut hosts = Vec::new();
     for &host in &survey.standing {
         let mut models = Vec::from_iter(host.lineup.states.iter().map(|state| &state.model));
-        models.sort();
+        models.sort_unstable();
         let next = builds.len();
         hosts.push((host, Some(*builds.entry((models, &host.plan_lines)).or_insert(next))));
     }
@@ -107,7 +108,7 @@ fn readings(host: &FleetHost) -> Vec<Readings<'_>> {
     for readings in &mut all {
         readings
             .values
-            .sort_by_key(|(value, _)| value.map(|value| goodness(readings.property, value)));
+            .stable_sort_by_key(|(value, _)| value.map(|value| goodness(readings.property, value)));
     }
     all
 }

@@ -5,6 +5,7 @@ use crate::analysis::fleet::circle::{self, AlikeHosts, Bond, Circle, MAX_CANDIDA
 use crate::analysis::fleet::difference::{Difference, DifferenceType};
 use crate::analysis::fleet::survey::{FleetHost, FleetSurvey};
 use crate::analysis::fleet::vote::{Grade, MAX_FEW, are_few};
+use crate::model::sorting::StableSort;
 use crate::model::text::natural_key;
 
 pub const NO_GPU: FleetRule =
@@ -58,7 +59,7 @@ fn shows_no_card(host: &FleetHost) -> bool {
 /// that does not befall more than a few neighbours at once, so such a row of hosts is left out.
 fn without_gpu<'a>(circle: &Circle<'a>) -> Vec<&'a FleetHost> {
     let mut hosts = circle.hosts.clone();
-    hosts.sort_by_cached_key(|host| natural_key(host.name.as_bytes()));
+    hosts.stable_sort_by_key(|host| natural_key(host.name.as_bytes()));
     let rows = hosts.chunk_by(|one, next| shows_no_card(one) && shows_no_card(next));
     let others = rows.filter(|row| row.len() <= MAX_FEW).flatten().copied();
     others.filter(|host| !host.snapshot.has_gpu && !host.lineup.is_selection).collect()

@@ -7,6 +7,7 @@ use crate::analysis::fleet::lineup::{Lineup, State};
 use crate::analysis::fleet::mismatch::{Deficit, Mismatch};
 use crate::analysis::fleet::survey::FleetSurvey;
 use crate::analysis::fleet::vote::Grade;
+use crate::model::sorting::StableSort;
 use std::rc::Rc;
 
 pub const UNEVEN_CARDS: FleetRule = FleetRule::new(
@@ -40,7 +41,7 @@ fn uneven_cards<'a>(survey: &FleetSurvey<'a>) -> Vec<Objection<'a>> {
 /// The lineup as it would be if each card were like the most common of its model in the same host.
 fn evened(lineup: &Lineup) -> Lineup {
     let mut runs: Vec<_> = lineup.states.chunk_by(Rc::ptr_eq).collect();
-    runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
+    runs.stable_sort_by_key(|run| std::cmp::Reverse(run.len()));
     let usual = |state: &Rc<State>| {
         let commonest = runs.iter().map(|run| &run[0]).find(|other| other.model == state.model);
         match commonest {

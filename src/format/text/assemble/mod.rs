@@ -55,7 +55,7 @@ pub fn report<'a>(
     }
     let mut provenance = std::mem::take(&mut statements.provenance);
     provenance.unread_lines.retain(|&(number, _)| next_run.is_none_or(|next| number < next));
-    provenance.unread_lines.sort();
+    provenance.unread_lines.sort_unstable();
     provenance.is_cut_short |= outline.has_cut_value;
 
     let report = Report { provenance, ..Report::default() };

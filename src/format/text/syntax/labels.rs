@@ -6,6 +6,7 @@ use crate::model::catalog::other_labels::{
     AMD_CHECKLIST_LINES, AMD_LABELS, OLD_KEYS, OLD_LABELS, OtherLabel,
 };
 use crate::model::catalog::{self, Layout, Owner, Property, When, key};
+use crate::model::sorting::StableSort;
 use crate::model::value::ValueKind;
 use foldhash::fast::FixedState;
 use memchr::{memchr3, memmem};
@@ -144,7 +145,7 @@ impl LabelIndex {
         self.by_text.insert(text, known);
         let group = self.by_word.entry(first_word(text)).or_default();
         group.push(known);
-        group.sort_by_key(|known| std::cmp::Reverse(known.text.len()));
+        group.stable_sort_by_key(|known| std::cmp::Reverse(known.text.len()));
         if let Label::Row(row) = label {
             if row.is_required() && !self.required.contains(&row) {
                 self.required.push(row);
