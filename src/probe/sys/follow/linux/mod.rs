@@ -1,5 +1,6 @@
 //! Follows a program on Linux, and gives our own processes another's user, directory and limits.
 
+mod ptrace;
 mod run;
 mod tracer;
 

@@ -2,6 +2,7 @@
 //!
 //! A thread of ours traces it. When that thread ends, the kernel lets all that it traced go on.
 
+use super::ptrace::wait_for_thread;
 use super::tracer::{self, ProgramTracer};
 use crate::probe::sys::follow::{FollowedRun, Follower, Invocation};
 use libc::{c_int, pid_t};
@@ -129,7 +130,7 @@ fn trace(
             tracer.run.has_left_processes = has_ended && tracer.has_threads();
             break;
         }
-        let (thread, status) = match tracer::wait_for_thread() {
+        let (thread, status) = match wait_for_thread() {
             Ok(event) => event,
             Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
             Err(_) => break,

@@ -4,22 +4,14 @@
 //! that names a file is known by its arguments, which have one form everywhere.
 
 use super::os_string;
+use super::ptrace::{CONTINUE, DETACH, INTERRUPT, LISTEN, SEIZE, SYSCALL};
+use super::ptrace::{CallInfo, call_info, control, wait_for_thread};
 use crate::probe::sys::follow::{FollowedRun, Follower, PathCall};
 use libc::{c_int, c_long, pid_t};
 use rustix::thread::CapabilitySet;
 use std::fs::File;
-use std::io;
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
-
-// Requests of ptrace. The C libraries differ in their types, and some lack the last.
-const CONTINUE: c_long = 7;
-const DETACH: c_long = 17;
-const SYSCALL: c_long = 24;
-const SEIZE: c_long = 0x4206;
-const INTERRUPT: c_long = 0x4207;
-const LISTEN: c_long = 0x4208;
-const GET_SYSCALL_INFO: c_long = 0x420e;
 
 /// The event of a thread that is new, or that `INTERRUPT` or a signal such as SIGSTOP has stopped.
 const EVENT_STOP: c_int = 128;
@@ -32,37 +24,6 @@ const ENTRY: u8 = 1;
 const EXECVE: [c_long; 2] = [libc::SYS_execve, 11];
 /// The old `open`, which musl uses, on x86-64 and on the others that have it.
 const OPEN: [c_long; 2] = [2, 5];
-
-/// The kernel's `struct ptrace_syscall_info`.
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
-struct CallInfo {
-    operation: u8,
-    padding: [u8; 3],
-    architecture: u32,
-    instruction: u64,
-    stack: u64,
-    /// The call's number at its entry, and its result at its exit.
-    number_or_result: i64,
-    arguments: [u64; 6],
-}
-
-/// Makes a request whose data is a number, and says whether it succeeded.
-fn control(request: c_long, thread: pid_t, data: c_int) -> bool {
-    let (thread, data) = (c_long::from(thread), c_long::from(data));
-    // SAFETY: no request gets an address in this process.
-    unsafe { libc::syscall(libc::SYS_ptrace, request, thread, 0usize, data) >= 0 }
-}
-
-/// `None` before Linux 5.3.
-fn call_info(thread: pid_t) -> Option<CallInfo> {
-    let mut info = CallInfo::default();
-    let (thread, size) = (c_long::from(thread), size_of::<CallInfo>());
-    // SAFETY: the kernel writes no more than `size` bytes, and any bytes are valid there.
-    let result =
-        unsafe { libc::syscall(libc::SYS_ptrace, GET_SYSCALL_INFO, thread, size, &raw mut info) };
-    if result > 0 { Some(info) } else { None }
-}
 
 /// Starts to trace a child of ours from this thread, and says whether the system allows that.
 pub fn attach(process: pid_t) -> bool {
@@ -77,16 +38,6 @@ pub fn attach(process: pid_t) -> bool {
     }
     let can_trace = wait_for_thread().is_ok() && call_info(process).is_some();
     control(if can_trace { SYSCALL } else { DETACH }, process, 0) && can_trace
-}
-
-/// The next traced thread that stops or ends, with its status. It fails when none is left.
-pub fn wait_for_thread() -> io::Result<(pid_t, c_int)> {
-    let mut status = 0;
-    // SAFETY: the pointer is to a local variable.
-    match unsafe { libc::waitpid(-1, &mut status, libc::__WALL | libc::__WNOTHREAD) } {
-        -1 => Err(io::Error::last_os_error()),
-        thread => Ok((thread, status)),
-    }
 }
 
 /// A thread that we trace.
