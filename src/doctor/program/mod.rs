@@ -7,6 +7,7 @@
 mod compare;
 mod differences;
 mod examine;
+mod pace;
 mod second_run;
 mod sighting;
 mod untraced;

@@ -217,11 +217,6 @@ impl Sighting {
         elf::exports(&self.reach(library), symbol)
     }
 
-    /// Whether any file whose code it has exports the symbol.
-    pub fn has_symbol(&self, symbol: &str) -> bool {
-        self.mapped.iter().any(|file| self.exports(file, symbol))
-    }
-
     /// A registration or a driver that it used, and that has been deleted since.
     pub fn deleted_file(&self) -> Option<&Path> {
         let drivers = self.drivers.iter().map(Path::new);

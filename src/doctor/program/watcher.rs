@@ -1,5 +1,6 @@
 //! Picks out, among the processes of a traced program, those that use OpenCL.
 
+use super::pace::{OpenclUse, Pace};
 use super::sighting::{Sighting, has_loaders_name};
 use crate::doctor::evidence::observed::is_gpu_node;
 use crate::host::libraries::Libraries;
@@ -7,7 +8,7 @@ use crate::host::names::lossless;
 use crate::host::process::{LiveEnvironment, Process, Variables, is_linker};
 use crate::host::sysroot::file_name;
 use crate::knowledge::runtime::Runtime;
-use crate::probe::follow::{Follower, PathCall};
+use crate::probe::follow::{Follower, PathCall, Tracing};
 use crate::probe::watch::error_name;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -15,9 +16,6 @@ use std::time::Instant;
 
 /// Each is diagnosed, which takes time, and holds files open until then.
 const MOST_SIGHTINGS: usize = 4;
-/// A process that has a driver is taken to be at work once it has made this many system calls without
-/// opening a library. Tracing them costs it under a second.
-const MOST_QUIET_CALLS: u32 = 20_000;
 /// These tell a loader where its drivers are.
 const DRIVER_VARIABLES: [&str; 3] = ["OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "OPENCL_VENDOR_PATH"];
 
@@ -48,10 +46,7 @@ struct Watched {
     has_new_library: bool,
     /// Code of its own has found a loader's file, as a compiler or a shell's pattern does.
     has_found_file: bool,
-    /// Its system calls since it opened a driver, or any library after that.
-    quiet_calls: u32,
-    /// A sanitizer's leak check traces the process at its end, so we must see that start and let go.
-    has_leak_check: bool,
+    pace: Pace,
 }
 
 impl<'a> Watcher<'a> {
@@ -109,6 +104,7 @@ impl<'a> Watcher<'a> {
             let parent_id = watched.process.parent();
             if let Some(parent) = self.running.iter().find(|parent| Some(parent.id) == parent_id) {
                 watched.sighting.opened = parent.sighting.opened.clone();
+                watched.pace.linkers_open = parent.pace.linkers_open;
                 watched.has_loader = parent.has_loader && parent.sighting.has_asked != Some(true);
             }
             self.running.push(watched);
@@ -130,9 +126,9 @@ impl Follower for Watcher<'_> {
         self.watched(process).uses_path(call);
     }
 
-    fn needs_calls(&mut self, process: u32) -> bool {
+    fn tracing_after(&mut self, process: u32, caller: u64) -> Tracing {
         let watched = self.running.iter_mut().find(|watched| watched.id == process);
-        watched.is_none_or(Watched::needs_calls)
+        watched.map_or(Tracing::AllCalls, |watched| watched.tracing_after(caller))
     }
 
     fn ends(&mut self, process: u32) {
@@ -186,8 +182,7 @@ impl Watched {
             has_opened_driver: false,
             has_new_library: false,
             has_found_file: false,
-            quiet_calls: 0,
-            has_leak_check: false,
+            pace: Pace::default(),
         }
     }
 
@@ -215,23 +210,23 @@ impl Watched {
         }
     }
 
-    fn needs_calls(&mut self) -> bool {
-        if !self.has_opened_driver || self.has_leak_check {
-            return true;
-        }
-        if self.quiet_calls == MOST_QUIET_CALLS {
-            return false;
-        }
-        self.quiet_calls += 1;
-        if self.quiet_calls == MOST_QUIET_CALLS {
-            self.sighting.note_mappings(&self.process);
-            self.has_leak_check = self.sighting.has_symbol("__lsan_do_leak_check");
-        }
-        true
+    fn is_in_linker(&self, address: u64) -> bool {
+        self.linker.as_ref().is_some_and(|code| code.contains(&address))
+    }
+
+    fn tracing_after(&mut self, caller: u64) -> Tracing {
+        let usage = if self.has_opened_driver {
+            OpenclUse::HasDriver
+        } else if self.has_loader || self.is_of_interest {
+            OpenclUse::Begun
+        } else {
+            OpenclUse::NotBegun
+        };
+        self.pace.next(&self.process, usage, self.is_in_linker(caller))
     }
 
     fn uses_path(&mut self, call: &PathCall) {
-        let is_by_linker = self.linker.as_ref().is_some_and(|code| code.contains(&call.caller));
+        let is_by_linker = self.is_in_linker(call.caller);
         if !self.has_opened_driver && self.is_search_for_drivers(&call.path) {
             self.sighting.has_asked = Some(true);
             self.look();
@@ -250,7 +245,7 @@ impl Watched {
             }
             self.sighting.note_sought(self.absolute(&call.path));
         } else if call.errno == 0 && is_by_linker {
-            self.note_library(&call.path);
+            self.note_library(call);
         } else if call.errno == 0 && is_loader {
             self.has_found_file = true;
             self.sighting.sought.clear();
@@ -267,7 +262,10 @@ impl Watched {
         if text.ends_with(".icd") || text.trim_end_matches('/').ends_with("OpenCL/vendors") {
             return true;
         }
-        if !self.has_loader || text.is_empty() {
+        // A loader of another name shows itself by reading an `.icd` file, but breakpoints show only
+        // its opening of the directory.
+        let needs_variables = self.has_loader || self.pace.has_breakpoints();
+        if !needs_variables || text.is_empty() {
             return false;
         }
         let Some(variables) = self.current_variables() else { return false };
@@ -277,14 +275,15 @@ impl Watched {
         })
     }
 
-    fn note_library(&mut self, path: &Path) {
+    fn note_library(&mut self, call: &PathCall) {
+        let path = call.path.as_path();
         // The linker also looks at directories, and reads its cache.
         if path.starts_with("/etc") || !self.process.reach(&self.absolute(path)).is_file() {
             return;
         }
         self.sighting.note_opened(self.absolute(path));
         self.has_new_library = true;
-        self.quiet_calls = 0;
+        self.pace.linkers_open = Some(call.caller);
         let is_driver = Runtime::of_library(&lossless(path)).is_some();
         if self.sighting.has_asked == Some(true) {
             // The program may have looked at the registrations itself, before it had a loader.

@@ -19,15 +19,35 @@ pub trait Follower: Send {
     fn executes(&mut self, process: u32);
     /// A system call of the process named a file.
     fn uses_path(&mut self, process: u32, call: &PathCall);
-    /// The process starts a system call. If the answer is no, it runs on at full speed, and only its
-    /// children, its `exec` and its end are still seen.
-    fn needs_calls(&mut self, process: u32) -> bool;
+    /// A system call from this address has ended. The answer holds for the thread that made it.
+    fn tracing_after(&mut self, process: u32, caller: u64) -> Tracing;
     /// The process is ending, and still has its memory.
     fn ends(&mut self, process: u32);
     /// Called again and again while the program is not traced, with its first process.
     fn look_at(&mut self, process: u32);
     /// Whether the processes that the program has left behind are of no further interest.
     fn has_seen_enough(&self) -> bool;
+}
+
+/// Which system calls of a thread are seen. Its children, its `exec` and its end always are.
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+#[derive(Clone, Copy, Default)]
+pub enum Tracing {
+    #[default]
+    AllCalls,
+    /// The first that it makes once it has reached a breakpoint, or all if the system has no
+    /// breakpoints.
+    CallsAt(Breakpoints),
+    NoCalls,
+}
+
+/// Places in a process's code, of which a processor can watch four.
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+#[derive(Clone, Copy)]
+pub struct Breakpoints {
+    /// A system call, by the address that follows it, as `PathCall::caller` has it.
+    pub after_call: u64,
+    pub functions: [u64; 3],
 }
 
 /// A system call that named a file.

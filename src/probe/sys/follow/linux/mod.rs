@@ -1,5 +1,7 @@
 //! Follows a program on Linux, and gives our own processes another's user, directory and limits.
 
+mod breakpoints;
+mod held_signals;
 mod ptrace;
 mod run;
 mod tracer;

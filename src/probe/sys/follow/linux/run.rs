@@ -2,6 +2,7 @@
 //!
 //! A thread of ours traces it. When that thread ends, the kernel lets all that it traced go on.
 
+use super::held_signals::HeldSignals;
 use super::ptrace::wait_for_thread;
 use super::tracer::{self, ProgramTracer};
 use crate::probe::sys::follow::{FollowedRun, Follower, Invocation};
@@ -60,16 +61,18 @@ pub fn run(invocation: &Invocation, follower: &mut dyn Follower) -> io::Result<F
 
     let progress = Progress::default();
     let mut deadline = EndOfWait::default();
+    let held_signals = HeldSignals::new();
     let mut run = std::thread::scope(|scope| {
         let tracing = scope.spawn(|| trace(program, &gate, follower, &progress));
         while !tracing.is_finished() {
-            if deadline.has_passed(progress.status.get().is_some()) {
+            if held_signals.has_one_come() || deadline.has_passed(progress.status.get().is_some()) {
                 progress.stop_tracing();
             }
             std::thread::sleep(INTERVAL);
         }
         tracing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     });
+    drop(held_signals);
     while progress.status.get().is_none() && !deadline.has_passed(false) {
         follower.look_at(program as u32);
         let mut status = 0;
@@ -124,10 +127,16 @@ fn trace(
         return FollowedRun { is_untraced: true, ..FollowedRun::default() };
     }
     let mut tracer = ProgramTracer::new(follower);
-    while !tracer.run.has_own_tracer {
+    loop {
         let has_ended = progress.status.get().is_some();
-        if progress.must_stop.load(SeqCst) || has_ended && tracer.follower.has_seen_enough() {
+        if tracer.run.has_own_tracer {
+            tracer.start_leaving();
+        } else if progress.must_stop.load(SeqCst) || has_ended && tracer.follower.has_seen_enough()
+        {
             tracer.run.has_left_processes = has_ended && tracer.has_threads();
+            tracer.start_leaving();
+        }
+        if tracer.has_left() {
             break;
         }
         let (thread, status) = match wait_for_thread() {

@@ -3,10 +3,10 @@
 //! A program may be of another architecture than ours, and number its calls differently. So a call
 //! that names a file is known by its arguments, which have one form everywhere.
 
-use super::os_string;
 use super::ptrace::{CONTINUE, DETACH, INTERRUPT, LISTEN, SEIZE, SYSCALL};
 use super::ptrace::{CallInfo, call_info, control, wait_for_thread};
-use crate::probe::sys::follow::{FollowedRun, Follower, PathCall};
+use super::{breakpoints, os_string};
+use crate::probe::sys::follow::{FollowedRun, Follower, PathCall, Tracing};
 use libc::{c_int, c_long, pid_t};
 use rustix::thread::CapabilitySet;
 use std::fs::File;
@@ -46,6 +46,8 @@ struct TracedThread {
     process: u32,
     /// The call that it is in.
     call: Option<CallInfo>,
+    /// It may yet get the signal of a breakpoint, which would end it if we had left.
+    may_hit_breakpoint: bool,
 }
 
 /// Tells a follower what the traced threads do.
@@ -55,17 +57,39 @@ pub struct ProgramTracer<'a> {
     threads: Vec<TracedThread>,
     /// A setuid program keeps its privileges only under a tracer that has this right.
     may_trace_any: bool,
+    is_leaving: bool,
 }
 
 impl<'a> ProgramTracer<'a> {
     pub fn new(follower: &'a mut dyn Follower) -> ProgramTracer<'a> {
         let may_trace_any = rustix::thread::capabilities(None)
             .is_ok_and(|sets| sets.effective.contains(CapabilitySet::SYS_PTRACE));
-        ProgramTracer { follower, run: FollowedRun::default(), threads: Vec::new(), may_trace_any }
+        ProgramTracer {
+            follower,
+            run: FollowedRun::default(),
+            threads: Vec::new(),
+            may_trace_any,
+            is_leaving: false,
+        }
     }
 
     pub fn has_threads(&self) -> bool {
         !self.threads.is_empty()
+    }
+
+    /// Asks the threads that have breakpoints to stop, so that `handle` can take those away.
+    pub fn start_leaving(&mut self) {
+        if std::mem::replace(&mut self.is_leaving, true) {
+            return;
+        }
+        for thread in self.threads.iter().filter(|thread| thread.may_hit_breakpoint) {
+            control(INTERRUPT, thread.id, 0);
+        }
+    }
+
+    /// Whether we are leaving, and no thread needs us any more.
+    pub fn has_left(&self) -> bool {
+        self.is_leaving && !self.threads.iter().any(|thread| thread.may_hit_breakpoint)
     }
 
     /// Takes note of why a thread has stopped, and lets it go on.
@@ -77,7 +101,18 @@ impl<'a> ProgramTracer<'a> {
         if signal == SYSCALL_STOP {
             return self.at_system_call(id);
         }
-        let process = self.thread(id).process;
+        let thread = self.thread(id);
+        let process = thread.process;
+        if thread.may_hit_breakpoint {
+            // Whatever has stopped it, its next call is traced, and the follower is asked after that.
+            breakpoints::clear(id);
+            // The kernel tells of this event before it delivers a signal that is already on its way.
+            thread.may_hit_breakpoint = event == EVENT_STOP && is_trap_pending(id);
+            if event == 0 && breakpoints::caused_signal(id) {
+                control(SYSCALL, id, 0);
+                return;
+            }
+        }
         if event == libc::PTRACE_EVENT_EXEC {
             self.threads.retain(|thread| thread.process != process);
             self.follower.executes(process);
@@ -95,11 +130,8 @@ impl<'a> ProgramTracer<'a> {
 
     fn thread(&mut self, id: pid_t) -> &mut TracedThread {
         let place = self.threads.iter().position(|thread| thread.id == id).unwrap_or_else(|| {
-            let status = std::fs::read(format!("/proc/{id}/status")).unwrap_or_default();
-            let status = String::from_utf8_lossy(&status);
-            let line = status.lines().find_map(|line| line.strip_prefix("Tgid:"));
-            let process = line.and_then(|number| number.trim().parse().ok()).unwrap_or(id as u32);
-            self.threads.push(TracedThread { id, process, call: None });
+            let process = status_of(id, "Tgid:").parse().unwrap_or(id as u32);
+            self.threads.push(TracedThread { id, process, call: None, may_hit_breakpoint: false });
             self.threads.len() - 1
         });
         &mut self.threads[place]
@@ -115,23 +147,44 @@ impl<'a> ProgramTracer<'a> {
             {
                 self.follower.uses_path(process, &call);
             }
+            let tracing = self.follower.tracing_after(process, info.instruction);
+            self.resume(id, tracing);
         } else if starts_tracer(&info) {
             // A process has one tracer at most. This thread waits until we have let go of all.
             self.run.has_own_tracer = true;
-            return;
         } else if !self.may_trace_any && starts_privileged_program(id, &info) {
             self.run.has_privileged_helper = true;
             self.threads.retain(|thread| thread.id != id);
             control(DETACH, id, 0);
-            return;
-        } else if !self.follower.needs_calls(process) {
-            control(CONTINUE, id, 0);
-            return;
         } else {
             self.thread(id).call = Some(info);
+            control(SYSCALL, id, 0);
         }
-        control(SYSCALL, id, 0);
     }
+
+    fn resume(&mut self, id: pid_t, tracing: Tracing) {
+        let request = match tracing {
+            Tracing::CallsAt(places) if !self.is_leaving && breakpoints::set(id, &places) => {
+                self.thread(id).may_hit_breakpoint = true;
+                CONTINUE
+            }
+            Tracing::AllCalls | Tracing::CallsAt(_) => SYSCALL,
+            Tracing::NoCalls => CONTINUE,
+        };
+        control(request, id, 0);
+    }
+}
+
+/// The value on one line of the thread's status, or nothing if it has ended.
+fn status_of(thread: pid_t, label: &str) -> String {
+    let status = std::fs::read(format!("/proc/{thread}/status")).unwrap_or_default();
+    let status = String::from_utf8_lossy(&status);
+    status.lines().find_map(|line| line.strip_prefix(label)).unwrap_or_default().trim().into()
+}
+
+fn is_trap_pending(thread: pid_t) -> bool {
+    let pending = u64::from_str_radix(&status_of(thread, "SigPnd:"), 16).unwrap_or(0);
+    pending & 1 << (libc::SIGTRAP - 1) != 0
 }
 
 /// The file that a finished call named, if it is one of the `…at` calls, the old `open`, or any call
