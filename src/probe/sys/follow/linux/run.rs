@@ -63,7 +63,10 @@ pub fn run(invocation: &Invocation, follower: &mut dyn Follower) -> io::Result<F
     let mut deadline = EndOfWait::default();
     let held_signals = HeldSignals::new();
     let mut run = std::thread::scope(|scope| {
-        let tracing = scope.spawn(|| trace(program, &gate, follower, &progress));
+        let work = || trace(program, &gate, follower, &progress);
+        let Ok(tracing) = std::thread::Builder::new().spawn_scoped(scope, work) else {
+            return start_untraced(&gate);
+        };
         while !tracing.is_finished() {
             if held_signals.has_one_come() || deadline.has_passed(progress.status.get().is_some()) {
                 progress.stop_tracing();
@@ -113,6 +116,11 @@ fn become_program(invocation: &Invocation, mut gate: UnixStream) -> ! {
     unsafe { libc::_exit(127) }
 }
 
+fn start_untraced(mut gate: &UnixStream) -> FollowedRun {
+    let _ = gate.write_all(&[UNTRACED]);
+    FollowedRun { is_untraced: true, ..FollowedRun::default() }
+}
+
 /// The life of the tracing thread.
 fn trace(
     program: pid_t,
@@ -121,11 +129,10 @@ fn trace(
     progress: &Progress,
 ) -> FollowedRun {
     let _ = progress.tracing_thread.set(rustix::thread::gettid().as_raw_nonzero().get());
-    let is_traced = tracer::attach(program);
-    let _ = gate.write_all(&[if is_traced { TRACED } else { UNTRACED }]);
-    if !is_traced {
-        return FollowedRun { is_untraced: true, ..FollowedRun::default() };
+    if !tracer::attach(program) {
+        return start_untraced(gate);
     }
+    let _ = gate.write_all(&[TRACED]);
     let mut tracer = ProgramTracer::new(follower);
     loop {
         let has_ended = progress.status.get().is_some();
