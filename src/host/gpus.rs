@@ -3,10 +3,19 @@
 use super::gpu::{Gpu, Pci};
 use super::sysroot::{Sysroot, entries, field, file_name, text};
 use crate::knowledge::vendor::{KERNEL_DRIVERS, KernelDriver, Vendor, device_tree_vendor};
-use crate::model::value::PciAddress;
+use crate::model::value::{PciAddress, vendor_ids};
 use std::path::{Path, PathBuf};
 
 pub const PCI_BUS: &str = "/sys/bus/pci/devices";
+/// The devices of a system on a chip.
+pub const PLATFORM_BUS: &str = "/sys/bus/platform/devices";
+/// The processors and GPUs that AMD's compute driver knows.
+pub const KFD_NODES: &str = "/sys/class/kfd/kfd/topology/nodes";
+/// The node that NVIDIA's driver needs for any card.
+pub const NVIDIA_CONTROL_NODE: &str = "/dev/nvidiactl";
+
+/// The class and subclass of a bridge that is of none of the usual kinds.
+const OTHER_BRIDGE_CLASS: u32 = 0x0680;
 const DISPLAY_CLASS: u32 = 0x03;
 /// AMD's Instinct cards are of this class, and so are NPUs, which are no GPUs.
 const ACCELERATOR_CLASS: u32 = 0x12;
@@ -75,10 +84,19 @@ pub fn of_other_class(root: &Sysroot, address: PciAddress) -> Option<BusDevice> 
     if has_class_of_card(&directory) { None } else { bus_device(directory) }
 }
 
+/// Whether the board links NVIDIA's GPUs through NVSwitches.
+pub fn has_nvswitch(root: &Sysroot) -> bool {
+    root.list(PCI_BUS).iter().any(|device| {
+        let class = hex_attribute(device, "class").map(|class| class >> 8);
+        class == Some(OTHER_BRIDGE_CLASS)
+            && hex_attribute(device, "vendor") == Some(vendor_ids::NVIDIA)
+    })
+}
+
 /// The makers whose nodes show in a sandbox that has no bus.
 pub fn sandboxed_vendors(root: &Sysroot) -> Vec<Vendor> {
     let mut vendors = Vec::new();
-    for (vendor, node) in [(Vendor::Nvidia, "/dev/nvidiactl"), (Vendor::Amd, "/dev/kfd")] {
+    for (vendor, node) in [(Vendor::Nvidia, NVIDIA_CONTROL_NODE), (Vendor::Amd, "/dev/kfd")] {
         if root.has(node) && root.list(PCI_BUS).is_empty() {
             vendors.push(vendor);
         }
@@ -202,7 +220,7 @@ fn chip_name(root: &Sysroot) -> Option<String> {
 
 /// A system on a chip has one GPU, which may show in several places.
 pub fn board_gpu(root: &Sysroot) -> Option<Gpu> {
-    let mut devices = root.list("/sys/bus/platform/devices");
+    let mut devices = root.list(PLATFORM_BUS);
     devices.extend(root.list("/sys/devices/platform"));
     let found = board_drivers(root, &devices);
     let model = chip_name(root);
@@ -236,7 +254,7 @@ fn unbound(device: &Path) -> Option<Vendor> {
 /// The `gfx_target_version` of the GPU at this address, if AMD's compute driver lists it.
 fn kfd_target(root: &Sysroot, address: PciAddress) -> Option<u32> {
     let location = address.bus << 8 | address.device << 3 | address.function;
-    for node in root.list("/sys/class/kfd/kfd/topology/nodes") {
+    for node in root.list(KFD_NODES) {
         let properties = text(node.join("properties"));
         let number = |label| field(&properties, label).and_then(|n| n.parse().ok()).unwrap_or(0);
         if number("domain ") == address.domain && number("location_id ") == location {

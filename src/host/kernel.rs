@@ -1,5 +1,6 @@
 //! The kernel, and its modules for GPUs.
 
+use super::gpus::{self, KFD_NODES};
 use super::sysroot::{Sysroot, entries, field, file_name, text};
 use crate::knowledge::vendor::KernelDriver;
 use crate::knowledge::{ReleaseNumber, version};
@@ -68,7 +69,7 @@ impl LinuxKernel {
                 || lockdown.contains('[') && !lockdown.contains("[none]"),
             suspend_count: root.text("/sys/power/suspend_stats/success").parse().unwrap_or(0),
             memoryless_nodes: memoryless_nodes(root),
-            has_kfd_topology: !root.list("/sys/class/kfd/kfd/topology/nodes").is_empty(),
+            has_kfd_topology: !root.list(KFD_NODES).is_empty(),
             nvidia: nvidia(root),
             release,
         }
@@ -185,7 +186,7 @@ fn memoryless_nodes(root: &Sysroot) -> Vec<u32> {
     }
     // Where the kernel has no such list, AMD's compute driver shows the same.
     let mut nodes = Vec::new();
-    for node in root.list("/sys/class/kfd/kfd/topology/nodes") {
+    for node in root.list(KFD_NODES) {
         let properties = text(node.join("properties"));
         let has_cores = field(&properties, "cpu_cores_count ").is_some_and(|cores| cores != "0");
         if has_cores && field(&properties, "mem_banks_count ") == Some("0") {
@@ -212,16 +213,14 @@ fn nvidia(root: &Sysroot) -> Nvidia {
     let banner = field(&banner, "NVRM version:").unwrap_or_default();
     let in_sysfs = root.text("/sys/module/nvidia/version");
     let mut words = banner.split_whitespace().chain([in_sysfs.as_str()]);
-    let is_switch = |device: &PathBuf| {
-        text(device.join("class")).starts_with("0x0680") && text(device.join("vendor")) == "0x10de"
-    };
+
     let is_manager = |process: &PathBuf| text(process.join("comm")).starts_with("nv-fabric");
     Nvidia {
         module_version: words.find(|word| is_dotted_version(word)).map(Into::into),
         is_open_module: banner.contains("Open Kernel Module"),
         helper_mode: watch::ownership(&root.path("/usr/bin/nvidia-modprobe"))
             .map(|(.., mode)| mode),
-        lacks_fabric_manager: root.list("/sys/bus/pci/devices").iter().any(is_switch)
+        lacks_fabric_manager: gpus::has_nvswitch(root)
             && !hides_processes(root)
             && !root.list("/proc").iter().any(is_manager),
     }

@@ -1,6 +1,7 @@
 //! The makers of GPUs, and the kernel drivers of each.
 
 use super::data::{DataFile, DataRow};
+use crate::model::value::vendor_ids;
 use std::sync::LazyLock;
 
 static FILE: DataFile = DataFile::new("kernel_drivers.toml", include_str!("kernel_drivers.toml"));
@@ -32,9 +33,9 @@ impl Vendor {
     /// From a PCI vendor id.
     pub fn of_id(id: u32) -> Vendor {
         match id {
-            0x1002 => Vendor::Amd,
-            0x8086 => Vendor::Intel,
-            0x10de => Vendor::Nvidia,
+            vendor_ids::AMD => Vendor::Amd,
+            vendor_ids::INTEL => Vendor::Intel,
+            vendor_ids::NVIDIA => Vendor::Nvidia,
             _ => Vendor::Other,
         }
     }

@@ -59,7 +59,7 @@ struct DeviceEvidence<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct DeviceKind {
     platform: usize,
-    vendor_id: u64,
+    vendor_id: u32,
     type_bits: u64,
 }
 

@@ -4,23 +4,22 @@
 use super::attribute::Attribute;
 use crate::model::catalog::Owner;
 use crate::model::report::DeviceRef;
-use crate::model::value::Value;
+use crate::model::value::{Value, vendor_ids};
 
 /// A company that people name with one word.
 pub struct Maker {
     /// How drivers' strings name it, in lower case. The first is the word that people type.
     spellings: &'static [&'static str],
-    pci_ids: &'static [u64],
+    pci_ids: &'static [u32],
 }
 
 static MAKERS: [Maker; 3] = [
-    // AMD's graphics and its CPUs have different ids.
     Maker {
         spellings: &["amd", "advanced micro devices", "authenticamd"],
-        pci_ids: &[0x1002, 0x1022],
+        pci_ids: &[vendor_ids::AMD, vendor_ids::AMD_PROCESSORS],
     },
-    Maker { spellings: &["intel", "genuineintel"], pci_ids: &[0x8086] },
-    Maker { spellings: &["nvidia"], pci_ids: &[0x10de] },
+    Maker { spellings: &["intel", "genuineintel"], pci_ids: &[vendor_ids::INTEL] },
+    Maker { spellings: &["nvidia"], pci_ids: &[vendor_ids::NVIDIA] },
 ];
 
 impl Maker {
@@ -47,8 +46,8 @@ impl Maker {
                 return Some(self.is_named_in(text));
             }
         }
-        match device.properties().vendor_id.value() {
-            Some(id) if property.owner == Owner::Device => Some(self.pci_ids.contains(id)),
+        match device.device.vendor_id() {
+            Some(id) if property.owner == Owner::Device => Some(self.pci_ids.contains(&id)),
             _ if properties.value(property).is_some() => Some(false),
             _ => None,
         }

@@ -2,15 +2,13 @@
 
 use super::found::FoundCard;
 use crate::host::account::Account;
+use crate::host::gpus::NVIDIA_CONTROL_NODE;
 use crate::host::place;
 use crate::host::sysroot::{Sysroot, file_name};
 use crate::knowledge::runtime::Runtime;
 use crate::knowledge::vendor::Vendor;
 use crate::model::report::{Excuse, Loader};
 use crate::probe::{Probe, watch};
-
-/// The node that NVIDIA's driver needs for any card.
-const NVIDIA_CONTROL_NODE: &str = "/dev/nvidiactl";
 
 /// Excuses the cards that the system shows to be out of use. `visibility` has the variables.
 pub fn excuse(cards: &mut [FoundCard], root: &Sysroot, probe: &Probe, loader: &Loader) {

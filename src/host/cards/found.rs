@@ -41,7 +41,7 @@ impl FoundCard {
     }
 
     /// Its PCI vendor id. A system on a chip has none.
-    pub fn vendor_id(&self) -> Option<u64> {
-        self.gpu.pci.as_ref().map(|pci| pci.vendor_id.into())
+    pub fn vendor_id(&self) -> Option<u32> {
+        self.gpu.pci.as_ref().map(|pci| pci.vendor_id)
     }
 }

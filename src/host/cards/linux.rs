@@ -33,7 +33,7 @@ pub fn read(root: &Sysroot, limit: Duration) -> Option<Vec<FoundCard>> {
     }
     cards.extend(gpus::board_gpu(root).map(board_card));
 
-    let buses = [gpus::PCI_BUS, "/sys/bus/platform/devices"];
+    let buses = [gpus::PCI_BUS, gpus::PLATFORM_BUS];
     let shows_a_bus = buses.iter().any(|bus| !root.list(bus).is_empty());
     if cards.is_empty() && (!shows_a_bus || !gpus::sandboxed_vendors(root).is_empty()) {
         return None;

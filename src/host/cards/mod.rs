@@ -16,6 +16,7 @@ use crate::knowledge::vendor::Vendor;
 use crate::model::report::{Card, Report};
 use crate::model::sorting::StableSort;
 use crate::model::value::PciAddress;
+use crate::model::value::vendor_ids::NVIDIA;
 use crate::probe::{NvmlCard, Probe, windows_setup};
 use found::FoundCard;
 use std::time::Duration;
@@ -83,7 +84,7 @@ impl CardList {
         for answer in answers {
             let Ok(address) = answer.address.parse::<PciAddress>() else { continue };
             if !self.is_listed {
-                let pci = Pci { address: address.to_string(), vendor_id: 0x10de, device_id: 0 };
+                let pci = Pci { address: address.to_string(), vendor_id: NVIDIA, device_id: 0 };
                 let gpu = Gpu { kernel_driver: Some("nvidia".into()), ..Gpu::of_pci(pci) };
                 self.cards.push(FoundCard::of_gpu(gpu, Some(address)));
             }

@@ -8,12 +8,9 @@ use crate::model::value::PciAddress;
 use crate::model::value::constants::{
     CL_DEVICE_TYPE_ACCELERATOR, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU,
 };
+use crate::model::value::vendor_ids::{AMD, INTEL, NVIDIA};
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
-
-const AMD: u64 = 0x1002;
-const INTEL: u64 = 0x8086;
-const NVIDIA: u64 = 0x10de;
 
 impl Report {
     /// Whether the system listed the cards, so that one without a device would show.
@@ -65,8 +62,8 @@ impl Device {
             && (flags.contains(CL_DEVICE_TYPE_GPU) || flags.contains(CL_DEVICE_TYPE_ACCELERATOR))
     }
 
-    pub(crate) fn vendor_id(&self) -> Option<u64> {
-        self.properties.vendor_id.value().copied()
+    pub(crate) fn vendor_id(&self) -> Option<u32> {
+        u32::try_from(*self.properties.vendor_id.value()?).ok()
     }
 
     /// Whether the domain of its PCI address is the driver's word. AMD's extension has none, and nor
@@ -113,8 +110,8 @@ enum CardSign<'a> {
     /// An address whose domain is not known. Cards in several domains may share it.
     Bus(PciAddress),
     Uuid(&'a str),
-    Model(Option<u64>, &'a str),
-    Maker(u64),
+    Model(Option<u32>, &'a str),
+    Maker(u32),
 }
 
 /// The signs that a device has without an address, the surest first. The maker is one because

@@ -8,6 +8,7 @@ mod image_format;
 mod kind;
 mod pci;
 mod terms;
+pub mod vendor_ids;
 mod version;
 pub mod vocabulary;
 

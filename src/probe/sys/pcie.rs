@@ -1,12 +1,8 @@
 //! The state of a device's PCIe link. Only Linux gives it.
 
+use crate::model::value::vendor_ids::{AMD, AMD_PROCESSORS, INTEL};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
-
-const AMD_GRAPHICS: &str = "0x1002";
-/// The id on AMD's processors and chipsets, and on the switches of some of its cards.
-const AMD: &str = "0x1022";
-const INTEL: &str = "0x8086";
 
 /// The link between a card and its slot.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,14 +70,14 @@ impl SlotPort {
 fn own_upstream_port(device: &Path) -> Option<&Path> {
     let downstream = device.parent()?;
     let upstream = downstream.parent()?;
-    let switch_vendor = attribute(downstream, "vendor")?;
-    if attribute(upstream, "vendor")? != switch_vendor {
+    let switch_vendor = vendor_id(downstream)?;
+    if vendor_id(upstream)? != switch_vendor {
         return None;
     }
-    let is_on_card = match (attribute(device, "vendor")?.as_str(), switch_vendor.as_str()) {
-        (AMD_GRAPHICS, AMD_GRAPHICS) | (INTEL, INTEL) => true,
+    let is_on_card = match (vendor_id(device)?, switch_vendor) {
+        (AMD, AMD) | (INTEL, INTEL) => true,
         // A chipset is a switch with this id too, but it leads to more than the GPU.
-        (AMD_GRAPHICS, AMD) => count_devices_below(upstream) == 1,
+        (AMD, AMD_PROCESSORS) => count_devices_below(upstream) == 1,
         _ => false,
     };
     if is_on_card { Some(upstream) } else { None }
@@ -91,6 +87,10 @@ fn count_devices_below(bridge: &Path) -> usize {
     let entries = std::fs::read_dir(bridge).into_iter().flatten().flatten();
     let directories = entries.filter(|entry| !entry.path().is_symlink());
     directories.filter(|entry| entry.path().join("vendor").exists()).count()
+}
+
+fn vendor_id(directory: &Path) -> Option<u32> {
+    u32::from_str_radix(attribute(directory, "vendor")?.strip_prefix("0x")?, 16).ok()
 }
 
 fn attribute(directory: &Path, name: &str) -> Option<String> {
