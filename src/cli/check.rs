@@ -2,7 +2,7 @@
 
 use super::cards::{self, WithNvml};
 use super::hosts::Hosts;
-use super::options::{ColorArgs, DeviceArgs, LoadArgs, TimeoutArgs};
+use super::options::{ColorArgs, DeviceArgs, LoadArgs, TimeoutArgs, ensure_stdin_once};
 use super::source;
 use super::status::Status;
 use super::sysroot::SysrootArgs;
@@ -13,7 +13,8 @@ use crate::analysis::check::verdict::{Check, Quorum};
 use crate::analysis::host_plan::{HostPlan, PlanLine};
 use crate::analysis::hostlist;
 use crate::analysis::requirement::{PossibleTypos, Requirement, parse};
-use crate::format::{input, json};
+use crate::format::input::{self, SizeLimit};
+use crate::format::json;
 use crate::model::catalog::Property;
 use crate::model::report::Report;
 use anyhow::{Context, Result, bail, ensure};
@@ -21,6 +22,8 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+
+const REQUIREMENTS_LIMIT: SizeLimit = SizeLimit { mebibytes: 1, what: "requirements" };
 
 const ABOUT: &str = "\
 Test whether a device meets requirements.
@@ -139,12 +142,10 @@ impl Arguments {
                 None => paths.push(word.into()),
             }
         }
-        let inputs = self.files.iter().chain(&self.plan).chain(&paths);
-        let from_stdin = inputs.filter(|path| input::is_stdin(path));
-        ensure!(from_stdin.count() < 2, "standard input can be read only once");
+        ensure_stdin_once(self.files.iter().chain(&self.plan).chain(&paths))?;
         let mut requirements = parse::arguments(&texts)?;
         for path in &self.files {
-            let read = input::read(path, 1, "requirements").and_then(|bytes| parse::lines(&bytes));
+            let read = REQUIREMENTS_LIMIT.read_file(path).and_then(|bytes| parse::lines(&bytes));
             requirements.extend(read.with_context(|| input::name(path))?);
         }
         if requirements.is_empty() {

@@ -1,14 +1,18 @@
 //! The options that `lint` and `selftest` have for a driver's or a distribution's CI.
 
+use super::options::ensure_stdin_once;
 use super::output_file::{FileKind, OutputFile, is_same_file};
 use super::status::Status;
 use super::terminal;
-use crate::format::input;
+use crate::format::encoding;
+use crate::format::input::{self, SizeLimit};
 use crate::format::junit::{self, TestCase, TestOutcome, TestSuite};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueHint;
 use std::path::PathBuf;
 use std::str::FromStr;
+
+const ALLOW_FILE_LIMIT: SizeLimit = SizeLimit { mebibytes: 1, what: "an allow file" };
 
 #[derive(clap::Args)]
 pub struct CiArgs {
@@ -49,12 +53,11 @@ impl CiArgs {
     where
         T: FromStr<Err = String>,
     {
-        let from_stdin = self.allow_file.iter().chain(reports).filter(|path| input::is_stdin(path));
-        ensure!(from_stdin.count() < 2, "standard input can be read only once");
+        ensure_stdin_once(self.allow_file.iter().chain(reports))?;
         let mut entries = Vec::new();
         for path in &self.allow_file {
             let name = input::name(path);
-            let bytes = input::read(path, 1, "an allow file").with_context(|| name.clone())?;
+            let bytes = ALLOW_FILE_LIMIT.read_file(path).with_context(|| name.clone())?;
             entries.extend(parse_allow_file(&name, &bytes)?);
         }
         Ok(entries)
@@ -82,9 +85,9 @@ fn parse_allow_file<T>(name: &str, bytes: &[u8]) -> Result<Vec<AllowEntry<T>>>
 where
     T: FromStr<Err = String>,
 {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let text = encoding::decode(bytes);
     let mut entries = Vec::new();
-    for (line, number) in text.lines().flat_map(|line| line.split('\r')).zip(1..) {
+    for (number, line) in encoding::numbered_lines(&text) {
         let (before_comment, _) = line.split_once('#').unwrap_or((line, ""));
         for text in before_comment.split(',').map(str::trim).filter(|text| !text.is_empty()) {
             let origin = format!("{name}:{number}");

@@ -2,7 +2,7 @@
 
 use super::cards::{self, WithNvml};
 use super::hosts::{Hosts, SavedHost};
-use super::options::{ColorArgs, DeviceArgs, LoadArgs, TimeoutArgs};
+use super::options::{ColorArgs, DeviceArgs, LoadArgs, TimeoutArgs, ensure_stdin_once};
 use super::source;
 use super::status::Status;
 use super::sysroot::SysrootArgs;
@@ -11,8 +11,8 @@ use crate::analysis::diff::hosts::Summary;
 use crate::analysis::diff::{
     ChangeStatus, Differences, ReportComparison, Rules, UnknownNames, plan, text,
 };
-use crate::format::{input, json};
-use crate::model::ErrorKind;
+use crate::format::json;
+
 use crate::model::catalog::Property;
 use crate::model::report::Report;
 use crate::model::sorting::StableSort;
@@ -272,7 +272,7 @@ fn report_of(host: &HostInDirectory) -> Option<&Report> {
 fn gave_no_report(host: &HostInDirectory) -> bool {
     let Some(host) = host else { return true };
     let Err(error) = &host.report else { return false };
-    !host.is_our_fault && matches!(error.kind(), ErrorKind::Empty | ErrorKind::NotAReport)
+    !host.is_our_fault && error.means_no_report()
 }
 
 /// Calls `visit` with each host's name, and with what the old and the new directory have of it.
@@ -324,8 +324,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
     let unknown_keys = paths.len() == 2 || device_count == 2;
     let mut rules = Rules { volatile: arguments.all, unknown_keys, ..Rules::default() };
     let unknown = rules.ignore(arguments.ignore.iter().map(|name| name.trim()));
-    let from_stdin = paths.iter().filter(|path| input::is_stdin(path));
-    ensure!(from_stdin.count() < 2, "standard input can be read only once");
+    ensure_stdin_once(&paths)?;
     let mut sides = Vec::new();
     for path in paths {
         sides.push(Hosts::find_for_gate(&[path.into()], arguments.load.show_unread)?);

@@ -8,14 +8,15 @@ use super::sysroot::SysrootArgs;
 use super::terminal;
 use crate::doctor::{self, Case, Diagnosis, Examiner, FindingKind};
 use crate::finding::junit_suite;
-use crate::format::{input, json};
+use crate::format::input::{self, SizeLimit};
+use crate::format::json;
 use anyhow::Context;
 use clap::ValueHint;
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 
-const LARGEST_FILE_IN_MIB: u64 = 16;
+const FACTS_LIMIT: SizeLimit = SizeLimit { mebibytes: 16, what: "doctor's facts" };
 
 const ABOUT: &str = "\
 Find out why a device is missing, and how to get it back
@@ -109,7 +110,8 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> anyhow::Result<Status> 
     let allow_entries = arguments.ci.allow_entries::<FindingKind>(arguments.load.as_slice())?;
     let mut ci = arguments.ci.start(arguments.load.as_slice())?;
     let case = match &arguments.load {
-        Some(file) => input::read(file, LARGEST_FILE_IN_MIB, "doctor's facts")
+        Some(file) => FACTS_LIMIT
+            .read_file(file)
             .and_then(|bytes| doctor::load(&bytes))
             .with_context(|| input::name(file))?,
         None => match gather(&arguments)? {

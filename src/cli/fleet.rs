@@ -1,7 +1,7 @@
 //! `clinfo fleet`: its arguments, and the list of hosts to judge, with those that have no report.
 
 use super::hosts::{Hosts, SavedHost};
-use super::options::{ColorArgs, LoadArgs};
+use super::options::{ColorArgs, LoadArgs, ensure_stdin_once};
 use super::status::Status;
 use super::terminal;
 use crate::analysis::diff::Rules;
@@ -143,9 +143,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status> {
     ensure!(arguments.hosts.is_empty() || !listed.is_empty(), "--hosts names no host");
     let paths = [&arguments.paths[..], &arguments.saved.load].concat();
     let (example_hosts, example_paths) = sort_examples(&arguments.expect)?;
-    let inputs = paths.iter().chain(&example_paths).chain(&arguments.plan);
-    let from_stdin = inputs.filter(|path| input::is_stdin(path));
-    ensure!(from_stdin.count() < 2, "standard input can be read only once");
+    ensure_stdin_once(paths.iter().chain(&example_paths).chain(&arguments.plan))?;
     // A mistyped path is no odd host.
     for path in paths.iter().filter(|path| !input::is_stdin(path)) {
         path.symlink_metadata().map_err(|error| Error::from(error).at(path.display()))?;

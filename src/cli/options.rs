@@ -1,11 +1,13 @@
 //! Options that several commands have.
 
 use super::terminal::{self, ProbeProgress};
+use crate::format::input;
 use crate::format::screen::Screen;
 use crate::model::report::DeviceId;
 use crate::probe::Probe;
+use anyhow::ensure;
 use clap::{Args, ColorChoice};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -59,6 +61,13 @@ impl ColorArgs {
         };
         Screen { width, color }
     }
+}
+
+/// Refuses a second `-` among the files that a command reads.
+pub fn ensure_stdin_once(paths: impl IntoIterator<Item: AsRef<Path>>) -> anyhow::Result<()> {
+    let from_stdin = paths.into_iter().filter(|path| input::is_stdin(path.as_ref()));
+    ensure!(from_stdin.count() < 2, "standard input can be read only once");
+    Ok(())
 }
 
 /// Parses an option's value that is a time.

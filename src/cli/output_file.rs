@@ -6,7 +6,7 @@
 //! standard streams have no contents to lose, and are simply written to.
 
 use super::terminal;
-use crate::format::junit;
+use crate::format::{encoding, junit};
 use anyhow::{Context, Result, ensure};
 use serde::de::IgnoredAny;
 use std::collections::BTreeMap;
@@ -195,10 +195,9 @@ fn ensure_replaceable(path: &Path, kind: FileKind) -> Result<()> {
     File::open(path)
         .and_then(|file| file.take(MOST_BYTES_READ).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read it to see whether it is {kind}"))?;
-    // This follows a byte order mark, so the UTF-16 of a PowerShell redirect is known too.
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+
     ensure!(
-        kind.describes(&text),
+        kind.describes(&encoding::decode(&bytes)),
         "that would overwrite a file that is not {kind}; remove it, or choose another name"
     );
     Ok(())

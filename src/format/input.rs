@@ -20,6 +20,7 @@ pub fn name(path: &Path) -> String {
 #[derive(Clone, Copy)]
 pub struct SizeLimit {
     pub mebibytes: u64,
+    /// Completes "the limit for".
     pub what: &'static str,
 }
 
@@ -50,16 +51,15 @@ impl SizeLimit {
         self.check(bytes.len() as u64)?;
         Ok(bytes)
     }
-}
 
-/// Reads a whole file of at most `mebibytes`. `what` names its contents in the error for a larger one.
-pub fn read(path: &Path, mebibytes: u64, what: &'static str) -> Result<Vec<u8>> {
-    let limit = SizeLimit { mebibytes, what };
-    if is_stdin(path) {
-        return limit.read(std::io::stdin(), 0);
+    /// Reads a whole file, or standard input for `-`.
+    pub fn read_file(self, path: &Path) -> Result<Vec<u8>> {
+        if is_stdin(path) {
+            return self.read(std::io::stdin(), 0);
+        }
+        let file = std::fs::File::open(path).map_err(|error| open_error(path, error))?;
+        self.read(&file, file.metadata()?.len())
     }
-    let file = std::fs::File::open(path).map_err(|error| open_error(path, error))?;
-    limit.read(&file, file.metadata()?.len())
 }
 
 /// Why a file could not be opened. "No such file" would puzzle one who sees a link of that name.

@@ -2,7 +2,7 @@
 
 use super::input::{self, GZIP_MAGIC, REPORT_LIMIT};
 use super::json::{self, Wanted, banners};
-use super::text;
+use super::{encoding, text};
 use crate::model::catalog::Property;
 use crate::model::report::{FurtherRuns, Report};
 use crate::model::{Error, ErrorKind, Result};
@@ -17,7 +17,8 @@ const FORMS: &str = "we read the output of clinfo, plain or with --json, --raw o
 
 /// Reads a report from a file, or from standard input for `-`. An error names the file.
 pub fn report(path: &Path, wanted: Wanted) -> Result<Report> {
-    input::read(path, REPORT_LIMIT.mebibytes, REPORT_LIMIT.what)
+    REPORT_LIMIT
+        .read_file(path)
         .and_then(|bytes| parse(&bytes, wanted))
         .map_err(|error| error.at(input::name(path)))
 }
@@ -37,8 +38,7 @@ pub fn parse(bytes: &[u8], wanted: Wanted) -> Result<Report> {
 }
 
 fn parse_plain(bytes: &[u8], wanted: Wanted) -> Result<Report> {
-    // This follows a byte order mark, so the UTF-16 of a PowerShell redirect reads too.
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let text = encoding::decode(bytes);
     if text.trim_start().is_empty() {
         return Err(Error::new(
             ErrorKind::Empty,

@@ -1,6 +1,7 @@
 //! The forms in which a report is written and read. Nothing here asks a driver.
 
 mod api;
+pub mod encoding;
 pub mod human;
 pub mod inline;
 pub mod input;

@@ -77,6 +77,11 @@ impl Error {
         Error { message: format!("{place}: {}", self.message), ..self }
     }
 
+    /// Whether the input has no report, rather than one that we cannot use.
+    pub(crate) fn means_no_report(&self) -> bool {
+        matches!(self.kind, ErrorKind::Empty | ErrorKind::NotAReport)
+    }
+
     /// The kind, for a program to act on. The message is for people, and may change.
     pub fn kind(&self) -> ErrorKind {
         self.kind

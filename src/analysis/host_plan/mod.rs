@@ -13,13 +13,14 @@ mod line;
 pub use index::HostIndex;
 pub use line::{PlanBreach, PlanLine};
 
-use crate::format::input;
+use crate::format::encoding;
+use crate::format::input::{self, SizeLimit};
 use crate::model::plan::Plan;
 use crate::model::report::Report;
 use crate::model::{Error, ErrorKind, Result};
 use std::path::Path;
 
-const MAX_MEBIBYTES: u64 = 16;
+const PLAN_LIMIT: SizeLimit = SizeLimit { mebibytes: 16, what: "a plan" };
 
 /// The lines of a plan, and the hosts that each covers.
 #[derive(Default)]
@@ -31,16 +32,16 @@ pub struct HostPlan {
 impl HostPlan {
     /// Reads a file, or standard input for `-`. An error names the file and the line.
     pub fn read(path: &Path) -> Result<HostPlan> {
-        let bytes = input::read(path, MAX_MEBIBYTES, "a plan");
+        let bytes = PLAN_LIMIT.read_file(path);
         bytes.and_then(|bytes| HostPlan::parse(&bytes)).map_err(|error| error.at(input::name(path)))
     }
 
     fn parse(bytes: &[u8]) -> Result<HostPlan> {
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let text = encoding::decode(bytes);
         let mut plan = HostPlan::default();
-        for (index, text) in text.lines().flat_map(|line| line.split('\r')).enumerate() {
-            plan.add_line(index + 1, text).map_err(|cause| {
-                Error::new(ErrorKind::InvalidRequirement, format!("line {}: {cause}", index + 1))
+        for (number, line) in encoding::numbered_lines(&text) {
+            plan.add_line(number, line).map_err(|cause| {
+                Error::new(ErrorKind::InvalidRequirement, format!("line {number}: {cause}"))
             })?;
         }
         if plan.lines.is_empty() {

@@ -8,6 +8,7 @@ use super::operator::Operator;
 use super::release::Release;
 use super::words::{is_or, split_at_or, unquote, without_comment};
 use super::{Alternative, Requirement, extension, operand, quantity, term};
+use crate::format::encoding;
 use crate::model::catalog::{Predicate, Property, normalise};
 use crate::model::text::suggest;
 use crate::model::value::ValueKind;
@@ -28,12 +29,12 @@ impl std::str::FromStr for Requirement {
 
 /// Reads a file with one requirement a line. An error gives the number of the line.
 pub fn lines(bytes: &[u8]) -> Result<Vec<Requirement>> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let text = encoding::decode(bytes);
     let mut requirements = Vec::new();
-    for (index, line) in text.lines().flat_map(|line| line.split('\r')).enumerate() {
+    for (number, line) in encoding::numbered_lines(&text) {
         let line = without_comment(line);
         if !line.trim().is_empty() {
-            let with_line_number = |error: Error| error.at(format_args!("line {}", index + 1));
+            let with_line_number = |error: Error| error.at(format_args!("line {number}"));
             requirements.push(one(line).map_err(with_line_number)?);
         }
     }

@@ -10,6 +10,7 @@ mod stream;
 mod survey;
 mod walk;
 
+use super::options::ensure_stdin_once;
 use super::status::Status;
 use super::{source, terminal};
 use crate::format::input;
@@ -17,7 +18,7 @@ use crate::format::json::Wanted;
 use crate::model::report::{DeviceId, Problem, Report};
 use crate::model::text::count;
 use crate::model::{Error, catalog};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 use sources::ReadingRules;
@@ -73,8 +74,7 @@ impl Hosts {
     }
 
     fn find_with(paths: &[PathBuf], rules: ReadingRules) -> Result<Hosts> {
-        let from_stdin = paths.iter().filter(|path| input::is_stdin(path)).count();
-        ensure!(from_stdin < 2, "standard input can be read only once");
+        ensure_stdin_once(paths)?;
         let walk = DirectoryWalk::of(paths);
         let survey = |found: &_| survey::candidates(found, paths.len() == 1);
         let candidates = map_in(&thread_pool(walk.paths.len()), &walk.paths, &survey);

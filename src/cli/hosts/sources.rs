@@ -1,15 +1,15 @@
 //! The places where one host's report may be, and the reading of one report from them.
 
-use super::stream::{SpooledText, is_no_report};
+use super::stream::SpooledText;
 use crate::analysis::diff::{ReportComparison, Rules};
 use crate::cli::source::notes_on_text;
-use crate::format::input::{self, REPORT_LIMIT};
+use crate::format::input::REPORT_LIMIT;
 use crate::format::json::Wanted;
 use crate::format::load;
 use crate::format::screen::shorten;
 use crate::model::report::{FurtherRuns, Problem, ProblemKind, Report};
 use crate::model::{Error, ErrorKind, Result};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::SystemTime;
 
 /// The most characters of a host's own error that a message quotes.
@@ -47,10 +47,6 @@ impl SourceContent {
     }
 }
 
-pub fn read_report_file(path: &Path) -> Result<Vec<u8>> {
-    input::read(path, REPORT_LIMIT.mebibytes, REPORT_LIMIT.what)
-}
-
 /// How to read the hosts.
 #[derive(Clone, Copy)]
 pub struct ReadingRules {
@@ -75,7 +71,7 @@ impl ReportSource {
     /// The error does not name the origin.
     fn load(&self, wanted: Wanted) -> Result<Report> {
         match &self.content {
-            SourceContent::File(path) => load::parse(&read_report_file(path)?, wanted),
+            SourceContent::File(path) => load::parse(&REPORT_LIMIT.read_file(path)?, wanted),
             SourceContent::Piped(text) => load::parse(&text.read()?, wanted),
             SourceContent::Part(text, failure) => load_part(&text.read()?, failure, wanted),
             SourceContent::NoReport(error)
@@ -91,7 +87,7 @@ impl ReportSource {
 
     fn lacks_report(&self, loaded: &Result<Report>) -> bool {
         matches!(self.content, SourceContent::NoReport(_))
-            || loaded.as_ref().is_err_and(is_no_report)
+            || loaded.as_ref().is_err_and(Error::means_no_report)
     }
 
     fn is_unreadable(&self, loaded: &Result<Report>) -> bool {
@@ -121,7 +117,7 @@ fn load_part(text: &[u8], failure: &Option<String>, wanted: Wanted) -> Result<Re
             }
             Ok(report)
         }
-        Err(error) if is_no_report(&error) => {
+        Err(error) if error.means_no_report() => {
             let printed = String::from_utf8_lossy(text);
             let last_line = printed.trim().lines().next_back().map(|line| shorten(line, QUOTED));
             let cause = match (last_line, failure) {

@@ -1,10 +1,11 @@
 //! Looks into each file just enough to tell a report, a stream of hosts and anything else apart.
 
 use super::names::FileEndings;
-use super::sources::{ReportSource, SourceContent, read_report_file};
+use super::sources::{ReportSource, SourceContent};
 use super::stream::{self, SpooledText, StreamContents, StreamHost, TextChunks};
 use super::walk::{PathKind, WalkedPath};
-use crate::format::{input, load};
+use crate::format::input::{self, REPORT_LIMIT};
+use crate::format::load;
 use crate::model::{Error, ErrorKind, Result};
 use serde::de::IgnoredAny;
 use std::fs::File;
@@ -126,13 +127,13 @@ fn look_into(path: &Path, is_named: bool, endings: &FileEndings) -> Result<FileC
         StreamContents::Plain(text) if is_pipe => Ok(FileContents::Pipe(text)),
         StreamContents::Plain(_) if is_named => Ok(file),
         StreamContents::Plain(_) => {
-            let bytes = read_report_file(path)?;
+            let bytes = REPORT_LIMIT.read_file(path)?;
             let Err(error) = load::parse(&bytes, &|_| false) else { return Ok(file) };
             // JSON that breaks off may have been a report, so it is not passed over.
             let may_be_cut_report = is_json
                 && endings.has_json()
                 && serde_json::from_slice::<IgnoredAny>(&bytes).is_err_and(|it| it.is_eof());
-            if stream::is_no_report(&error) && !may_be_cut_report {
+            if error.means_no_report() && !may_be_cut_report {
                 return Ok(FileContents::One(SourceContent::NoReport(error)));
             }
             Ok(file)

@@ -10,6 +10,7 @@ use crate::doctor::contrast::culprits;
 use crate::doctor::facts::{Aspect, DriverSource, Facts, Privacy, SkippedFile};
 use crate::doctor::gather;
 use crate::doctor::system::Case;
+use crate::format::encoding;
 use crate::host::account::{Account, host_names};
 use crate::host::sysroot::Sysroot;
 use crate::knowledge::variables::is_plain_name;
@@ -125,7 +126,7 @@ fn not_facts(why: &str) -> Error {
 
 fn parse(bytes: &[u8]) -> Result<Value> {
     // An editor or PowerShell may have added a byte-order mark, or made it UTF-16.
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let text = encoding::decode(bytes);
     if text.trim().is_empty() {
         return Err(not_facts("it is empty"));
     }

@@ -256,19 +256,12 @@ fn goes_on_after_start(text: &[u8]) -> bool {
     begins_as_report(text) && !begins_as_report(&text[last_line..])
 }
 
-/// Whether the error means that there is no report, rather than one that we cannot use.
-pub fn is_no_report(error: &Error) -> bool {
-    matches!(error.kind(), ErrorKind::Empty | ErrorKind::NotAReport)
-}
-
 /// The text of the pieces if it is a report, even a damaged one.
 fn report_in(spool: &Spool, pieces: &[PieceId]) -> Option<Vec<u8>> {
     let text = spool.read(pieces).ok()?;
-    if !begins_as_report(&text) && load::parse(&text, &|_| false).is_err_and(|it| is_no_report(&it))
-    {
-        return None;
-    }
-    Some(text)
+    let is_report = begins_as_report(&text)
+        || !load::parse(&text, &|_| false).is_err_and(|error| error.means_no_report());
+    if is_report { Some(text) } else { None }
 }
 
 /// Finds `host.name` without parsing the whole report, which is done once its name is known.
