@@ -14,8 +14,24 @@ pub struct Architecture {
     pub is_little_endian: bool,
 }
 
-/// An architecture, its usual name, Rust's name, and Debian's multiarch names.
-type Names = (Architecture, &'static str, &'static str, &'static [&'static str]);
+/// An architecture that we have names for.
+struct NamedArchitecture {
+    architecture: Architecture,
+    name: &'static str,
+    /// As `std::env::consts::ARCH` has it.
+    rust_name: &'static str,
+    /// Debian's multiarch names.
+    triplets: &'static [&'static str],
+}
+
+const fn named(
+    architecture: Architecture,
+    name: &'static str,
+    rust_name: &'static str,
+    triplets: &'static [&'static str],
+) -> NamedArchitecture {
+    NamedArchitecture { architecture, name, rust_name, triplets }
+}
 
 const fn little(machine: u16, bits: u8) -> Architecture {
     Architecture { machine, is_64_bit: bits == 64, is_little_endian: true }
@@ -26,29 +42,31 @@ const fn big(machine: u16, bits: u8) -> Architecture {
 }
 
 #[rustfmt::skip]
-static KNOWN: [Names; 13] = [
-    (little(elf::EM_X86_64, 64), "x86-64", "x86_64", &["x86_64-linux-gnu"]),
-    (little(elf::EM_AARCH64, 64), "arm64", "aarch64", &["aarch64-linux-gnu"]),
-    (little(elf::EM_386, 32), "i386", "x86", &["i386-linux-gnu"]),
-    (little(elf::EM_ARM, 32), "32-bit Arm", "arm", &["arm-linux-gnueabihf", "arm-linux-gnueabi"]),
-    (little(elf::EM_PPC64, 64), "ppc64le", "powerpc64", &["powerpc64le-linux-gnu"]),
-    (big(elf::EM_PPC64, 64), "ppc64", "powerpc64", &["powerpc64-linux-gnu"]),
-    (big(elf::EM_PPC, 32), "PowerPC", "powerpc", &["powerpc-linux-gnu"]),
-    (little(elf::EM_RISCV, 64), "riscv64", "riscv64", &["riscv64-linux-gnu"]),
-    (big(elf::EM_S390, 64), "s390x", "s390x", &["s390x-linux-gnu"]),
-    (little(elf::EM_LOONGARCH, 64), "loong64", "loongarch64", &["loongarch64-linux-gnu"]),
-    (little(elf::EM_MIPS, 64), "mips64el", "mips64", &["mips64el-linux-gnuabi64"]),
-    (little(elf::EM_MIPS, 32), "mipsel", "mips", &["mipsel-linux-gnu"]),
-    (big(elf::EM_SPARCV9, 64), "sparc64", "sparc64", &["sparc64-linux-gnu"]),
+static KNOWN: [NamedArchitecture; 13] = [
+    named(little(elf::EM_X86_64, 64), "x86-64", "x86_64", &["x86_64-linux-gnu"]),
+    named(little(elf::EM_AARCH64, 64), "arm64", "aarch64", &["aarch64-linux-gnu"]),
+    named(little(elf::EM_386, 32), "i386", "x86", &["i386-linux-gnu"]),
+    named(little(elf::EM_ARM, 32), "32-bit Arm", "arm", &["arm-linux-gnueabihf", "arm-linux-gnueabi"]),
+    named(little(elf::EM_PPC64, 64), "ppc64le", "powerpc64", &["powerpc64le-linux-gnu"]),
+    named(big(elf::EM_PPC64, 64), "ppc64", "powerpc64", &["powerpc64-linux-gnu"]),
+    named(big(elf::EM_PPC, 32), "PowerPC", "powerpc", &["powerpc-linux-gnu"]),
+    named(little(elf::EM_RISCV, 64), "riscv64", "riscv64", &["riscv64-linux-gnu"]),
+    named(big(elf::EM_S390, 64), "s390x", "s390x", &["s390x-linux-gnu"]),
+    named(little(elf::EM_LOONGARCH, 64), "loong64", "loongarch64", &["loongarch64-linux-gnu"]),
+    named(little(elf::EM_MIPS, 64), "mips64el", "mips64", &["mips64el-linux-gnuabi64"]),
+    named(little(elf::EM_MIPS, 32), "mipsel", "mips", &["mipsel-linux-gnu"]),
+    named(big(elf::EM_SPARCV9, 64), "sparc64", "sparc64", &["sparc64-linux-gnu"]),
 ];
 
 impl Architecture {
     /// That of this program.
     pub fn native() -> Architecture {
         let is_little_endian = cfg!(target_endian = "little");
-        for (known, _, rust_name, _) in &KNOWN {
-            if *rust_name == std::env::consts::ARCH && known.is_little_endian == is_little_endian {
-                return *known;
+        for NamedArchitecture { architecture, rust_name, .. } in &KNOWN {
+            if *rust_name == std::env::consts::ARCH
+                && architecture.is_little_endian == is_little_endian
+            {
+                return *architecture;
             }
         }
         Architecture { machine: elf::EM_NONE, is_64_bit: usize::BITS == 64, is_little_endian }
@@ -81,24 +99,24 @@ impl Architecture {
 
     /// Ours, and then all that we know.
     pub fn all() -> impl Iterator<Item = Architecture> {
-        [Architecture::native()].into_iter().chain(KNOWN.iter().map(|names| names.0))
+        [Architecture::native()].into_iter().chain(KNOWN.iter().map(|known| known.architecture))
     }
 
-    fn names(self) -> Option<&'static Names> {
-        KNOWN.iter().find(|names| names.0 == self)
+    fn known(self) -> Option<&'static NamedArchitecture> {
+        KNOWN.iter().find(|known| known.architecture == self)
     }
 
     /// Debian's multiarch names. There is at least one.
     pub fn triplets(self) -> &'static [&'static str] {
-        self.names().map_or(&["unknown-linux-gnu"], |names| names.3)
+        self.known().map_or(&["unknown-linux-gnu"], |known| known.triplets)
     }
 }
 
 impl std::fmt::Display for Architecture {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let bits = if self.is_64_bit { 64 } else { 32 };
-        match self.names() {
-            Some(names) => f.write_str(names.1),
+        match self.known() {
+            Some(known) => f.write_str(known.name),
             None => write!(f, "{bits}-bit ELF machine {}", self.machine),
         }
     }

@@ -3,7 +3,7 @@
 use super::architecture::Architecture;
 use super::library_reader::LibraryReader;
 use super::linker::Linker;
-use super::overlay::{Layer, Overlay};
+use super::overlay::Overlay;
 use super::search_path::SearchPath;
 use super::sysroot::{Sysroot, entries, file_name, variable};
 use crate::knowledge::libraries::stem;
@@ -27,44 +27,24 @@ pub struct Libraries {
 
 /// The directories that match, those with a later version first.
 pub fn matching(root: &Sysroot, pattern: &str) -> Vec<PathBuf> {
-    let found = Overlay::new(vec![Layer::root(root.0.clone())]).matching(pattern);
+    let found = Overlay::of_tree(&root.0).matching(pattern);
     found.iter().rev().map(|path| root.path(path)).collect()
 }
 
 impl Libraries {
     pub fn read(root: &Sysroot) -> Libraries {
         let mut searched = library_path();
-        let system = Overlay::new(vec![Layer::root(root.0.clone())]);
+        let system = Overlay::of_tree(&root.0);
         let search_path = SearchPath::read(&system, Architecture::native());
         for directory in search_path.directories() {
             searched.push(root.path(directory));
         }
-        let triplets = Architecture::native().triplets();
-
-        // A snap and a Flatpak keep what they bundle in trees of their own.
-        let snap = variable("SNAP").map(|tree| Path::new(&tree).join("usr/lib"));
-        let bundled = snap.into_iter().chain([root.path("/app/lib")]);
-        let mut likely = searched.clone();
-        likely.push(root.path("/usr/lib64"));
-        likely.extend(bundled.flat_map(|directory| [directory.join(triplets[0]), directory]));
-        likely.extend(likely.clone().iter().map(|directory| directory.join("intel-opencl")));
-        for pattern in library_directories(triplets[0]) {
-            likely.extend(matching(root, &pattern));
-        }
-        let below = |directories: Vec<PathBuf>| -> Vec<_> {
-            let all = directories.into_iter().flat_map(|directory| entries(&directory));
-            all.filter(|it| TELLING.iter().any(|part| file_name(it).contains(part)) && it.is_dir())
-                .collect()
-        };
-        let first =
-            below(["/usr/lib", "/usr/lib64", "/usr/local/lib"].map(|it| root.path(it)).into());
-        likely.extend(first.iter().cloned().chain(below(first.clone())));
-        likely.extend(variable("CONDA_PREFIX").map(|prefix| Path::new(&prefix).join("lib")));
+        let likely = distinct([searched.clone(), driver_directories(root, &searched)].concat());
         let with_entries = |directory: PathBuf| (directory.clone(), entries(&directory));
         Libraries {
             root: root.0.clone(),
             searched: distinct(searched),
-            likely: distinct(likely).into_iter().map(with_entries).collect(),
+            likely: likely.into_iter().map(with_entries).collect(),
         }
     }
 
@@ -72,7 +52,7 @@ impl Libraries {
     pub fn on_search_path(&self, name: &str) -> Vec<PathBuf> {
         let mut paths: Vec<_> =
             library_path().iter().map(|directory| directory.join(name)).collect();
-        let reader = LibraryReader::new(Overlay::new(vec![Layer::root(self.root.clone())]));
+        let reader = LibraryReader::new(Overlay::of_tree(&self.root));
         for path in Linker::new(&reader, Architecture::native()).paths_tried(name) {
             paths.push(self.root.join(path.trim_start_matches('/')));
         }
@@ -99,24 +79,63 @@ impl Libraries {
     /// `/opt/rocm-6.1` to `/opt/rocm-6.2`, or beside `neighbour`, or in a likely place, or with
     /// another version in its name.
     pub fn nearby(&self, missing: &Path, neighbour: &Path) -> Option<PathBuf> {
-        let name = missing.file_name()?;
-        let gone = missing.ancestors().take_while(|path| !path.exists()).last();
-        let moved = gone.filter(|gone| gone.is_absolute()).into_iter().flat_map(|gone| {
-            let mut siblings = gone.parent().map(entries).unwrap_or_default();
-            siblings.sort_unstable();
-            siblings.reverse();
-            siblings
-                .into_iter()
-                .filter_map(move |it| Some(it.join(missing.strip_prefix(gone).ok()?)))
-        });
-        let near = neighbour.ancestors().skip(1).take(3).filter(|path| path.is_absolute());
-        let near = near.flat_map(|it| [it.join(name), it.join("lib").join(name)]);
-        let same_name =
-            moved.filter(|it| it.ends_with(name)).chain(near).chain(self.anywhere(name.to_str()?));
-        let stem = stem(name.to_str()?);
-        let beside = || by_stem(&entries(missing.parent()?), stem);
-        { same_name }.find(|path| path.is_file()).or_else(beside).or_else(|| self.by_stem(stem))
+        let name = missing.file_name()?.to_str()?;
+        let mut candidates = under_renamed_directory(missing);
+        for directory in neighbour.ancestors().skip(1).take(3).filter(|path| path.is_absolute()) {
+            candidates.extend([directory.join(name), directory.join("lib").join(name)]);
+        }
+        candidates.extend(self.anywhere(name));
+        if let Some(same_name) = candidates.into_iter().find(|path| path.is_file()) {
+            return Some(same_name);
+        }
+        let beside_missing = missing.parent().map(entries).unwrap_or_default();
+        by_stem(&beside_missing, stem(name)).or_else(|| self.by_stem(stem(name)))
     }
+}
+
+/// The places where a driver may be, besides those that the dynamic linker has `searched`.
+fn driver_directories(root: &Sysroot, searched: &[PathBuf]) -> Vec<PathBuf> {
+    let triplet = Architecture::native().triplets()[0];
+    let mut directories = vec![root.path("/usr/lib64")];
+    // A snap and a Flatpak keep what they bundle in trees of their own.
+    let snap = variable("SNAP").map(|tree| Path::new(&tree).join("usr/lib"));
+    for bundled in snap.into_iter().chain([root.path("/app/lib")]) {
+        directories.extend([bundled.join(triplet), bundled]);
+    }
+    for directory in [searched, &directories].concat() {
+        directories.push(directory.join("intel-opencl"));
+    }
+    for pattern in library_directories(triplet) {
+        directories.extend(matching(root, &pattern));
+    }
+
+    let tops = ["/usr/lib", "/usr/lib64", "/usr/local/lib"].map(|top| root.path(top));
+    let children = telling_subdirectories(&tops);
+    let grandchildren = telling_subdirectories(&children);
+    directories.extend(children);
+    directories.extend(grandchildren);
+    directories.extend(variable("CONDA_PREFIX").map(|prefix| Path::new(&prefix).join("lib")));
+    directories
+}
+
+fn telling_subdirectories(parents: &[PathBuf]) -> Vec<PathBuf> {
+    let is_telling =
+        |path: &PathBuf| TELLING.iter().any(|part| file_name(path).contains(part)) && path.is_dir();
+    parents.iter().flat_map(|parent| entries(parent)).filter(is_telling).collect()
+}
+
+/// The missing path with its first absent part replaced by each neighbour of that part, the last
+/// name first. Only those are kept that still end in the same file name.
+fn under_renamed_directory(missing: &Path) -> Vec<PathBuf> {
+    let absent = missing.ancestors().take_while(|path| !path.exists());
+    let Some(gone) = absent.last().filter(|gone| gone.is_absolute()) else { return Vec::new() };
+    let (Some(parent), Ok(rest)) = (gone.parent(), missing.strip_prefix(gone)) else {
+        return Vec::new();
+    };
+    let mut siblings = entries(parent);
+    siblings.sort_unstable();
+    let moved = siblings.iter().rev().map(|sibling| sibling.join(rest));
+    moved.filter(|path| path.file_name() == missing.file_name()).collect()
 }
 
 fn library_path() -> Vec<PathBuf> {

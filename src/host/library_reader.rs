@@ -3,6 +3,7 @@
 use super::elf::SharedLibrary;
 use super::overlay::{Overlay, OverlayFile};
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 /// The most that is kept of all libraries' tables. Those of Mesa and LLVM take 12 MB.
@@ -14,8 +15,8 @@ type ReadLibrary = Result<Rc<SharedLibrary>, String>;
 /// The files of a system, with the libraries that have been read from them.
 pub struct LibraryReader {
     pub files: Overlay,
-    /// Sorted by path.
-    read: RefCell<Vec<(String, ReadLibrary)>>,
+    /// By the path of the file.
+    read: RefCell<HashMap<String, ReadLibrary>>,
     bytes_kept: Cell<usize>,
 }
 
@@ -26,16 +27,15 @@ impl LibraryReader {
 
     pub fn library(&self, file: &OverlayFile) -> ReadLibrary {
         let mut read = self.read.borrow_mut();
-        let position = match read.binary_search_by(|(path, _)| path.cmp(&file.path)) {
-            Ok(known) => return read[known].1.clone(),
-            Err(position) => position,
-        };
+        if let Some(known) = read.get(&file.path) {
+            return known.clone();
+        }
         if self.bytes_kept.get() > MOST_BYTES {
             return Err("was not read: the libraries before it have too many symbols".into());
         }
         let result = SharedLibrary::read(file).map(Rc::new);
         self.bytes_kept.set(self.bytes_kept.get() + result.as_ref().map_or(0, |elf| elf.weight()));
-        read.insert(position, (file.path.clone(), result.clone()));
+        read.insert(file.path.clone(), result.clone());
         result
     }
 

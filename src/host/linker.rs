@@ -282,9 +282,9 @@ impl<'a> Linker<'a> {
         }
         let mut directories = self.own_directories(needer);
         let is_linker = name.starts_with("ld-") || name.starts_with("ld64.");
-        if let (Some(library), true) = (needing, is_linker) {
+        if is_linker {
             // The dynamic linker is in every process. Nix has it only beside the C library.
-            directories.push(directory_of(&library.found_at).into());
+            directories.extend(needing.map(|library| directory_of(&library.found_at).into()));
         }
         let in_directory = |directory: &String| format!("{directory}/{name}");
         let mut paths: Vec<_> = directories.iter().map(|it| (in_directory(it), false)).collect();

@@ -25,6 +25,7 @@ pub mod registrations;
 pub mod search_path;
 pub mod software;
 pub mod sysroot;
+mod threads;
 
 use account::Account;
 use kernel::LinuxKernel;

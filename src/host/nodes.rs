@@ -2,11 +2,11 @@
 
 use super::account::Account;
 use super::sysroot::{Sysroot, file_name};
+use super::threads::results_within;
 use crate::probe::watch;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::mpsc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const READ_WRITE: u32 = 0o6;
 /// Each directory, and how the names of the nodes in it start.
@@ -98,7 +98,7 @@ pub fn read(
     open_within: Option<Duration>,
 ) -> BTreeMap<String, Node> {
     let mut nodes = BTreeMap::new();
-    let (sender, opened) = mpsc::channel();
+    let mut files = Vec::new();
     for (directory, starts) in KNOWN {
         let mut paths = root.list(directory);
         paths.retain(|path| starts.iter().any(|start| file_name(path).starts_with(start)));
@@ -107,18 +107,15 @@ pub fn read(
             let Some(mut node) = describe(root, account, &name) else { continue };
             if path.is_dir() {
                 node.error = None;
-            } else if open_within.is_some() {
-                let (sender, name) = (sender.clone(), name.clone());
-                // Without a thread, what the permissions say stands.
-                let _ = std::thread::Builder::new()
-                    .spawn(move || sender.send((name, watch::open(&path))));
+            } else {
+                files.push((name.clone(), path));
             }
             nodes.insert(name, node);
         }
     }
-    drop(sender);
-    let deadline = Instant::now() + open_within.unwrap_or_default();
-    while let Ok((name, result)) = opened.recv_timeout(deadline - Instant::now()) {
+    let Some(limit) = open_within else { return nodes };
+    // For a node that gives no answer in time, what the permissions say stands.
+    for (name, result) in results_within(limit, files, |(name, path)| (name, watch::open(&path))) {
         nodes.entry(name).and_modify(|node| node.error = result.err().map(os_error));
     }
     nodes

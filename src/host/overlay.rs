@@ -153,6 +153,11 @@ impl Overlay {
         overlay
     }
 
+    /// One tree alone, as the root.
+    pub fn of_tree(tree: &Path) -> Overlay {
+        Overlay::new(vec![Layer::root(tree.into())])
+    }
+
     /// Follows every link.
     pub fn find(&self, path: &str) -> Result<OverlayFile, PathError> {
         let mut pending: Vec<String> = path.rsplit('/').map(String::from).collect();

@@ -120,8 +120,8 @@ fn linker_for<'a>(installation: &'a Installation, name: &str) -> Linker<'a> {
         linker
     };
     // The package's own file decides, or the system's driver of that name would be checked instead.
-    let paths = [name].into_iter().filter(|name| name.starts_with('/'));
-    let paths = paths.chain(installation.packaged_as(name).map(String::as_str));
+    let absolute = if name.starts_with('/') { Some(name) } else { None };
+    let paths = absolute.into_iter().chain(installation.packaged_as(name).map(String::as_str));
     let libraries = paths.filter_map(|path| installation.reader.library_at(path));
     let mut architectures: Vec<_> = libraries.map(|library| library.architecture).collect();
     if architectures.is_empty() {
@@ -214,10 +214,13 @@ fn check_place(
     let is_library =
         |own: &&String| installation.files().find(own).is_ok_and(|file| file.is_packaged);
     let own = installation.packaged_as(file_name(&named.name)).find(is_library);
-    if let (Some(own), Some(source), false) = (own, &named.icd_file, driver.file.is_packaged) {
-        let summary = format!("{source} leads to the system's {path}, and not to the package's");
-        let mut finding = findings.error(PackageFault::LibraryNotFound, summary);
-        finding.fix(&format!("Write {own} in it"));
+    if !driver.file.is_packaged {
+        if let (Some(own), Some(source)) = (own, &named.icd_file) {
+            let summary =
+                format!("{source} leads to the system's {path}, and not to the package's");
+            let mut finding = findings.error(PackageFault::LibraryNotFound, summary);
+            finding.fix(&format!("Write {own} in it"));
+        }
     }
     let is_in_directory_of = |other: &Architecture| {
         other.triplets().iter().any(|triplet| path.contains(&format!("/lib/{triplet}/")))

@@ -3,6 +3,7 @@
 use crate::finding::{Finding, Fix, Severity};
 use crate::format::screen::shorten;
 use crate::model::catalog::normalise;
+use crate::model::sorting::StableSort;
 use crate::model::text::did_you_mean;
 
 /// One kind of finding. Where doctor knows the same cause, the id is doctor's.
@@ -162,14 +163,8 @@ impl Findings {
 
     /// The worst first, and otherwise as they were found.
     pub fn into_sorted(mut self) -> Vec<Finding> {
-        let mut sorted = Vec::new();
-        for severity in Severity::ALL {
-            let (these, rest): (Vec<_>, _) =
-                self.0.into_iter().partition(|(_, finding)| finding.severity == severity);
-            self.0 = rest;
-            sorted.extend(these.into_iter().map(|(_, finding)| finding));
-        }
-        sorted
+        self.0.stable_sort_by_key(|(_, finding)| finding.severity);
+        self.0.into_iter().map(|(_, finding)| finding).collect()
     }
 }
 

@@ -154,7 +154,7 @@ impl Installation {
         path.read_dir()?;
         let source = path.canonicalize()?;
         let place = place_of(&source, &layers[0].source);
-        let alone = Overlay::new(vec![Layer::root(source.clone())]);
+        let alone = Overlay::of_tree(&source);
         let is_system = alone.has("/etc/os-release") || alone.has("/usr/lib/os-release");
         self.has_trees = true;
         self.is_whole_system |= is_system;
@@ -186,7 +186,7 @@ impl Installation {
         let source = absolute.parent().unwrap_or(&absolute).canonicalize()?.join(&*name);
         let mut place = place_of(&source, &layers[0].source);
         // An absolute link in the root means a file of that root.
-        let root = Overlay::new(vec![Layer::root(layers[0].source.clone())]);
+        let root = Overlay::of_tree(&layers[0].source);
         let source = match root.find(&place) {
             Ok(file) if source.starts_with(&layers[0].source) => {
                 file.source().unwrap_or(&source).to_owned()
@@ -237,12 +237,11 @@ impl Installation {
                 || name.contains(".icd")
                 || directory_of(&path).ends_with("/vendors")
             {
-                // The padded depth goes first, so that plain sorting gives the order.
-                found.push(format!("{:04}{path}", entry.depth()));
+                found.push((entry.depth(), path));
             }
         }
         found.sort_unstable();
-        self.packaged.extend(found.iter().map(|path| path[4..].to_owned()));
+        self.packaged.extend(found.into_iter().map(|(_, path)| path));
     }
 }
 

@@ -1,6 +1,6 @@
 //! Tells a conda or Nix prefix from a `DESTDIR`. A prefix belongs at a path of its own, and not at `/`.
 
-use crate::host::overlay::{Layer, Overlay};
+use crate::host::overlay::Overlay;
 use crate::host::registrations::meant_name;
 use crate::probe::registry::{LoaderRules, STANDARD_DIRECTORY};
 use std::path::Path;
@@ -30,7 +30,7 @@ impl Prefix {
     /// `place` is where the tree lies now. A prefix that was copied or unpacked elsewhere is checked
     /// as if it were back at the path for which it was made.
     pub fn of(tree: &Path, place: &str) -> Option<Prefix> {
-        let files = Overlay::new(vec![Layer::root(tree.into())]);
+        let files = Overlay::of_tree(tree);
         let registered = registered_library(&files).unwrap_or_default();
         let has_library =
             |prefix: &str| registered.strip_prefix(prefix).is_some_and(|rest| files.has(rest));

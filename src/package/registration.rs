@@ -228,9 +228,8 @@ impl RegistrationReader<'_> {
         let mut set_aside = Vec::new();
         for path in installation.packaged.iter().filter(|path| !file_name(path).contains(".so")) {
             let Some(name) = self.library_in_stray(path) else { continue };
-            if is_optional && is_set_aside(path.as_ref())
-                || has_registration && path.contains("/doc/")
-            {
+            let is_example = has_registration && path.contains("/doc/");
+            if is_example || (is_optional && is_set_aside(path.as_ref())) {
                 set_aside.push(name);
             } else if !self.is_named(&name, &[]) && self.drivers.len() < MOST_DRIVERS {
                 self.report_stray(path, severity);
@@ -290,11 +289,13 @@ impl RegistrationReader<'_> {
     /// Whether one of the drivers so far, or of `others`, is meant to be this library.
     fn is_named(&self, library: &str, others: &[String]) -> bool {
         let runtime = Runtime::of_library(library);
-        let mut files = self.files_seen.iter();
         let mut names = self.drivers.iter().map(|driver| &driver.name).chain(others);
-        names.any(|name| {
-            stem(name) == stem(library) || runtime.is_some() && Runtime::of_library(name) == runtime
-        }) || runtime.is_some() && files.any(|file| Runtime::of_icd_file(file) == runtime)
+        if names.clone().any(|name| stem(name) == stem(library)) {
+            return true;
+        }
+        runtime.is_some()
+            && (names.any(|name| Runtime::of_library(name) == runtime)
+                || self.files_seen.iter().any(|file| Runtime::of_icd_file(file) == runtime))
     }
 
     fn is_unregistered(&self, path: &str, set_aside: &[String]) -> bool {

@@ -4,13 +4,13 @@ use super::found::FoundCard;
 use crate::host::gpu::Gpu;
 use crate::host::gpus::{self, BusDevice};
 use crate::host::sysroot::{Sysroot, entries, field, file_name, stated, text};
+use crate::host::threads::results_within;
 use crate::knowledge::vendor::Vendor;
 use crate::model::report::{Card, Report};
 use crate::model::value::PciAddress;
 use crate::probe::pcie::SlotPort;
-use std::path::{Path, PathBuf};
-use std::sync::mpsc;
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::time::Duration;
 
 /// A GPU that drives no screen has this class, and a BMC's display never does.
 const CLASS_3D_CONTROLLER: u32 = 0x0302;
@@ -176,7 +176,8 @@ fn add_nvidia_facts(root: &Sysroot, cards: &mut [FoundCard], limit: Duration) {
             files.push((index, gpus::nvidia_information_file(root, address)));
         }
     }
-    for (index, information) in read_within(files, limit) {
+    // Reading these files takes a lock of the driver, which a wedged card may hold for ever.
+    for (index, information) in results_within(limit, files, |(index, file)| (index, text(file))) {
         // The driver writes question marks for what it has not read from the card yet.
         let fact = |label| {
             let value = field(&information, label)?;
@@ -189,22 +190,4 @@ fn add_nvidia_facts(root: &Sysroot, cards: &mut [FoundCard], limit: Duration) {
         card.vbios = fact("Video BIOS:").map(|version| version.to_uppercase());
         card.node = gpus::nvidia_node(&information);
     }
-}
-
-/// The texts of those files that can be read in this time. NVIDIA's take a lock of the driver, which
-/// a wedged card may hold for ever.
-fn read_within(files: Vec<(usize, PathBuf)>, limit: Duration) -> Vec<(usize, String)> {
-    let deadline = Instant::now() + limit;
-    let (sender, receiver) = mpsc::channel();
-    for (index, file) in files {
-        let sender = sender.clone();
-        // Without a thread, the card lacks these facts.
-        let _ = std::thread::Builder::new().spawn(move || sender.send((index, text(file))));
-    }
-    drop(sender);
-    let mut texts = Vec::new();
-    while let Ok(text) = receiver.recv_timeout(deadline - Instant::now()) {
-        texts.push(text);
-    }
-    texts
 }
