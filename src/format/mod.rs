@@ -11,6 +11,8 @@ pub mod junit;
 mod lines;
 mod list;
 pub mod load;
+#[cfg(feature = "cli")]
+pub mod metrics;
 mod outline;
 pub mod raw;
 #[cfg(feature = "cli")]

@@ -1,55 +1,62 @@
 //! The fleet as Prometheus metrics. Every host has a sample, whether it sent a report or not.
 
 use super::{FlaggedHost, Fleet, kind};
-use crate::analysis::inventory::prometheus::label;
+use crate::format::metrics::{Metric, label};
 use std::io::{self, Write};
 
-/// The labels of a sample, and its value.
-type GaugeSample = (String, usize);
-
 pub fn write(out: &mut dyn Write, fleet: &Fleet) -> io::Result<()> {
-    gauge(out, "host_odd", "Whether the host is odd.", &membership(fleet, &fleet.odd))?;
-    let help = "Whether the reports cannot tell if the host is odd.";
-    gauge(out, "host_undecided", help, &membership(fleet, &fleet.undecided))?;
+    let odd = Metric::new("fleet_host_odd", "Whether the host is odd.");
+    write_membership(out, odd, fleet, &fleet.odd)?;
+    let undecided =
+        Metric::new("fleet_host_undecided", "Whether the reports cannot tell if the host is odd.");
+    write_membership(out, undecided, fleet, &fleet.undecided)?;
+    write_kinds(out, fleet)?;
+    write_differences(out, fleet)
+}
 
-    let mut kinds = Vec::new();
+/// 1 for each of the `flagged` hosts, and 0 for every other.
+fn write_membership(
+    out: &mut dyn Write,
+    mut metric: Metric,
+    fleet: &Fleet,
+    flagged: &[FlaggedHost],
+) -> io::Result<()> {
+    let mut values = vec![0; fleet.all.len()];
+    for flag in flagged {
+        values[flag.position] = 1;
+    }
+    for (host, value) in fleet.all.iter().zip(values) {
+        metric.add(&label("host", &host.name), value)?;
+    }
+    metric.write(out)
+}
+
+fn write_kinds(out: &mut dyn Write, fleet: &Fleet) -> io::Result<()> {
+    let mut metric =
+        Metric::new("fleet_host_info", "A host that is not odd, with the devices of its kind.");
     for kind in &fleet.kinds {
         let devices = label("devices", &kind.summary());
-        kinds.extend(kind.hosts.iter().map(|it| (format!("{},{devices}", label("host", it)), 1)));
+        for host in &kind.hosts {
+            metric.add(&format!("{},{devices}", label("host", host)), 1)?;
+        }
     }
     for host in fleet.undecided.iter().map(|flag| &fleet.all[flag.position]) {
         let summary = kind::summary(&kind::devices(&host.lineup), host.lineup.is_selection);
-        kinds.push((format!("{},{}", label("host", &host.name), label("devices", &summary)), 1));
+        metric.add(&format!("{},{}", label("host", &host.name), label("devices", &summary)), 1)?;
     }
-    gauge(out, "host_info", "A host that is not odd, with the devices of its kind.", &kinds)?;
+    metric.write(out)
+}
 
-    let mut differences = Vec::new();
+fn write_differences(out: &mut dyn Write, fleet: &Fleet) -> io::Result<()> {
+    let mut metric =
+        Metric::new("fleet_host_differences", "The number of ways in which an odd host differs.");
     for odd in &fleet.odd {
         let mut topics: Vec<&str> = odd.differences.iter().map(|one| one.topic.into()).collect();
         topics.sort_unstable();
         for same in topics.chunk_by(PartialEq::eq) {
             let labels = format!("{},{}", label("host", &odd.host), label("type", same[0]));
-            differences.push((labels, same.len()));
+            metric.add(&labels, same.len())?;
         }
     }
-    gauge(out, "host_differences", "The number of ways in which an odd host differs.", &differences)
-}
-
-/// 1 for each of the `flagged` hosts, and 0 for every other.
-fn membership(fleet: &Fleet, flagged: &[FlaggedHost]) -> Vec<GaugeSample> {
-    let mut samples = Vec::from_iter(fleet.all.iter().map(|host| (label("host", &host.name), 0)));
-    for flag in flagged {
-        samples[flag.position].1 = 1;
-    }
-    samples
-}
-
-fn gauge(out: &mut dyn Write, name: &str, help: &str, samples: &[GaugeSample]) -> io::Result<()> {
-    if !samples.is_empty() {
-        writeln!(out, "# HELP clinfo_fleet_{name} {help}\n# TYPE clinfo_fleet_{name} gauge")?;
-    }
-    for (labels, value) in samples {
-        writeln!(out, "clinfo_fleet_{name}{{{labels}}} {value}")?;
-    }
-    Ok(())
+    metric.write(out)
 }

@@ -12,7 +12,7 @@ mod filter;
 mod fitted;
 mod group;
 mod listing;
-pub mod prometheus;
+mod prometheus;
 mod same_as;
 mod sheet;
 mod sort;

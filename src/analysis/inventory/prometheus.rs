@@ -3,40 +3,12 @@
 
 use super::card::CardField;
 use super::{Cell, Column, HostRows};
+use crate::format::metrics::{Metric, label};
 use crate::model::catalog::{Property, Unit};
-use crate::model::text::escape;
+
 use crate::model::value::ValueKind;
-use std::fmt::Display;
+
 use std::io::{self, Write};
-
-/// One metric with its samples. The format wants a metric's lines together, so they wait here
-/// until every host is read.
-struct Metric {
-    name: String,
-    help: String,
-    samples: Vec<u8>,
-}
-
-impl Metric {
-    fn new(name: &str, help: &str) -> Metric {
-        Metric { name: format!("clinfo_{name}"), help: help.into(), samples: Vec::new() }
-    }
-
-    fn add(&mut self, labels: &str, value: impl Display) -> io::Result<()> {
-        if labels.is_empty() {
-            writeln!(self.samples, "{} {value}", self.name)
-        } else {
-            writeln!(self.samples, "{}{{{labels}}} {value}", self.name)
-        }
-    }
-
-    fn write(self, out: &mut dyn Write) -> io::Result<()> {
-        if !self.samples.is_empty() {
-            writeln!(out, "# HELP {0} {1}\n# TYPE {0} gauge", self.name, self.help)?;
-        }
-        out.write_all(&self.samples)
-    }
-}
 
 /// How a number is converted to the base unit that Prometheus asks for.
 #[derive(Clone, Copy)]
@@ -110,11 +82,6 @@ impl Gauge {
             Cell::Missing | Cell::Text(_) => Ok(()),
         }
     }
-}
-
-/// `key="text"`, with the text escaped.
-pub fn label(key: &str, text: &str) -> String {
-    format!("{key}=\"{}\"", escape(text).replace('\\', r"\\").replace('"', "\\\""))
 }
 
 /// The cells at these positions as labels. A missing value has none.
