@@ -32,7 +32,7 @@ pub fn nearest(typed: &str, mut candidates: impl Iterator<Item = String>) -> Vec
     nearest_among(typed, &mut candidates)
 }
 
-/// The body of [`nearest`]. It is not generic, so that the binary has one copy of its sort.
+/// The body of [`nearest`]. It is not generic, so that the binary has one copy of it.
 fn nearest_among(typed: &str, candidates: &mut dyn Iterator<Item = String>) -> Vec<String> {
     // No name is this long, and comparing takes time in proportion to the length.
     if typed.len() > 200 {

@@ -31,24 +31,31 @@ const ACROSS_DRIVERS: f64 = 1.05;
 /// PoCL rounds its limits to powers of two, so one page of memory can double them.
 const ROUNDED: f64 = 2.0;
 
+/// Its place in `PROPERTIES`, if it is one of them.
 pub fn position(property: &Property) -> Option<usize> {
     PROPERTIES.iter().position(|one| *one == property)
 }
 
+/// Whether it is a limit that drivers derive from the size of the memory.
 pub fn follows_memory(property: &Property) -> bool {
-    position(property).is_some_and(|position| position >= 2)
+    let is_clock_or_memory = *property == *key::CL_DEVICE_MAX_CLOCK_FREQUENCY
+        || *property == *key::CL_DEVICE_GLOBAL_MEM_SIZE;
+    position(property).is_some() && !is_clock_or_memory
 }
 
 /// The greatest ratio of two values that count as the same.
 pub fn tolerance(property: &Property, at: DeviceRef) -> f64 {
     let may_be_cpu = model::is_cpu(at) != Some(false);
     let shares_memory = at.device.properties.host_unified_memory.value() == Some(&true);
-    match position(property) {
-        None => 1.0,
-        Some(0) if !may_be_cpu => 1.0,
-        Some(_) if may_be_cpu && follows_memory(property) => ROUNDED,
-        Some(_) if may_be_cpu || shares_memory => HOST_MEMORY,
-        Some(_) => OWN_MEMORY,
+    let is_gpu_clock = !may_be_cpu && *property == *key::CL_DEVICE_MAX_CLOCK_FREQUENCY;
+    if position(property).is_none() || is_gpu_clock {
+        1.0
+    } else if may_be_cpu && follows_memory(property) {
+        ROUNDED
+    } else if may_be_cpu || shares_memory {
+        HOST_MEMORY
+    } else {
+        OWN_MEMORY
     }
 }
 

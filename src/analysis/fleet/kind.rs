@@ -48,7 +48,7 @@ struct Members<'a> {
 
 /// The kinds of the `fine` hosts, the largest first.
 pub fn sort(fine: &[&FleetHost], all: &[FleetHost], comparer: &Comparer) -> Vec<HostKind> {
-    // The reports that show most found the kinds, and the others join the largest that they fit.
+    // Each kind is started by a report that shows the most. The others join the largest that they fit.
     let mut groups = circle::groups(fine);
     groups.stable_sort_by_key(|group| {
         let has_drivers = group.lineup.states.iter().all(|state| state.driver().is_some());

@@ -56,7 +56,10 @@ impl HostSection {
                 return lines.concat();
             }
         }
-        while lines.concat().len() >= room && lines.pop().is_some() {}
+        // One row must be left for the count of the others.
+        while !lines.is_empty() && lines.concat().len() >= room {
+            lines.pop();
+        }
         let rest = &self.lines[lines.len()..];
         let hosts: usize = rest.iter().map(|line| line.count).sum();
         let more = format!("  and {hosts} more in {}: see --all", count(rest.len(), self.noun));

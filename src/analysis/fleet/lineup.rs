@@ -9,7 +9,7 @@ use crate::model::catalog::DeviceProperties;
 use crate::model::report::matching::Pairing;
 use crate::model::sorting::StableSort;
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -152,8 +152,7 @@ pub fn of_all(snapshots: &mut [Snapshot]) -> Vec<Rc<Lineup>> {
         let (number, is_selection) = (all_lineups.len(), snapshot.is_selection);
         let key = (Vec::from_iter(states.iter().map(|state| state.number)), is_selection);
         let lineup = all_lineups.entry(key).or_insert_with(|| {
-            let ways: BTreeSet<_> = states.iter().filter_map(|it| it.partition.clone()).collect();
-            let partitioning = Vec::from_iter(ways).join(", ");
+            let partitioning = partitioning(&states);
             Rc::new(Lineup { number, states, is_selection, partitioning })
         });
         lineups.push(Rc::clone(lineup));
@@ -161,11 +160,22 @@ pub fn of_all(snapshots: &mut [Snapshot]) -> Vec<Rc<Lineup>> {
     lineups
 }
 
+/// The ways in which the cards are divided, each once.
+fn partitioning(states: &[Rc<State>]) -> String {
+    let mut ways: Vec<&str> =
+        states.iter().filter_map(|state| state.partition.as_deref()).collect();
+    ways.sort_unstable();
+    ways.dedup();
+    ways.join(", ")
+}
+
+/// The most compute units that a card of each model has.
 fn whole_units<'a>(profiles: impl Iterator<Item = &'a CardProfile>) -> HashMap<Model, u64> {
     let mut most = HashMap::new();
     for at in profiles.map(CardProfile::device) {
-        let (model, units) = (Model::of(at), at.properties().max_compute_units.value());
-        if let (true, Some(&units)) = (at.device.may_be_card() && model.is_known(), units) {
+        let Some(&units) = at.properties().max_compute_units.value() else { continue };
+        let model = Model::of(at);
+        if at.device.may_be_card() && model.is_known() {
             let known = most.entry(model).or_insert(units);
             *known = units.max(*known);
         }
@@ -219,6 +229,10 @@ impl LineupComparison {
             |all: &[Rc<State>]| all.iter().filter(|it| it.is_cpu == is_cpu).cloned().collect();
         let (lacking, surplus) = (only(&self.lacking), only(&self.surplus));
         LineupComparison { lacking, surplus, changed: Vec::new() }
+    }
+
+    pub fn of_gpus(&self) -> LineupComparison {
+        self.of_class(false)
     }
 
     /// The smaller, the more alike.

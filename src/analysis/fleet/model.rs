@@ -43,13 +43,14 @@ impl Model {
 /// `None` if the report does not show it.
 pub fn is_cpu(at: DeviceRef) -> Option<bool> {
     let properties = &at.device.properties;
-    let stated = properties.device_type.value().map(|kind| kind.contains(CL_DEVICE_TYPE_CPU));
+    if let Some(device_type) = properties.device_type.value() {
+        return Some(device_type.contains(CL_DEVICE_TYPE_CPU));
+    }
     // `clinfo -l` has only the name.
-    let is_named_so = |name: &str| {
-        ["pthread", "cpu", "llvmpipe"].iter().any(|driver| name.starts_with(driver))
-            || [" CPU", "Processor", "Xeon", "EPYC"].iter().any(|word| name.contains(word))
-    };
-    stated.or_else(|| properties.name.value().is_some_and(is_named_so).then_some(true))
+    let name = properties.name.value()?;
+    let is_named_so = ["pthread", "cpu", "llvmpipe"].iter().any(|driver| name.starts_with(driver))
+        || [" CPU", "Processor", "Xeon", "EPYC"].iter().any(|word| name.contains(word));
+    if is_named_so { Some(true) } else { None }
 }
 
 /// The name that people know it by.

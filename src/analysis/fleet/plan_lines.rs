@@ -25,10 +25,11 @@ pub fn of_gpus(lineup: &Lineup) -> Vec<String> {
     if !lineup.has_gpu() {
         return vec!["0 x type=gpu".into()];
     }
-    let platforms: BTreeSet<_> = lineup.gpus().map(|gpu| &gpu.model.platform).collect();
+    let platforms: Vec<_> = lineup.gpus().map(|gpu| &gpu.model.platform).collect();
+    let has_several_platforms = platforms.iter().any(|platform| *platform != platforms[0]);
     let mut all = BTreeSet::new();
     for gpu in lineup.gpus() {
-        all.insert(requirements(gpu, platforms.len() > 1));
+        all.insert(requirements(gpu, has_several_platforms));
     }
     all.iter().filter_map(|words| line(lineup, words)).collect()
 }
@@ -49,8 +50,10 @@ fn requirements(gpu: &State, needs_platform: bool) -> Vec<String> {
         words.push(text_requirement("model", model, stable_name(model)));
     }
     // One card may be under two platforms, and the count is of devices.
-    if let (true, Some(platform)) = (needs_platform, &gpu.model.platform) {
-        words.push(text_requirement("platform", platform, platform));
+    if needs_platform {
+        if let Some(platform) = &gpu.model.platform {
+            words.push(text_requirement("platform", platform, platform));
+        }
     }
     words
 }

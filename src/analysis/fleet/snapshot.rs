@@ -119,6 +119,7 @@ impl CardProfile {
         }
     }
 
+    /// A copy with these values of the properties that jitter.
     pub fn with(&self, numbers: &Numbers) -> CardProfile {
         let mut whole = self.clone();
         for device in whole.report.platforms[0].devices.iter_mut().flatten() {
@@ -131,7 +132,7 @@ impl CardProfile {
         whole
     }
 
-    /// Equal profiles have the same.
+    /// A hash of some of its values, which is the same for equal profiles.
     fn fingerprint(&self) -> u64 {
         let (at, mut hasher) = (self.device(), DefaultHasher::new());
         let answers = at.platform.properties.iter().chain(at.device.properties.iter());
@@ -251,11 +252,12 @@ impl Profiles {
         let fingerprint = profile.fingerprint();
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let similar = all.entry(fingerprint).or_default();
-        similar.iter().find(|known| ***known == *profile).cloned().unwrap_or_else(|| {
-            let new = Arc::new(profile.clone());
-            similar.push(new.clone());
-            new
-        })
+        if let Some(known) = similar.iter().find(|known| known.as_ref() == profile) {
+            return Arc::clone(known);
+        }
+        let new = Arc::new(profile.clone());
+        similar.push(Arc::clone(&new));
+        new
     }
 }
 
@@ -272,9 +274,14 @@ fn take_individual(
         .filter(|property| properties.answer(property).is_some())
         .map(|&property| (property, number(properties, property)))
         .collect();
-    let numbers = jitter::PROPERTIES
-        .map(|property| number(properties, property).inspect(|_| properties.set(property, None)));
-    DROPPED.iter().for_each(|property| properties.set(property, None));
+    let numbers = jitter::PROPERTIES.map(|property| {
+        let value = number(properties, property)?;
+        properties.set(property, None);
+        Some(value)
+    });
+    for property in DROPPED.iter() {
+        properties.set(property, None);
+    }
     properties.unknown_mut().clear();
     (numbers, measurements)
 }

@@ -186,15 +186,16 @@ fn sentences(hosts: &[&[Difference]], all: bool) -> String {
     let (mut parts, mut previous) = (Vec::new(), None);
     for difference in shown(hosts[0], all) {
         let same: Vec<_> = others.iter_mut().filter_map(Iterator::next).collect();
-        let mut place = None;
-        if let (Some(subject), false) =
-            (&difference.subject, difference.topic == DifferenceType::Count)
-        {
-            let is_shared = |other: &&Difference| {
-                other.subject.as_ref().is_some_and(|one| one.ids == subject.ids)
-            };
-            place = Some(place_of(subject, same.iter().all(is_shared)));
-        }
+        let place = match &difference.subject {
+            // The message of a count names its devices itself.
+            Some(subject) if difference.topic != DifferenceType::Count => {
+                let is_shared = |other: &&Difference| {
+                    other.subject.as_ref().is_some_and(|one| one.ids == subject.ids)
+                };
+                Some(place_of(subject, same.iter().all(is_shared)))
+            }
+            _ => None,
+        };
         let figures: Vec<_> = same.iter().flat_map(|other| &other.figures).copied().collect();
         let message = if figures.is_empty() {
             difference.message.clone()

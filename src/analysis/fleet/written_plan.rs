@@ -21,13 +21,14 @@ type EntryKey = (bool, usize, Vec<String>);
 
 /// Returns the hosts that the plan has no line for.
 pub fn write<'a>(out: &mut dyn Write, fleet: &'a Fleet) -> io::Result<Vec<&'a str>> {
-    let mut placed: Vec<(&FleetHost, bool, usize, Option<&FlaggedHost>)> = Vec::new();
+    // Each host, with the number of its kind; or, if it is undecided, that of its lineup and its flag.
+    let mut placed: Vec<(&FleetHost, usize, Option<&FlaggedHost>)> = Vec::new();
     for (number, kind) in fleet.kinds.iter().enumerate() {
-        placed.extend(kind.positions.iter().map(|&at| (&fleet.all[at], false, number, None)));
+        placed.extend(kind.positions.iter().map(|&at| (&fleet.all[at], number, None)));
     }
     for flag in &fleet.undecided {
         let host = &fleet.all[flag.position];
-        placed.push((host, true, host.lineup.number, Some(flag)));
+        placed.push((host, host.lineup.number, Some(flag)));
     }
 
     let mut entries: IndexMap<EntryKey, PlanEntry> = IndexMap::new();
@@ -35,21 +36,20 @@ pub fn write<'a>(out: &mut dyn Write, fleet: &'a Fleet) -> io::Result<Vec<&'a st
     // For each series, its one entry, or `None` if it has several.
     let mut entry_of_series: HashMap<&str, Option<usize>> = HashMap::new();
     let mut left_out = Vec::new();
-    for (host, is_undecided, number, flag) in placed {
+    for (host, number, flag) in placed {
         let devices = devices_of_lineup.entry(host.lineup.number).or_insert_with(|| devices(host));
         if devices.is_empty() || !hostlist::is_host_name(&host.name) {
             left_out.push(host.name.as_str());
             continue;
         }
-        let place = entries.entry((is_undecided, number, devices.clone()));
+        let place = entries.entry((flag.is_some(), number, devices.clone()));
         let only = entry_of_series.entry(&host.naming.series).or_insert(Some(place.index()));
         if *only != Some(place.index()) {
             *only = None;
         }
         let entry = place.or_default();
-        if let (Some(flag), true) = (flag, entry.hosts.is_empty()) {
-            let question = flag.question.unwrap_or_default();
-            entry.comments.push(format!("Undecided: {}. {question}", first_message(flag)));
+        if entry.hosts.is_empty() {
+            entry.comments.extend(flag.map(undecided_comment));
         }
         entry.hosts.push(&host.name);
     }
@@ -90,6 +90,10 @@ fn devices(host: &FleetHost) -> Vec<String> {
     let mut lines = plan_lines::of_gpus(&host.lineup);
     lines.extend(plan_lines::of_cpus(&host.lineup));
     lines
+}
+
+fn undecided_comment(flag: &FlaggedHost) -> String {
+    format!("Undecided: {}. {}", first_message(flag), flag.question.unwrap_or_default())
 }
 
 fn first_message(flag: &FlaggedHost) -> &str {

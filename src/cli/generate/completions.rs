@@ -7,7 +7,6 @@ use crate::model::catalog::{self, Owner};
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, Command, ValueHint};
 use clap_complete::Shell;
-use std::collections::BTreeSet;
 
 /// The words that an argument takes, by the name of its value.
 fn words(value_name: &str) -> Option<Vec<String>> {
@@ -17,7 +16,10 @@ fn words(value_name: &str) -> Option<Vec<String>> {
         "REQUIREMENT" | "PROPERTY" => of_devices.map(catalog::short_name).collect(),
         "COLUMN" => {
             let names = of_devices.map(catalog::short_name).chain(own_column_names(true));
-            BTreeSet::from_iter(names).into_iter().collect()
+            let mut names = Vec::from_iter(names);
+            names.sort_unstable();
+            names.dedup();
+            names
         }
         "TOPIC" => ExplainTopic::all().map(ExplainTopic::short_name).collect(),
         _ => return None,

@@ -4,8 +4,9 @@ use super::names::{self, FileEndings, NameForm, has_number, last_part, series};
 use super::sources::SourceContent;
 use super::survey::{HostCandidate, HostClaim};
 use crate::model::ErrorKind;
+use crate::model::sorting::StableSort;
 use crate::model::text::natural_key;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// The candidates that are left, and a note on each of the others.
@@ -72,6 +73,7 @@ impl Census {
     }
 
     fn drop_folders_with_reports(&mut self) {
+        // Most hosts share their folders, so each is copied only once the repeats are gone.
         let folders: HashSet<&Path> =
             self.certain().flat_map(|host| host.path.ancestors().skip(1)).collect();
         let folders: HashSet<PathBuf> = folders.into_iter().map(Into::into).collect();
@@ -98,16 +100,15 @@ impl Census {
 
     /// `gpu3.json` and `gpu3.txt` are one host, with the most faithful form first.
     fn merge_files_of_one_host(&mut self) {
-        let mut order = BTreeMap::new();
-        for (position, host) in std::mem::take(&mut self.hosts).into_iter().enumerate() {
+        let mut hosts = std::mem::take(&mut self.hosts);
+        hosts.stable_sort_by_key(|host| {
             let host_order = natural_key(host.stem.as_os_str().as_encoded_bytes());
             // A file with no known ending comes late, and a folder last.
             let endings = host.endings.clone().unwrap_or_default();
             let form_order = (host.endings.is_none(), endings.is_empty(), endings);
-            order
-                .insert((host.argument, host_order, host.stem.clone(), form_order, position), host);
-        }
-        for host in order.into_values() {
+            (host.argument, host_order, host.stem.clone(), form_order)
+        });
+        for host in hosts {
             match self.hosts.last_mut() {
                 Some(last) if last.argument == host.argument && last.stem == host.stem => {
                     if host.claim > last.claim {

@@ -170,8 +170,10 @@ pub fn read(sources: &[ReportSource], wanted: Wanted, rules: ReadingRules) -> Ho
     let origin = source.origin.clone();
     let mut problems = Vec::new();
     if let Ok(report) = &loaded {
-        if let (true, Some(cause)) = (rules.is_gate, why_one_run_is_not_enough(report)) {
-            return undecided(&origin, cause.into(), notes);
+        if rules.is_gate {
+            if let Some(cause) = why_one_run_is_not_enough(report) {
+                return undecided(&origin, cause.into(), notes);
+            }
         }
         notes.extend(notes_on_text(&origin, report, rules.show_unread));
         problems.clone_from(&report.problems);

@@ -2,7 +2,7 @@
 //! It opens no file.
 
 use super::names::{FileEndings, last_part};
-use crate::format::input::is_stdin;
+use crate::format::input::{is_stdin, open_error};
 use crate::model::sorting::StableSort;
 use crate::model::{Error, ErrorKind};
 use std::collections::{HashSet, VecDeque};
@@ -55,9 +55,7 @@ impl DirectoryWalk {
                 walk.add_tree(named(PathKind::Folder));
                 continue;
             }
-            let folder = Path::new(".").join(path).parent().and_then(|it| it.canonicalize().ok());
-            let real = folder.zip(path.file_name()).map(|(folder, name)| folder.join(name));
-            if walk.seen.insert(real.unwrap_or_else(|| path.clone())) {
+            if walk.seen.insert(in_real_folder(path).unwrap_or_else(|| path.clone())) {
                 walk.paths.push(named(PathKind::File));
             }
         }
@@ -109,7 +107,9 @@ impl DirectoryWalk {
                 PathKind::Folder if found.path.is_symlink() => folders.push_back(found),
                 PathKind::Folder => folders.push_front(found),
                 _ if self.seen.insert(real_folder.join(name)) => self.paths.push(found),
-                _ => drop(self.repeated_arguments.insert(argument)),
+                _ => {
+                    self.repeated_arguments.insert(argument);
+                }
             }
         }
     }
@@ -138,6 +138,13 @@ impl DirectoryWalk {
     }
 }
 
+/// The file's path with the links among its folders resolved. A link at its end stays.
+fn in_real_folder(file: &Path) -> Option<PathBuf> {
+    // A bare name has an empty parent, which cannot be resolved.
+    let folder = Path::new(".").join(file).parent()?.canonicalize().ok()?;
+    Some(folder.join(file.file_name()?))
+}
+
 /// Such as `gpu3.json.bak` or `gpu3.bak.json`.
 fn is_backup(path: &Path) -> bool {
     let name = last_part(&FileEndings::split(path).0).to_lowercase();
@@ -161,7 +168,7 @@ fn kind_of(entry: &DirEntry) -> PathKind {
         Ok(it) if it.is_file() => PathKind::File,
         Ok(_) => PathKind::NoFile(Error::new(ErrorKind::NotAReport, "not a regular file")),
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            PathKind::NoFile(crate::format::input::open_error(&entry.path(), error))
+            PathKind::NoFile(open_error(&entry.path(), error))
         }
         Err(error) => PathKind::Unreadable(error.into()),
     }

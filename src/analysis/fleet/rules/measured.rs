@@ -113,6 +113,7 @@ fn readings(host: &FleetHost) -> Vec<Readings<'_>> {
     all
 }
 
+/// Turns a figure so that more is better. Doing that twice gives the figure back.
 fn goodness(property: &Property, value: u64) -> u64 {
     if is_latency(property) { u64::MAX - value } else { value }
 }
@@ -132,13 +133,20 @@ impl<'a> Standards<'a> {
             for Readings { subject, property, values, .. } in readings(host) {
                 for (rank, (value, _)) in values.into_iter().enumerate() {
                     let value = value.map(|value| goodness(property, value));
-                    for place in [None].into_iter().chain(build.map(|build| Some((build, rank)))) {
-                        standards.values.entry((subject, place)).or_default().extend(value);
+                    standards.values.entry((subject, None)).or_default().extend(value);
+                    if let Some(build) = build {
+                        standards
+                            .values
+                            .entry((subject, Some((build, rank))))
+                            .or_default()
+                            .extend(value);
                     }
                 }
             }
         }
-        standards.values.values_mut().for_each(|values| values.sort_unstable());
+        for values in standards.values.values_mut() {
+            values.sort_unstable();
+        }
         standards
     }
 

@@ -74,9 +74,11 @@ fn is_meant_to_have_none(host: &FleetHost, is_cpu_fleet: bool) -> bool {
 fn describe(host: &FleetHost, peers: &[&AlikeHosts], survey: &FleetSurvey) -> Vec<Difference> {
     let example = peers.iter().find(|peer| peer.lineup.has_gpu());
     // Among unlike machines, no peer shows what the host should have.
-    if let (Some(peer), false) = (example, host.naming.is_loner) {
-        let comparison = survey.comparer.compare(&host.lineup, peer.lineup);
-        return Difference::of_counts(host, peer.lineup, &comparison.of_class(false));
+    if !host.naming.is_loner {
+        if let Some(peer) = example {
+            let comparison = survey.comparer.compare(&host.lineup, peer.lineup);
+            return Difference::of_counts(host, peer.lineup, &comparison.of_gpus());
+        }
     }
     let message = if host.lineup.states.is_empty() { "no device" } else { "no GPU" };
     vec![Difference::new(DifferenceType::Count, message.into())]

@@ -39,7 +39,7 @@ fn other_model_in<'a>(circle: &Circle<'a>, survey: &FleetSurvey) -> Vec<Objectio
     for hosts in by_models.values().filter(|hosts| hosts[0].position != most[0].position) {
         let is_few = are_few(hosts.len(), most.len(), circle.hosts.len());
         for host in hosts.iter().filter(|host| host.lineup.partitioning == usual.partitioning) {
-            let comparison = survey.comparer.compare(&host.lineup, usual).of_class(false);
+            let comparison = survey.comparer.compare(&host.lineup, usual).of_gpus();
             let Some((own, theirs)) = comparison.surplus.first().zip(comparison.lacking.first())
             else {
                 continue;

@@ -114,7 +114,7 @@ fn judge<'a>(
     let mut tally = Tally::of(group);
     let mut example = None;
     for (peer, comparison) in peers {
-        if depends_on_build && !comparison.of_class(false).has_same_devices() {
+        if depends_on_build && !comparison.of_gpus().has_same_devices() {
             continue;
         }
         let found = comparison.mismatches().filter(|(state, it)| respect.covers(state, it.key));

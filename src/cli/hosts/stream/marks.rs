@@ -28,7 +28,9 @@ pub struct ToolError {
 /// Splits `gpu1: text` into its label and its text. srun pads a label on the left.
 pub fn split_label(line: &[u8]) -> Option<(&[u8], &[u8])> {
     let line = line.trim_ascii_start();
-    if !line.first()?.is_ascii_alphanumeric() && line[0].is_ascii() && line[0] != b'[' {
+    let first = *line.first()?;
+    let may_begin_name = first.is_ascii_alphanumeric() || !first.is_ascii() || first == b'[';
+    if !may_begin_name {
         return None;
     }
     let end = line.iter().position(u8::is_ascii_whitespace).unwrap_or(line.len());

@@ -113,6 +113,7 @@ fn read_up_to_a_report(chunks: &mut TextChunks) -> Result<Vec<u8>> {
         REPORT_LIMIT.check((text.len() + chunk.len()) as u64)?;
         text.extend_from_slice(chunk);
         let has = |word: &str| memmem::find(chunk, word.as_bytes()).is_some();
+        // The first letters are left off, since reports write them in either case.
         if chunk.is_empty() || ["latform", "evice", "CL_"].into_iter().any(has) {
             return Ok(text);
         }
