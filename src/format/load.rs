@@ -8,6 +8,7 @@ use crate::model::report::{FurtherRuns, Report};
 use crate::model::{Error, ErrorKind, Result};
 use flate2::read::MultiGzDecoder;
 use serde::de::IgnoredAny;
+use std::borrow::Cow;
 use std::path::Path;
 
 /// The limit of serde_json.
@@ -25,27 +26,41 @@ pub fn report(path: &Path, wanted: Wanted) -> Result<Report> {
 
 /// Reads a report from the contents of a file, which may be in gzip.
 pub fn parse(bytes: &[u8], wanted: Wanted) -> Result<Report> {
-    REPORT_LIMIT.check(bytes.len() as u64)?;
-    if !bytes.starts_with(&GZIP_MAGIC) {
-        return parse_plain(bytes, wanted);
-    }
-    let unpacked =
-        REPORT_LIMIT.read(MultiGzDecoder::new(bytes), 0).map_err(|error| match error.kind() {
-            ErrorKind::TooLarge => error.at("unpacked"),
-            _ => input::damaged_gzip(error),
-        })?;
-    parse_plain(&unpacked, wanted)
+    parse_text(&encoding::decode(&unpack(bytes)?), wanted)
 }
 
-fn parse_plain(bytes: &[u8], wanted: Wanted) -> Result<Report> {
-    let text = encoding::decode(bytes);
+/// The `host.name` in the contents of a file, if it has one that is not empty.
+pub fn host_name(bytes: &[u8]) -> Option<String> {
+    let unpacked = unpack(bytes).ok()?;
+    let text = encoding::decode(&unpacked);
+    // The hosts of a stream are named one after another, so parsing each report for that would
+    // double the time. It is needed only where a tool has changed the report.
+    let key = memchr::memmem::find(text.as_bytes(), b"\"host\"")?;
+    let host = json::host::read_before_header(&text[key..])
+        .or_else(|| parse_text(&text, &|_| false).ok()?.host)?;
+    host.name.filter(|name| !name.is_empty())
+}
+
+fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
+    REPORT_LIMIT.check(bytes.len() as u64)?;
+    if !bytes.starts_with(&GZIP_MAGIC) {
+        return Ok(bytes.into());
+    }
+    match REPORT_LIMIT.read(MultiGzDecoder::new(bytes), 0) {
+        Ok(unpacked) => Ok(unpacked.into()),
+        Err(error) if error.kind() == ErrorKind::TooLarge => Err(error.at("unpacked")),
+        Err(error) => Err(input::damaged_gzip(error)),
+    }
+}
+
+fn parse_text(text: &str, wanted: Wanted) -> Result<Report> {
     if text.trim_start().is_empty() {
         return Err(Error::new(
             ErrorKind::Empty,
             "empty; save a report with `clinfo --json > FILE`",
         ));
     }
-    let json_error = match parse_json(&text, wanted) {
+    let json_error = match parse_json(text, wanted) {
         Ok(Some(report)) => return Ok(report),
         Ok(None) => None,
         Err(error) if matches!(error.kind(), ErrorKind::TooLarge | ErrorKind::NewerFormat) => {
@@ -54,7 +69,7 @@ fn parse_plain(bytes: &[u8], wanted: Wanted) -> Result<Report> {
         Err(error) => Some(error),
     };
     // A human report may stand beside a piece of JSON, so that error counts only if there is none.
-    let error = match text::read(&text, wanted) {
+    let error = match text::read(text, wanted) {
         Err(error) if error.kind() == ErrorKind::NotAReport => json_error.unwrap_or(error),
         result => return result,
     };

@@ -73,6 +73,18 @@ fn a_report_with_its_host_names_it_where_the_file_does_not() {
 }
 
 #[test]
+fn only_the_host_key_at_the_top_of_a_report_names_it() {
+    let add_note =
+        |report: &str| report.replacen('{', r#"{ "collector": { "host": { "name": "head" } },"#, 1);
+    let named = Host::of([Script::plain()]).named("gpu1").run(&["--json", "--with-host"]).ok();
+    piped(&["check", "host=gpu1"], add_note(&named)).expect_status(0);
+    piped(&["check", "host=stdin"], add_note(&json())).expect_status(0);
+    let host = Host::of([]);
+    std::fs::write(host.path("clinfo.json"), gzip(add_note(&named).as_bytes())).unwrap();
+    host.run(&["check", "clinfo.json", "host=gpu1"]).expect_status(0);
+}
+
+#[test]
 fn runs_that_differ_and_have_no_names_stop_a_gate() {
     for report in [json(), human()] {
         let differing = report.clone() + &report.replace("580.178.04", "590.1");

@@ -82,7 +82,11 @@ impl ReportSource {
 
     /// The `host.name` of a report that was saved with `--with-host`.
     pub fn own_name(&self) -> Option<String> {
-        self.load(&|_| false).ok()?.host?.name
+        match &self.content {
+            SourceContent::File(path) => load::host_name(&REPORT_LIMIT.read_file(path).ok()?),
+            SourceContent::Piped(text) | SourceContent::Part(text, _) => text.own_name(),
+            _ => None,
+        }
     }
 
     fn lacks_report(&self, loaded: &Result<Report>) -> bool {

@@ -101,6 +101,16 @@ pub fn read(raw: &RawValue) -> Result<Option<HostFacts>> {
     Ok(Some(host))
 }
 
+/// Reads the text from a `"host"` key on, if the header follows that key as it does in the reports
+/// that we write. That shows it to be the report's own, and none within another value.
+pub fn read_before_header(text: &str) -> Option<HostFacts> {
+    let value = text.strip_prefix("\"host\"")?.trim_start().strip_prefix(':')?;
+    let mut values = serde_json::Deserializer::from_str(value).into_iter();
+    let raw = values.next()?.ok()?;
+    let next_key = value[values.byte_offset()..].trim_start().strip_prefix(',')?.trim_start();
+    if next_key.starts_with("\"clinfo\"") { read(raw).ok()? } else { None }
+}
+
 /// `None` unless every entry is a card, since a part of the list would pass for the whole.
 fn read_cards(raw: &RawValue) -> Result<Option<Vec<Card>>> {
     let Ok(list) = parse::<Vec<Entries>>(raw) else { return Ok(None) };

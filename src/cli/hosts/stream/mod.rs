@@ -20,7 +20,7 @@ use crate::format::load;
 use crate::model::{Error, ErrorKind, Result};
 use memchr::{memchr_iter, memmem, memrchr};
 use sender::Sender;
-use serde_json::Value as Json;
+
 use sorter::{LineSorter, MAX_HOSTS};
 use spool::{PieceId, Spool};
 use std::collections::HashMap;
@@ -55,9 +55,9 @@ impl SpooledText {
         self.spool.read(&self.pieces)
     }
 
-    /// The `host.name` of a JSON report.
+    /// The `host.name` of a report that was saved with `--with-host`.
     pub fn own_name(&self) -> Option<String> {
-        own_name(&self.read().ok()?)
+        load::host_name(&self.read().ok()?)
     }
 }
 
@@ -157,7 +157,7 @@ impl StreamEvidence {
         let mut unlabelled = Vec::new();
         for &piece in nameless {
             if let Some(report) = report_in(spool, &[piece]) {
-                unlabelled.push((piece, own_name(&report)));
+                unlabelled.push((piece, load::host_name(&report)));
             }
         }
         let mut evidence = StreamEvidence {
@@ -263,15 +263,4 @@ fn report_in(spool: &Spool, pieces: &[PieceId]) -> Option<Vec<u8>> {
     let is_report = begins_as_report(&text)
         || !load::parse(&text, &|_| false).is_err_and(|error| error.means_no_report());
     if is_report { Some(text) } else { None }
-}
-
-/// Finds `host.name` without parsing the whole report, which is done once its name is known.
-fn own_name(report: &[u8]) -> Option<String> {
-    const KEY: &[u8] = b"\"host\"";
-    memmem::find_iter(report, KEY).find_map(|start| {
-        let value = report[start + KEY.len()..].trim_ascii_start().strip_prefix(b":")?;
-        let host: Json = serde_json::Deserializer::from_slice(value).into_iter().next()?.ok()?;
-        let name = host.get("name")?.as_str()?;
-        if name.is_empty() { None } else { Some(name.into()) }
-    })
 }
