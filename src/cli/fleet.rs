@@ -10,7 +10,7 @@ use crate::analysis::fleet::{self, Fleet, Profiles, Snapshot, Terms, rules};
 use crate::analysis::host_plan::{HostIndex, HostPlan};
 use crate::analysis::hostlist;
 use crate::analysis::requirement::{CheckSubject, PossibleTypos};
-use crate::format::input;
+use crate::format::{input, json};
 use crate::model::report::Report;
 use crate::model::{Error, ErrorKind};
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -257,10 +257,7 @@ fn write(out: &mut dyn Write, fleet: &Fleet, arguments: &Arguments) -> Result<()
             let view = FleetView { screen: arguments.color.screen(), height, all: arguments.all };
             fleet::text::write(out, fleet, view)?;
         }
-        FleetFormat::Json => {
-            serde_json::to_writer_pretty(&mut *out, fleet)?;
-            writeln!(out)?;
-        }
+        FleetFormat::Json => json::write_indented(out, fleet)?,
         FleetFormat::Prometheus => fleet::metrics::write(out, fleet)?,
     }
     Ok(())

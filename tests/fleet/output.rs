@@ -78,6 +78,15 @@ fn text_from_drivers_and_file_names_stays_text() {
 }
 
 #[test]
+fn json_escapes_what_a_terminal_would_act_on() {
+    let name = "\u{9b}2J\u{7f}card\u{202e}";
+    let text = cluster(&[("n", 1..=2, &node(1).named(name))]).fleet(&["--json"]).ok();
+    assert!(text.is_ascii() && !text.contains('\u{7f}'), "{text}");
+    let json: serde_json::Value = serde_json::from_str(&text).unwrap();
+    assert_eq!(json["kinds"][0]["devices"][0]["name"], name);
+}
+
+#[test]
 fn a_terminal_gets_one_screen_and_a_pipe_gets_everything() {
     let mut fleet = cluster(&[]);
     for host in 1..=300 {

@@ -19,4 +19,4 @@ pub use read::Wanted;
 pub(super) use read::{not_a_report, read};
 pub use value::{answer, value};
 pub(super) use write::document;
-pub use write::write;
+pub use write::{write, write_indented};

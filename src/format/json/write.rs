@@ -1,4 +1,4 @@
-//! The JSON report, and the one way in which the program writes JSON.
+//! The JSON report, and the writers that all JSON of the commands goes through.
 
 use super::header::{Header, Selected, order_of};
 use super::value;
@@ -132,6 +132,26 @@ pub fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     writeln!(out)
 }
 
+/// Writes JSON with each member on a line of its own.
+pub fn write_indented(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    // Apart from the line ends, a control character can only be within a string.
+    for line in serde_json::to_string_pretty(value)?.lines() {
+        write_with_controls_escaped(out, line)?;
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+/// JSON allows DEL, C1 controls and direction overrides unescaped, and terminals act on them.
+fn write_with_controls_escaped<W: ?Sized + Write>(out: &mut W, text: &str) -> io::Result<()> {
+    let mut start = 0;
+    for (offset, c) in text.char_indices().filter(|&(_, c)| is_control(c)) {
+        write!(out, "{}\\u{:04x}", &text[start..offset], u32::from(c))?;
+        start = offset + c.len_utf8();
+    }
+    out.write_all(&text.as_bytes()[start..])
+}
+
 /// The original clinfo's spacing, `{ "key" : [ 1, 2 ] }`, for scripts that grep the JSON.
 struct Spaced;
 
@@ -160,17 +180,11 @@ impl serde_json::ser::Formatter for Spaced {
         out.write_all(b" }")
     }
 
-    /// JSON allows DEL, C1 controls and direction overrides unescaped, and terminals act on them.
     fn write_string_fragment<W: ?Sized + Write>(
         &mut self,
         out: &mut W,
         text: &str,
     ) -> io::Result<()> {
-        let mut start = 0;
-        for (offset, c) in text.char_indices().filter(|&(_, c)| is_control(c)) {
-            write!(out, "{}\\u{:04x}", &text[start..offset], u32::from(c))?;
-            start = offset + c.len_utf8();
-        }
-        out.write_all(&text.as_bytes()[start..])
+        write_with_controls_escaped(out, text)
     }
 }
