@@ -26,9 +26,7 @@ pub fn live(plan: &Plan, probe: &Probe, root: &Sysroot, nvml: WithNvml) -> Resul
     if cards.may_have_any() {
         // A card is only shown to lack a device if every device was asked which card it is.
         whole_plan.devices.clear();
-        for input in Report::card_inputs() {
-            whole_plan.add(input);
-        }
+        whole_plan.add_card_inputs();
     }
     let asks_nvml = nvml == WithNvml::Yes && cards.may_ask_nvml();
     let (report, mut nvml_cards) = std::thread::scope(|scope| {

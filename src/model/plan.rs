@@ -2,7 +2,7 @@
 
 use crate::model::catalog;
 use crate::model::catalog::{Owner, Property, key};
-use crate::model::report::{DeviceId, Scope};
+use crate::model::report::{DeviceId, Report, Scope};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -44,6 +44,13 @@ impl Plan {
             for input in catalog::inputs(property) {
                 self.add(input);
             }
+        }
+    }
+
+    /// Adds what cards are made from, paired by and judged by.
+    pub fn add_card_inputs(&mut self) {
+        for input in Report::card_inputs() {
+            self.add(input);
         }
     }
 

@@ -163,10 +163,12 @@ impl RegistrationReader<'_> {
         }
         // A closed directory of registrations is a finding of its own.
         let is_closed_there = files.find(directory_of(path)).is_ok_and(|it| it.closed.is_some());
-        if let (Some(closed), false) = (&file.closed, is_closed_there) {
-            let mode = if *closed == file.path { 644 } else { 755 };
-            let fix = format!("Install {closed} with mode {mode}");
-            self.spoiled(path, "cannot be read by an ordinary user", &fix);
+        if !is_closed_there {
+            if let Some(closed) = &file.closed {
+                let mode = if *closed == file.path { 644 } else { 755 };
+                let fix = format!("Install {closed} with mode {mode}");
+                self.spoiled(path, "cannot be read by an ordinary user", &fix);
+            }
         }
         // A link must not make us quote one of the system's secrets.
         if file.closed.is_some() && !file.is_packaged {

@@ -107,9 +107,7 @@ impl Check<'_> {
             attribute.add_to(&mut plan);
         }
         if self.all_cards || self.quorum.cards.is_some() {
-            for input in Report::card_inputs() {
-                plan.add(input);
-            }
+            plan.add_card_inputs();
         }
         if self.host_plan.is_some() {
             HostPlan::add_to(self.plan_lines.iter().copied(), &mut plan);

@@ -98,7 +98,7 @@ pub fn card_pairs<'a>(old: &'a Report, new: &'a Report) -> Vec<OldAndNew<&'a Car
 }
 
 /// The cards that the report's host lists, which are none without `--with-host`.
-pub fn listed_cards(report: &Report) -> &[Card] {
+fn listed_cards(report: &Report) -> &[Card] {
     report.host.as_ref().map_or(&[], |host| &host.cards)
 }
 

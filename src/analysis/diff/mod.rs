@@ -16,7 +16,7 @@ pub mod values;
 pub use rules::{Rules, UnknownNames};
 
 use crate::model::catalog::Properties;
-use crate::model::report::{Card, DeviceId, DeviceRef, Problem, Report};
+use crate::model::report::{Card, DeviceId, DeviceRef, HostFacts, Problem, Report};
 use host_facts::CardMarks;
 use identity::OldAndNew;
 use properties::{PropertyChange, ReportedKeys, Side};
@@ -137,13 +137,8 @@ pub struct ReportComparison<'a> {
 
 impl<'a> ReportComparison<'a> {
     pub fn new(old: &'a Report, new: &'a Report, rules: &'a Rules) -> ReportComparison<'a> {
-        let cards = [old, new].map(|report| {
-            let mut cards = HashMap::new();
-            for card in host_facts::listed_cards(report) {
-                cards.extend(card.devices.iter().map(|&id| (id, card)));
-            }
-            cards
-        });
+        let cards = [old, new]
+            .map(|report| report.host.as_ref().map(HostFacts::cards_by_device).unwrap_or_default());
         ReportComparison { old, new, rules, cards }
     }
 

@@ -6,7 +6,7 @@ use super::model;
 use crate::analysis::host_plan::PlanBreach;
 use crate::model::catalog::{self, Properties, Property, key};
 use crate::model::report::{
-    Card, CardState, Device, DeviceId, DeviceRef, Excuse, Platform, Provenance, Report,
+    Card, CardState, Device, DeviceId, DeviceRef, Excuse, HostFacts, Platform, Provenance, Report,
 };
 use crate::model::value::{Value, ValueKind};
 use chrono::{DateTime, Utc};
@@ -155,7 +155,7 @@ impl Snapshot {
 
     /// All but the devices.
     fn of_host(report: &Report) -> Snapshot {
-        let is_selection = !report.saved_devices.is_empty() || report.may_lack_devices();
+        let is_selection = !report.lists_all_devices();
         let mut uuids: Vec<_> = report.devices().filter_map(|at| at.device.card_uuid()).collect();
         uuids.sort_unstable();
         uuids.dedup();
@@ -213,10 +213,7 @@ impl Profiles {
         let listed = report.listed_platforms().len();
         let Report { platforms, saved_devices, scope, provenance, host, .. } = report;
         let provenance = Provenance { unread_lines: Vec::new(), ..provenance };
-        let mut cards = HashMap::new();
-        for card in host.iter().flat_map(|host| &host.cards) {
-            cards.extend(card.devices.iter().map(|id| (*id, card)));
-        }
+        let cards = host.as_ref().map(HostFacts::cards_by_device).unwrap_or_default();
         let mut kept: Vec<KeptDevice> = Vec::new();
         for (p, platform) in platforms.into_iter().take(listed).enumerate() {
             // Each device takes its turn as the only one of this report.

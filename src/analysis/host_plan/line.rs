@@ -89,8 +89,8 @@ impl PlanLine {
             }
         }
         let actual = count_cards(&matching);
-        let may_have_more = report.may_lack_devices() || !report.saved_devices.is_empty();
-        let most = if may_have_more { usize::MAX } else { count_cards(&perhaps_matching) };
+        let most =
+            if report.lists_all_devices() { count_cards(&perhaps_matching) } else { usize::MAX };
         if actual == self.count && most == self.count {
             return None;
         }
@@ -102,12 +102,14 @@ impl PlanLine {
         } else {
             format!("{actual} x {wanted}, not {expected} (line {line} of the plan)")
         };
-        if let (Some((position, mut subject)), true) = (nearest_miss, actual < expected) {
-            let requirement = &self.requirements[position];
-            message += &format!("; {requirement}: {}", requirement.why_unmet(&mut subject));
-        }
-        if actual < expected && !unavailable.is_empty() {
-            message += &format!("; not available: {}", unavailable.join(", "));
+        if actual < expected {
+            if let Some((position, mut subject)) = nearest_miss {
+                let requirement = &self.requirements[position];
+                message += &format!("; {requirement}: {}", requirement.why_unmet(&mut subject));
+            }
+            if !unavailable.is_empty() {
+                message += &format!("; not available: {}", unavailable.join(", "));
+            }
         }
         Some(PlanBreach { line, expected, actual, not_shown, message })
     }

@@ -82,9 +82,7 @@ impl HostPlan {
 
     /// Makes a run, or a reader of reports, get what these lines need.
     pub fn add_to<'a>(lines: impl IntoIterator<Item = &'a PlanLine>, plan: &mut Plan) {
-        for input in Report::card_inputs() {
-            plan.add(input);
-        }
+        plan.add_card_inputs();
         for attribute in lines.into_iter().flat_map(PlanLine::attributes) {
             attribute.add_to(plan);
         }

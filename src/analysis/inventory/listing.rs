@@ -152,9 +152,8 @@ impl Inventory {
     /// Counts all the host's cards, whichever rows are listed.
     fn count_cards(&self, listing: &mut HostRows, report: &Report) {
         let has_all_devices = self.options.devices.is_empty()
-            && report.saved_devices.is_empty()
+            && report.lists_all_devices()
             && report.problems.is_empty()
-            && !report.may_lack_devices()
             && count_untyped_devices(report) == 0;
         if report.knows_cards() || has_all_devices {
             listing.card_count = Some(report.cards().len());

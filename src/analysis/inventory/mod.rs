@@ -25,7 +25,7 @@ use crate::analysis::requirement::{Attribute, Requirement};
 use crate::format::screen::Screen;
 use crate::model::catalog::Property;
 use crate::model::plan::Plan;
-use crate::model::report::{DeviceId, Report};
+use crate::model::report::DeviceId;
 use card::CardField;
 use cell::Cell;
 use column::Column;
@@ -159,9 +159,7 @@ impl Inventory {
             || self.options.is_saved
             || self.options.format == InventoryFormat::Prometheus
         {
-            for input in Report::card_inputs() {
-                plan.add(input);
-            }
+            plan.add_card_inputs();
         }
         // A card may have devices besides those that `-d` names.
         if !self.options.cards {

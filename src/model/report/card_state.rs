@@ -73,7 +73,7 @@ impl Report {
         let cards = card.possible_cards.max(1);
         if working >= cards {
             CardState::Working
-        } else if !self.saved_devices.is_empty() || self.may_lack_devices() {
+        } else if !self.lists_all_devices() {
             CardState::NotShown
         } else if working == 0 {
             CardState::WithoutDevice

@@ -4,6 +4,7 @@ use super::DeviceId;
 use crate::model::catalog::UnknownKeys;
 use crate::model::value::PciAddress;
 use chrono::{DateTime, Utc};
+use std::collections::HashMap;
 
 /// Which machine a report is of, and when it was made. What the system does not say is `None`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -76,6 +77,17 @@ pub enum Excuse {
     HiddenByMig,
     /// One that a later release knows.
     Other,
+}
+
+impl HostFacts {
+    /// The card of each device that is shown to have one.
+    pub fn cards_by_device(&self) -> HashMap<DeviceId, &Card> {
+        let mut cards = HashMap::new();
+        for card in &self.cards {
+            cards.extend(card.devices.iter().map(|&id| (id, card)));
+        }
+        cards
+    }
 }
 
 impl Excuse {

@@ -175,6 +175,11 @@ impl Report {
         self.may_lack_platforms || self.platforms.iter().any(|platform| platform.may_lack_devices)
     }
 
+    /// Whether it is sure to have all the machine's devices. One that was saved with `-d` is not.
+    pub(crate) fn lists_all_devices(&self) -> bool {
+        self.saved_devices.is_empty() && !self.may_lack_devices()
+    }
+
     /// What the ICD loader says of itself, if it says anything.
     pub fn loader(&self) -> Option<&LoaderProperties> {
         self.loader.properties.as_ref()

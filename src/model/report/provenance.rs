@@ -151,8 +151,7 @@ impl Report {
     /// Whether each platform and device of another run can be one of this report's, in its order.
     fn has_room_for(&self, later: &Report) -> bool {
         let counts = |report: &Report| (report.platforms().count(), report.devices().count());
-        let shows_all = !later.may_lack_devices() && later.saved_devices.is_empty();
-        if shows_all && counts(later) != counts(self) {
+        if later.lists_all_devices() && counts(later) != counts(self) {
             return false;
         }
         if self.problems.is_empty() && !later.problems.is_empty() {
