@@ -1,9 +1,8 @@
 //! Gives the text of a file or a pipe in chunks, out of its gzip and its UTF-16.
 
-use crate::format::encoding::{Utf16Decoder, strip_byte_order_mark};
 use crate::format::input::{GZIP_MAGIC, damaged_gzip};
 use crate::model::Result;
-
+use encoding_rs::{Decoder, Encoding, UTF_8};
 use flate2::read::MultiGzDecoder;
 use std::io::{Cursor, Read};
 
@@ -16,7 +15,7 @@ pub struct TextChunks {
     is_gzip: bool,
     /// A terminal would wait for more if it were read again.
     is_at_end: bool,
-    utf16: Option<Utf16Decoder>,
+    utf16: Option<Decoder>,
     chunk: Vec<u8>,
 }
 
@@ -32,9 +31,13 @@ impl TextChunks {
             (chunks.is_gzip, chunks.is_at_end) = (true, false);
             chunks.read(FIRST_CHUNK)?;
         }
-        let (unmarked, utf16) = strip_byte_order_mark(&chunks.chunk);
-        (chunks.chunk, chunks.utf16) = (unmarked.to_vec(), utf16);
-        chunks.decode();
+        if let Some((encoding, mark_length)) = Encoding::for_bom(&chunks.chunk) {
+            chunks.chunk.drain(..mark_length);
+            if encoding != UTF_8 {
+                chunks.utf16 = Some(encoding.new_decoder_without_bom_handling());
+                chunks.decode();
+            }
+        }
         Ok(chunks)
     }
 
@@ -66,8 +69,11 @@ impl TextChunks {
     }
 
     fn decode(&mut self) {
-        if let Some(decoder) = &mut self.utf16 {
-            self.chunk = decoder.decode(&self.chunk).into_bytes();
-        }
+        let Some(decoder) = &mut self.utf16 else { return };
+        let room = decoder.max_utf8_buffer_length(self.chunk.len()).expect("a chunk is small");
+        let mut text = String::with_capacity(room);
+        // With that much room, it takes all of its input.
+        let _ = decoder.decode_to_string(&self.chunk, &mut text, false);
+        self.chunk = text.into_bytes();
     }
 }
