@@ -56,7 +56,7 @@ impl Worker {
         let (ours, theirs) = channel::pair(send_limit)?;
         detach(&mut command);
         command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::piped());
-        let mut child = command.spawn()?;
+        let mut child = command.spawn().or_else(|_| spawn_plainly(&mut command))?;
         // The command still holds the worker's end, which would keep the channel open.
         drop(command);
         Ok(Worker {
@@ -152,6 +152,21 @@ impl Worker {
             self.state = state_of(&self.child);
         }
     }
+}
+
+/// Starts a worker without `posix_spawn`, whose `clone3` old containers refuse, and without
+/// `/dev/null`, which a chroot may lack. A worker soon makes its stderr its stdout.
+fn spawn_plainly(command: &mut Command) -> io::Result<Child> {
+    // SAFETY: the hook does nothing. Having one makes the standard library fork.
+    unsafe { command.pre_exec(|| Ok(())) };
+    command.stdout(Stdio::piped()).spawn().map_err(|error| {
+        let cause = match error.raw_os_error() {
+            Some(libc::EPERM) => "a seccomp filter or a security policy forbids it",
+            Some(libc::EAGAIN) => "the limit on processes, `ulimit -u` or pids.max, is reached",
+            _ => return error,
+        };
+        io::Error::new(error.kind(), format!("{error}: {cause}"))
+    })
 }
 
 /// Like `Child::try_wait`, but it does not collect the child. rustix's `waitid` gives no status on
