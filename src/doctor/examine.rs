@@ -65,10 +65,14 @@ impl Case {
 
         stage("trying fixes");
         let mut changes = self.proposed_changes();
-        if !suspects.is_empty() || has_failure(&self.facts) {
+        let is_driver_amiss = !suspects.is_empty() || has_failure(&self.facts);
+        if is_driver_amiss {
             changes.extend(variables::changes_to_try(&self.facts));
         }
         gather::try_changes(&mut self.facts, changes, trials.probe)?;
+        if is_driver_amiss && !self.facts.has_helpful_change() {
+            gather::try_unknown_variables(&mut self.facts, trials.probe)?;
+        }
         // What the first round shows may lead to another cause, with fixes of its own.
         let changes = self.proposed_changes();
         gather::try_changes(&mut self.facts, changes, trials.probe)

@@ -55,6 +55,11 @@ pub struct Host {
     /// The same for `ulimit -d` and `ulimit -s`.
     pub data_limit: Option<u64>,
     pub stack_limit: Option<u64>,
+    /// The letters in `ulimit` of the limits that a shell cannot raise, since they are at their hard
+    /// limits.
+    pub hard_limits_reached: Vec<String>,
+    /// A seccomp filter judges our system calls.
+    pub has_call_filter: bool,
     pub umask: u32,
     pub is_wsl: bool,
     /// The OpenCL library of an Android device's maker.
@@ -108,10 +113,26 @@ impl Host {
             address_space_limit: limit("Max address space"),
             data_limit: limit("Max data size"),
             stack_limit: limit("Max stack size"),
+            hard_limits_reached: hard_limits_reached(&limits),
+            has_call_filter: field(&root.text("/proc/self/status"), "Seccomp:") == Some("2"),
             umask: account.umask,
             is_wsl: root.has("/dev/dxg"),
             android_library: android.into_iter().find(|file| root.has(file)).map(Into::into),
             unwritable_pocl_cache: software::unwritable_pocl_cache(),
         }
     }
+}
+
+/// `table` is `/proc/PID/limits`, in which each soft limit stands before its hard one.
+fn hard_limits_reached(table: &str) -> Vec<String> {
+    let mut options = Vec::new();
+    for limit in &process::LIMITS {
+        let Some(row) = field(table, &format!("Max {}", limit.name)) else { continue };
+        let mut values = row.split_whitespace();
+        let (soft, hard) = (values.next(), values.next());
+        if soft == hard && soft != Some("unlimited") {
+            options.push(limit.option.into());
+        }
+    }
+    options
 }

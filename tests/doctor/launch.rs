@@ -76,7 +76,7 @@ fn a_healthy_card_gets_one_launch_and_a_busy_one_no_second_attempt() {
     assert_eq!(count(&machine, "clEnqueueNDRangeKernel"), 1);
 
     machine.driver("card", card().on("clCreateBuffer", "error -4"));
-    assert_eq!(machine.doctor().fate("card"), "busy");
+    assert_eq!(machine.doctor().fate("card"), "unavailable");
     assert_eq!(count(&machine, "clCreateBuffer"), 1);
 }
 

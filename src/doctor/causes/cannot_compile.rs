@@ -7,7 +7,7 @@ use crate::doctor::evidence::observed::device_label;
 use crate::doctor::evidence::observed::mentions;
 use crate::doctor::evidence::{observed, variables};
 use crate::doctor::facts::{DeviceFacts, Facts, RegisteredDriver};
-use crate::doctor::remedies::Shell;
+use crate::doctor::remedies::{Shell, directories};
 use crate::doctor::system::Case;
 use crate::finding::Fix;
 use crate::knowledge::runtime::Runtime;
@@ -36,6 +36,7 @@ fn find(case: &Case, device: &DeviceFacts) -> Option<Claim> {
     claim.add_fix(advice(Shell::new(facts), device, driver, error));
     if let Some(driver) = driver {
         claim.add_driver(driver);
+        claim.fixes.extend(directories::new_cache(case, driver));
         claim.extend_evidence(observed::seen_with_device(&driver.trial, device));
         words.extend(messages::words_of(&driver.trial));
     }

@@ -84,7 +84,8 @@ fn describe(absence: &Absence, trial: &DriverTrial, call: &Failed) -> Claim {
     let verb = if call.call == "create" { "write" } else { "read" };
     let summary = format!("{} cannot {verb} {}", trial.file_name(), call.path);
     let mut claim = Claim::new(Cost::Obstacle, summary);
-    claim.guess = !observed::complains_of(trial, &call.path);
+    let is_in_log = absence.build_log().iter().any(|line| line.contains(&call.path));
+    claim.guess = !is_in_log && !observed::complains_of(trial, &call.path);
     claim.add_evidence(observed::describe_call(trial, call));
     claim.extend_evidence(observed::printed(trial));
     let variables = variables_that_move(facts, call);
@@ -95,7 +96,10 @@ fn describe(absence: &Absence, trial: &DriverTrial, call: &Failed) -> Claim {
         let advice = format!("Point {name} at a directory that can be written");
         claim.fixes.extend(directories::moves(facts, name, &advice));
     }
-    if facts.place.confinement == Confinement::Service {
+    if !call.path.starts_with(['/', '$']) {
+        claim.summary += " in the working directory";
+        claim.add_advice(format!("Run the program in a directory that this user may {verb}"));
+    } else if facts.place.confinement == Confinement::Service {
         claim.add_fix(shell.in_unit(&format!(
             "Let the service {verb} there: see its ProtectSystem=, ProtectHome= and ReadWritePaths=, and PrivateTmp=yes for /tmp"
         )));

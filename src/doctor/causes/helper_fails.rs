@@ -19,6 +19,8 @@ pub const CAUSE: Cause = Cause {
 
 /// A job may have no `PATH` worth the name, and a toolchain may put its own linker first.
 const SYSTEM_PATH: &str = "/usr/bin:/bin";
+/// The status of a program that SIGKILL has ended.
+const KILLED: u32 = 128 + 9;
 
 fn find(absence: &Absence) -> Option<Claim> {
     // While they list their devices, healthy drivers start helpers that they can do without.
@@ -42,21 +44,27 @@ fn find(absence: &Absence) -> Option<Claim> {
 fn ends_badly(absence: &Absence) -> Option<Claim> {
     let trial = absence.trials().next()?;
     let program = observed::failed_programs(trial).last()?;
-    let summary = format!("{} needs {}, which fails", trial.file_name(), program.path);
-    let mut claim = describe(absence, trial, &program.path, summary)?;
+    let (shell, path) = (Shell::new(absence.facts), &program.path);
+    let (what, fix) = if program.status == KILLED {
+        let advice = "See whether the kernel killed it for lack of memory";
+        ("is killed", shell.kernel_log(advice, "oom"))
+    } else {
+        let advice = format!("Install the package that has {path} again, with all that it depends on");
+        ("fails", shell.in_system(&advice))
+    };
+    let summary = format!("{} needs {path}, which {what}", trial.file_name());
+    let mut claim = describe(absence, trial, path, summary)?;
     claim.evidence.insert(0, observed::describe_program(trial, program));
-    let advice =
-        format!("Install the package that has {} again, with all that it depends on", program.path);
-    claim.add_fix(Shell::new(absence.facts).in_system(&advice));
+    claim.add_fix(fix);
     messages::explain(&mut claim, &messages::words_of(trial));
     Some(claim)
 }
 
 fn does_not_start(absence: &Absence) -> Option<Claim> {
-    let (trial, call) =
-        absence.failed_calls().into_iter().rfind(|(_, call)| call.call == "start")?;
+    let mut calls = absence.failed_calls().into_iter();
+    let (trial, call) = calls.rfind(|(_, call)| call.call == "start" || call.call == "interpret")?;
     let (shell, path) = (Shell::new(absence.facts), &call.path);
-    let is_missing = call.error.is(&["ENOENT"]);
+    let is_missing = call.call == "start" && call.error.is(&["ENOENT"]);
     let what = if is_missing { "cannot be found" } else { "cannot be started" };
     let summary = format!("{} needs the program {path}, which {what}", trial.file_name());
     let mut claim = describe(absence, trial, path, summary)?;
@@ -64,6 +72,8 @@ fn does_not_start(absence: &Absence) -> Option<Claim> {
     let advice = if is_missing {
         claim.add_fix(install(shell, file_name(path)));
         format!("Install its package again, if {path} was removed or is a link that leads nowhere")
+    } else if call.call == "interpret" {
+        format!("Install the interpreter that {path} names, or replace that file")
     } else if call.error.is(&["ENOEXEC"]) {
         format!(
             "Install the package that has {path} again: the file is damaged, or is for another architecture"

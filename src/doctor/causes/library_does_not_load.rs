@@ -9,6 +9,7 @@ use crate::doctor::facts::{DriverStatus, FailedLoad, RegisteredDriver};
 use crate::doctor::remedies::{PowerShell, Remedies, Shell};
 use crate::doctor::system::Case;
 use crate::doctor::windows::Defect;
+use crate::knowledge::libraries::stem;
 
 pub const CAUSE: Cause = Cause {
     id: "library-does-not-load",
@@ -58,14 +59,14 @@ fn describe(shell: Shell, driver: &str, load: &FailedLoad) -> Option<Claim> {
     if load.missing.is_some() {
         return None;
     }
-    let (what, advice) = match ERRORS.iter().find(|(words, ..)| load.error.contains(words)) {
-        Some((_, what, advice)) => (*what, *advice),
-        None => ("does not load", "Install it again"),
+    let (culprit, what, advice) = match ERRORS.iter().find(|(words, ..)| load.error.contains(words)) {
+        Some((_, what, advice)) => (load.library.as_str(), *what, *advice),
+        None => (refused_file(load), "does not load", "Install it again"),
     };
-    let summary = if load.library == driver {
+    let summary = if culprit == driver {
         format!("{driver} {what}")
     } else {
-        format!("{driver} needs {}, which {what}", load.library)
+        format!("{driver} needs {culprit}, which {what}")
     };
     let mut claim = Claim::new(Cost::Obstacle, summary);
     if let Some((_, setting)) = TUNABLES.iter().find(|(words, _)| load.error.contains(words)) {
@@ -83,6 +84,14 @@ fn describe(shell: Shell, driver: &str, load: &FailedLoad) -> Option<Claim> {
     }
     claim.add_fix(shell.in_system(advice));
     Some(claim)
+}
+
+/// glibc's message starts with the file that it refuses, which may be a dependency.
+fn refused_file(load: &FailedLoad) -> &str {
+    match load.error.split_once(": ") {
+        Some((path, _)) if path.starts_with('/') && stem(path) != stem(&load.library) => path,
+        _ => &load.library,
+    }
 }
 
 fn on_windows(case: &Case, driver: &RegisteredDriver) -> Option<Claim> {

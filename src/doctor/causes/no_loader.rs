@@ -31,11 +31,9 @@ fn on_unix(case: &Case) -> Option<Claim> {
     }
     let mut claim = claim(&case.facts, "libOpenCL.so.1")?;
     for path in &loader.hidden {
-        // The dynamic linker names a file that it found and refused. Its package may be installed.
-        if case.facts.listing.problems.iter().any(|problem| problem.message.contains(path)) {
-            let advice = format!("Install the package that has {path} again, or remove that file");
-            claim.add_fix(shell.in_system(&advice));
-        }
+        // This file is no usable loader, so installing a package that is there would do nothing.
+        let advice = format!("Install the package that has {path} again, or remove that file");
+        claim.add_fix(shell.in_system(&advice));
         claim.add_evidence(format!("On the search path: {path}"));
     }
     for path in &loader.elsewhere {

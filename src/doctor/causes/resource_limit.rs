@@ -7,6 +7,7 @@ use crate::doctor::evidence::observed;
 use crate::doctor::facts::Failed;
 use crate::finding::Fix;
 use crate::host::Host;
+use crate::host::process::{LIMITS, Limit};
 
 pub const CAUSE: Cause = Cause {
     id: "resource-limit",
@@ -20,11 +21,17 @@ pub const CAUSE: Cause = Cause {
 
 /// Linux's default for `ulimit -s`, which glibc also takes for the size of each thread's stack.
 const USUAL_STACK: u64 = 8 << 20;
-const ADVICE: &str = "Change the limit here, or in the job or service that sets it";
 
 fn refused_call(absence: &Absence) -> Option<Claim> {
+    let host = absence.host;
     for (trial, call) in absence.failed_calls() {
-        let (names, commands): (Vec<_>, Vec<_>) = limits_of(call, absence.host).into_iter().unzip();
+        let (options, mut names): (Vec<_>, Vec<_>) = limits_of(call, host).into_iter().unzip();
+        let mut fixes = raise(host, &options);
+        let large_stack = host.stack_limit.filter(|&bytes| bytes > USUAL_STACK);
+        if let (Some(bytes), true) = (large_stack, is_out_of_memory(call)) {
+            names.push(format!("the stack, by which each thread takes {} MiB", bytes >> 20));
+            fixes.insert(0, Fix::new("Go back to the usual stack", ["ulimit -S -s 8192".into()]));
+        }
         if names.is_empty() {
             continue;
         }
@@ -33,35 +40,55 @@ fn refused_call(absence: &Absence) -> Option<Claim> {
         let mut claim = Claim::new(Cost::Obstacle, summary);
         claim.add_evidence(observed::describe_call(trial, call));
         claim.extend_evidence(observed::printed(trial));
-        claim.add_fix(Fix::new(ADVICE, commands));
+        claim.fixes = fixes;
         return Some(claim);
     }
     None
 }
 
-/// The limits that can make the call fail so, each with the command that mends it.
-fn limits_of(Failed { call, error, .. }: &Failed, host: &Host) -> Vec<(String, String)> {
+fn is_out_of_memory(Failed { call, error, .. }: &Failed) -> bool {
+    call == "mmap" && error.is(&["ENOMEM"])
+}
+
+/// The limits that make the call fail so if they are too low, each after its letter in `ulimit`.
+fn limits_of(failed: &Failed, host: &Host) -> Vec<(&'static str, String)> {
     let mut limits = Vec::new();
-    let mut add =
-        |name: &str, setting: &str| limits.push((name.into(), format!("ulimit {setting}")));
-    if call == "mmap" && error.is(&["ENOMEM"]) {
+    if is_out_of_memory(failed) {
         if let Some(bytes) = host.address_space_limit {
-            add(&format!("address space, {} MiB", bytes >> 20), "-v unlimited");
+            limits.push(("v", format!("address space, {} MiB", bytes >> 20)));
         }
         if let Some(bytes) = host.data_limit {
-            add(&format!("data, {} MiB", bytes >> 20), "-d unlimited");
+            limits.push(("d", format!("data, {} MiB", bytes >> 20)));
         }
-        if let Some(bytes) = host.stack_limit.filter(|&bytes| bytes > USUAL_STACK) {
-            add(&format!("the stack, by which each thread takes {} MiB", bytes >> 20), "-s 8192");
-        }
-    } else if error.is(&["EMFILE"]) {
-        add("open files", "-n hard");
-    } else if error.is(&["EFBIG"]) {
-        add("the size of a file", "-f hard");
-    } else if call == "clone" {
-        add("threads, which is the user's or a cgroup's pids.max", "-u hard");
+    } else if failed.error.is(&["EMFILE"]) {
+        limits.push(("n", "open files".into()));
+    } else if failed.error.is(&["EFBIG"]) {
+        limits.push(("f", "the size of a file".into()));
+    } else if failed.call == "clone" && failed.error.is(&["EAGAIN"]) {
+        limits.push(("u", "threads, which is the user's or a cgroup's pids.max".into()));
     }
     limits
+}
+
+/// A shell can raise a limit only as far as its hard limit, and `ulimit` without `-S` lowers both.
+fn raise(host: &Host, options: &[&str]) -> Vec<Fix> {
+    let (mut fixes, mut commands) = (Vec::new(), Vec::new());
+    for Limit { option, setting, .. } in LIMITS.iter().filter(|it| options.contains(&it.option)) {
+        if host.hard_limits_reached.iter().any(|reached| reached == option) {
+            fixes.push(Fix::advice(format!(
+                "Raise `ulimit -{option}` where it is set, since it is a hard limit here: in a \
+                 profile or script, limits.conf, the job's request, a service's {setting}= or a \
+                 container's --ulimit"
+            )));
+        } else {
+            commands.push(format!("ulimit -S -{option} \"$(ulimit -H -{option})\""));
+        }
+    }
+    if !commands.is_empty() {
+        let advice = "Raise it to its hard limit here, or change the job or service that sets it";
+        fixes.insert(0, Fix::new(advice, commands));
+    }
+    fixes
 }
 
 /// A stack that overflows fails no call, and leaves the driver no time to complain.
@@ -76,6 +103,6 @@ fn small_stack(absence: &Absence) -> Option<Claim> {
     let mut claim = Claim::new(Cost::Obstacle, summary);
     claim.guess = true;
     claim.add_evidence("The usual limit is 8192 KiB, and compilers need deep stacks");
-    claim.add_fix(Fix::new(ADVICE, ["ulimit -s 8192".into()]));
+    claim.fixes = raise(absence.host, &["s"]);
     Some(claim)
 }

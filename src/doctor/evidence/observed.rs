@@ -155,6 +155,7 @@ pub fn describe_call(trial: &DriverTrial, Failed { call, path, error }: &Failed)
         "execute" if path.is_empty() => "could not make memory executable".into(),
         "execute" => format!("could not map {path} as code"),
         "clone" => "could not start a thread or a process".into(),
+        "interpret" => format!("could not start the interpreter of {path}"),
         "stat" => format!("could not find {path}"),
         verb => format!("could not {verb} {path}"),
     };
@@ -213,6 +214,8 @@ fn failures_without(trial: &DriverTrial, is_no_evidence: &dyn Fn(&Failed) -> boo
     }
     lines.extend(failed_loads(trial).take(QUOTED).map(|load| describe_load(trial, load)));
     lines.extend(altered_files(trial).into_iter().take(QUOTED));
+    let preloaded = trial.watch.iter().flat_map(|watch| &watch.preloaded);
+    lines.extend(preloaded.map(|path| format!("/etc/ld.so.preload puts {path} in every program")));
     let programs = failed_programs(trial).iter().take(QUOTED);
     lines.extend(programs.map(|program| describe_program(trial, program)));
     let calls =

@@ -145,6 +145,8 @@ pub struct Watch {
     pub failed_loads: Vec<FailedLoad>,
     /// The libraries in its process, with links resolved.
     pub loaded: Vec<String>,
+    /// Those of them that `/etc/ld.so.preload` names.
+    pub preloaded: Vec<String>,
     /// The library in which it crashed, if that is one that it brought and not its own.
     pub crashed_in: Option<String>,
     /// The system calls that failed and may matter.
@@ -172,7 +174,8 @@ pub struct FailedProgram {
 #[derive(Clone, PartialEq)]
 pub struct Failed {
     /// `open`, `create`, `stat`, `write` or `ioctl` of a file, `mmap` of memory, `execute` of
-    /// either, `clone` of a thread or a process, `start` of a program, or `enter` of a directory.
+    /// either, `clone` of a thread or a process, `find`, `start` or `interpret` of a program, or
+    /// `enter` of a directory.
     pub call: String,
     pub path: String,
     pub error: OsError,

@@ -64,4 +64,10 @@ impl Facts {
     pub fn helps(&self, change: &Change) -> Option<bool> {
         self.effect(change).map(|effect| effect.helps())
     }
+
+    /// Whether any change of variables was seen to help. Leaving out a driver mends nothing.
+    pub fn has_helpful_change(&self) -> bool {
+        let mut changes = self.experiments.iter().map(|experiment| &experiment.change);
+        changes.any(|change| change.drivers.is_none() && self.helps(change) == Some(true))
+    }
 }

@@ -3,9 +3,7 @@
 use crate::doctor::facts::{Facts, HIDDEN_VALUE, Privacy};
 use crate::host::names::lossless;
 use crate::host::sysroot::variable;
-use crate::knowledge::variables::{
-    GENERAL, has_drivers_prefix, is_known, is_plain_name, may_be_private_or_inert,
-};
+use crate::knowledge::variables::{is_known, is_plain_name, may_be_private_or_inert};
 use std::collections::BTreeMap;
 
 fn all_variables() -> BTreeMap<String, String> {
@@ -19,23 +17,19 @@ pub fn record_known_variables(facts: &mut Facts) {
     facts.forget_unused_conda_prefix();
 }
 
-/// Records the names of the other variables that may break a driver, so that a run without each is
-/// tried. A name is suspect if it has a driver's prefix, or if a watched driver printed it.
-pub fn record_suspect_variables(facts: &mut Facts) {
-    let watches = facts.drivers.iter().flat_map(|driver| &driver.trial.watch);
-    let printed_words: Vec<&str> = watches
-        .flat_map(|watch| &watch.output)
-        .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'))
-        .filter(|word| word.len() > 4 && word.contains('_'))
-        .collect();
-    for name in all_variables().into_keys() {
-        let is_suspect = has_drivers_prefix(&name)
-            || GENERAL.contains(&name.as_str())
-            || printed_words.contains(&name.as_str());
-        if is_suspect && is_plain_name(&name) && !may_be_private_or_inert(&name) {
-            facts.variables.entry(name).or_insert_with(|| HIDDEN_VALUE.into());
-        }
-    }
+/// The names of the other variables that a worker may be tried without. `PATH` has a trial of its
+/// own, since nobody can do without it.
+pub fn unknown_variables() -> Vec<String> {
+    let mut names = Vec::from_iter(all_variables().into_keys());
+    names.retain(|name| {
+        !is_known(name) && name != "PATH" && is_plain_name(name) && !may_be_private_or_inert(name)
+    });
+    names
+}
+
+/// Records the name of a private variable, so that a run without it is tried.
+pub fn record_suspect(facts: &mut Facts, name: String) {
+    facts.variables.entry(name).or_insert_with(|| HIDDEN_VALUE.into());
 }
 
 /// Takes the values of private variables out of what drivers said. Call it after each run of a

@@ -7,6 +7,7 @@ use crate::doctor::evidence::drivers::is_idleness_odd;
 use crate::doctor::facts::{
     Change, DeviceFacts, DriverStatus, Experiment, Facts, Listing, TEMPORARY_DIRECTORIES,
 };
+use crate::knowledge::variables::has_drivers_prefix;
 use crate::model::Result;
 use crate::model::report::{ProblemKind, Report};
 use crate::probe::{Probe, in_parallel};
@@ -79,6 +80,35 @@ pub fn try_changes(facts: &mut Facts, changes: Vec<Change>, probe: &Probe) -> Re
     environment::hide_echoed_values(facts);
     facts.forget_blameless_variables();
     Ok(())
+}
+
+/// Looks among all other variables for one that breaks a driver. One run without any of them clears
+/// them all. If that run is better, halving them leads to the one at fault.
+pub fn try_unknown_variables(facts: &mut Facts, probe: &Probe) -> Result<()> {
+    let mut names = environment::unknown_variables();
+    names.retain(|name| !has_drivers_prefix(name));
+    if names.is_empty() || !is_better_without(facts, &names, probe)? {
+        return Ok(());
+    }
+    while names.len() > 1 {
+        let second_half = names.split_off(names.len() / 2);
+        if !is_better_without(facts, &names, probe)? {
+            names = second_half;
+        }
+    }
+    let name = names.remove(0);
+    let removal = Change::unset(&name);
+    environment::record_suspect(facts, name);
+    try_changes(facts, vec![removal], probe)
+}
+
+fn is_better_without(facts: &mut Facts, names: &[String], probe: &Probe) -> Result<bool> {
+    let change = names.iter().fold(Change::default(), |change, name| change.and(name, None));
+    try_changes(facts, vec![change.clone()], probe)?;
+    let helps = facts.helps(&change) == Some(true);
+    // The names are private, and must not be saved.
+    facts.experiments.retain(|experiment| experiment.change != change);
+    Ok(helps)
 }
 
 fn record(facts: &mut Facts, change: &Change, outcome: Option<Listing>) {

@@ -12,7 +12,7 @@ mod trials;
 mod watch;
 
 pub use environment::{hide_echoed_values, privacy};
-pub use experiments::{suspects, try_changes};
+pub use experiments::{suspects, try_changes, try_unknown_variables};
 pub use trials::TrialRunner;
 pub use watch::watch_drivers;
 

@@ -70,7 +70,9 @@ impl SystemCalls {
             return;
         }
         let attempt = failure(call.name, call.path, call.errno);
-        if self.program_attempts.len() < KEPT && !self.program_attempts.contains(&attempt) {
+        if matters(&attempt, false) {
+            self.add(attempt);
+        } else if self.program_attempts.len() < KEPT && !self.program_attempts.contains(&attempt) {
             self.program_attempts.push(attempt);
         }
     }
@@ -183,6 +185,16 @@ impl SystemCalls {
             if !was_wanted || self.started_programs.contains_key(name) {
                 continue;
             }
+            // The kernel says that a program is not there if its interpreter is not.
+            let is_there = |attempt: &&&Failed| {
+                attempt.call == "start"
+                    && attempt.error.is(&["ENOENT"])
+                    && Path::new(&attempt.path).is_file()
+            };
+            if let Some(&attempt) = attempts.iter().find(is_there) {
+                all.push(Failed { call: "interpret".into(), ..attempt.clone() });
+                continue;
+            }
             let refusal = attempts.iter().find(|attempt| !attempt.error.is(&["ENOENT", "ENOTDIR"]));
             let (path, error): (&str, &OsError) = match (refusal, &attempts[..]) {
                 (Some(attempt), _) | (None, [attempt]) => (&attempt.path, &attempt.error),
@@ -230,7 +242,8 @@ fn matters(Failed { call, error, .. }: &Failed, is_node: bool) -> bool {
         "open" => error.is(&["EACCES", "EMFILE"]),
         "mmap" => error.is(&["ENOMEM"]),
         "execute" => error.is(&["EPERM", "EACCES"]),
-        "clone" => error.is(&["EAGAIN"]),
+        "clone" => error.is(&["EAGAIN", "EPERM"]),
+        "stat" | "find" => error.is(&["EPERM"]),
         _ => false,
     }
 }

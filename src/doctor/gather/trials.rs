@@ -3,6 +3,7 @@
 use super::both;
 use super::listing::{self, resolved, short_plan};
 use crate::doctor::facts::{DriverTrial, FailedLoad, Listing, Opened, RegisteredDriver};
+use crate::host::architecture::Architecture;
 use crate::host::libraries::Libraries;
 use crate::host::names::lossless;
 use crate::host::registrations::meant_name;
@@ -30,17 +31,24 @@ fn not_found(error: &str) -> Option<&str> {
         .filter(|it| !it.contains('/') || !Path::new(it).exists())
 }
 
-/// The failure to load `missing`, if `nearby` is that library and this user may not read it. The
-/// dynamic linker passes over such a file, and then says that there is none.
-fn unreadable(library: &str, missing: &str, nearby: &Path) -> Option<FailedLoad> {
-    let error = open_regular(nearby).err()?;
-    if error.kind() != ErrorKind::PermissionDenied || !nearby.ends_with(missing) {
+/// The failure to load `missing`, if `nearby` is that library, and is closed to this user or is for
+/// another processor. The dynamic linker passes over such a file, and then says that there is none.
+fn passed_over(library: &str, missing: &str, nearby: &Path, error: &str) -> Option<FailedLoad> {
+    if !nearby.ends_with(missing) {
         return None;
     }
-    let path = lossless(nearby);
+    let (path, native) = (lossless(nearby), Architecture::native());
+    let is_foreign = |it: Architecture| it != native && it.is_64_bit == native.is_64_bit;
+    let error = match open_regular(nearby) {
+        Err(error) if error.kind() == ErrorKind::PermissionDenied => format!("{path}: {error}"),
+        Ok(_) if Architecture::of_file(nearby).is_some_and(is_foreign) => {
+            format!("{error}, though there is {path}")
+        }
+        _ => return None,
+    };
     Some(FailedLoad {
         library: if library == missing { library.into() } else { path.clone() },
-        error: format!("{path}: {error}"),
+        error,
         missing: None,
         nearby: Some(path),
     })
@@ -93,7 +101,7 @@ impl TrialRunner<'_> {
         };
         let nearby = missing.and_then(|file| self.libraries.nearby(file.as_ref(), driver.as_ref()));
         if let (Some(missing), Some(nearby)) = (missing, &nearby) {
-            if let Some(load) = unreadable(library, missing, nearby) {
+            if let Some(load) = passed_over(library, missing, nearby, &error) {
                 return load;
             }
         }

@@ -7,12 +7,12 @@ use super::listing::{query_plan, resolved};
 use super::system_calls::SystemCalls;
 use super::trials::TrialRunner;
 use super::{data_files, environment};
-use crate::doctor::evidence::observed::mentions;
+use crate::doctor::evidence::observed::{mentions, names_file};
 use crate::doctor::facts::{DeviceFacts, Facts, Watch};
 use crate::host::sysroot::Sysroot;
-use crate::knowledge::libraries::stem;
+use crate::knowledge::libraries::{file_name, stem};
 use crate::knowledge::messages::{COMPLAINTS, OF_LOGGING};
-use crate::knowledge::variables::LOGGING;
+use crate::knowledge::variables::{LOGGING, has_drivers_prefix};
 use crate::model::Result;
 use crate::model::text::Excerpt;
 use crate::probe::watch::{self, Call};
@@ -146,7 +146,11 @@ pub fn watch_drivers(
     for (&at, watch) in places.iter().zip(watches) {
         facts.drivers[at].trial.watch = Some(watch);
     }
-    environment::record_suspect_variables(facts);
+    for name in environment::unknown_variables() {
+        if has_drivers_prefix(&name) {
+            environment::record_suspect(facts, name);
+        }
+    }
     environment::hide_echoed_values(facts);
     Ok(())
 }
@@ -186,8 +190,12 @@ fn watch(facts: &Facts, at: usize, root: &Sysroot, trials: &TrialRunner) -> Resu
     let mut words: Vec<_> = output.iter().collect();
     words.extend(facts.devices_of(&facts.drivers[at]).flat_map(|device| &device.build_log));
     let calls = seen.calls.into_watch(root, &words, start);
+    let preloads = root.text("/etc/ld.so.preload");
+    let mut preloaded = seen.loaded.clone();
+    preloaded.retain(|path| !path.is_empty() && names_file(&preloads, file_name(path)));
     Ok(Watch {
         output,
+        preloaded,
         loader_output: seen.loader_output,
         failed_loads: failed.collect(),
         loaded: seen.loaded.iter().filter_map(|path| resolved(path)).collect(),

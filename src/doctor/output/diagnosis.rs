@@ -81,8 +81,8 @@ pub struct DeviceRow {
 pub enum KernelRun {
     Ran,
     Failed,
-    /// The device is taken, or says that it is not available.
-    Busy,
+    /// The device takes no work at present.
+    Unavailable,
     /// The device has no compiler, or the facts come from a release that launched nothing.
     NotShown,
 }
@@ -160,7 +160,7 @@ fn device_row(facts: &Facts, device: &DeviceFacts) -> DeviceRow {
     } else if device.is_usable() {
         KernelRun::NotShown
     } else {
-        KernelRun::Busy
+        KernelRun::Unavailable
     };
     DeviceRow {
         id: device.id.clone(),
@@ -176,8 +176,8 @@ fn fate_of_devices(devices: &[DeviceRow]) -> (&'static str, String) {
     let (all, ran) = (count(devices.len(), "device"), number(KernelRun::Ran));
     let fate = if number(KernelRun::Failed) > 0 {
         "faulty"
-    } else if number(KernelRun::Busy) == devices.len() {
-        "busy"
+    } else if number(KernelRun::Unavailable) == devices.len() {
+        "unavailable"
     } else {
         "works"
     };

@@ -80,7 +80,7 @@ fn device(row: &DeviceRow) -> (usize, String) {
     let remark = match row.kernel {
         KernelRun::Ran => "",
         KernelRun::Failed => " (runs no kernel)",
-        KernelRun::Busy => " (busy or not available)",
+        KernelRun::Unavailable => " (not available)",
         KernelRun::NotShown => " (no kernel was tried)",
     };
     (4, format!("device {}  {}{remark}", row.id, row.title))

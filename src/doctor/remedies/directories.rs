@@ -1,8 +1,10 @@
 //! Gives a driver another directory for its cache or its temporary files.
 
 use super::{Remedies, Shell};
-use crate::doctor::facts::{Change, Facts, TEMPORARY_DIRECTORIES};
+use crate::doctor::facts::{Change, Facts, RegisteredDriver, TEMPORARY_DIRECTORIES};
+use crate::doctor::system::Case;
 use crate::finding::Fix;
+use crate::knowledge::runtime::Runtime;
 
 /// The variables that name such a directory, the most particular first.
 const VARIABLES: [&str; 7] = [
@@ -59,4 +61,15 @@ pub fn moves(facts: &Facts, name: &str, advice: &str) -> Vec<Fix> {
     }
     fixes.extend(changes.into_iter().map(|change| shell.change(advice, change).only_if_proven()));
     fixes
+}
+
+/// PoCL builds each kernel in its cache, so the directory's name, file system or content may be what
+/// makes it fail. The fix is shown only if a trial proves that.
+pub fn new_cache(case: &Case, driver: &RegisteredDriver) -> Option<Fix> {
+    if driver.runtime() != Some(Runtime::Pocl) {
+        return None;
+    }
+    let change = Change::set("POCL_CACHE_DIR", TEMPORARY_DIRECTORIES[0]);
+    let advice = "Give PoCL a new cache, since the fault lies with the directory that it has now";
+    Some(Shell::of(case)?.change(advice, change).only_if_proven())
 }

@@ -89,6 +89,8 @@ record!(Host {
     "address_space_limit" => address_space_limit,
     "data_limit" => data_limit,
     "stack_limit" => stack_limit,
+    "hard_limits_reached" => hard_limits_reached,
+    "has_call_filter" => has_call_filter,
     "umask" => umask,
     "is_wsl" => is_wsl,
     "android_library" => android_library,

@@ -216,6 +216,7 @@ record!(Watch {
     "loader_output" => loader_output,
     "failed_loads" => failed_loads,
     "loaded" => loaded,
+    "preloaded" => preloaded,
     "crashed_in" => crashed_in,
     "failed_calls" => failed_calls,
     "failed_programs" => failed_programs,

@@ -5,6 +5,7 @@ use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::evidence::drivers::{is_only_driver, is_only_driver_of_a_gpu};
 use crate::doctor::evidence::{observed, variables};
 use crate::doctor::facts::{DeviceFacts, DriverStatus, Facts, RegisteredDriver};
+use crate::doctor::remedies::directories;
 use crate::doctor::remedies::drivers::mend_or_drop;
 use crate::doctor::system::Case;
 use crate::model::report::{Problem, ProblemKind};
@@ -95,6 +96,7 @@ pub fn add_fixes(claim: &mut Claim, case: &Case, problem: &Problem) {
     }
     for driver in blamed {
         claim.fixes.extend(mend_or_drop(case, driver, problem.kind != ProblemKind::ListFailed));
+        claim.fixes.extend(directories::new_cache(case, driver));
     }
 }
 

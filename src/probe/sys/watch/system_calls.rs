@@ -26,7 +26,7 @@ pub fn classify(number: c_long, arguments: [u64; 6]) -> Option<(&'static str, Ca
     Some(match number {
         libc::SYS_openat => (open(third), Path(second)),
         libc::SYS_mkdirat => ("create", Path(second)),
-        libc::SYS_faccessat => (access(third), Path(second)),
+        libc::SYS_faccessat | libc::SYS_faccessat2 => (access(third), Path(second)),
         libc::SYS_ioctl => ("ioctl", Descriptor(first)),
         libc::SYS_write
         | libc::SYS_writev

@@ -41,6 +41,11 @@ mount_empty() {
     mount -t tmpfs -o "$1" empty "$2"
 }
 
+# make_filter CALL ACTION: makes ./filter, which runs a program under such a seccomp filter.
+make_filter() {
+    gcc -o filter -DCALL="SYS_$1" -DACTION="SECCOMP_RET_$2" "$(dirname "$STAGE")/filter.c"
+}
+
 # Without these capabilities, file modes bind root as they do everyone.
 as_user() {
     setpriv --bounding-set -dac_override,-dac_read_search --inh-caps -dac_override,-dac_read_search "$@"
