@@ -35,6 +35,8 @@ pub const LIMITS: [Limit; 7] = [
 
 /// The key in the auxiliary vector that says whether the executable was setuid or the like.
 const AT_SECURE: u64 = 23;
+/// Signal 5 in a set of signals.
+const SIGTRAP_BIT: u64 = 1 << 4;
 /// An environment cannot be larger than the stack, so a longer list is not one.
 const MOST_VARIABLES: usize = 1 << 16;
 
@@ -138,6 +140,15 @@ impl Process {
         labels.iter().any(|label| field(&status, label) != field(&own_status, label))
             || text(self.path("attr/current")) != text(us.path("attr/current"))
             || file_identity(&self.path("ns/user")) != file_identity(&us.path("ns/user"))
+    }
+
+    /// Whether it ignores SIGTRAP or has a handler for it.
+    pub fn has_action_for_traps(&self) -> bool {
+        let status = text(self.path("status"));
+        ["SigIgn:", "SigCgt:"].iter().any(|label| {
+            let signals = u64::from_str_radix(field(&status, label).unwrap_or_default(), 16);
+            signals.is_ok_and(|signals| signals & SIGTRAP_BIT != 0)
+        })
     }
 
     /// Whether it has mounts or a root directory of its own.

@@ -19,7 +19,8 @@ def wait_for(file):
 stops_in(500)
 assert stops_in(1000) < 1000, 'this machine lacks debug registers'
 ";
-const APP: &str = "/usr/bin/python3 app.py";
+/// A script that names the loader's file would have all its calls traced, so this runs a module.
+const APP: &str = "/usr/bin/python3 -m app";
 
 /// A site whose `app.py` runs these lines once its calls no longer stop it.
 fn site_with(lines: &str) -> Site {
@@ -31,14 +32,14 @@ fn site_with(lines: &str) -> Site {
 #[test]
 fn its_loader_and_its_variables_are_seen() {
     let site = site_with(
-        "loader = ctypes.CDLL(sys.argv[1])\n\
+        "loader = ctypes.CDLL('libOpenCL.so.' + sys.argv[1])\n\
          os.environ['OCL_ICD_VENDORS'] = 'empty'\n\
          failed = ask(loader)\n\
          os.environ['OCL_ICD_VENDORS'] = 'vendors'\n\
          exit(failed)",
     );
-    site.fails(&format!("{APP} libOpenCL.so.1"), "program-variable").says("OCL_ICD_VENDORS=empty");
-    site.fails(&format!("{APP} libOpenCL.so.2"), "program-misses-loader");
+    site.fails(&format!("{APP} 1"), "program-variable").says("OCL_ICD_VENDORS=empty");
+    site.fails(&format!("{APP} 2"), "program-misses-loader");
 }
 
 #[test]
@@ -58,10 +59,12 @@ fn one_thread_may_open_the_loader_for_another() {
         "loaders = []\n\
          thread = threading.Thread(target=lambda: loaders.append(ctypes.CDLL('libOpenCL.so.1')))\n\
          thread.start(); thread.join()\n\
-         os.environ['OCL_ICD_VENDORS'] = 'empty'\n\
+         os.environ['OCL_ICD_VENDORS'] = sys.argv[1]\n\
          exit(ask(loaders[0]))",
     );
-    site.fails(APP, "program-variable").says("OCL_ICD_VENDORS=empty");
+    site.fails(&format!("{APP} empty"), "program-variable").says("OCL_ICD_VENDORS=empty");
+    let answer = site.works(&format!("{APP} vendors/pocl.icd"));
+    assert!(!answer.ids("note").contains(&"program-never-opens-opencl"));
 }
 
 #[test]
@@ -77,6 +80,40 @@ fn a_program_that_names_opencl_has_all_its_calls_traced() {
     );
     site.shell("cc -o probes probes.c").expect_status(0);
     site.fails("./probes", "program-misses-loader").says("/opt/absent/libOpenCL.so");
+
+    let busy = "import os, sys\nfor _ in range(2000): os.getppid()\n";
+    site.write("fixed.py", &format!("{busy}exit(not os.path.exists('/opt/a/libOpenCL.so'))"));
+    site.fails("/usr/bin/python3 fixed.py", "program-misses-loader").says("/opt/a/");
+    site.write("told.py", &format!("{busy}exit(not os.path.exists(sys.argv[1]))"));
+    site.fails("/usr/bin/python3 told.py /opt/b/libOpenCL.so", "program-misses-loader");
+}
+
+#[test]
+fn it_keeps_the_signals_that_it_blocks_or_ignores() {
+    let site = site_with(
+        "signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())\n\
+         os.listdir('.'); os.listdir('.')\n\
+         exit(signal.SIGTRAP not in signal.pthread_sigmask(signal.SIG_BLOCK, []))",
+    );
+    site.doctor(APP).says("ended with status 0");
+    site.write(
+        "ignores.py",
+        "import os\nfor _ in range(2000): os.getppid()\nos.listdir('.'); os.kill(os.getpid(), 5)",
+    );
+    site.doctor("env --ignore-signal=TRAP /usr/bin/python3 ignores.py").says("ended with status 0");
+}
+
+#[test]
+fn a_daemon_has_the_loader_of_a_parent_that_is_gone() {
+    let site = site_with(
+        "loader = ctypes.CDLL('libOpenCL.so.1')\n\
+         for _ in range(2):\n    parent = os.getpid()\n    if os.fork(): os._exit(0)\n\
+         while os.getppid() == parent: pass\n\
+         os.environ['OCL_ICD_VENDORS'] = 'empty'\n\
+         ask(loader)",
+    );
+    let answer = site.doctor(APP);
+    answer.says("OCL_ICD_VENDORS=empty").has_only_error("program-variable");
 }
 
 #[test]

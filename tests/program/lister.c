@@ -2,6 +2,8 @@
    -DOPENS opens the library that its first argument names. Then it does what the others say:
      NAME=VALUE  sets a variable, and -NAME removes one
      thread      counts in a thread, and child in a child process
+     orphan      counts in a thread once the main thread has ended
+     busy-child  does as busy does, in a child process
      late        sets OCL_ICD_VENDORS once it is too late
      busy        makes many system calls afterwards, and says whether the last still stop it
      stay        waits for a signal afterwards */
@@ -35,6 +37,12 @@ static void *count(void *unused) {
     return unused;
 }
 
+static void *count_after(void *main_thread) {
+    pthread_join((pthread_t)main_thread, NULL);
+    count(NULL);
+    exit(total == 0);
+}
+
 static long stops_in(int calls) {
     struct rusage before, after;
     getrusage(RUSAGE_SELF, &before);
@@ -60,6 +68,10 @@ int main(int argc, char **argv) {
     int status;
     pthread_t thread;
     if (!strcmp(last, "child") && fork() && wait(&status)) return status != 0;
+    if (!strcmp(last, "orphan")) {
+        pthread_create(&thread, NULL, count_after, (void *)pthread_self());
+        pthread_exit(NULL);
+    }
     if (!strcmp(last, "thread")) {
         pthread_create(&thread, NULL, count, NULL);
         pthread_join(thread, NULL);
@@ -67,7 +79,8 @@ int main(int argc, char **argv) {
         count(NULL);
     }
     if (!strcmp(last, "late")) setenv("OCL_ICD_VENDORS", "/nonexistent", 1);
-    if (!strcmp(last, "busy")) {
+    if (!strcmp(last, "busy-child") && fork() && wait(&status)) return status != 0;
+    if (!strncmp(last, "busy", 4)) {
         stops_in(21000);
         puts(stops_in(1000) < 1000 ? "it runs freely" : "it is stopped");
     }

@@ -35,6 +35,13 @@ fn a_launcher_may_end_before_its_program() {
 }
 
 #[test]
+fn a_thread_may_outlive_the_main_one() {
+    let site = Site::new();
+    let answer = site.fails("./linked OCL_ICD_VENDORS=empty orphan", "program-variable");
+    assert!(!answer.ids("note").contains(&"program-never-opens-opencl"));
+}
+
+#[test]
 fn a_second_attempt_at_a_command_stands_for_the_first() {
     let site = Site::new();
     site.works("sh -c 'POCL_DEVICES=none ./linked || ./linked'");
@@ -104,6 +111,7 @@ fn a_setuid_helper_keeps_its_privileges() {
 fn a_long_job_runs_freely_once_it_has_its_drivers() {
     let site = Site::new();
     site.works("./linked busy").says("gets just what").run.complains("it runs freely");
+    site.doctor("./linked busy-child").run.complains("it runs freely");
     site.launcher("./linked busy && POCL_DEVICES=none ./linked");
     site.fails("./launch", "program-variable");
 }

@@ -15,13 +15,15 @@ pub const CAUSE: Cause = Cause {
 fn find(case: &Case) -> Option<Claim> {
     let view = case.facts.view.as_ref()?;
     let has_loader = view.opening == Opening::Opened && case.facts.loader.search.is_some();
+    // A thread between breakpoints may ask unseen, but the driver that it loads is seen.
+    let has_only_loader = has_loader && view.drivers.is_none();
     let what = match view.viewer {
         Viewer::Program if view.opening == Opening::Never => "never opened OpenCL",
-        Viewer::Program if has_loader && view.has_asked == Some(false) => {
+        Viewer::Program if has_only_loader && view.has_asked == Some(false) => {
             "opened the loader, but was not seen to ask it for a platform"
         }
         Viewer::Process if view.opening == Opening::Never => "has no OpenCL loaded now",
-        Viewer::Process if has_loader && view.drivers.is_none() => {
+        Viewer::Process if has_only_loader => {
             "has loaded no driver, so it may not have asked for a platform yet"
         }
         _ => return None,

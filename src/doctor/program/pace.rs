@@ -5,8 +5,10 @@
 
 use crate::host::elf;
 use crate::host::process::{Mapping, Process, is_c_library};
-use crate::probe::follow::{Breakpoints, Tracing};
+use crate::host::sysroot::open_regular;
+use crate::probe::follow::{Breakpoints, Tracing, os_string};
 use memchr::memmem;
+use std::io::Read;
 
 /// Preparing breakpoints takes about as long as tracing this many calls, and most processes of a
 /// launcher end sooner.
@@ -14,6 +16,8 @@ const CALLS_BEFORE_BREAKPOINTS: u32 = 500;
 /// A process that has a driver is taken to be at work once it has made this many calls without
 /// opening a library. Tracing them costs it under a second.
 const CALLS_BEFORE_FULL_SPEED: u32 = 20_000;
+/// What we take for a script may be a huge file of data, so only this much of it is read.
+const MOST_SCRIPT_BYTES: u64 = 1 << 20;
 
 /// A loader that is built into a library starts with `opendir`. The other two may start a setuid
 /// program or a debugger, of which the tracer must let go first.
@@ -69,12 +73,11 @@ impl Pace {
         matches!(self.tracing, Tracing::CallsAt(_))
     }
 
-    /// `None` if the process may come to OpenCL, or to a tracer, by a way that they would not show.
+    /// `None` if the process may come to OpenCL, or to a tracer, by a way that they would not show,
+    /// or if their SIGTRAP could reset its own action for that signal.
     fn breakpoints(&self, process: &Process) -> Option<Breakpoints> {
         let after_call = self.linkers_open?;
-        // Such a program may look for a loader's file by itself before it opens one.
-        let executable = std::fs::read(process.path("exe")).ok()?;
-        if memmem::find(&executable, b"OpenCL").is_some() || has_leak_check(process) {
+        if process.has_action_for_traps() || may_seek_loader(process) || has_leak_check(process) {
             return None;
         }
         let c_library = process.mappings().into_iter().find(|it| is_c_library(&it.file))?;
@@ -85,6 +88,24 @@ impl Pace {
         }
         Some(Breakpoints { after_call, functions })
     }
+}
+
+/// Whether the program may test for a loader's file by itself, before it opens one or gives up.
+fn may_seek_loader(process: &Process) -> bool {
+    let Ok(executable) = std::fs::read(process.path("exe")) else { return true };
+    if memmem::find(&executable, b"OpenCL").is_some() {
+        return true;
+    }
+    // An interpreter's program is the first file on its command line.
+    let command_line = std::fs::read(process.path("cmdline")).unwrap_or_default();
+    let mut arguments = command_line.split(|&byte| byte == 0).skip(1).map(os_string);
+    let file = arguments.find_map(|name| open_regular(&process.path("cwd").join(name)).ok());
+    let mut script = Vec::new();
+    if let Some(file) = file {
+        let _ = file.take(MOST_SCRIPT_BYTES).read_to_end(&mut script);
+    }
+    // Scripts mention OpenCL in their comments and messages, so only the file's name counts there.
+    [command_line, script].iter().any(|text| memmem::find(text, b"libOpenCL").is_some())
 }
 
 /// A sanitizer's leak check traces the process at its end, with calls that bypass the C library. The

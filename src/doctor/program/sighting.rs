@@ -62,6 +62,18 @@ pub struct Sighting {
     pub drivers: Vec<String>,
 }
 
+/// How far a process got with OpenCL. Of several processes, those that got furthest are diagnosed.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Stage {
+    Nothing,
+    /// It has a loader, and was seen to ask it nothing.
+    Opened,
+    /// It found no proper loader, or we could not see what its loader did.
+    Tried,
+    /// Its loader looked for drivers.
+    Asked,
+}
+
 /// A file that we hold open, since a bundle may delete what it has unpacked when it ends.
 pub struct KeptFile {
     pub path: PathBuf,
@@ -296,17 +308,17 @@ impl Sighting {
         None
     }
 
-    /// How far it got with OpenCL, as a number that grows.
-    pub fn progress(&self) -> u8 {
+    pub fn stage(&self) -> Stage {
         let has_opencl =
             |loader: &KeptFile| elf::exports(&loader.current_path(), "clGetPlatformIDs");
+        if self.has_asked == Some(true) && (self.loader.is_some() || !self.drivers.is_empty()) {
+            return Stage::Asked;
+        }
         match &self.loader {
-            _ if self.has_asked == Some(true) && !self.drivers.is_empty() => 3,
-            Some(_) if self.has_asked == Some(true) => 3,
-            Some(loader) if has_opencl(loader) && self.has_asked == Some(false) => 1,
-            Some(_) => 2,
-            None if self.has_built_in_loader || !self.sought.is_empty() => 2,
-            None => 0,
+            Some(loader) if has_opencl(loader) && self.has_asked == Some(false) => Stage::Opened,
+            Some(_) => Stage::Tried,
+            None if self.has_built_in_loader || !self.sought.is_empty() => Stage::Tried,
+            None => Stage::Nothing,
         }
     }
 

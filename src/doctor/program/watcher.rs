@@ -1,7 +1,7 @@
 //! Picks out, among the processes of a traced program, those that use OpenCL.
 
 use super::pace::{OpenclUse, Pace};
-use super::sighting::{Sighting, has_loaders_name};
+use super::sighting::{Sighting, Stage, has_loaders_name};
 use crate::doctor::evidence::observed::is_gpu_node;
 use crate::host::libraries::Libraries;
 use crate::host::names::lossless;
@@ -25,7 +25,7 @@ pub struct Watcher<'a> {
     running: Vec<Watched>,
     /// The processes that got furthest with OpenCL, without repeats, the latest last.
     best: Vec<Sighting>,
-    best_progress: u8,
+    best_stage: Stage,
 }
 
 /// One process, from its start or its last `exec`.
@@ -42,6 +42,8 @@ struct Watched {
     is_of_interest: bool,
     /// The variables that a driver sets later are not the program's.
     has_opened_driver: bool,
+    /// It is a fork of a process that had a driver.
+    has_inherited_driver: bool,
     /// The dynamic linker has opened a library since we last read the mappings.
     has_new_library: bool,
     /// Code of its own has found a loader's file, as a compiler or a shell's pattern does.
@@ -51,7 +53,7 @@ struct Watched {
 
 impl<'a> Watcher<'a> {
     pub fn new(system: &'a Libraries) -> Watcher<'a> {
-        Watcher { system, running: Vec::new(), best: Vec::new(), best_progress: 0 }
+        Watcher { system, running: Vec::new(), best: Vec::new(), best_stage: Stage::Nothing }
     }
 
     /// The processes that got furthest with OpenCL. `more` are those that were seen in another way.
@@ -81,13 +83,13 @@ impl<'a> Watcher<'a> {
             return;
         }
         sighting.conclude(self.system);
-        let progress = sighting.progress();
-        if progress == 0 || progress < self.best_progress {
+        let stage = sighting.stage();
+        if stage == Stage::Nothing || stage < self.best_stage {
             return;
         }
-        if progress > self.best_progress {
+        if stage > self.best_stage {
             self.best.clear();
-            self.best_progress = progress;
+            self.best_stage = stage;
         }
         sighting.ended = Some(Instant::now());
         self.best.retain(|old| !sighting.stands_for(old));
@@ -105,7 +107,7 @@ impl<'a> Watcher<'a> {
             if let Some(parent) = self.running.iter().find(|parent| Some(parent.id) == parent_id) {
                 watched.sighting.opened = parent.sighting.opened.clone();
                 watched.pace.linkers_open = parent.pace.linkers_open;
-                watched.has_loader = parent.has_loader && parent.sighting.has_asked != Some(true);
+                watched.has_inherited_driver = parent.usage() == OpenclUse::HasDriver;
             }
             self.running.push(watched);
             self.running.len() - 1
@@ -127,8 +129,8 @@ impl Follower for Watcher<'_> {
     }
 
     fn tracing_after(&mut self, process: u32, caller: u64) -> Tracing {
-        let watched = self.running.iter_mut().find(|watched| watched.id == process);
-        watched.map_or(Tracing::AllCalls, |watched| watched.tracing_after(caller))
+        let watched = self.watched(process);
+        watched.pace.next(&watched.process, watched.usage(), watched.is_in_linker(caller))
     }
 
     fn ends(&mut self, process: u32) {
@@ -165,8 +167,8 @@ impl Follower for Watcher<'_> {
 impl Watched {
     fn new(id: u32) -> Watched {
         let process = Process::with_id(id);
-        let mut mappings = process.mappings().into_iter();
-        let linker = mappings.find(|mapping| mapping.is_code && is_linker(&mapping.file));
+        let mappings = process.mappings();
+        let linker = mappings.iter().find(|mapping| mapping.is_code && is_linker(&mapping.file));
         Watched {
             id,
             process,
@@ -175,11 +177,12 @@ impl Watched {
                 started: Some(Instant::now()),
                 ..Sighting::default()
             },
-            linker: linker.map(|mapping| mapping.addresses),
+            linker: linker.map(|mapping| mapping.addresses.clone()),
             environment: None,
-            has_loader: false,
+            has_loader: mappings.iter().any(|it| it.is_code && has_loaders_name(&it.file)),
             is_of_interest: false,
             has_opened_driver: false,
+            has_inherited_driver: false,
             has_new_library: false,
             has_found_file: false,
             pace: Pace::default(),
@@ -214,15 +217,14 @@ impl Watched {
         self.linker.as_ref().is_some_and(|code| code.contains(&address))
     }
 
-    fn tracing_after(&mut self, caller: u64) -> Tracing {
-        let usage = if self.has_opened_driver {
+    fn usage(&self) -> OpenclUse {
+        if self.has_opened_driver || self.has_inherited_driver && !self.is_of_interest {
             OpenclUse::HasDriver
         } else if self.has_loader || self.is_of_interest {
             OpenclUse::Begun
         } else {
             OpenclUse::NotBegun
-        };
-        self.pace.next(&self.process, usage, self.is_in_linker(caller))
+        }
     }
 
     fn uses_path(&mut self, call: &PathCall) {
@@ -263,8 +265,9 @@ impl Watched {
             return true;
         }
         // A loader of another name shows itself by reading an `.icd` file, but breakpoints show only
-        // its opening of the directory.
-        let needs_variables = self.has_loader || self.pace.has_breakpoints();
+        // its opening of the directory. Under valgrind, a loader is opened by other code than the
+        // dynamic linker's.
+        let needs_variables = self.has_loader || self.has_found_file || self.pace.has_breakpoints();
         if !needs_variables || text.is_empty() {
             return false;
         }

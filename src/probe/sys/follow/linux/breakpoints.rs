@@ -2,6 +2,9 @@
 //!
 //! They belong to one thread, change none of its memory, and pass to no child and through no `exec`.
 //! But they outlive the tracer, and a thread that then reaches one is ended by SIGTRAP.
+//!
+//! The kernel forces that signal through. If the thread blocks or ignores it, the kernel unblocks it
+//! and resets its action.
 
 use crate::probe::sys::follow::Breakpoints;
 use libc::{c_long, pid_t};
@@ -9,6 +12,8 @@ use libc::{c_long, pid_t};
 const READ_REGISTER: c_long = 3;
 const WRITE_REGISTER: c_long = 6;
 const GET_SIGNAL_INFO: c_long = 0x4202;
+const GET_BLOCKED_SIGNALS: c_long = 0x420a;
+const SET_BLOCKED_SIGNALS: c_long = 0x420b;
 
 /// Where `u_debugreg` lies in the kernel's `struct user`. Its first four registers hold addresses.
 const DEBUG_REGISTERS: usize = 848;
@@ -18,9 +23,14 @@ const ALL_ENABLED: usize = 0b0101_0101;
 /// Both `syscall` and `int 0x80` are this long.
 const CALL_LENGTH: u64 = 2;
 
+/// The bit of SIGTRAP in the kernel's sets of signals.
+pub const TRAP: u64 = 1 << (libc::SIGTRAP - 1);
+/// Signals 1 to 31, without the two that cannot be blocked.
+const STANDARD_SIGNALS: u64 = 0x7fff_ffff & !(1 << (libc::SIGKILL - 1) | 1 << (libc::SIGSTOP - 1));
+
 /// Says whether the stopped thread has the breakpoints now.
 pub fn set(thread: pid_t, breakpoints: &Breakpoints) -> bool {
-    if !cfg!(target_arch = "x86_64") {
+    if !cfg!(target_arch = "x86_64") || blocked_signals(thread) & TRAP != 0 {
         return false;
     }
     let [first, second, third] = breakpoints.functions;
@@ -48,6 +58,25 @@ pub fn caused_signal(thread: pid_t) -> bool {
         info
     };
     info.si_signo == libc::SIGTRAP && info.si_code == libc::TRAP_HWBKPT
+}
+
+/// Call this after a breakpoint. A thread that now blocks every signal but SIGTRAP had blocked all.
+pub fn block_trap_again(thread: pid_t) {
+    let all = blocked_signals(thread) | TRAP;
+    if all & STANDARD_SIGNALS == STANDARD_SIGNALS {
+        let (thread, size) = (c_long::from(thread), size_of::<u64>());
+        // SAFETY: the kernel reads `size` bytes.
+        unsafe {
+            libc::syscall(libc::SYS_ptrace, SET_BLOCKED_SIGNALS, thread, size, &raw const all)
+        };
+    }
+}
+
+fn blocked_signals(thread: pid_t) -> u64 {
+    let (thread, size, mut set) = (c_long::from(thread), size_of::<u64>(), 0u64);
+    // SAFETY: the kernel writes `size` bytes.
+    unsafe { libc::syscall(libc::SYS_ptrace, GET_BLOCKED_SIGNALS, thread, size, &raw mut set) };
+    set
 }
 
 fn offset(register: usize) -> usize {

@@ -2,7 +2,8 @@
 
 use libc::c_int;
 
-const ENDING_SIGNALS: [c_int; 3] = [libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT];
+const ENDING_SIGNALS: [c_int; 6] =
+    [libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT, libc::SIGUSR1, libc::SIGUSR2, libc::SIGALRM];
 
 /// They are blocked in this thread, and in those that it starts, until this is dropped.
 pub struct HeldSignals {

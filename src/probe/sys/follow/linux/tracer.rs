@@ -41,9 +41,12 @@ pub fn attach(process: pid_t) -> bool {
 }
 
 /// A thread that we trace.
+#[derive(Default)]
 struct TracedThread {
     id: pid_t,
-    process: u32,
+    /// The first thread of its process.
+    leader: pid_t,
+    is_ending: bool,
     /// The call that it is in.
     call: Option<CallInfo>,
     /// It may yet get the signal of a breakpoint, which would end it if we had left.
@@ -102,22 +105,26 @@ impl<'a> ProgramTracer<'a> {
             return self.at_system_call(id);
         }
         let thread = self.thread(id);
-        let process = thread.process;
         if thread.may_hit_breakpoint {
             // Whatever has stopped it, its next call is traced, and the follower is asked after that.
             breakpoints::clear(id);
             // The kernel tells of this event before it delivers a signal that is already on its way.
             thread.may_hit_breakpoint = event == EVENT_STOP && is_trap_pending(id);
             if event == 0 && breakpoints::caused_signal(id) {
+                breakpoints::block_trap_again(id);
                 control(SYSCALL, id, 0);
                 return;
             }
         }
         if event == libc::PTRACE_EVENT_EXEC {
-            self.threads.retain(|thread| thread.process != process);
-            self.follower.executes(process);
-        } else if event == libc::PTRACE_EVENT_EXIT && id as u32 == process {
-            self.follower.ends(process);
+            // Whichever thread made the call, it has the leader's id now, and the others are gone.
+            self.threads.retain(|thread| thread.leader != id);
+            self.follower.executes(id as u32);
+        } else if event == libc::PTRACE_EVENT_EXIT {
+            self.thread(id).is_ending = true;
+            if self.process_of(id) == id as u32 {
+                self.follower.ends(id as u32);
+            }
         }
         match event {
             // A signal is on its way to the thread, and we pass it on.
@@ -130,19 +137,27 @@ impl<'a> ProgramTracer<'a> {
 
     fn thread(&mut self, id: pid_t) -> &mut TracedThread {
         let place = self.threads.iter().position(|thread| thread.id == id).unwrap_or_else(|| {
-            let process = status_of(id, "Tgid:").parse().unwrap_or(id as u32);
-            self.threads.push(TracedThread { id, process, call: None, may_hit_breakpoint: false });
+            let leader = status_of(id, "Tgid:").parse().unwrap_or(id);
+            self.threads.push(TracedThread { id, leader, ..TracedThread::default() });
             self.threads.len() - 1
         });
         &mut self.threads[place]
     }
 
+    /// The id by which the follower knows the thread's process. `/proc` shows nothing by the id of a
+    /// leader that has ended, so a thread that outlives its leader counts as a process of its own.
+    fn process_of(&mut self, id: pid_t) -> u32 {
+        let leader = self.thread(id).leader;
+        let is_alone = self.threads.iter().any(|thread| thread.id == leader && thread.is_ending);
+        if is_alone { id as u32 } else { leader as u32 }
+    }
+
     /// A thread stops twice for each call: its arguments show at the entry, its result at the exit.
     fn at_system_call(&mut self, id: pid_t) {
         let info = call_info(id).unwrap_or_default();
-        let thread = self.thread(id);
-        let (process, entry) = (thread.process, thread.call.take());
+        let entry = self.thread(id).call.take();
         if info.operation != ENTRY {
+            let process = self.process_of(id);
             if let Some(call) = entry.and_then(|entry| path_call(id, &entry, info.number_or_result))
             {
                 self.follower.uses_path(process, &call);
@@ -184,7 +199,7 @@ fn status_of(thread: pid_t, label: &str) -> String {
 
 fn is_trap_pending(thread: pid_t) -> bool {
     let pending = u64::from_str_radix(&status_of(thread, "SigPnd:"), 16).unwrap_or(0);
-    pending & 1 << (libc::SIGTRAP - 1) != 0
+    pending & breakpoints::TRAP != 0
 }
 
 /// The file that a finished call named, if it is one of the `…at` calls, the old `open`, or any call
