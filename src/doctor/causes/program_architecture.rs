@@ -20,9 +20,9 @@ fn find(case: &Case) -> Option<Claim> {
     let (view, facts) = (program::losing_view(case)?, &case.facts);
     let (its, ours) = view.architectures.as_ref()?;
     let has_loader = view.opening == Opening::Opened;
-    let lacked = if has_loader { "the drivers are" } else { "the loader and the drivers are" };
+    let lacked = if has_loader { "the drivers" } else { "the loader and the drivers" };
     let mut claim =
-        program::claim(case, format!("{} is a {its} program, and {lacked} {ours}", view.name));
+        program::claim(case, format!("{} is built for {its}, and {lacked} for {ours}", view.name));
     let mut drivers: Vec<&RegisteredDriver> =
         lost_devices(case).into_iter().filter_map(|device| facts.driver_of(device)).collect();
     drivers.dedup_by(|later, earlier| std::ptr::eq(*later, *earlier));
@@ -39,6 +39,6 @@ fn find(case: &Case) -> Option<Claim> {
         install.advice += ". The package's name ends in :i386 or .i686, or starts with lib32-";
     }
     claim.add_fix(install);
-    claim.add_fix(Fix::advice(format!("Use a {ours} build of the program")));
+    claim.add_fix(Fix::advice(format!("Use the {ours} build of the program")));
     Some(claim)
 }

@@ -197,7 +197,7 @@ impl Comparison<'_> {
         };
         variables.retain(|name, _| !LEFT_OUT.contains(&name.as_str()));
         if let Some((its, _)) = &view.architectures {
-            return Err(format!("It is a {its} program, whose libraries our workers cannot load"));
+            return Err(format!("It is built for {its}, whose libraries our workers cannot load"));
         }
         if sighting.may_be_setuid {
             return Err("It is setuid or the like, so its variables may be another user's. Nothing of its was loaded".into());
