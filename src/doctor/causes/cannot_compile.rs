@@ -3,8 +3,7 @@
 use super::common::messages;
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
-use crate::doctor::evidence::observed::device_label;
-use crate::doctor::evidence::observed::mentions;
+use crate::doctor::evidence::observed::{device_label, mentions};
 use crate::doctor::evidence::{observed, variables};
 use crate::doctor::facts::{DeviceFacts, Facts, RegisteredDriver};
 use crate::doctor::remedies::{Shell, directories};

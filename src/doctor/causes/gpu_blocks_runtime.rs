@@ -4,8 +4,7 @@ use super::{Cause, Detector, InquiryStep, gpu_unsupported};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::{observed, releases};
-use crate::doctor::facts::Gpu;
-use crate::doctor::facts::RegisteredDriver;
+use crate::doctor::facts::{Gpu, RegisteredDriver};
 use crate::doctor::remedies::Shell;
 use crate::knowledge::runtime::Runtime;
 

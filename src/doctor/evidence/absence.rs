@@ -1,12 +1,10 @@
 //! A device that should be there on Linux, and is not.
 
-use super::drivers::working_twin;
-use super::drivers::{has_makers_runtime, has_runtime};
-use super::drivers::{is_idleness_odd, is_wanted};
+use super::drivers::{has_makers_runtime, has_runtime, is_idleness_odd, is_wanted, working_twin};
 use super::{observed, rusticl_variable, variables};
-use crate::doctor::facts::DeviceFacts;
 use crate::doctor::facts::{
-    Change, DriverStatus, DriverTrial, Facts, Failed, FailedLoad, Gpu, RegisteredDriver,
+    Change, DeviceFacts, DriverStatus, DriverTrial, Facts, Failed, FailedLoad, Gpu,
+    RegisteredDriver,
 };
 use crate::host::Host;
 use crate::knowledge::libraries::stem;

@@ -1,7 +1,6 @@
 //! What a driver said and did under watch, and the same as lines of evidence.
 
-use crate::doctor::facts::Gpu;
-use crate::doctor::facts::{DeviceFacts, DriverTrial, Failed, FailedLoad, FailedProgram};
+use crate::doctor::facts::{DeviceFacts, DriverTrial, Failed, FailedLoad, FailedProgram, Gpu};
 use crate::knowledge::libraries;
 use crate::knowledge::messages::{COMPLAINTS, HARMLESS};
 use crate::model::text::count;

@@ -1,9 +1,8 @@
 //! Variables to try a worker without, variables to try it with, and what came of that.
 
 use super::observed;
-use crate::doctor::facts::Confinement;
 use crate::doctor::facts::{
-    Change, DeviceFacts, DriverStatus, DriverTrial, Facts, Gpu, RegisteredDriver,
+    Change, Confinement, DeviceFacts, DriverStatus, DriverTrial, Facts, Gpu, RegisteredDriver,
 };
 use crate::knowledge::generations::amd_stand_in;
 use crate::knowledge::variables::{

@@ -2,8 +2,7 @@
 
 use crate::doctor::evidence::observed::device_names;
 use crate::doctor::evidence::variables::costs_a_device;
-use crate::doctor::facts::Effect;
-use crate::doctor::facts::{DeviceFacts, Facts, PlatformFacts};
+use crate::doctor::facts::{DeviceFacts, Effect, Facts, PlatformFacts};
 use crate::finding::Fix;
 use crate::model::sorting::StableSort;
 

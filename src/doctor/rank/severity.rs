@@ -2,8 +2,7 @@
 
 use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::evidence::absence::Absence;
-use crate::doctor::evidence::drivers::working_copy;
-use crate::doctor::evidence::drivers::{has_makers_runtime, is_wanted};
+use crate::doctor::evidence::drivers::{has_makers_runtime, is_wanted, working_copy};
 use crate::doctor::facts::{Facts, Gpu, RegisteredDriver};
 use crate::finding::Severity;
 use crate::knowledge::runtime::Runtime;

@@ -2,8 +2,7 @@
 
 use super::Shell;
 use super::nodes::{pass_nodes, usual_nodes};
-use crate::doctor::evidence::drivers::unseen_vendor;
-use crate::doctor::evidence::drivers::{is_only_driver, is_only_driver_of_a_gpu};
+use crate::doctor::evidence::drivers::{is_only_driver, is_only_driver_of_a_gpu, unseen_vendor};
 use crate::doctor::evidence::observed;
 use crate::doctor::facts::{Change, RegisteredDriver};
 use crate::doctor::system::Case;

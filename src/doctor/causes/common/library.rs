@@ -1,16 +1,14 @@
 //! A library that does not load, be it a driver or one that a driver loads later.
 
 use crate::doctor::causes::vendors_variable_unusable;
-use crate::doctor::claim::Relevance;
-use crate::doctor::claim::{Claim, Cost};
+use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::evidence::absence::Absence;
-use crate::doctor::evidence::drivers::is_wanted;
-use crate::doctor::evidence::drivers::unseen_vendor;
-use crate::doctor::evidence::drivers::working_copy;
+use crate::doctor::evidence::drivers::{is_wanted, unseen_vendor, working_copy};
 use crate::doctor::evidence::variables::Removed;
 use crate::doctor::evidence::{observed, variables};
-use crate::doctor::facts::Facts;
-use crate::doctor::facts::{DriverSource, DriverStatus, DriverTrial, FailedLoad, RegisteredDriver};
+use crate::doctor::facts::{
+    DriverSource, DriverStatus, DriverTrial, Facts, FailedLoad, RegisteredDriver,
+};
 use crate::doctor::remedies::{Shell, parent, registration};
 use crate::doctor::system::Case;
 use crate::knowledge::libraries::{part_of, stem};

@@ -1,12 +1,11 @@
 //! Drivers that the loader never hears of.
 
 use crate::doctor::claim::{Claim, Cost, Relevance};
-use crate::doctor::evidence::drivers::has_runtime;
-use crate::doctor::evidence::drivers::is_wanted;
+use crate::doctor::evidence::drivers::{has_runtime, is_wanted};
 use crate::doctor::evidence::observed::device_names;
-use crate::doctor::facts::{DeviceFacts, DriverTrial, Facts, Stray};
-use crate::doctor::facts::{DriverStatus, RegisteredDriver};
-use crate::doctor::facts::{Named, Search};
+use crate::doctor::facts::{
+    DeviceFacts, DriverStatus, DriverTrial, Facts, Named, RegisteredDriver, Search, Stray,
+};
 
 /// The strays that are not also registered under another name.
 pub fn unregistered(facts: &Facts) -> impl Iterator<Item = &Stray> {
