@@ -5,11 +5,10 @@ use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::observed::{device_label, mentions};
 use crate::doctor::evidence::{observed, variables};
-use crate::doctor::facts::{DeviceFacts, Facts, RegisteredDriver};
+use crate::doctor::facts::{DeviceFacts, Facts};
 use crate::doctor::remedies::{Shell, directories};
 use crate::doctor::system::Case;
 use crate::finding::Fix;
-use crate::knowledge::runtime::Runtime;
 
 pub const CAUSE: Cause = Cause {
     id: "cannot-compile",
@@ -23,7 +22,6 @@ fn find(case: &Case, device: &DeviceFacts) -> Option<Claim> {
     if !device.has_failed() || variables::is_device_cured(facts, device) {
         return None;
     }
-    let driver = facts.driver_of(device);
     // Clover often fails on a GPU that another driver serves. Without a log, it may just be busy.
     let may_be_harmless = has_stand_in(facts, device) || device.build_log.is_empty();
     let cost = if may_be_harmless { Cost::Uncertain } else { Cost::Failure };
@@ -32,8 +30,8 @@ fn find(case: &Case, device: &DeviceFacts) -> Option<Claim> {
     claim.add_evidence(observed::describe_attempt(device, error));
     let mut words = Vec::from_iter(&device.build_log);
     claim.extend_evidence(observed::quote_build_log(&words));
-    claim.add_fix(advice(Shell::new(facts), device, driver, error));
-    if let Some(driver) = driver {
+    claim.add_fix(advice(Shell::new(facts), device, error));
+    if let Some(driver) = facts.driver_of(device) {
         claim.add_driver(driver);
         claim.fixes.extend(directories::new_cache(case, driver));
         claim.extend_evidence(observed::seen_with_device(&driver.trial, device));
@@ -61,12 +59,7 @@ fn missing_file(line: &str) -> Option<&str> {
     line.split(['\'', '"']).nth(1).filter(|name| name.contains('.') && !name.contains(' '))
 }
 
-fn advice(
-    shell: Shell,
-    device: &DeviceFacts,
-    driver: Option<&RegisteredDriver>,
-    error: &str,
-) -> Fix {
+fn advice(shell: Shell, device: &DeviceFacts, error: &str) -> Fix {
     if let Some(file) = device.build_log.iter().find_map(|line| missing_file(line)) {
         return shell.in_system(&format!(
             "Install the package that has {file}, in the version that the driver was built with"
@@ -78,8 +71,6 @@ fn advice(
         "Try another release of the driver and its compiler. If the fault stays, report it with `clinfo doctor --markdown`"
     } else if is_compilers {
         "Its compiler fails without a log: install the runtime and its compiler again, in builds that match"
-    } else if driver.and_then(RegisteredDriver::runtime) == Some(Runtime::Nvidia) {
-        "See with `nvidia-smi -q` whether another program holds the GPU or its memory, and whether its compute mode is exclusive or prohibited"
     } else {
         "See whether another program holds the device or its memory"
     })

@@ -36,6 +36,8 @@ fn of_stray(case: &Case, stray: &Stray) -> Option<Claim> {
     for driver in &facts.drivers {
         if let Some(SkippedFile::Unreadable(error)) = &driver.skipped {
             claim.add_evidence(format!("{} is there, but cannot be read: {error}", driver.source));
+        } else if driver.trial.library.is_empty() && !driver.name.is_empty() {
+            claim.add_evidence(format!("{} is there, but is not plain text", driver.source));
         }
     }
     if let Some(directory) = &stray.needs_on_path {

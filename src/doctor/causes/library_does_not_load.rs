@@ -59,10 +59,11 @@ fn describe(shell: Shell, driver: &str, load: &FailedLoad) -> Option<Claim> {
     if load.missing.is_some() {
         return None;
     }
-    let (culprit, what, advice) = match ERRORS.iter().find(|(words, ..)| load.error.contains(words)) {
-        Some((_, what, advice)) => (load.library.as_str(), *what, *advice),
-        None => (refused_file(load), "does not load", "Install it again"),
+    let (what, advice) = match ERRORS.iter().find(|(words, ..)| load.error.contains(words)) {
+        Some((_, what, advice)) => (*what, *advice),
+        None => ("does not load", "Install it again"),
     };
+    let culprit = refused_file(load);
     let summary = if culprit == driver {
         format!("{driver} {what}")
     } else {
@@ -86,12 +87,13 @@ fn describe(shell: Shell, driver: &str, load: &FailedLoad) -> Option<Claim> {
     Some(claim)
 }
 
-/// glibc's message starts with the file that it refuses, which may be a dependency.
+/// glibc's message starts with the file that it refuses, which may be a dependency. Only for a
+/// version that is lacking does it start with the library that is too old.
 fn refused_file(load: &FailedLoad) -> &str {
-    match load.error.split_once(": ") {
-        Some((path, _)) if path.starts_with('/') && stem(path) != stem(&load.library) => path,
-        _ => &load.library,
-    }
+    let Some((file, reason)) = load.error.split_once(": ") else { return &load.library };
+    let is_library = file.contains(".so") && (file.starts_with('/') || !file.contains(' '));
+    let is_dependency = is_library && stem(file) != stem(&load.library);
+    if is_dependency && !reason.contains("version `") { file } else { &load.library }
 }
 
 fn on_windows(case: &Case, driver: &RegisteredDriver) -> Option<Claim> {

@@ -19,14 +19,22 @@ pub const CAUSE: Cause = Cause {
     ],
 };
 
+/// The status of a program that SIGSYS has ended, on all but MIPS and SPARC.
+const BAD_SYSTEM_CALL: u32 = 128 + 31;
+
 fn killed(absence: &Absence) -> Option<Claim> {
-    let driver = absence.crashing_driver()?;
-    let DriverStatus::Faulty(problem) = absence.facts.status(driver) else { return None };
+    let driver = absence.drivers.first()?;
+    let trial = &driver.trial;
     // A problem has the signal only in its message.
-    if !problem.message.contains(&Fault::Signal("SIGSYS".into()).to_string()) {
-        return None;
-    }
-    let mut claim = describe(absence, &driver.trial, problem.message.clone())?;
+    let crash = Fault::Signal("SIGSYS".into()).to_string();
+    let evidence = match absence.facts.status(driver) {
+        DriverStatus::Faulty(problem) if problem.message.contains(&crash) => problem.message.clone(),
+        _ => {
+            let mut helpers = observed::failed_programs(trial).iter();
+            observed::describe_program(trial, helpers.find(|it| it.status == BAD_SYSTEM_CALL)?)
+        }
+    };
+    let mut claim = describe(absence, trial, evidence)?;
     let advice = "See the call's number in the kernel's log, or in the audit log";
     claim.add_fix(Shell::new(absence.facts).kernel_log(advice, "type=1326"));
     Some(claim)

@@ -40,6 +40,10 @@ pub fn classify(number: c_long, arguments: [u64; 6]) -> Option<(&'static str, Ca
         #[cfg(any(target_arch = "x86_64", target_arch = "x86", target_arch = "arm"))]
         libc::SYS_mkdir => ("create", Path(first)),
         #[cfg(any(target_arch = "x86_64", target_arch = "x86", target_arch = "arm"))]
+        libc::SYS_rename => ("create", Path(second)),
+        #[cfg(target_arch = "aarch64")]
+        libc::SYS_renameat => ("create", Path(arguments[3])),
+        #[cfg(any(target_arch = "x86_64", target_arch = "x86", target_arch = "arm"))]
         libc::SYS_access => (access(second), Path(first)),
         #[cfg(any(target_arch = "x86_64", target_arch = "x86", target_arch = "arm"))]
         libc::SYS_stat => ("stat", Path(first)),
