@@ -1,9 +1,9 @@
 //! A driver for the CPU runs each kernel as machine code, and the system forbids that.
 
+use super::common::failed_call;
 use super::{Cause, Detector, InquiryStep};
-use crate::doctor::claim::{Claim, Cost};
+use crate::doctor::claim::Claim;
 use crate::doctor::evidence::absence::Absence;
-use crate::doctor::evidence::observed;
 use crate::doctor::facts::{Confinement, DriverTrial, Failed};
 use crate::doctor::remedies::{Shell, directories};
 
@@ -39,9 +39,7 @@ fn in_file(absence: &Absence) -> Option<Claim> {
             "Allow it in the policy of SELinux or AppArmor, whose audit log has the refusal",
         )
     };
-    let mut claim = Claim::new(Cost::Obstacle, summary);
-    claim.add_evidence(observed::describe_call(trial, call));
-    claim.extend_evidence(observed::printed(trial));
+    let mut claim = failed_call::claim(trial, call, summary);
     for variable in directories::variables_that_move(facts, &call.path) {
         let advice = format!("Point {variable} at a directory from which code may run");
         claim.fixes.extend(directories::moves(facts, variable, &advice));
@@ -54,9 +52,7 @@ fn in_memory(absence: &Absence) -> Option<Claim> {
     let (trial, call) = last_refusal(absence)?;
     let shell = Shell::new(absence.facts);
     let summary = format!("{} may not run the code that it compiles in memory", trial.file_name());
-    let mut claim = Claim::new(Cost::Obstacle, summary);
-    claim.add_evidence(observed::describe_call(trial, call));
-    claim.extend_evidence(observed::printed(trial));
+    let mut claim = failed_call::claim(trial, call, summary);
     claim.add_fix(if absence.facts.place.confinement == Confinement::Service {
         shell.in_unit("Set MemoryDenyWriteExecute=no for the service")
     } else {

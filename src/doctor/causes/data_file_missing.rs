@@ -1,7 +1,8 @@
 //! A driver's compiler lacks a header, or its library of built-in functions.
 
+use super::common::failed_call;
 use super::{Cause, Detector, InquiryStep};
-use crate::doctor::claim::{Claim, Cost};
+use crate::doctor::claim::Claim;
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
 use crate::doctor::facts::Failed;
@@ -20,9 +21,7 @@ fn find(absence: &Absence) -> Option<Claim> {
     let (trial, call) = calls.rfind(|(_, call)| is_needed(absence, call))?;
     let name = file_name(&call.path);
     let summary = format!("{} needs {name}, which cannot be found", trial.file_name());
-    let mut claim = Claim::new(Cost::Obstacle, summary);
-    claim.add_evidence(observed::describe_call(trial, call));
-    claim.extend_evidence(observed::printed(trial));
+    let mut claim = failed_call::claim(trial, call, summary);
     let part = part_of(name).map_or(String::new(), |part| format!(": it is part of {part}"));
     let advice = format!("Install the package that has {name}, or install it again{part}");
     claim.add_fix(Shell::new(absence.facts).in_system(&advice));

@@ -1,9 +1,9 @@
 //! A driver has no room for the files in which it builds a kernel.
 
+use super::common::failed_call;
 use super::{Cause, Detector, InquiryStep};
-use crate::doctor::claim::{Claim, Cost};
+use crate::doctor::claim::Claim;
 use crate::doctor::evidence::absence::Absence;
-use crate::doctor::evidence::observed;
 use crate::doctor::facts::Failed;
 use crate::doctor::remedies::{Shell, directories, parent};
 use crate::finding::Fix;
@@ -34,11 +34,8 @@ fn find(absence: &Absence) -> Option<Claim> {
     }
     let is_quota = call.error.is(&["EDQUOT"]);
     let why = if is_quota { "the user's quota is used up" } else { "the file system is full" };
-    let mut claim =
-        Claim::new(Cost::Obstacle, format!("{} cannot write its files: {why}", trial.file_name()));
+    let mut claim = failed_call::claim(trial, call, format!("{} cannot write its files: {why}", trial.file_name()));
     claim.guess = helps == Some(false) || variables.is_empty();
-    claim.add_evidence(observed::describe_call(trial, call));
-    claim.extend_evidence(observed::printed(trial));
     for variable in variables {
         let advice = format!("Point {variable} at a directory that has room");
         claim.fixes.extend(directories::moves(facts, variable, &advice));

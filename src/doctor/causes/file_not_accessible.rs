@@ -1,5 +1,6 @@
 //! A driver may not read or write a file that it wants.
 
+use super::common::failed_call;
 use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
@@ -82,11 +83,9 @@ fn describe(absence: &Absence, trial: &DriverTrial, call: &Failed) -> Claim {
     let (facts, shell) = (absence.facts, Shell::new(absence.facts));
     let verb = if call.call == "create" { "write" } else { "read" };
     let summary = format!("{} cannot {verb} {}", trial.file_name(), call.path);
-    let mut claim = Claim::new(Cost::Obstacle, summary);
+    let mut claim = failed_call::claim(trial, call, summary);
     let is_in_log = absence.build_log().iter().any(|line| line.contains(&call.path));
     claim.guess = !is_in_log && !observed::complains_of(trial, &call.path);
-    claim.add_evidence(observed::describe_call(trial, call));
-    claim.extend_evidence(observed::printed(trial));
     let variables = variables_that_move(facts, call);
     if directories::moving_helps(facts, &variables) == Some(true) {
         claim.guess = false;

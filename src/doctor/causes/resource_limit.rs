@@ -1,5 +1,6 @@
 //! A limit of this process stops a driver.
 
+use super::common::failed_call;
 use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
@@ -37,9 +38,7 @@ fn refused_call(absence: &Absence) -> Option<Claim> {
         }
         let summary =
             format!("{} ran into the limit on {}", trial.file_name(), names.join(", or on "));
-        let mut claim = Claim::new(Cost::Obstacle, summary);
-        claim.add_evidence(observed::describe_call(trial, call));
-        claim.extend_evidence(observed::printed(trial));
+        let mut claim = failed_call::claim(trial, call, summary);
         claim.fixes = fixes;
         return Some(claim);
     }

@@ -1,6 +1,7 @@
 //! Parts of claims that several causes make alike.
 
 pub mod experiment;
+pub mod failed_call;
 pub mod fault;
 pub mod library;
 pub mod messages;
