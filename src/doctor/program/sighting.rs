@@ -64,7 +64,7 @@ pub struct Sighting {
 
 /// How far a process got with OpenCL. Of several processes, those that got furthest are diagnosed.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Stage {
+pub enum Milestone {
     Nothing,
     /// It has a loader, and was seen to ask it nothing.
     Opened,
@@ -308,17 +308,19 @@ impl Sighting {
         None
     }
 
-    pub fn stage(&self) -> Stage {
+    pub fn milestone(&self) -> Milestone {
         let has_opencl =
             |loader: &KeptFile| elf::exports(&loader.current_path(), "clGetPlatformIDs");
         if self.has_asked == Some(true) && (self.loader.is_some() || !self.drivers.is_empty()) {
-            return Stage::Asked;
+            return Milestone::Asked;
         }
         match &self.loader {
-            Some(loader) if has_opencl(loader) && self.has_asked == Some(false) => Stage::Opened,
-            Some(_) => Stage::Tried,
-            None if self.has_built_in_loader || !self.sought.is_empty() => Stage::Tried,
-            None => Stage::Nothing,
+            Some(loader) if has_opencl(loader) && self.has_asked == Some(false) => {
+                Milestone::Opened
+            }
+            Some(_) => Milestone::Tried,
+            None if self.has_built_in_loader || !self.sought.is_empty() => Milestone::Tried,
+            None => Milestone::Nothing,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Picks out, among the processes of a traced program, those that use OpenCL.
 
 use super::pace::{OpenclUse, Pace};
-use super::sighting::{Sighting, Stage, has_loaders_name};
+use super::sighting::{Milestone, Sighting, has_loaders_name};
 use crate::doctor::evidence::observed::is_gpu_node;
 use crate::host::libraries::Libraries;
 use crate::host::names::lossless;
@@ -25,7 +25,7 @@ pub struct Watcher<'a> {
     running: Vec<Watched>,
     /// The processes that got furthest with OpenCL, without repeats, the latest last.
     best: Vec<Sighting>,
-    best_stage: Stage,
+    best_milestone: Milestone,
 }
 
 /// One process, from its start or its last `exec`.
@@ -53,7 +53,12 @@ struct Watched {
 
 impl<'a> Watcher<'a> {
     pub fn new(system: &'a Libraries) -> Watcher<'a> {
-        Watcher { system, running: Vec::new(), best: Vec::new(), best_stage: Stage::Nothing }
+        Watcher {
+            system,
+            running: Vec::new(),
+            best: Vec::new(),
+            best_milestone: Milestone::Nothing,
+        }
     }
 
     /// The processes that got furthest with OpenCL. `more` are those that were seen in another way.
@@ -83,13 +88,13 @@ impl<'a> Watcher<'a> {
             return;
         }
         sighting.conclude(self.system);
-        let stage = sighting.stage();
-        if stage == Stage::Nothing || stage < self.best_stage {
+        let milestone = sighting.milestone();
+        if milestone == Milestone::Nothing || milestone < self.best_milestone {
             return;
         }
-        if stage > self.best_stage {
+        if milestone > self.best_milestone {
             self.best.clear();
-            self.best_stage = stage;
+            self.best_milestone = milestone;
         }
         sighting.ended = Some(Instant::now());
         self.best.retain(|old| !sighting.stands_for(old));
