@@ -81,6 +81,40 @@ fn an_elision_does_not_join_two_devices() {
 }
 
 #[test]
+fn prose_that_stands_for_lines_leaves_a_part_of_the_one_before() {
+    let text = h200();
+    let cut = &text[..text.find("NVIDIA H200").unwrap() + "NVIDIA H20".len()];
+    let rest = &text[text.rfind("  Max compute units").unwrap()..];
+    list(&format!("{cut}\nand so on\n{rest}")).prints("NVIDIA H20 ...");
+}
+
+#[test]
+fn a_cut_list_shows_that_lines_as_wide_were_clipped() {
+    let text = format!(
+        "{:50}Example\n{:50}OpenCL 3.0 Example, with\n{:50}cl_khr_icd cl_khr_int64_b\n{:50}EX\n",
+        "  Platform Name",
+        "  Platform Version",
+        "  Platform Extensions",
+        "  Platform Extensions function suffix"
+    );
+    assert_eq!(as_raw(&text).value("CL_PLATFORM_VERSION"), "OpenCL 3.0 Example, with ...");
+}
+
+#[test]
+fn what_stands_beside_or_below_a_name_is_not_taken_for_it() {
+    let below = format!("\n{:50}NVL", "");
+    for (after, name) in [
+        ("   # this one", "NVIDIA H200"),
+        ("      │ load average: 0.5", "NVIDIA H200"),
+        ("\t  Device Name    Another", "NVIDIA H200 ..."),
+        (&below, "NVIDIA H200 ..."),
+    ] {
+        let run = as_raw(&h200().replace("NVIDIA H200", &format!("NVIDIA H200{after}")));
+        assert_eq!(run.values("CL_DEVICE_NAME")[1], name, "{after:?}");
+    }
+}
+
+#[test]
 fn a_card_that_is_pasted_twice_counts_once() {
     let text = h200();
     let end = text.find("NULL platform").unwrap();
@@ -127,6 +161,7 @@ fn a_second_grep_adds_no_device() {
         grep(&human, "Version") + &grep(&human, "Device Name"),
         grep(&raw, "DRIVER_VERSION") + &grep(&raw, "DRIVER_"),
         grep(&raw, "DEVICE_EXTENSIONS") + &grep(&raw, "DEVICE"),
+        grep(&raw, "DEVICE").repeat(2),
         grep(&human, "compute units").repeat(2),
         numbered(&human, "Global memory size").repeat(2),
         numbered(&human, "Global memory size") + &grep(&human, "Global memory size"),

@@ -60,12 +60,24 @@ pub struct Sure<'a> {
 }
 
 /// What is sure of a value on one line. `None` if any part of it would be another value.
-pub fn sure_part<'a>(property: &Property, text: &'a str, end: End) -> Option<Sure<'a>> {
-    let is_string = matches!(property.kind, ValueKind::Text | ValueKind::Words);
-    let foreign = if is_string { marks::foreign_text_in(text, end != End::Whole) } else { None };
-    let (mut text, end) = foreign.map_or((text, end), |at| (&text[..at], End::PerhapsCut));
+pub fn sure_part<'a>(
+    dialect: Dialect,
+    property: &Property,
+    text: &'a str,
+    end: End,
+) -> Option<Sure<'a>> {
+    let foreign = || marks::foreign_text_in(text, end != End::Whole);
+    let foreign = match property.kind {
+        ValueKind::Text => second_column(dialect, text).or_else(foreign),
+        ValueKind::Words => foreign(),
+        _ => None,
+    };
+    let (mut text, mut end) = foreign.map_or((text, end), |at| (&text[..at], End::PerhapsCut));
+    // Pagers and editors mark a clipped line, and a cut may split a character.
+    if end == End::Open && text.ends_with('>') && !text.contains('<') {
+        end = End::PerhapsCut;
+    }
     if end == End::PerhapsCut {
-        // Pagers and editors mark a clipped line, and a cut may split a character.
         text = text.trim_end_matches(['>', '$', char::REPLACEMENT_CHARACTER]).trim_ascii_end();
     }
     // OpenCL has only two profiles, and both end so.
@@ -108,6 +120,12 @@ pub fn sure_part<'a>(property: &Property, text: &'a str, end: End) -> Option<Sur
     Some(Sure { text: kept.trim_ascii_end().into(), is_whole: false })
 }
 
+/// Where another line of a report stands beside a string, as after `diff -y`.
+fn second_column(dialect: Dialect, text: &str) -> Option<usize> {
+    let gap = text.find('\t').or(text.find("  "))?;
+    if dialect.split(text[gap..].trim_ascii())?.is_aligned { Some(gap) } else { None }
+}
+
 /// Whether a single value, if it can be read at all, is all there.
 pub fn ends_by_itself(property: &Property, text: &str, end: End) -> bool {
     match property.kind {
@@ -139,6 +157,12 @@ pub fn sure_lines<'a>(property: &Property, text: &'a str, end: End) -> Sure<'a> 
     let mut lines: Vec<_> = text.lines().collect();
     let count = lines.len();
     if property.kind == ValueKind::NamedVersions {
+        if end == End::PerhapsCut {
+            // It may go on with another list's lines. The names of one begin alike: `cl_`,
+            // `__opencl_c_`, `OpenCL C`.
+            let beginning = text.get(..2).unwrap_or_default();
+            lines.truncate(text.lines().take_while(|line| line.starts_with(beginning)).count());
+        }
         lines.retain(|line| members::is_versioned(line));
     } else if end == End::PerhapsCut {
         lines.pop();

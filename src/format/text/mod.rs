@@ -14,15 +14,18 @@ mod tests;
 use super::json::Wanted;
 use crate::model::report::{FurtherRuns, Report};
 use crate::model::{Error, ErrorKind, Result};
-use normalise::Start;
+use normalise::{Lines, Start};
 
 /// Reads the first run, and compares any others with it.
 pub fn read(text: &str, wanted: Wanted) -> Result<Report> {
     let text = normalise::plain(text);
-    let start = normalise::find_start(normalise::Lines::of(&text))
-        .ok_or_else(|| Error::new(ErrorKind::NotAReport, "not a clinfo report"))?;
-    let mended = normalise::mend(start)?;
-    let start = mended.start();
+    let start = first_start(&text)?;
+    let unpadded = start.without_padding(&text);
+    let mut start = unpadded.as_deref().map_or(Ok(start), first_start)?;
+    let unwrapped = normalise::measure(&mut start)?.map(|wrap| wrap.undo(&start));
+    if let Some(unwrapped) = &unwrapped {
+        start.lines = start.lines.unwrapped(&unwrapped.text, &unwrapped.lines);
+    }
 
     let (report, mut next) = read_run(start.clone(), wanted)?;
     if next.is_none() {
@@ -39,6 +42,11 @@ pub fn read(text: &str, wanted: Wanted) -> Result<Report> {
         }
     }
     Ok(report)
+}
+
+fn first_start(text: &str) -> Result<Start<'_>> {
+    normalise::find_start(Lines::of(text))
+        .ok_or_else(|| Error::new(ErrorKind::NotAReport, "not a clinfo report"))
 }
 
 /// The report of one run, and the start of the next.

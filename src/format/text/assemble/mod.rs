@@ -35,21 +35,7 @@ pub fn report<'a>(
             format!("more than {MAX_PLACES} platforms and devices, the limit for a report");
         Error::new(ErrorKind::TooLarge, message)
     };
-    let read = |statements: &mut Statements<'a>, doubts_prose| {
-        statements.rewind();
-        let mut outline = Outline::new(statements.dialect(), wanted);
-        outline.doubts_prose = doubts_prose;
-        outline.read(statements).map(|next_run| (outline, next_run)).map_err(|_| too_large())
-    };
-    let (mut outline, mut next_run) = read(statements, false)?;
-    if statements.seams.look_back() {
-        (outline, next_run) = read(statements, false)?;
-    }
-    if outline.interruptions > 0 && outline.falls_short() {
-        // What looked like a driver's banner may be someone's own mark for the missing lines.
-        (outline, next_run) = read(statements, true)?;
-        statements.elisions += outline.interruptions;
-    }
+    let (outline, next_run) = Outline::read(statements, wanted).ok_or_else(too_large)?;
     for &line in &outline.unread {
         statements.note_unread(line);
     }
@@ -59,26 +45,23 @@ pub fn report<'a>(
     provenance.is_cut_short |= outline.has_cut_value;
 
     let report = Report { provenance, ..Report::default() };
-    let report = fill(report, outline, statements.dialect(), statements.elisions);
+    let report = fill(report, outline, statements);
     Ok((report.ok_or_else(too_large)?, next_run))
 }
 
 /// `None` if it has too many platforms and devices.
-fn fill(
-    mut report: Report,
-    mut outline: Outline,
-    dialect: Dialect,
-    elisions: usize,
-) -> Option<Report> {
+fn fill(mut report: Report, mut outline: Outline, statements: &Statements) -> Option<Report> {
     let (claimed, has_count, is_filtered) =
         (outline.claimed(), outline.count.is_some(), outline.is_filtered());
-    let (has_elision, is_list) = (elisions > 0, dialect == Dialect::List);
+    let (dialect, has_elision) = (statements.dialect(), statements.elisions > 0);
+    let is_list = dialect == Dialect::List;
     outline.drop_stray_blocks();
     let mut blocks = join_blocks(outline.blocks, claimed);
-    let (mut sections, distinct) = (outline.sections.all, outline.sections.distinct);
+    let mut sections = outline.sections.all;
     let hidden = elisions::Hidden {
-        platforms: claimed.map(|claimed| claimed.saturating_sub(distinct)),
-        is_in_one_place: elisions == 1 && outline.has_ending,
+        platforms: claimed.map(|claimed| claimed.saturating_sub(outline.sections.distinct)),
+        is_in_one_place: statements.elisions == 1 && outline.has_ending,
+        is_by_grep: statements.seams.has_separator,
     };
     let are_distinct = elisions::resolve(&mut sections, &hidden);
     // The rest of a block whose start is lost is the last platform's, and that may be lost too.
@@ -86,7 +69,7 @@ fn fill(
     // A `grep` may find a value in any one of the blocks.
     let mut devices = sections.iter().flat_map(|section| &section.online.shown);
     let lacks_block = blocks.len() < sections.len().max(claimed.unwrap_or(0));
-    let may_be_any = lacks_block && !has_elision && devices.any(|shown| !shown.is_whole);
+    let may_be_any = lacks_block && !has_elision && devices.any(|shown| !shown.record.is_whole());
     if !has_count && may_lack_last || may_be_any {
         blocks.retain(|block| block.entry(&key::CL_PLATFORM_NAME).is_some());
     }
@@ -103,34 +86,40 @@ fn fill(
     let expects_all = !is_list && !is_filtered;
     let mut is_cut = has_elision || expects_all && !is_selection && !has_count;
 
-    let order =
-        if !are_distinct || has_elision && claimed.is_none_or(|claimed| blocks.len() < claimed) {
-            pairing::Order::Broken
-        } else if !has_count {
-            pairing::Order::ToLast
-        } else if has_elision {
-            pairing::Order::Gapped
-        } else {
-            pairing::Order::FromFirst
-        };
+    let lacks_blocks = has_elision && claimed.is_none_or(|claimed| blocks.len() < claimed);
+    let is_over_count = |count: usize| claimed.is_some_and(|claimed| count > claimed);
+    let order = if !are_distinct || lacks_blocks || is_over_count(blocks.len()) && !has_all_blocks {
+        pairing::Order::Broken
+    } else if !has_count {
+        pairing::Order::ToLast
+    } else if has_elision {
+        pairing::Order::Gapped
+    } else {
+        pairing::Order::FromFirst
+    };
+    let mut pairs = pairing::pair(blocks, sections, order);
+    if is_over_count(pairs.len()) {
+        // The blocks that are left over may repeat others.
+        pairs.retain(|(_, section)| section.is_some());
+    }
     let (mut room, mut has_holes) = (MAX_PLACES, false);
-    for (block, section) in pairing::pair(blocks, sections, order) {
+    for (block, section) in pairs {
         is_cut |= expects_all && !is_selection && (block.is_none() || section.is_none());
-        let section = section.unwrap_or_default();
+        let mut section = section.unwrap_or_default();
         while section.number > Some(report.platforms.len()) {
             (room, has_holes) = (room.checked_sub(1)?, true);
-            report
-                .platforms
-                .push(Platform { may_lack_devices: true, ..Platform::new(Default::default()) });
+            let blank = Platform::new(Default::default());
+            report.platforms.push(Platform { may_lack_devices: true, ..blank });
         }
         let mut platform = Platform::new(pairing::platform_properties(block, &section));
         let shown = section.online.shown.len();
+        let last = section.list().shown.last().and_then(|last| last.record.place());
         platform.may_lack_devices = match section.online.room() {
             Some(room) => room > 0,
-            None => !is_list || has_elision || section.online.has_next,
+            None => !is_list || has_elision || last.is_some_and(|place| place.has_next),
         };
         is_cut |= platform.may_lack_devices && (section.has_count || is_list);
-        is_cut |= expects_all && section.online.shown.iter().any(|shown| !shown.is_whole);
+        is_cut |= expects_all && section.online.shown.iter().any(|shown| !shown.record.is_whole());
 
         let index = report.platforms.len();
         let (devices, numbers) = placed(section.online, dialect, &mut room)?;
@@ -164,18 +153,17 @@ fn fill(
 
     let is_damaged = is_cut || has_count && report.may_lack_devices();
     for platform in &mut report.platforms {
-        is_cut |= outline.lists.settle(&mut platform.properties, is_damaged);
+        is_cut |= lists::settle(&mut platform.properties, is_damaged);
         for device in platform.devices.iter_mut().flatten() {
-            is_cut |= outline.lists.settle(&mut device.properties, is_damaged);
+            is_cut |= lists::settle(&mut device.properties, is_damaged);
         }
     }
     report.provenance.is_cut_short |= is_cut;
-    report.loader.properties = outline.loader.take();
+    report.loader.properties = outline.loader;
     report.scope = scope(&report, dialect);
     if let (Some(cause), []) = (outline.loss, &report.problems[..]) {
-        report
-            .problems
-            .push(Problem::new(ProblemKind::Other, format!("answers are missing: {cause}")));
+        let message = format!("answers are missing: {cause}");
+        report.problems.push(Problem::new(ProblemKind::Other, message));
     }
     Some(report)
 }
@@ -207,7 +195,7 @@ fn placed(list: DeviceList, dialect: Dialect, room: &mut usize) -> Option<Placed
     }
     let (mut devices, mut numbers) = (Vec::with_capacity(list.shown.len()), Vec::new());
     for mut shown in list.shown {
-        let number = shown.number.unwrap_or(0).max(devices.len());
+        let number = shown.number().unwrap_or(0).max(devices.len());
         *room = room.checked_sub(number - devices.len())?.checked_sub(1)?;
         devices.resize_with(number, || Device::new(Default::default()));
         repair::device(&mut shown.device.properties, dialect);

@@ -22,6 +22,13 @@ pub enum Order {
 
 /// Whether they are known to be of one platform, or of two.
 fn are_same(block: &PlatformProperties, section: &DeviceSection) -> Option<bool> {
+    let [one, other] = [block, &section.properties].map(|own| own.shown(&key::CL_PLATFORM_NAME));
+    // Even what a cut has left of two names may differ.
+    if let (Some(Value::Text(one)), Some(Value::Text(other))) = (one, other) {
+        if !one.starts_with(other) && !other.starts_with(one) {
+            return Some(false);
+        }
+    }
     let names = block.name.value().zip(section.properties.name.value());
     let suffixes =
         block.icd_suffix_khr.value().zip(Some(section.suffix).filter(|one| !one.is_empty()));
@@ -80,14 +87,11 @@ pub fn pair(
     pairs.extend(blocks.map(|(_, block)| (Some(block), None)));
     // A block and a section that are left over may be of one platform, unless both have names. It
     // would then count twice.
-    let strays =
-        pairs.iter().filter_map(|pair| if pair.0.is_none() { pair.1.as_ref() } else { None });
-    let all_strays_are_named =
-        strays.map(|section| section.properties.name.value().is_some()).min();
-    pairs.retain(|pair| match (pair, all_strays_are_named) {
-        ((Some(block), None), Some(are_named)) => are_named && block.name.value().is_some(),
-        _ => true,
-    });
+    let strays = pairs.iter().filter(|pair| pair.0.is_none()).flat_map(|pair| &pair.1);
+    if let Some(are_named) = strays.map(|section| section.properties.name.value().is_some()).min() {
+        let is_named = |block: &PlatformProperties| block.name.value().is_some();
+        pairs.retain(|pair| pair.1.is_some() || are_named && pair.0.as_ref().is_some_and(is_named));
+    }
     if !has_start {
         pairs.reverse();
     }

@@ -7,7 +7,6 @@ use crate::format::text::syntax::members;
 use crate::format::text::syntax::tokens::NOTHING;
 use crate::model::catalog::{Owner, Property, key};
 use crate::model::value::ValueKind;
-use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;
 
 /// A set of rows, by their numbers.
@@ -145,18 +144,13 @@ impl<'a> Record<'a> {
     /// How many of those rows were left out without a mark. With `is_last`, those after its last
     /// line do not count, since the text may be cut there.
     pub fn skipped(&self, is_last: bool) -> usize {
-        let first = if self.is_fragment() { self.number_at(0) } else { 0 };
-        let last = if is_last {
-            self.number_at(self.statements.len().saturating_sub(1))
-        } else {
-            usize::MAX
-        };
-        self.skipped_among(first..last)
+        let first = if self.is_fragment() { self.first_number() } else { 0 };
+        self.skipped_among(first..if is_last { self.last_number() } else { usize::MAX })
     }
 
     /// The same, between its first line and its last.
     pub fn skipped_within(&self) -> usize {
-        self.skipped_among(self.number_at(0)..self.number_at(self.statements.len() - 1))
+        self.skipped_among(self.first_number()..self.last_number())
     }
 
     fn skipped_among(&self, numbers: Range<usize>) -> usize {
@@ -165,9 +159,13 @@ impl<'a> Record<'a> {
             .count()
     }
 
+    fn first_number(&self) -> usize {
+        self.statements.first().and_then(Statement::row).map_or(usize::MAX, |row| row.number)
+    }
+
     /// The table of image formats has no row, and comes after them all.
-    fn number_at(&self, index: usize) -> usize {
-        self.statements.get(index).and_then(Statement::row).map_or(usize::MAX, |row| row.number)
+    fn last_number(&self) -> usize {
+        self.statements.last().and_then(Statement::row).map_or(usize::MAX, |row| row.number)
     }
 
     /// Whether it begins with its first row, and has the others in the order in which we print them.
@@ -176,19 +174,12 @@ impl<'a> Record<'a> {
         self.has_start() && numbers.is_sorted()
     }
 
-    /// Equal for two records of one device that have the same required rows, whatever else either
-    /// has. Without such rows, all count.
-    pub fn fingerprint(&self) -> u64 {
-        let mut hasher = foldhash::fast::FixedState::default().build_hasher();
-        let has_required = self.shown() > 0;
-        let counts =
-            |row: Row| if has_required { row.is_required() } else { !row.property.volatile };
-        for statement in &self.statements {
-            if statement.row().is_some_and(counts) {
-                statement.text.hash(&mut hasher);
-            }
-        }
-        hasher.finish()
+    /// Whether the two have different values for a property that does not change by itself.
+    pub fn contradicts(&self, other: &Record) -> bool {
+        self.statements.iter().any(|own| {
+            let Some(property) = own.property() else { return false };
+            !property.volatile && other.find(property).is_some_and(|its| its.text != own.text)
+        })
     }
 
     pub fn boundary(&self, row: Row, next: &Statement) -> Boundary {
@@ -206,11 +197,8 @@ impl<'a> Record<'a> {
             let is_inner = self.statements.iter().all(is_earlier);
             return if is_inner { Boundary::None } else { Boundary::At(length) };
         }
-        let ends_device = |one: &Statement| {
-            one.label.is(&key::CL_DEVICE_EXTENSIONS)
-                || one.label.is(&key::CL_DEVICE_EXTENSIONS_WITH_VERSION)
-        };
-        let is_opening = next.label.is(self.dialect.opening(owner));
+        let is_end = |one: &Statement| one.row().is_some_and(|it| self.dialect.may_end_with(it));
+        let is_opening = self.dialect.is_opening(next.label);
         if !self.rows.has(row) {
             if next.place.is_some() {
                 return Boundary::None;
@@ -220,20 +208,14 @@ impl<'a> Record<'a> {
                 let is_apart = || !row.has_moved() || length == 1 || self.skipped_within() > 0;
                 let last = &self.statements[length - 1];
                 let is_after_end =
-                    next.between != Between::Nothing && ends_device(last) && !is_earlier(last);
-                return if is_before_all && is_apart() || is_after_end {
-                    Boundary::Repeat(length)
-                } else {
-                    Boundary::None
-                };
+                    next.between != Between::Nothing && is_end(last) && !is_earlier(last);
+                let is_out_of_turn = is_before_all && is_apart() || is_after_end;
+                return if is_out_of_turn { Boundary::Repeat(length) } else { Boundary::None };
             }
             // Only the rest of a record whose start is lost comes before a start.
             let has_ended = next.between != Between::Nothing
                 || self.is_fragment()
-                || self
-                    .statements
-                    .iter()
-                    .any(|one| ends_device(one) || one.label.is(owner.extensions()));
+                || self.statements.iter().any(is_end);
             return if has_ended { Boundary::At(length) } else { Boundary::Repeat(length) };
         }
         if is_opening {
@@ -253,13 +235,11 @@ impl<'a> Record<'a> {
         Boundary::Repeat(if is_apart { start } else { first.unwrap_or(length) })
     }
 
-    /// A record that lacks only its last lines was cut there, perhaps within a line. A name may
-    /// well stand alone, unless a count shows that it begins a device.
-    pub fn doubt_early_end(&mut self, is_counted: bool) {
-        let has_begun = self.shown() > 1 || is_counted && self.owner() == Some(Owner::Device);
-        let is_cut = has_begun && !self.is_whole() && self.skipped(true) == 0;
-        if let (true, Some(last)) = (is_cut, self.statements.last_mut()) {
-            last.doubt(End::PerhapsCut);
+    /// Nothing shows the end of a list of several lines but the line that comes after it.
+    pub fn doubt_last_list(&mut self, end: End) {
+        let Some(last) = self.statements.last_mut() else { return };
+        if members::has_several_lines(self.dialect, last.label) {
+            last.doubt(end);
         }
     }
 
@@ -268,13 +248,11 @@ impl<'a> Record<'a> {
     pub fn withdraw_strays(&mut self) {
         if self.place().is_none() && self.skipped(false) > self.shown() {
             // A line that belongs above the first one is of another query.
-            let first = self.number_at(0);
+            let first = self.first_number();
             self.statements.retain(|one| one.row().is_none_or(|row| row.number >= first));
         }
-        let is_list = |last: &Statement| members::has_several_lines(self.dialect, last.label);
-        if self.statements.last().is_some_and(is_list) && !self.is_whole() {
-            let last = self.statements.len() - 1;
-            self.statements[last].doubt(End::Early);
+        if !self.is_whole() {
+            self.doubt_last_list(End::Early);
         }
         // `grep Platform` finds every label of a block, but neither its lists nor the blank line.
         let lacks_blank_line = self.dialect == Dialect::Human
@@ -295,15 +273,10 @@ impl<'a> Record<'a> {
                 // A feature that is absent has no checklist of its own.
                 list.parts.clear();
             }
-            if !members::has_several_lines(self.dialect, list.label) {
-                continue;
-            }
-            list.doubt(End::Early);
-            if list.label.kind() == Some(ValueKind::NamedVersions) {
-                // The names of one list begin alike: `cl_`, `__opencl_c_`, `OpenCL C`.
-                let beginning = list.text.get(..2).unwrap_or_default();
-                let alike = list.text.lines().take_while(|line| line.starts_with(beginning));
-                list.text = alike.collect::<Vec<_>>().join("\n").into();
+            if members::has_several_lines(self.dialect, list.label) {
+                // The lines of a later list may have lost their label.
+                let is_versioned = list.label.kind() == Some(ValueKind::NamedVersions);
+                list.doubt(if is_versioned { End::PerhapsCut } else { End::Early });
             }
         }
     }

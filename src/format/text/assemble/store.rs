@@ -4,7 +4,7 @@ use crate::format::text::doubt::{self, End, Sure};
 use crate::format::text::parse::Statement;
 use crate::format::text::syntax::labels::{Dialect, Label};
 use crate::format::text::syntax::tokens::{NOTHING, leading_number};
-use crate::format::text::syntax::{format_table, members, value};
+use crate::format::text::syntax::{format_table, marks, members, value};
 use crate::model::catalog::{self, Entry, Gap, Layout, Properties, Property, Unit, key};
 use crate::model::value::vocabulary::FP_CONFIG;
 use crate::model::value::{Failure, Flags, Value, ValueKind, Vocabulary};
@@ -22,7 +22,7 @@ pub enum Stored {
 const GARBLED_BITS: &str = "CL_UNKNOWN_FP_ATOMIC";
 
 pub fn store(dialect: Dialect, statement: &Statement, properties: &mut dyn Properties) -> Stored {
-    let (mut text, end) = (&*statement.text, statement.end);
+    let (text, end) = (&*statement.text, statement.end);
     let Some(property) = statement.property() else {
         let is_whole =
             end != End::PerhapsCut && format_table::store(text, properties) == Some(true);
@@ -36,12 +36,7 @@ pub fn store(dialect: Dialect, statement: &Statement, properties: &mut dyn Prope
         store_failure(property, layout, text, failure, properties);
         return Stored::Whole;
     }
-    // People point at the line that matters.
-    if text.contains(['<', '←']) {
-        for arrow in ["<--", "<==", "<<<", "←"] {
-            text = text.split_once(arrow).map_or(text, |(value, _)| value.trim_ascii_end());
-        }
-    }
+    let text = marks::before_remark(text);
     let has_sizes_below =
         property.unit == Unit::Dimensions && dialect != Dialect::Raw && !text.contains('x');
     let stored = match (layout, property.kind) {
@@ -87,7 +82,7 @@ fn plain(
         None if members::has_several_lines(dialect, statement.label) => {
             doubt::sure_lines(property, text, statement.end)
         }
-        None => doubt::sure_part(property, text, statement.end)?,
+        None => doubt::sure_part(dialect, property, text, statement.end)?,
     };
     let stored = if is_whole || before_garbled.is_some() { Stored::Whole } else { Stored::Part };
     if !is_whole && text.is_empty() {
@@ -145,10 +140,8 @@ fn checklist(
     }
     if shown != 0 {
         let gap = if shown == u64::MAX { None } else { Some(Gap::Bits(!shown)) };
-        properties.set(
-            property,
-            Some(Entry { answer: Ok(Value::Flags(Flags { bits, vocabulary })), gap }),
-        );
+        let answer = Ok(Value::Flags(Flags { bits, vocabulary }));
+        properties.set(property, Some(Entry { answer, gap }));
     }
     let is_heading = statement.text.is_empty() || statement.text.starts_with('(');
     if is_heading || shown != 0 { Some(Stored::Whole) } else { None }
@@ -220,10 +213,8 @@ fn nvidia_topology(text: &str, properties: &mut dyn Properties) -> Option<()> {
     let address = value::address(text).filter(|address| address.function < 8)?;
     let mut insert = |key: &Property, number| properties.insert(key, Ok(Value::Number(number)));
     insert(&key::CL_DEVICE_PCI_BUS_ID_NV, address.bus.into());
-    insert(
-        &key::CL_DEVICE_PCI_SLOT_ID_NV,
-        u64::from(address.device) << 3 | u64::from(address.function),
-    );
+    let slot = u64::from(address.device) << 3 | u64::from(address.function);
+    insert(&key::CL_DEVICE_PCI_SLOT_ID_NV, slot);
     if text.matches(':').count() == 2 {
         insert(&key::CL_DEVICE_PCI_DOMAIN_ID_NV, address.domain.into());
     }

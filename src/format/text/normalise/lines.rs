@@ -1,8 +1,12 @@
 //! The lines of a paste, without their margins.
 
+use crate::format::lines::LABEL_WIDTH;
 use crate::format::text::doubt::End;
-use crate::format::text::syntax::tokens::after_spaces;
+use crate::format::text::syntax::tokens::{after_spaces, leading_number};
 use memchr::{memchr, memrchr_iter};
+
+/// Where values begin at the latest, which is in a raw report whose tags have a long suffix.
+pub const LAST_COLUMN: usize = LABEL_WIDTH + "[ABCDEFGH/0]    ".len();
 
 /// What stands before and after every line of a report: a quotation mark, a time, a host's name.
 #[derive(Clone, Copy, Default)]
@@ -50,19 +54,15 @@ impl Margin<'_> {
     }
 
     /// The number that `grep -n` gave a line, or else 0.
-    pub fn number_of(&self, whole: &str) -> usize {
+    pub fn number_of(&self, whole: &str) -> u64 {
         if after_line_number(self.left) != Some("") {
             return 0;
         }
-        whole
-            .split([':', '-'])
-            .next()
-            .and_then(|digits| digits.trim_ascii().parse().ok())
-            .unwrap_or(0)
+        leading_number(whole).map_or(0, |(number, _)| number)
     }
 
     /// Whether the line is from another host of the same parallel run.
-    pub fn is_of_other_host(&self, text: &str) -> bool {
+    fn is_of_other_host(&self, text: &str) -> bool {
         Margin::is_host(self.left)
             && after_line_number(self.left).is_none()
             && text.split(' ').next().is_some_and(|word| word != self.left && Margin::is_host(word))
@@ -83,12 +83,11 @@ pub struct Line<'a> {
     /// Without its margin, and without space at either end.
     pub text: &'a str,
     pub end: End,
-    /// It has the margin of the report, if that has one.
-    pub has_margin: bool,
+    pub is_of_other_host: bool,
     pub has_line_end: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Lines<'a> {
     pub(super) rest: &'a str,
     /// The number of the last line that was given.
@@ -97,26 +96,26 @@ pub struct Lines<'a> {
     joined: &'a [(usize, End)],
     pub margin: Margin<'a>,
     /// Lines of so many bytes are the widest of the report.
-    pub(super) open_from: usize,
-    /// Lines of so many bytes reach the edge at which the text was clipped.
-    pub(super) cut_from: usize,
+    pub widest: usize,
+    /// How far short of an edge a line may end that reached it.
+    pub(super) slack: usize,
+    /// The widest lines end at an edge, and have lost what lay beyond it.
+    pub is_clipped: bool,
 }
 
 impl<'a> Lines<'a> {
     pub fn of(text: &'a str) -> Lines<'a> {
-        Lines::of_joined(text, &[], Margin::default())
+        Lines { rest: text, widest: usize::MAX, ..Lines::default() }
     }
 
-    pub(super) fn of_joined(
-        text: &'a str,
-        joined: &'a [(usize, End)],
-        margin: Margin<'a>,
-    ) -> Lines<'a> {
-        Lines { rest: text, number: 0, joined, margin, open_from: usize::MAX, cut_from: usize::MAX }
+    /// The same lines after they were unwrapped, with the number and the end of each.
+    pub fn unwrapped(&self, text: &'a str, joined: &'a [(usize, End)]) -> Lines<'a> {
+        Lines { joined, margin: self.margin, ..Lines::of(text) }
     }
 
-    pub fn is_clipped(&self) -> bool {
-        self.cut_from != usize::MAX
+    /// Whether a label may have lost its value at the edge, and then its padding to trimming.
+    pub fn may_hide_value(&self, line: &Line) -> bool {
+        self.is_clipped && !line.whole.ends_with(' ') && self.widest <= line.offset() + LAST_COLUMN
     }
 
     /// The next few lines that have any text.
@@ -192,12 +191,12 @@ impl<'a> Lines<'a> {
             }
         }
         let end = match whole.len() {
-            width if width >= self.cut_from => End::PerhapsCut,
-            width if width >= self.open_from => End::Open,
+            width if self.is_clipped && width + self.slack >= self.widest => End::PerhapsCut,
+            width if width >= self.widest => End::Open,
             _ => End::Whole,
         };
-        let has_margin = inside.is_some();
-        Line { number: self.number, whole, text, end, has_margin, has_line_end: true }
+        let is_of_other_host = inside.is_none() && self.margin.is_of_other_host(text);
+        Line { number: self.number, whole, text, end, is_of_other_host, has_line_end: true }
     }
 }
 
@@ -223,7 +222,7 @@ impl Line<'_> {
     }
 
     /// The number of spaces directly before its text.
-    pub(super) fn indent(&self) -> usize {
+    pub fn indent(&self) -> usize {
         self.offset() - self.whole[..self.offset()].trim_ascii_end().len()
     }
 }

@@ -15,7 +15,7 @@ pub fn plain(text: &str) -> Cow<'_, str> {
     let bytes = text.as_bytes();
     let has_rare = !bytes.is_ascii()
         || memchr3(b'\x1b', b'&', b'\\', bytes).is_some()
-        || memchr2(b'\0', b'\r', bytes).is_some();
+        || memchr3(b'\0', b'\r', b'=', bytes).is_some();
     if has_rare && text.contains('\x1b') {
         text = anstream::adapter::strip_str(&text).to_string().into();
     }
@@ -38,6 +38,11 @@ pub fn plain(text: &str) -> Cow<'_, str> {
     }
     if has_rare && text.contains('\r') {
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n").into();
+    }
+    // The source of a mail is quoted-printable, in which a lone `=` joins two lines.
+    if has_rare && text.match_indices("=\n").any(|(at, _)| !text[..at].ends_with('=')) {
+        let joined = text.replace("=\n", "");
+        text = joined.replace("=20", " ").replace("=09", "\t").replace("=3D", "=").into();
     }
     text
 }

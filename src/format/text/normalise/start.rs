@@ -20,13 +20,28 @@ const OPENINGS: &[&str] = &[
     "CL_PLATFORM_",
 ];
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Start<'a> {
     pub dialect: Dialect,
     /// Values stand in a column. A web page leaves one space instead.
     pub is_aligned: bool,
     /// From the first line of the report on.
     pub lines: Lines<'a>,
+}
+
+impl Start<'_> {
+    /// The text without the spaces with which a console or a frame fills each line up to its edge.
+    /// `None` if it has none.
+    pub fn without_padding(&self, text: &str) -> Option<String> {
+        let first = self.lines.clone().next()?;
+        let is_padded = first.whole[first.offset() + first.text.len()..].starts_with("   ");
+        if !is_padded || self.dialect.split(first.text)?.value.is_empty() {
+            return None;
+        }
+        let lines =
+            text.lines().map(|line| line.strip_suffix(self.lines.margin.right).unwrap_or(line));
+        Some(lines.flat_map(|line| [line.trim_end_matches(' '), "\n"]).collect())
+    }
 }
 
 pub fn find(mut lines: Lines<'_>) -> Option<Start<'_>> {
@@ -53,17 +68,11 @@ pub fn has_opening(text: &str) -> bool {
 
 fn margin_of<'a>(line: &Line<'a>) -> Option<&'a str> {
     let text = line.whole;
-    let is_tag = |part: &str| part.ends_with(']') && places::tagged(part).is_some();
-    let mut parts = text.match_indices('[').map(|(at, _)| at);
-    let tag = parts.find(|&at| is_tag(first_part(&text[at..])));
+    let mut brackets = text.match_indices('[').map(|(at, _)| at);
+    let tag = brackets.find(|&at| places::tagged(&text[at..]).is_some());
     let opening = OPENINGS.iter().filter_map(|opening| text.find(opening)).chain(tag).min();
     let end = opening.or_else(|| Some(text.len() - after_line_number(text)?.len()))?;
     Some(text[..end].trim_ascii()).filter(|left| !left.is_empty())
-}
-
-/// A text that begins with `[`, through the next bracket of either kind.
-fn first_part(text: &str) -> &str {
-    &text[..text[1..].find(['[', ']']).map_or(1, |at| at + 2)]
 }
 
 fn at(mut lines: Lines<'_>) -> Option<Start<'_>> {
@@ -71,18 +80,11 @@ fn at(mut lines: Lines<'_>) -> Option<Start<'_>> {
     [Dialect::Human, Dialect::Amd, Dialect::Raw, Dialect::List].into_iter().find_map(|dialect| {
         let first = dialect.split(text)?;
         lines.margin.right = "";
-        if first.label == Label::PlatformCount {
-            // A count shows what follows every line, such as the quote in a program's own output.
-            let right = first.value.trim_start_matches(|c: char| c.is_ascii_digit());
-            if right.len() < first.value.len() && !right.contains([' ', '`']) && right.len() < 8 {
-                lines.margin.right = right;
-            }
-        } else if lines.margin.left.ends_with(['"', '\'', '|']) {
-            // Without a count, there is no telling where the quoted values end.
-            let mark = &lines.margin.left[lines.margin.left.len() - 1..];
-            if first.value.contains(mark) {
-                return None;
-            }
+        lines.margin.right = right_margin(&first, &lines);
+        // Without that, there is no telling where a quoted value ends.
+        let is_closed = |mark| lines.margin.left.ends_with(mark) && first.value.contains(mark);
+        if lines.margin.right.is_empty() && ['"', '\'', '|'].into_iter().any(is_closed) {
+            return None;
         }
         let mut ahead = lines.ahead();
         let mut first = dialect.split(ahead.next()?.text)?;
@@ -106,6 +108,18 @@ fn at(mut lines: Lines<'_>) -> Option<Start<'_>> {
         }
         Some(Start { dialect, is_aligned: first.is_aligned, lines: lines.clone() })
     })
+}
+
+/// What follows every line, such as the quote in a program's own output or the `$` of `cat -E`.
+fn right_margin<'a>(first: &Labelled<'a>, lines: &Lines) -> &'a str {
+    let word = first.value.rsplit(' ').next().unwrap_or_default();
+    let after_count = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    if first.label == Label::PlatformCount && after_count.len() < word.len() {
+        return if after_count.contains('`') { "" } else { after_count };
+    }
+    let Some(at) = word.find(['"', '\'', '$', '^', '\\', '|', '│']) else { return "" };
+    let is_shared = lines.ahead().nth(1).is_some_and(|next| next.text.ends_with(&word[at..]));
+    if is_shared { &word[at..] } else { "" }
 }
 
 type Next<'a> = [(Line<'a>, Option<Labelled<'a>>)];

@@ -1,6 +1,6 @@
 //! Joins the lines that a terminal or a mail program has wrapped.
 
-use super::lines::{Line, Lines};
+use super::lines::{LAST_COLUMN, Line, Lines};
 use super::start::Start;
 use crate::format::lines::LABEL_WIDTH;
 use crate::format::text::doubt::End;
@@ -9,9 +9,6 @@ use crate::format::text::syntax::tokens::has_column;
 use crate::format::text::syntax::{extensions, marks, members, places, value};
 use crate::model::catalog::{Layout, Property};
 use crate::model::value::{Value, ValueKind};
-
-/// Where values begin at the latest, which is in a raw report whose tags have a long suffix.
-const LAST_COLUMN: usize = LABEL_WIDTH + "[ABCDEFGH/0]    ".len();
 
 /// Where the long lines of a text are broken.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,25 +19,17 @@ pub enum Breaks {
     Unsure,
 }
 
-/// A place where a line of the report seems to go on in the next.
-pub struct Break {
-    pub at: BreakAt,
-    /// It needs no second one to be believed, as when the next line has more of a list's names.
-    pub is_certain: bool,
-    /// That of the next line.
-    pub indent: usize,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum BreakAt {
+/// How often a line of the report seems to go on in the next. It takes two such signs to be believed,
+/// and one that is certain, as when the next line has more of a list's names, counts twice.
+#[derive(Default)]
+pub struct Signs {
+    pub all: usize,
     /// Exactly at the edge, where a terminal breaks every line.
-    Edge,
+    pub at_column: usize,
     /// Short of the edge, as a mail program does.
-    Word,
-    /// In padding or at a space near the edge, which both would do.
-    Space,
-    /// In the label of another line, which has been run into this one.
-    Label,
+    pub between_words: usize,
+    /// In the label of another line, which was joined to this one before both were wrapped.
+    pub in_label: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -79,9 +68,10 @@ fn first_word(text: &str) -> &str {
 }
 
 impl Wrap {
-    /// How far a line reaches. Some tools count its bytes.
+    /// How far a line reaches. Some tools count its bytes, but those leave no more than fit.
     fn reach(&self, line: &Line) -> usize {
-        (self.width_of)(line.whole).max(line.whole.len())
+        let width = (self.width_of)(line.whole);
+        if line.whole.len() > self.width { width } else { width.max(line.whole.len()) }
     }
 
     fn is_full(&self, line: &Line) -> bool {
@@ -94,8 +84,9 @@ impl Wrap {
         self.is_full(line) || self.reach(line) + 1 + first_word(next.text).len() >= self.width
     }
 
-    pub fn find_breaks(&self, start: &Start, mut lines: Lines) -> Vec<Break> {
-        let mut breaks = Vec::new();
+    /// It also notes the least indentation of the lines that go on with others.
+    pub fn find_signs(&mut self, start: &Start, mut lines: Lines) -> Signs {
+        let (mut signs, mut indent) = (Signs::default(), self.indent);
         // Trimmed padding makes a line look short, and so do tabs.
         let least = if lines.has_tabs() { 0 } else { self.width.saturating_sub(LAST_COLUMN) };
         let mut begun = None;
@@ -119,29 +110,34 @@ impl Wrap {
             let has_more_names = is_list && extensions::goes_on_in(next.text);
             let is_too_wide = (self.width_of)(whole) > self.width && next.text.contains(' ');
             let is_rest = || self.follower(start, so_far, &line, &next) == NextPiece::Rest;
-            let (at, is_certain) = if first.is_none() && labelled.value.is_empty() {
+            let is_certain = if first.is_none() && labelled.value.is_empty() {
                 if !self.has_value_below(&labelled, &next) || !is_rest() {
                     continue;
                 }
-                (BreakAt::Space, has_more_names)
+                has_more_names
             } else if is_too_wide && !has_more_names {
                 continue;
             } else if runs_into_label(start.dialect, &labelled, &next) {
-                (BreakAt::Label, has_column(next.text) && !is_labelled(start, &next))
+                let is_certain = has_column(next.text) && !is_labelled(start, &next);
+                signs.all += 1;
+                signs.in_label += 1 + usize::from(is_certain);
+                continue;
             } else if has_no_room && is_rest() {
+                self.note_break(&mut signs, &line, &next);
                 let is_in_report =
                     || later.ahead().next().is_some_and(|after| is_labelled(start, &after));
-                let has_last_name = is_list && !next.text.contains([' ', ':']) && is_in_report();
-                (self.break_at(&line, &next), has_more_names || has_last_name)
+                has_more_names || is_list && !next.text.contains([' ', ':']) && is_in_report()
             } else {
                 continue;
             };
-            breaks.push(Break { at, is_certain, indent: next.indent() });
-            if at != BreakAt::Label {
-                begun = Some(so_far);
+            signs.all += 1 + usize::from(is_certain);
+            begun = Some(so_far);
+            if !next.text.is_empty() {
+                indent = indent.min(next.indent());
             }
         }
-        breaks
+        self.indent = indent;
+        signs
     }
 
     /// Whether the line below a bare label reads as its value, and had no room in the column.
@@ -151,7 +147,8 @@ impl Wrap {
         is_at_column && value::read(property, next.text).is_some()
     }
 
-    fn break_at(&self, line: &Line, next: &Line) -> BreakAt {
+    /// A break in padding or at a space near the edge is no sign of either kind, since both do that.
+    fn note_break(&self, signs: &mut Signs, line: &Line, next: &Line) {
         let widths = [(self.width_of)(line.whole), line.whole.len()];
         let has_padding = line.whole.ends_with("  ") || next.indent() > self.indent;
         // A terminal's edge may fall on a space too, which may then have been trimmed.
@@ -160,11 +157,9 @@ impl Wrap {
         let begins_word = extensions::begins_name(next.text) || next.text.starts_with('(');
         let is_at_space = has_padding || begins_word || line.whole.ends_with(' ');
         if !has_padding && !is_near_edge {
-            BreakAt::Word
-        } else if is_at_space || !widths.contains(&self.width) {
-            BreakAt::Space
-        } else {
-            BreakAt::Edge
+            signs.between_words += 1;
+        } else if !is_at_space && widths.contains(&self.width) {
+            signs.at_column += 1;
         }
     }
 
@@ -172,12 +167,8 @@ impl Wrap {
     fn follower(&self, start: &Start, so_far: &str, last: &Line, next: &Line) -> NextPiece {
         let labelled = start.dialect.split(so_far);
         let property = labelled.as_ref().and_then(|labelled| labelled.label.property());
-        let lacks_value = labelled.as_ref().is_some_and(|labelled| labelled.value.is_empty());
-        let is_in_error = labelled.as_ref().is_some_and(|labelled| {
-            labelled.value.starts_with('<') && !labelled.value.ends_with('>')
-        });
-        let value_column =
-            labelled.map_or(LABEL_WIDTH, |labelled| so_far.len() - labelled.value.len());
+        let value = labelled.map(|labelled| labelled.value);
+        let lacks_value = value == Some("");
         if next.text.is_empty()
             && lacks_value
             && property.is_some()
@@ -198,17 +189,19 @@ impl Wrap {
         if let Some(found) = start.dialect.split(next.text) {
             // A long key may be parted from its tag, and the original's errors have keys in them.
             let is_after_tag = places::tagged(so_far).is_some_and(|(_, rest)| rest.is_empty());
+            let is_in_error =
+                value.is_some_and(|text| text.starts_with('<') && !text.ends_with('>'));
             let is_key = start.dialect == Dialect::Raw && !found.is_aligned;
             if is_after_tag || is_in_error && is_key && self.has_no_room(last, next) {
                 return NextPiece::Rest;
             }
             // `Global` and `Atomics` are labels, and the values of other lines too.
             let is_named = |row: &Property| {
-                let value = value::read(row, next.text);
-                matches!(
-                    (row.layout, value),
-                    (Layout::Line, Some(Value::Choices(_) | Value::Flags(_)))
-                )
+                matches!(row.layout, Layout::Line)
+                    && matches!(
+                        value::read(row, next.text),
+                        Some(Value::Choices(_) | Value::Flags(_))
+                    )
             };
             let is_value = lacks_value && property.is_some_and(is_named);
             return if is_value { NextPiece::Rest } else { NextPiece::OwnLine };
@@ -219,11 +212,9 @@ impl Wrap {
             _ => self.has_no_room(last, next),
         };
         // The end of a value may look like a remark in brackets, but not like a fence or dots.
-        if marks::is_mark(next.text)
-            && !(has_no_room
-                && next.text.starts_with(['(', '<'])
-                && marks::elision_in(next.text).is_none())
-        {
+        let is_bracket =
+            || next.text.starts_with(['(', '<']) && marks::elision_in(next.text).is_none();
+        if marks::is_mark(next.text) && !(has_no_room && is_bracket()) {
             return if has_no_room { NextPiece::Either } else { NextPiece::OwnLine };
         }
         let is_indented = next.indent() > self.indent + 1;
@@ -239,6 +230,7 @@ impl Wrap {
             return NextPiece::Rest;
         }
         let is_member = members::is_unversioned(next.text) && (is_indented || !has_no_room);
+        let value_column = value.map_or(LABEL_WIDTH, |value| so_far.len() - value.len());
         let column = self.indent.min(last.indent()) + value_column.min(LABEL_WIDTH);
         if is_member || is_indented && next.indent() >= column {
             return NextPiece::OwnLine;
@@ -251,19 +243,14 @@ impl Wrap {
             }
         }
 
+        if is_like_label {
+            return if self.is_full(last) { NextPiece::Either } else { NextPiece::OwnLine };
+        }
         match self.breaks {
-            Breaks::AtColumn if is_like_label && has_no_room => NextPiece::Either,
-            _ if is_like_label => {
-                if self.is_full(last) {
-                    NextPiece::Either
-                } else {
-                    NextPiece::OwnLine
-                }
-            }
             _ if has_no_room => NextPiece::Rest,
-            // `fmt` breaks some lines early, to even them out.
-            Breaks::BetweenWords => NextPiece::Either,
-            _ => NextPiece::OwnLine,
+            Breaks::Unsure => NextPiece::OwnLine,
+            // `fmt` breaks some lines early, to even them out, and trimming hides a line's reach.
+            _ => NextPiece::Either,
         }
     }
 

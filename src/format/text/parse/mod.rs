@@ -20,6 +20,7 @@ const MOST_UNREAD: usize = 10_000;
 const BUILD_LOG: &str = "=== CL_PROGRAM_BUILD_LOG ===";
 
 /// The statements of one run. They go on into the next, if no prompt or prose parts the two.
+#[derive(Default)]
 pub struct Statements<'a> {
     start: Start<'a>,
     lines: Lines<'a>,
@@ -36,18 +37,17 @@ pub struct Statements<'a> {
     has_tags: bool,
     /// The text has gone on past the last device.
     has_ending: bool,
+    /// Prose stands among the platforms and devices.
+    has_prose: bool,
     pub seams: Seams<'a>,
+    /// An earlier reading has shown that the lines from this one on may be another run's.
+    seam: Option<usize>,
+    /// An earlier reading has shown that prose stands for missing lines, in whatever words.
+    doubts_prose: bool,
     /// What the lines show of the text's origin and state.
     pub provenance: Provenance,
     /// The number of marked elisions among the platforms and devices.
     pub elisions: usize,
-}
-
-/// What a line means for the run.
-enum LineEffect<'a> {
-    GoesOn,
-    Begins(Statement<'a>),
-    Ends,
 }
 
 impl<'a> Iterator for Statements<'a> {
@@ -55,14 +55,10 @@ impl<'a> Iterator for Statements<'a> {
 
     fn next(&mut self) -> Option<Statement<'a>> {
         while let Some(line) = self.lines.next() {
-            match self.step(&line) {
-                LineEffect::GoesOn => {}
-                LineEffect::Begins(next) => {
-                    if let Some(done) = self.current.replace(next) {
-                        return Some(done);
-                    }
-                }
-                LineEffect::Ends => self.lines = Lines::of(""),
+            if self.seam.is_some_and(|seam| seam <= line.number) {
+                self.end_run();
+            } else if let Some(done) = self.step(&line) {
+                return Some(done);
             }
         }
         // Odd lines after the last one count only if they adjoin it.
@@ -83,23 +79,35 @@ impl<'a> Statements<'a> {
             lines: start.lines.clone(),
             later_lines: start.lines.clone(),
             start,
-            current: None,
-            last_line: 0,
-            between: Between::Nothing,
-            has_fence: false,
-            odd_lines: Vec::new(),
-            has_tags: false,
-            has_ending: false,
-            seams: Seams::default(),
             provenance: Provenance { writer, from_text: true, ..Provenance::default() },
-            elisions: 0,
+            ..Statements::default()
         }
     }
 
-    pub fn rewind(&mut self) {
-        let seam = self.seams.found;
-        *self = Statements::new(self.start.clone());
-        self.seams.found = seam;
+    /// Goes back to the start if a reading of them all casts doubt on some, and returns whether it
+    /// did. That reading found a line of the `next_run`, a list that was cut at `cut_width`, or that
+    /// the text `falls_short` of its counts.
+    pub fn reconsider(
+        &mut self,
+        next_run: Option<usize>,
+        cut_width: usize,
+        falls_short: bool,
+    ) -> bool {
+        // A run that has its ending has not run into another.
+        let seam =
+            self.seams.look_back(self.dialect(), if self.has_ending { None } else { next_run });
+        if cut_width >= self.start.lines.widest && !self.start.lines.is_clipped {
+            self.start.lines.is_clipped = true;
+        } else if seam.is_some() && self.seam.is_none() {
+            self.seam = seam;
+        } else if falls_short && self.has_prose && !self.doubts_prose {
+            self.doubts_prose = true;
+        } else {
+            return false;
+        }
+        let Statements { seam, doubts_prose, .. } = *self;
+        *self = Statements { seam, doubts_prose, ..Statements::new(self.start.clone()) };
+        true
     }
 
     pub fn dialect(&self) -> Dialect {
@@ -124,20 +132,21 @@ impl<'a> Statements<'a> {
         }
     }
 
-    fn step(&mut self, line: &Line<'a>) -> LineEffect<'a> {
+    /// Returns the statement before the line, if the line begins another.
+    fn step(&mut self, line: &Line<'a>) -> Option<Statement<'a>> {
         if line.text.is_empty() {
             if let (Between::Nothing, true, Some(current)) =
                 (self.between, line.has_line_end && !self.has_fence, &mut self.current)
             {
                 (current.followed, self.between) = (FollowedBy::BlankLine, Between::BlankLine);
             }
-            return LineEffect::GoesOn;
+            return None;
         }
-        if !line.has_margin && self.lines.margin.is_of_other_host(line.text) {
+        if line.is_of_other_host {
             if has_opening(line.text) {
                 self.provenance.further_runs = FurtherRuns::Different;
             }
-            return LineEffect::GoesOn;
+            return None;
         }
         let kind = self.current.as_ref().and_then(|current| current.label.kind());
         let is_in_family =
@@ -147,10 +156,18 @@ impl<'a> Statements<'a> {
         let has_no_label = is_in_family || is_whole_member && self.dialect() == Dialect::Human;
         let labelled = if has_no_label { None } else { self.labelled(line) };
         match labelled {
-            Some(labelled) => self.take_labelled(line, labelled),
-            None if self.take_member(line, is_whole_member) => LineEffect::GoesOn,
+            Some(labelled) if labelled.label.is_part() => self.take_part(line, &labelled),
+            Some(labelled) => return self.begin(line, &labelled),
+            None if self.is_member(line, is_whole_member) => {
+                self.take_member(line, is_whole_member)
+            }
             None => self.pass_over(line),
         }
+        None
+    }
+
+    fn end_run(&mut self) {
+        self.lines = Lines::of("");
     }
 
     /// Prose and other programs' lines may begin like a label. Where no column marks the report's
@@ -181,11 +198,9 @@ impl<'a> Statements<'a> {
             let is_longer_label = is_out_of_column && has_column(labelled.value);
             let is_remark = is_out_of_column && is_of_device && self.has_ending;
             // What is left of a cut label may be a shorter one.
-            let lacks_padding = if labelled.value.is_empty() {
-                !line.whole.ends_with("  ")
-            } else {
-                is_out_of_column
-            };
+            let has_value = !labelled.value.is_empty();
+            let lacks_padding =
+                if has_value { is_out_of_column } else { !line.whole.ends_with("  ") };
             let is_stump = lacks_padding && next().is_none_or(|next| marks::is_mark(next.text));
             if is_longer_label || is_remark || is_stump {
                 return None;
@@ -198,21 +213,25 @@ impl<'a> Statements<'a> {
         Some(labelled)
     }
 
-    fn take_labelled(&mut self, line: &Line<'a>, labelled: Labelled<'a>) -> LineEffect<'a> {
+    /// Begins a statement, and returns the one before it.
+    fn begin(&mut self, line: &Line<'a>, labelled: &Labelled<'a>) -> Option<Statement<'a>> {
         let label = labelled.label;
-        if matches!(label, Label::Bit(_) | Label::UnknownBits | Label::Dimension(_)) {
-            self.take_part(line, &labelled);
-            return LineEffect::GoesOn;
-        }
         if self.has_fence {
             // People leave lines out between two blocks of code.
             self.note_elision(End::PerhapsCut);
         }
-        let mut statement = Statement::new(&labelled, line, self.between);
-        let before = if self.has_ending { None } else { self.current.as_ref() };
+        let mut statement = Statement::new(labelled, line, self.between);
+        if let Some(Statement { label: Label::Caption, between, .. }) = self.current {
+            statement.between = statement.between.max(between);
+        }
+        let is_jump = !self.has_ending && self.seams.is_jump(self.dialect(), &statement);
+        if statement.between == Between::Prose && !self.has_ending {
+            self.weigh_prose(&mut statement, is_jump);
+        }
         let grep_number = self.lines.margin.number_of(line.whole);
-        if self.seams.is_before(&statement, before, self.start.dialect, grep_number) {
-            return LineEffect::Ends;
+        if self.seams.is_before(&statement, is_jump, grep_number) {
+            self.end_run();
+            return None;
         }
         self.has_tags |= labelled.place.is_some();
         self.has_ending |= label == Label::NullSection
@@ -225,70 +244,88 @@ impl<'a> Statements<'a> {
         }
 
         let after_mark = statement.add_up_to_mark(labelled.value);
-        if labelled.value.is_empty() && self.lines.is_clipped() && !line.whole.ends_with(' ') {
-            // The padding that reached the edge was trimmed.
+        if labelled.value.is_empty() && self.lines.may_hide_value(line) {
             statement.doubt(End::PerhapsCut);
         }
-        self.resume(line, &mut statement, after_mark);
-        LineEffect::Begins(statement)
+        let done = self.current.replace(statement);
+        self.resume(line, after_mark);
+        if label == Label::Incomplete {
+            self.end_run();
+        }
+        done
+    }
+
+    /// What looks like a driver's banner is someone's own mark for missing lines, if the lines
+    /// around it or the counts show that some are missing.
+    fn weigh_prose(&mut self, next: &mut Statement, is_jump: bool) {
+        if matches!(next.label, Label::PlatformCount | Label::Caption) {
+            return;
+        }
+        self.has_prose = true;
+        let is_cut = is_jump && self.seams.is_unbroken;
+        if let (true, Some(current)) = (is_cut, &mut self.current) {
+            current.doubt(End::PerhapsCut);
+        }
+        let is_inner = next.label == Label::DeviceCount
+            || next.property().is_some() && !self.dialect().is_opening(next.label);
+        if self.doubts_prose || is_cut && is_inner {
+            self.elisions += 1;
+            next.between = if is_inner { Between::Elision } else { Between::Prose };
+        }
     }
 
     /// Takes a labelled line that belongs to the heading above it.
     fn take_part(&mut self, line: &Line<'a>, labelled: &Labelled<'a>) {
         // An unknown line may be the heading of the lines below it.
-        let is_its = |current: &Statement| {
-            current.is_heading() && (self.odd_lines.is_empty() || !current.parts.is_empty())
-        };
-        if self.between == Between::Elision {
-            return;
+        let may_follow =
+            |heading: &Statement| self.odd_lines.is_empty() || !heading.parts.is_empty();
+        match &mut self.current {
+            _ if self.between == Between::Elision => {}
+            Some(heading) if heading.is_heading() && may_follow(heading) => {
+                heading.parts.push((labelled.label, labelled.value));
+                let mark = marks::elision_in(labelled.value);
+                self.resume(line, mark.map(|mark| &labelled.value[mark.end..]));
+            }
+            _ => self.note_unread((line.number, line.whole)),
         }
-        let Some(mut current) = self.current.take_if(|current| is_its(current)) else {
-            return self.note_unread((line.number, line.whole));
-        };
-        current.parts.push((labelled.label, labelled.value));
-        let after_mark = marks::elision_in(labelled.value).map(|mark| &labelled.value[mark.end..]);
-        self.resume(line, &mut current, after_mark);
-        self.current = Some(current);
     }
 
-    /// Takes a line without a label, if it is more of a list.
-    fn take_member(&mut self, line: &Line<'a>, is_whole_member: bool) -> bool {
-        let (dialect, text) = (self.dialect(), line.text);
-        let kind = self.current.as_ref().and_then(|current| current.label.kind());
-        let is_versioned = kind == Some(ValueKind::NamedVersions);
-        let is_its = |current: &mut Statement| {
-            if current.is_extension_list() {
-                let names = marks::elision_in(text).map_or(text, |mark| &text[..mark.start]);
-                // Some pastes have an empty line after every line.
-                let distance = if names.contains(' ') { 2 } else { 1 };
-                return line.number <= self.last_line + distance && extensions::goes_on_in(names);
-            }
-            // Only a version shows which lines of a list are whole, so others end at a cut one.
-            members::has_several_lines(dialect, current.label)
-                && (is_versioned || current.end != End::PerhapsCut)
-                && (is_whole_member || members::is_member_of(current.label, text))
-        };
+    /// Whether a line without a label is more of a list.
+    fn is_member(&self, line: &Line, is_whole_member: bool) -> bool {
+        let (Some(list), text) = (&self.current, line.text) else { return false };
         if self.between == Between::Elision || self.has_fence {
             return false;
         }
-        let Some(mut current) = self.current.take_if(is_its) else { return false };
-        let mut after_mark = None;
-        if is_whole_member {
-            current.add_line(text);
-        } else {
-            after_mark = current.add_up_to_mark(text);
+        if list.property().is_some_and(extensions::is_list) {
+            let names = marks::elision_in(text).map_or(text, |mark| &text[..mark.start]);
+            // Some pastes have an empty line after every line.
+            let distance = if names.contains(' ') { 2 } else { 1 };
+            return line.number <= self.last_line + distance && extensions::goes_on_in(names);
         }
-        self.resume(line, &mut current, after_mark);
-        self.current = Some(current);
-        true
+        // Only a version shows which lines of a list are whole, so others end at a cut one.
+        members::has_several_lines(self.dialect(), list.label)
+            && (list.label.kind() == Some(ValueKind::NamedVersions) || list.end != End::PerhapsCut)
+            && (is_whole_member || members::is_member_of(list.label, text))
     }
 
-    /// Notes that the line is the statement's, so the odd lines before it were inside the report.
-    /// `after_mark` is what follows an elision on the line.
-    fn resume(&mut self, line: &Line<'a>, statement: &mut Statement, after_mark: Option<&str>) {
-        statement.doubt(line.end);
-        statement.followed =
-            if line.has_line_end { FollowedBy::LineEnd } else { FollowedBy::Nothing };
+    fn take_member(&mut self, line: &Line<'a>, is_whole_member: bool) {
+        let Some(list) = &mut self.current else { return };
+        if !is_whole_member {
+            let after_mark = list.add_up_to_mark(line.text);
+            return self.resume(line, after_mark);
+        }
+        if self.between.is_other_text() {
+            // That text may stand for the end of this list and the start of another.
+            list.doubt(End::PerhapsCut);
+            self.seams.breaks.push(line.number);
+        }
+        list.add_line(line.text);
+        self.resume(line, None);
+    }
+
+    /// Notes that the line is the current statement's, so the odd lines before it were inside the
+    /// report. `after_mark` is what follows an elision on the line.
+    fn resume(&mut self, line: &Line<'a>, after_mark: Option<&str>) {
         if !self.odd_lines.is_empty() {
             for odd_line in std::mem::take(&mut self.odd_lines) {
                 self.note_unread(odd_line);
@@ -296,13 +333,15 @@ impl<'a> Statements<'a> {
         }
         (self.later_lines, self.seams.last_text) = (self.lines.clone(), line.text);
         (self.last_line, self.between, self.has_fence) = (line.number, Between::Nothing, false);
+        let Some(statement) = &mut self.current else { return };
+        statement.doubt(line.end);
+        statement.followed =
+            if line.has_line_end { FollowedBy::LineEnd } else { FollowedBy::Nothing };
         let Some(rest) = after_mark else { return };
         self.provenance.is_cut_short |= !self.has_ending;
         if !rest.is_empty() {
             // The rest may be of any later line, and the cut may be in a word before a space.
-            statement.doubt(End::PerhapsCut);
-            self.between = Between::Elision;
-            self.elisions += usize::from(!self.has_ending);
+            self.note_elision(End::PerhapsCut);
         }
     }
 
@@ -328,7 +367,7 @@ impl<'a> Statements<'a> {
         self.elisions += usize::from(!self.has_ending);
     }
 
-    fn pass_over(&mut self, line: &Line<'a>) -> LineEffect<'a> {
+    fn pass_over(&mut self, line: &Line<'a>) {
         let text = line.text;
         let is_in_log = self.between == Between::BuildLog;
         let is_odd = !self.has_ending
@@ -340,16 +379,24 @@ impl<'a> Statements<'a> {
             || marks::foreign_text_in(text, false).is_some()
             || self.has_fence && !is_odd && !marks::is_elision(text)
         {
-            return LineEffect::Ends;
+            self.end_run();
         } else if !is_in_log && self.is_elision(text, is_odd) {
             // grep leaves out whole lines, while others may leave out the end of the one before.
             let is_separator = text == marks::GREP_SEPARATOR;
             // The same mark stands above the signature of a mail.
-            let is_ours = |next: Line| self.dialect().split(next.text).is_some();
-            self.seams.has_separator |=
-                is_separator && !self.has_ending && self.lines.ahead().any(is_ours);
+            self.seams.has_separator |= is_separator && !self.has_ending && self.goes_on();
             self.note_elision(if is_separator { End::Whole } else { End::PerhapsCut });
         } else {
+            let is_member = || members::is_versioned(text) || members::is_unversioned(text);
+            if self.between <= Between::BlankLine && is_member() {
+                // `grep` has taken the label of its list.
+                self.seams.is_unbroken = false;
+            } else if let (Between::Nothing, Some(current)) = (self.between, &mut self.current) {
+                // An editor puts the rest of a value below its start.
+                if current.is_above(line) {
+                    current.doubt(End::PerhapsCut);
+                }
+            }
             if self.between <= Between::BlankLine {
                 self.interrupt_list();
             }
@@ -363,14 +410,16 @@ impl<'a> Statements<'a> {
             };
             self.between = self.between.max(kind);
         }
-        LineEffect::GoesOn
     }
 
     /// Dots in prose are an elision only if the report goes on below them.
     fn is_elision(&self, text: &str, is_odd: bool) -> bool {
         let is_marked =
             if is_odd { marks::elision_in(text).is_some() } else { marks::is_elision(text) };
-        let goes_on = || self.lines.ahead().any(|next| self.dialect().split(next.text).is_some());
-        is_marked && (self.between != Between::Prose || goes_on())
+        is_marked && (self.between != Between::Prose || self.goes_on())
+    }
+
+    fn goes_on(&self) -> bool {
+        self.lines.ahead().any(|next| self.dialect().split(next.text).is_some())
     }
 }

@@ -1,22 +1,29 @@
 //! Finds where one run or `grep` ends and another begins, with nothing between them.
+//!
+//! The second may fit on to the first by chance, and show itself only some lines later. It then
+//! began at the last break in the text, if not after it, so that is where the run ends.
 
 use super::{Between, Statement};
-use crate::format::text::syntax::labels::{Dialect, Label, Row};
+use crate::format::text::syntax::labels::{Dialect, Label, Place, Row};
 use crate::format::text::syntax::marks;
 use crate::model::catalog::{Owner, key};
 
 #[derive(Default)]
 pub struct Seams<'a> {
     /// The text has grep's `--`, so lines that it does not part were neighbours.
-    pub(super) has_separator: bool,
+    pub has_separator: bool,
     /// The last line that was the report's.
     pub(super) last_text: &'a str,
-    /// The number of the line at which another run begins, once later lines have shown that.
-    pub(super) found: Option<usize>,
-    /// The number of the last line that cannot have followed the one before it.
+    /// The last statement that has a place in the order of a report.
+    before: Option<(Label, Option<Place<'a>>)>,
+    /// The numbers of the lines that do not simply follow the statement before them.
+    pub(super) breaks: Vec<usize>,
+    /// That one followed its neighbour, as a line seldom does after `grep`.
+    pub(super) is_unbroken: bool,
+    /// The last line before which others may be missing with no mark, or be of another run.
     last_jump: Option<usize>,
-    grep_number: usize,
-    /// A count of platforms or a raw tag would show a second run.
+    grep_number: u64,
+    /// A count of platforms would show a second run.
     is_counted: bool,
     /// Otherwise, the labelled lines so far.
     uncounted: Vec<(usize, &'a str)>,
@@ -27,63 +34,80 @@ impl<'a> Seams<'a> {
     pub(super) fn is_before(
         &mut self,
         next: &Statement<'a>,
-        before: Option<&Statement>,
-        dialect: Dialect,
-        grep_number: usize,
+        is_jump: bool,
+        grep_number: u64,
     ) -> bool {
         let has_gone_back = grep_number < std::mem::replace(&mut self.grep_number, grep_number);
         // The first line of another run may have been glued onto a line that was cut.
         let may_be_second_line = next.label == Label::DeviceCount
+            || next.label.is(&key::CL_DEVICE_NAME)
             || next.property().is_some_and(|row| row.owner == Owner::Platform);
         let last_text = self.last_text.get(1..).unwrap_or_default();
         let is_glued = may_be_second_line && marks::foreign_text_in(last_text, false).is_some();
-        if has_gone_back || is_glued || self.found == Some(next.line.0) {
+        if has_gone_back || is_glued {
             return true;
         }
-        let has_jumped = self.has_separator && self.last_jump.is_some();
-        if !has_jumped && before.is_some_and(|before| is_jump(dialect, before, next)) {
-            self.last_jump = Some(next.line.0);
+        if is_jump && next.between <= Between::BlankLine {
+            // No `grep` ends with its separator, so the line after one is still the same grep's.
+            let after_separator = self.breaks.last().map(|line| line + 1);
+            self.last_jump = if self.has_separator { after_separator } else { Some(next.line.0) };
         }
-        self.is_counted |= next.label == Label::PlatformCount || dialect == Dialect::Raw;
+        let is_break = is_jump || next.between >= Between::Prose;
+        if is_break {
+            self.breaks.push(next.line.0);
+        }
+        if next.label != Label::Caption {
+            self.is_unbroken = self.before.is_some() && !is_break;
+            self.before = Some((next.label, next.place));
+        }
+        self.is_counted |= next.label == Label::PlatformCount;
         if !self.is_counted {
             self.uncounted.push(next.line);
         }
         self.has_separator && self.last_jump.is_some()
     }
 
-    /// Whether the statements turn out to have gone on into another run. After a rewind they end
-    /// before it.
-    pub fn look_back(&mut self) -> bool {
-        let jump = if self.has_separator { self.last_jump } else { None };
-        self.found = jump.or_else(|| start_of_copy(&self.uncounted));
-        self.found.is_some()
-    }
-}
-
-/// Whether the two cannot have been neighbours in a report, though no mark parts them.
-fn is_jump(dialect: Dialect, before: &Statement, after: &Statement) -> bool {
-    let is_name = |label: Label| label.is(&key::CL_PLATFORM_NAME);
-    let opens = |row: Row| row.property == dialect.opening(row.property.owner);
-    match (before.label, after.label) {
-        _ if after.between > Between::BlankLine || dialect == Dialect::List => false,
-        (Label::Row(_) | Label::DeviceCount, Label::DeviceCount) => !is_name(before.label),
-        (Label::DeviceCount, Label::Row(row)) => !opens(row) && !is_name(after.label),
-        (Label::Row(one), Label::Row(other)) => {
-            if one.property.owner == other.property.owner
-                && before.place == after.place
-                && are_near(dialect, one, other)
-            {
-                return false;
-            }
-            if !opens(other) && !is_name(after.label) {
-                return other.property.owner != Owner::Loader;
-            }
-            let is_first_device = is_name(before.label) && other.property.owner == Owner::Device;
-            // AMD's program has no blank line between its platforms.
-            let is_amds_block = after.label.is(&key::CL_PLATFORM_PROFILE);
-            after.between == Between::Nothing && !is_first_device && !is_amds_block
+    /// The number of the line before which the run should have ended, if it has gone past that.
+    /// `next_run` is the line that showed another run.
+    pub(super) fn look_back(&self, dialect: Dialect, next_run: Option<usize>) -> Option<usize> {
+        if self.has_separator && self.last_jump.is_some() {
+            return self.last_jump;
         }
-        _ => false,
+        // Two platforms can share a raw tag and a count.
+        let may_be_copy = dialect != Dialect::Raw || self.uncounted.len() > 2;
+        if let (true, Some(line)) = (may_be_copy, start_of_copy(&self.uncounted)) {
+            return Some(line);
+        }
+        let last_break = *self.breaks.iter().rfind(|&&line| Some(line) <= next_run)?;
+        if Some(last_break) < next_run { Some(last_break) } else { None }
+    }
+
+    /// Whether the statement cannot have been the neighbour of the one before it in a report.
+    pub(super) fn is_jump(&self, dialect: Dialect, next: &Statement) -> bool {
+        let Some((before, place)) = self.before else { return false };
+        let is_name = |label: Label| label.is(&key::CL_PLATFORM_NAME);
+        match (before, next.label) {
+            _ if dialect == Dialect::List => false,
+            (_, Label::PlatformCount) => true,
+            (_, Label::Row(row)) if row.property.owner == Owner::Loader => false,
+            (Label::Row(_) | Label::DeviceCount, Label::DeviceCount) => !is_name(before),
+            (Label::DeviceCount, Label::Row(_)) => !dialect.is_opening(next.label),
+            (Label::Row(one), Label::Row(other)) => {
+                let is_alike = one.property.owner == other.property.owner && place == next.place;
+                if is_alike && are_near(dialect, one, other) {
+                    return false;
+                }
+                if !dialect.is_opening(next.label) {
+                    return true;
+                }
+                let is_first_device = is_name(before) && other.property.owner == Owner::Device;
+                // AMD's program has no blank line between its platforms.
+                let is_apart =
+                    next.between != Between::Nothing || next.label.is(&key::CL_PLATFORM_PROFILE);
+                !(is_first_device || is_apart && dialect.may_end_with(one))
+            }
+            _ => false,
+        }
     }
 }
 

@@ -3,14 +3,15 @@
 use crate::format::text::doubt::{End, FollowedBy};
 use crate::format::text::normalise::Line;
 use crate::format::text::syntax::labels::{Label, Labelled, Place, Row};
-use crate::format::text::syntax::{extensions, marks};
+use crate::format::text::syntax::marks;
 use crate::model::catalog::{Layout, Property, Unit};
 use crate::model::value::Failure;
 use std::borrow::Cow;
 
 /// What stands between a statement and the one before it. Of several things, the later one counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub enum Between {
+    #[default]
     Nothing,
     BlankLine,
     /// Lines like properties, whose labels we do not know.
@@ -72,15 +73,16 @@ impl<'a> Statement<'a> {
         self.end = self.end.max(end);
     }
 
+    /// Whether the line begins in the column of its value.
+    pub(super) fn is_above(&self, line: &Line) -> bool {
+        line.indent() + self.text.len() == self.line.1.trim_ascii_end().len()
+    }
+
     /// Whether its value is in the labelled lines below it.
     pub(super) fn is_heading(&self) -> bool {
         self.property().is_some_and(|row| {
             matches!(row.layout, Layout::Checklist(_)) || row.unit == Unit::Dimensions
         })
-    }
-
-    pub(super) fn is_extension_list(&self) -> bool {
-        self.property().is_some_and(extensions::is_list)
     }
 
     /// Adds the text of a line to the value.
@@ -103,11 +105,8 @@ impl<'a> Statement<'a> {
             return None;
         };
         let kept = &text[..mark.start];
-        self.doubt(if kept.is_empty() || kept.ends_with(' ') {
-            End::Early
-        } else {
-            End::PerhapsCut
-        });
+        let is_after_word = kept.is_empty() || kept.ends_with(' ');
+        self.doubt(if is_after_word { End::Early } else { End::PerhapsCut });
         self.add_line(kept.trim_end_matches([' ', ',', '|']));
         Some(&text[mark.end..])
     }

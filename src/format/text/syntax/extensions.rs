@@ -59,17 +59,25 @@ pub fn is_unfinished(word: &str) -> bool {
 pub fn sure_names(list: &str, may_be_cut: bool) -> (Cow<'_, str>, bool) {
     let is_broken = list.contains('\n') || list.contains("  ");
     let list: Cow<str> = if is_broken { mend(list).into() } else { list.into() };
-    let is_name = |word: &&str| word.contains('_') && has_only_names(word);
+    let is_name = |word: &str| word.contains('_') && has_only_names(word);
     let mut words = list.split_ascii_whitespace();
     let last = words.next_back();
     let is_last_sure = last.is_none_or(|last| {
-        if may_be_cut { ends_by_itself(last) } else { is_name(&last) && !is_unfinished(last) }
+        if may_be_cut { ends_by_itself(last) } else { is_name(last) && !is_unfinished(last) }
     });
-    if is_last_sure && words.clone().all(|word| is_name(&word)) || list == NOTHING {
+    if is_last_sure && words.clone().all(is_name) || list == NOTHING {
         return (list, true);
     }
-    let last = if is_last_sure { last } else { None };
-    let sure: Vec<_> = words.filter(is_name).chain(last).collect();
+    let mut sure = Vec::new();
+    for (word, next) in words.zip(list.split_ascii_whitespace().skip(1)) {
+        // Other text may have run into a name that was cut.
+        if is_name(word) && (is_name(next) || is_unfinished(next))
+            || known().any(|name| name == word)
+        {
+            sure.push(word);
+        }
+    }
+    sure.extend(if is_last_sure { last } else { None });
     (sure.join(" ").into(), false)
 }
 

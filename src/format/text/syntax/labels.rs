@@ -13,8 +13,9 @@ use memchr::{memchr3, memmem};
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub enum Dialect {
+    #[default]
     Human,
     Raw,
     /// `-l`, with or without `--raw`.
@@ -256,6 +257,11 @@ impl Label {
         self.property() == Some(property)
     }
 
+    /// Whether its line belongs to the heading above it.
+    pub fn is_part(self) -> bool {
+        matches!(self, Label::Bit(_) | Label::UnknownBits | Label::Dimension(_))
+    }
+
     /// Where one space ends the label, only the value tells it from a longer one that we lack.
     fn may_have(self, value: &str) -> bool {
         let is_number = value.starts_with(|c: char| c.is_ascii_digit() || "<?".contains(c));
@@ -300,6 +306,18 @@ impl Dialect {
             (_, Owner::Platform) => &key::CL_PLATFORM_NAME,
             _ => &key::CL_DEVICE_NAME,
         }
+    }
+
+    /// Whether a platform or device may begin with this label.
+    pub fn is_opening(self, label: Label) -> bool {
+        label.is(&key::CL_PLATFORM_NAME)
+            || label.property().is_some_and(|row| row == self.opening(row.owner))
+    }
+
+    /// Whether a whole platform or device may end with this row.
+    pub fn may_end_with(self, row: Row) -> bool {
+        let mut later = self.required_rows().iter().filter(|later| later.number > row.number);
+        later.all(|later| later.property.owner != row.property.owner)
     }
 
     /// Splits a line that has no tag.

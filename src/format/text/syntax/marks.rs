@@ -86,10 +86,24 @@ pub fn elision_in(text: &str) -> Option<Range<usize>> {
     None
 }
 
+/// A value without what people write beside it, or the pane of a window that stands there.
+pub fn before_remark(value: &str) -> &str {
+    // The last of these bytes is the first of `←` and of `│`.
+    if memchr3(b'<', b'#', 0xe2, value.as_bytes()).is_none() || value.contains('\n') {
+        return value;
+    }
+    let marks = ["<--", "<==", "<<<", "←", "  #", "│"];
+    let end = marks.iter().filter_map(|mark| value.find(mark)).min();
+    value[..end.unwrap_or(value.len())].trim_ascii_end()
+}
+
 /// Where other output has run into a line that was cut: another run, or at the end a prompt.
 pub fn foreign_text_in(text: &str, may_be_last: bool) -> Option<usize> {
     let mut openings = RUN_OPENINGS.iter().chain(&["Platform Name  "]);
-    let run = openings.find_map(|opening| memmem::find(text.as_bytes(), opening.as_bytes()));
+    // Each of them has one of these bytes, which few long lists have.
+    let run = memchr2(b'N', b'#', text.as_bytes()).and_then(|_| {
+        openings.find_map(|opening| memmem::find(text.as_bytes(), opening.as_bytes()))
+    });
     if run.is_some() || !may_be_last {
         return run;
     }

@@ -3,7 +3,7 @@
 use super::labels::{Dialect, Label, Labelled, Place, Row};
 use crate::format::lines::INCOMPLETE;
 use crate::model::catalog::key;
-use memchr::memchr;
+use memchr::memchr2;
 use std::sync::LazyLock;
 
 impl Dialect {
@@ -35,7 +35,8 @@ fn in_place<'a>(label: Label, value: &'a str, place: Option<Place<'a>>) -> Label
 /// Splits `[NV/0]  rest`. Offline devices count downwards, from `0`.
 pub fn tagged(text: &str) -> Option<(Place<'_>, &str)> {
     let inner = text.strip_prefix('[')?;
-    let end = memchr(b']', inner.as_bytes())?;
+    // Another tag within it has run into one that was cut.
+    let end = memchr2(b']', b'[', inner.as_bytes()).filter(|&end| inner.as_bytes()[end] == b']')?;
     let slash = inner.as_bytes()[..end].iter().rposition(|&byte| byte == b'/')?;
     let (suffix, device, rest) = (&inner[..slash], &inner[slash + 1..end], &inner[end + 1..]);
     let device = match device {

@@ -21,6 +21,13 @@ pub const HARMLESS: &[(&str, Damage)] = &[
     }),
     ("numbered", |text, random| each_line(text, |line| format!("{:6}\t{line}", random.u16(..)))),
     ("string list", |text, _| each_line(text, |line| format!("    \"{line}\","))),
+    ("cat -E", |text, _| each_line(text, |line| format!("{line}$"))),
+    ("padded", |text, _| each_line(text, |line| format!("{line:120}"))),
+    ("framed", |text, _| each_line(text, |line| format!("│ {line:120} │"))),
+    ("quoted-printable", |text, _| {
+        let encoded = text.replace('=', "=3D").replace(" \n", "=20\n");
+        each_line(&encoded, |line| pieces(line, 75).join("=\n"))
+    }),
     ("colour", |text, _| each_line(text, |line| format!("\x1b[0;32m{line}\x1b[0m"))),
     ("HTML", |text, _| {
         let escaped = text.replace('<', "&lt;").replace('>', "&gt;").replace(' ', "&nbsp;");
@@ -35,11 +42,7 @@ pub const HARMLESS: &[(&str, Damage)] = &[
 
 /// These may lose a value, but must not change one.
 pub const LOSSY: &[(&str, Damage)] = &[
-    ("cut", |text, random| {
-        let after =
-            random.choice(["", "\n", "\n```\n", "```", "\n\nAny ideas?\n", "user@host:~$ "]);
-        text[..place_in(text, random)].to_string() + after.unwrap()
-    }),
+    ("cut", cut),
     ("head", |text, random| text.split_inclusive('\n').take(line_in(text, random)).collect()),
     ("tail", |text, random| text.split_inclusive('\n').skip(line_in(text, random)).collect()),
     ("elision", |text, random| {
@@ -66,24 +69,16 @@ pub const LOSSY: &[(&str, Damage)] = &[
         };
         each_line(text, banner)
     }),
-    ("clipped", |text, random| {
-        let width = width(random);
-        maybe_trimmed(each_line(text, |line| line.chars().take(width).collect()), random)
-    }),
+    ("clipped", clipped),
+    ("clipped and cut", |text, random| cut(&clipped(text, random), random)),
     ("shortened", |text, random| {
         each_line(text, |line| match line.char_indices().nth(random.usize(70..140)) {
             Some((end, _)) => format!("{}...", &line[..end]),
             None => line.into(),
         })
     }),
-    ("terminal", |text, random| {
-        let width = width(random);
-        let wrapped = each_line(text, |line| {
-            let chars: Vec<_> = line.chars().collect();
-            chars.chunks(width).map(String::from_iter).collect::<Vec<_>>().join("\n")
-        });
-        maybe_trimmed(wrapped, random)
-    }),
+    ("terminal", terminal),
+    ("terminal and cut", |text, random| cut(&terminal(text, random), random)),
     ("mail", |text, random| {
         let (width, quote) = (width(random), random.choice(["", "> "]).unwrap());
         let wrapped = each_line(text, |line| wrap_words(line, width));
@@ -91,6 +86,15 @@ pub const LOSSY: &[(&str, Damage)] = &[
     }),
     ("grep", grep),
     ("two greps", |text, random| grep(text, random) + &grep(text, random)),
+    ("overlap", |text, random| {
+        // A second run begins at a labelled line that the first has already shown.
+        let lines: Vec<_> = text.split_inclusive('\n').collect();
+        let end = line_in(text, random);
+        let between = random.choice(["", "[...]\n", "\nOnce more\n"]).unwrap();
+        let has_label = |line: &&str| !line.starts_with("    ") && *line != "\n";
+        let start = lines[..=random.usize(..=end)].iter().rposition(has_label).unwrap();
+        lines[..=end].concat() + between + &lines[start..].concat()
+    }),
     ("twice", |text, random| {
         let between = random.choice(["", "\nAfter a reboot:\n"]).unwrap();
         let start = text.rfind("\n\n  Platform Name").filter(|_| random.bool()).unwrap_or(0);
@@ -98,6 +102,25 @@ pub const LOSSY: &[(&str, Damage)] = &[
         format!("{text}{between}{}", text.replace("Yes", "No"))
     }),
 ];
+
+fn cut(text: &str, random: &mut Rng) -> String {
+    let after = random.choice(["", "\n", "\n```\n", "```", "\n\nAny ideas?\n", "user@host:~$ "]);
+    text[..place_in(text, random)].to_string() + after.unwrap()
+}
+
+fn clipped(text: &str, random: &mut Rng) -> String {
+    let width = width(random);
+    maybe_trimmed(each_line(text, |line| line.chars().take(width).collect()), random)
+}
+
+fn terminal(text: &str, random: &mut Rng) -> String {
+    let width = width(random);
+    maybe_trimmed(each_line(text, |line| pieces(line, width).join("\n")), random)
+}
+
+fn pieces(line: &str, width: usize) -> Vec<String> {
+    line.chars().collect::<Vec<_>>().chunks(width).map(String::from_iter).collect()
+}
 
 const PATTERNS: &[&str] = &[
     "name",
@@ -151,7 +174,9 @@ fn grep(text: &str, random: &mut Rng) -> String {
 }
 
 fn mark(random: &mut Rng) -> &'static str {
-    random.choice(["...", "[...]", "[snip]", "<snip>", "…", "  (12 more lines)"]).unwrap()
+    let marks =
+        ["...", "[...]", "[snip]", "<snip>", "…", "  (12 more lines)", "<cut>", "and so on"];
+    random.choice(marks).unwrap()
 }
 
 fn width(random: &mut Rng) -> usize {

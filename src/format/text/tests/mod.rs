@@ -132,9 +132,11 @@ fn a_damaged_report_gives_no_false_fact_and_keeps_most_of_the_rest() {
     let (mut failures, mut copies, mut excused) = (Vec::new(), 0, 0);
     let mut tallies: BTreeMap<_, (usize, usize)> = BTreeMap::new();
     for seed in seeds() {
-        let random = &mut Rng::with_seed(seed);
-        for sample in real.iter().chain(&random_samples(seed)) {
-            for (name, damage) in damage::LOSSY {
+        let made_up = random_samples(seed);
+        for (name, damage) in damage::LOSSY {
+            // Each kind has its own numbers, so that a new one leaves the others' copies as they are.
+            let random = &mut Rng::with_seed(seed);
+            for sample in real.iter().chain(&made_up) {
                 let damaged = damage(&sample.text, random);
                 let read = read_damaged(&damaged);
                 let (known, left) = tallies.entry(name).or_default();
@@ -161,8 +163,9 @@ fn a_damaged_report_gives_no_false_fact_and_keeps_most_of_the_rest() {
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
     for (name, (known, left)) in tallies {
-        // The lines of a second query are left, but nothing shows whose they are.
-        let least = if name.contains("grep") { left / 4 } else { left * 3 / 4 };
+        // The lines of a second query or run are left, but nothing shows whose they are.
+        let least =
+            if name.contains("grep") || *name == "overlap" { left / 4 } else { left * 3 / 4 };
         assert!(known > least, "{name}: only {known} of {left} rows are known");
     }
 }

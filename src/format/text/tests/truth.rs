@@ -6,11 +6,11 @@ use crate::model::value::{Value, ValueKind};
 
 fn is_true_of(property: &Property, read: &Entry, real: Option<&Entry>) -> bool {
     let Some(real) = real else { return false };
-    let (Ok(part), Ok(whole)) = (&read.answer, &real.answer) else {
-        return read.answer == real.answer;
-    };
     // A text keeps the words of a string, but not always the number of spaces between them.
     let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let (Ok(part), Ok(whole)) = (&read.answer, &real.answer) else {
+        return words(&format!("{:?}", read.answer)) == words(&format!("{:?}", real.answer));
+    };
     match (part, whole, read.gap) {
         (Value::Text(part), Value::Text(whole), None) => words(part) == words(whole),
         (_, _, None) => part == whole,
@@ -45,25 +45,23 @@ fn misread(read: &dyn Properties, real: &dyn Properties) -> Vec<String> {
 /// Each of `read` must be true of another of `real`. Otherwise it gives the nearest miss.
 fn check_each(
     read: &[Vec<&dyn Properties>],
-    mut real: Vec<Vec<&dyn Properties>>,
+    real: Vec<Vec<&dyn Properties>>,
 ) -> Result<(), String> {
-    let mut read = read.to_vec();
-    // Those that show least fit most, so they choose last.
-    read.sort_by_key(|one| {
-        std::cmp::Reverse(one.iter().map(|part| part.iter().count()).sum::<usize>())
-    });
-    for one in read {
-        let errors = |other: &Vec<&dyn Properties>| -> Vec<String> {
-            one.iter().zip(other).flat_map(|(read, real)| misread(*read, *real)).collect()
-        };
-        let nearest = real.iter().map(errors).enumerate().min_by_key(|(_, errors)| errors.len());
-        match nearest {
-            Some((index, errors)) if errors.is_empty() => drop(real.remove(index)),
-            Some((_, errors)) => return Err(errors[0].clone()),
-            None => return Err(format!("a {:?} too many", one[0].owner())),
+    let Some((one, others)) = read.split_first() else { return Ok(()) };
+    let mut nearest = (usize::MAX, format!("a {:?} too many", one[0].owner()));
+    for index in 0..real.len() {
+        let parts = one.iter().zip(&real[index]);
+        let mut errors: Vec<_> = parts.flat_map(|(read, real)| misread(*read, *real)).collect();
+        let count = errors.len();
+        if count == 0 {
+            // A part of one device may fit another too, so every choice is tried.
+            let rest = [&real[..index], &real[index + 1..]].concat();
+            let Err(error) = check_each(others, rest) else { return Ok(()) };
+            errors.push(error);
         }
+        nearest = nearest.min((count, errors.swap_remove(0)));
     }
-    Ok(())
+    Err(nearest.1)
 }
 
 pub fn check_nothing_false(read: &Report, real: &Report) -> Result<(), String> {

@@ -5,17 +5,17 @@ mod platforms;
 use super::lists::Lists;
 use super::record::{Boundary, Record, RowSet};
 use super::repair;
-use super::sections::{Sections, ShownDevice, Stop};
+use super::sections::{NextRun, Sections};
 use super::store::{Stored, store};
 use crate::format::json::Wanted;
 use crate::format::text::doubt::{self, End, FollowedBy};
-use crate::format::text::parse::{Between, Statement};
+use crate::format::text::parse::{Between, Statement, Statements};
 use crate::format::text::syntax::labels::{Dialect, Label, Row};
 use crate::format::text::syntax::value;
 use crate::model::catalog::{LoaderProperties, Owner, PlatformProperties, Properties, key};
 use crate::model::report::{Device, MAX_PLACES};
-use crate::model::value::Failure;
 use crate::model::value::error_codes::CL_DEVICE_NOT_FOUND;
+use crate::model::value::{Failure, ValueKind};
 use std::collections::HashMap;
 
 /// A platform's first appearance, with its own properties.
@@ -48,16 +48,11 @@ pub struct Outline<'a, 'w> {
     /// Why the report lacks answers, by its own words.
     pub loss: Option<String>,
     pub unread: Vec<(usize, &'a str)>,
-    pub lists: Lists,
-    /// How often prose stands among the platforms and devices.
-    pub interruptions: usize,
-    /// Such prose counts as an elision, in whatever words.
-    pub doubts_prose: bool,
+    lists: Lists,
     record: Record<'a>,
-    /// What has come since the last statement that was kept.
-    between: Between,
     /// For each platform's name, and each raw tag's suffix, how many blocks have it.
     blocks_with: HashMap<String, usize>,
+    named_blocks: usize,
     sections_named: HashMap<String, usize>,
     /// Of the rows that no whole record lacks: how many were shown, and how many left out.
     tally: (usize, usize),
@@ -65,7 +60,7 @@ pub struct Outline<'a, 'w> {
 }
 
 impl<'a, 'w> Outline<'a, 'w> {
-    pub fn new(dialect: Dialect, wanted: Wanted<'w>) -> Outline<'a, 'w> {
+    fn new(dialect: Dialect, wanted: Wanted<'w>) -> Outline<'a, 'w> {
         Outline {
             dialect,
             wanted,
@@ -78,11 +73,9 @@ impl<'a, 'w> Outline<'a, 'w> {
             loss: None,
             unread: Vec::new(),
             lists: Lists::default(),
-            interruptions: 0,
-            doubts_prose: false,
             record: Record::of(dialect, Vec::new()),
-            between: Between::Nothing,
             blocks_with: HashMap::new(),
+            named_blocks: 0,
             sections_named: HashMap::new(),
             tally: (0, 0),
             places: 0,
@@ -99,53 +92,50 @@ impl<'a, 'w> Outline<'a, 'w> {
         self.dialect == Dialect::Raw && self.count.is_none() && !has_headings
     }
 
-    /// Reads one run. Returns the number of the line at which the next begins, if it meets one.
+    /// Reads one run, and gives the number of the line at which the next begins, if it meets one.
+    /// `None` if it has too many platforms and devices.
     pub fn read(
-        &mut self,
-        statements: &mut dyn Iterator<Item = Statement<'a>>,
-    ) -> Result<Option<usize>, Stop> {
-        let mut result = Ok(());
-        for statement in statements {
-            if statement.label == Label::Incomplete {
-                self.loss.get_or_insert("the text says that it is incomplete".into());
-                result =
-                    self.close(AfterRecord::Other).and(Err(Stop::NextRun(statement.line.0 + 1)));
-            } else {
-                result = self.add(statement);
+        statements: &mut Statements<'a>,
+        wanted: Wanted<'w>,
+    ) -> Option<(Self, Option<usize>)> {
+        loop {
+            let mut outline = Outline::new(statements.dialect(), wanted);
+            let mut result = Ok(());
+            for statement in &mut *statements {
+                result = outline.add(statement);
+                // A platform has a block and a section, and is counted exactly in the end.
+                if outline.places > MAX_PLACES + outline.blocks.len().min(MAX_PLACES) {
+                    return None;
+                } else if result.is_err() {
+                    break;
+                }
             }
-            if result.is_err() {
-                break;
+            outline.doubt_last_line();
+            let next_run = outline.close(AfterRecord::Other).and(result).err().map(|next| next.0);
+            let lacks_device = outline.sections.all.iter().any(|one| one.online.room() > Some(0));
+            let falls_short = lacks_device || outline.has_room_for_section();
+            if !statements.reconsider(next_run, outline.lists.cut_width, falls_short) {
+                return Some((outline, next_run));
             }
-        }
-        self.doubt_last_line();
-        match self.close(AfterRecord::Other).and(result) {
-            Ok(()) => Ok(None),
-            Err(Stop::NextRun(line)) => Ok(Some(line)),
-            Err(too_large) => Err(too_large),
         }
     }
 
-    fn add(&mut self, mut statement: Statement<'a>) -> Result<(), Stop> {
-        self.between = self.between.max(statement.between);
-        let (label, next_run) = (statement.label, Stop::NextRun(statement.line.0));
+    fn add(&mut self, statement: Statement<'a>) -> Result<(), NextRun> {
+        let (label, next_run) = (statement.label, NextRun(statement.line.0));
         // In the NULL platform's section, the names of platforms and devices come again.
         let is_name = label.is(&key::CL_PLATFORM_NAME) || label.is(&key::CL_DEVICE_NAME);
         let is_in_null_section = self.has_ending && self.record.owner().is_none();
         if label == Label::Caption || is_name && is_in_null_section {
             return Ok(());
         }
-        statement.between = std::mem::replace(&mut self.between, Between::Nothing);
-        if statement.between == Between::Prose && !self.has_ending && label != Label::PlatformCount
-        {
-            self.interruptions += 1;
-            if self.doubts_prose && self.is_inner(label) {
-                statement.between = Between::Elision;
-            }
-        }
         if let Some(Failure::Lost(cause)) = Failure::parse(&statement.text) {
             self.loss.get_or_insert(cause);
         }
         match label {
+            Label::Incomplete => {
+                self.loss.get_or_insert("the text says that it is incomplete".into());
+                self.close(AfterRecord::Other)?;
+            }
             Label::NullSection if self.record.owner() == Some(Owner::Loader) => {
                 return Err(next_run);
             }
@@ -178,14 +168,7 @@ impl<'a, 'w> Outline<'a, 'w> {
         Ok(())
     }
 
-    /// Whether a line with this label begins neither a platform nor a device.
-    fn is_inner(&self, label: Label) -> bool {
-        let is_inner_row =
-            label.property().is_some_and(|row| row != self.dialect.opening(row.owner));
-        label == Label::DeviceCount || is_inner_row && !label.is(&key::CL_PLATFORM_NAME)
-    }
-
-    fn add_row(&mut self, row: Row, mut statement: Statement<'a>) -> Result<(), Stop> {
+    fn add_row(&mut self, row: Row, mut statement: Statement<'a>) -> Result<(), NextRun> {
         // A raw tag says whose a line is, unless two platforms share its suffix.
         let suffix = statement.place.unwrap_or_default().suffix;
         if statement.between == Between::Elision
@@ -204,17 +187,14 @@ impl<'a, 'w> Outline<'a, 'w> {
             Boundary::Repeat(_) if self.sections.room() > Some(1) => self.record.statements.len(),
             Boundary::Repeat(start) => {
                 let later = self.record.split_off(start);
+                self.record.doubt_last_list(End::PerhapsCut);
                 let first = later.statements.first().unwrap_or(&statement);
-                return Err(Stop::NextRun(first.line.0));
+                return Err(NextRun(first.line.0));
             }
         };
         let mut later = self.record.split_off(start);
-        let is_device =
-            row.property.owner == Owner::Device && statement.between != Between::Elision;
         let is_cut = statement.between == Between::Elision;
-        if statement.between == Between::Prose {
-            self.record.doubt_early_end(self.sections.room().is_some());
-        }
+        let is_device = row.property.owner == Owner::Device && !is_cut;
         self.tally = self.tally_with_record(is_cut);
         self.close(if is_device { AfterRecord::Device } else { AfterRecord::Other })?;
         later.push(statement);
@@ -235,11 +215,8 @@ impl<'a, 'w> Outline<'a, 'w> {
         let text = &*count.text;
         if count.label == Label::ListError {
             let code = text.strip_prefix('(')?.strip_suffix(')')?.parse().ok()?;
-            return Some(if code == CL_DEVICE_NOT_FOUND {
-                Ok(0)
-            } else {
-                Err(Failure::Refused(code))
-            });
+            let has_none = code == CL_DEVICE_NOT_FOUND;
+            return Some(if has_none { Ok(0) } else { Err(Failure::Refused(code)) });
         }
         // A count that is cut is too low. Only 0 cannot go on.
         let is_whole = count.end <= End::Open && count.followed != FollowedBy::Nothing;
@@ -253,7 +230,7 @@ impl<'a, 'w> Outline<'a, 'w> {
         claim?.transpose()
     }
 
-    fn add_device_count(&mut self, count: &Statement<'a>) -> Result<(), Stop> {
+    fn add_device_count(&mut self, count: &Statement<'a>) -> Result<(), NextRun> {
         let is_elided = count.between == Between::Elision;
         let is_named = self.record.has_only(&key::CL_PLATFORM_NAME) && !is_elided;
         self.close(if is_named { AfterRecord::DeviceCount } else { AfterRecord::Other })?;
@@ -262,10 +239,10 @@ impl<'a, 'w> Outline<'a, 'w> {
             let is_after_elision = is_elided && before.is_some_and(|before| !before.has_count);
             let is_extra = before.is_some() && !self.has_room_for_section();
             if self.is_of_other_query(count) || is_extra && count.between.is_other_text() {
-                return Err(Stop::NextRun(count.line.0));
+                return Err(NextRun(count.line.0));
             }
             self.sections.begin(count.place, is_after_elision);
-            self.count_place()?;
+            self.places += 1;
         }
         let claim = self.claim(count);
         if let Some(section) = self.sections.all.last_mut() {
@@ -291,22 +268,13 @@ impl<'a, 'w> Outline<'a, 'w> {
         !first.has_heading() || is_unlike && count.between != Between::Elision
     }
 
-    /// Whether the text counts more platforms or devices than it shows.
-    pub fn falls_short(&self) -> bool {
-        let lacks_device = self.sections.all.iter().any(|section| section.online.room() > Some(0));
-        lacks_device || self.has_room_for_section()
+    /// How many platforms the count or the blocks show.
+    fn platforms(&self) -> usize {
+        self.claimed().unwrap_or(0).max(self.blocks.len())
     }
 
-    /// Whether the count or the blocks show a platform that has no section yet.
     fn has_room_for_section(&self) -> bool {
-        self.sections.distinct < self.claimed().unwrap_or(0).max(self.blocks.len())
-    }
-
-    fn count_place(&mut self) -> Result<(), Stop> {
-        self.places += 1;
-        // A platform has a block and a section, and is counted exactly in the end.
-        let most = MAX_PLACES + self.blocks.len().min(MAX_PLACES);
-        if self.places > most { Err(Stop::TooLarge) } else { Ok(()) }
+        self.sections.distinct < self.platforms()
     }
 
     /// No line of the report shows that the last one ended, so it matters whether more was due.
@@ -329,20 +297,16 @@ impl<'a, 'w> Outline<'a, 'w> {
         let has_blank_line = last.followed == FollowedBy::BlankLine;
         let may_end_here = match self.dialect {
             Dialect::List => !last.place.is_some_and(|place| place.has_next),
-
             _ => is_filtered || is_whole && (has_blank_line || !is_more_due),
         };
-        last.doubt(doubt::end_of_last(
-            self.dialect,
-            last.property(),
-            &last.text,
-            last.followed,
-            may_end_here,
-        ));
+        let property = last.property();
+        let end =
+            doubt::end_of_last(self.dialect, property, &last.text, last.followed, may_end_here);
+        last.doubt(end);
     }
 
     /// Stores the record, and puts it in its place.
-    fn close(&mut self, next: AfterRecord) -> Result<(), Stop> {
+    fn close(&mut self, next: AfterRecord) -> Result<(), NextRun> {
         let mut record = std::mem::replace(&mut self.record, Record::of(self.dialect, Vec::new()));
         let Some(owner) = record.owner() else { return Ok(()) };
         record.withdraw_strays();
@@ -359,18 +323,16 @@ impl<'a, 'w> Outline<'a, 'w> {
                 self.store(&record, &mut device.properties);
                 let suffix = record.place().unwrap_or_default().suffix;
                 let is_only_block = !suffix.is_empty() && self.blocks_with.get(suffix) == Some(&1);
-                let has_room = self.has_room_for_section();
-                let has_room = if has_room || self.claimed().is_some() {
-                    Some(has_room && !is_only_block)
-                } else {
-                    None
-                };
-                self.sections.add_device(&record, ShownDevice::new(&record, device), has_room)?;
+                let is_known = self.has_room_for_section() || self.claimed().is_some();
+                let has_room = self.has_room_for_section() && !is_only_block;
+                let has_room = if is_known { Some(has_room) } else { None };
+                self.sections.add_device(record, device, has_room)?;
             }
             Owner::Platform if self.is_heading(&record, next) => self.add_section(&record, next)?,
             Owner::Platform => self.add_block(&record)?,
         }
-        self.count_place()
+        self.places += 1;
+        Ok(())
     }
 
     fn store(&mut self, record: &Record<'a>, properties: &mut dyn Properties) {
@@ -378,12 +340,13 @@ impl<'a, 'w> Outline<'a, 'w> {
             if !repair::needs(statement.property(), self.wanted) {
                 continue;
             }
+            // A banner may interrupt a list in a text that lacks nothing.
+            let is_list = self.dialect == Dialect::Human
+                && statement.label.kind() == Some(ValueKind::NamedVersions);
+            let is_harmless = is_list || statement.end == End::Early || self.has_ending;
             match store(self.dialect, statement, properties) {
                 Stored::Whole => {}
-                // A banner may interrupt a list in a text that lacks nothing.
-                Stored::Part => {
-                    self.has_cut_value |= statement.end != End::Early && !self.has_ending
-                }
+                Stored::Part => self.has_cut_value |= !is_harmless,
                 Stored::NotUnderstood => self.unread.push(statement.line),
             }
         }

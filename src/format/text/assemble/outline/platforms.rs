@@ -2,7 +2,7 @@
 
 use super::{AfterRecord, Block, Outline};
 use crate::format::text::assemble::record::{Record, RowSet};
-use crate::format::text::assemble::sections::Stop;
+use crate::format::text::assemble::sections::NextRun;
 use crate::format::text::parse::Between;
 use crate::format::text::syntax::labels::Dialect;
 use crate::model::catalog::{PlatformProperties, key};
@@ -23,7 +23,7 @@ impl<'a> Outline<'a, '_> {
             || !has_room_for_block
     }
 
-    pub(super) fn add_block(&mut self, record: &Record<'a>) -> Result<(), Stop> {
+    pub(super) fn add_block(&mut self, record: &Record<'a>) -> Result<(), NextRun> {
         let is_extra = self.claimed().is_some_and(|claimed| self.blocks.len() >= claimed);
         // One `grep` finds the same required rows of every platform.
         let is_other_query = record.find(&key::CL_PLATFORM_NAME).is_none()
@@ -36,7 +36,7 @@ impl<'a> Outline<'a, '_> {
             || is_other_query
             || is_extra && record.between().is_other_text()
         {
-            return Err(Stop::NextRun(record.first_line()));
+            return Err(NextRun(record.first_line()));
         }
         for property in [&key::CL_PLATFORM_NAME, &key::CL_PLATFORM_ICD_SUFFIX_KHR] {
             if let Some(statement) = record.find(property) {
@@ -45,6 +45,7 @@ impl<'a> Outline<'a, '_> {
         }
         let mut properties = PlatformProperties::default();
         self.store(record, &mut properties);
+        self.named_blocks += usize::from(properties.name.value().is_some());
         let is_fragment = record.is_fragment() && !self.blocks.is_empty();
         self.blocks.push(Block { properties, rows: record.rows.clone(), is_fragment });
         Ok(())
@@ -54,8 +55,9 @@ impl<'a> Outline<'a, '_> {
         &mut self,
         record: &Record<'a>,
         next: AfterRecord,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), NextRun> {
         let (name, has_room) = (&*record.statements[0].text, self.has_room_for_section());
+        let may_be_unnamed = has_room && self.named_blocks < self.platforms();
         let earlier = self.sections_named.entry(name.into()).or_default();
         *earlier += 1;
         let number = record.place().and_then(|place| place.platform);
@@ -65,26 +67,20 @@ impl<'a> Outline<'a, '_> {
             // Two platforms can share a name, but then the blocks or the count must show it.
             Some(_) if *earlier > 1 => {
                 self.blocks_with.get(name) >= Some(earlier)
-                    || has_room && next == AfterRecord::DeviceCount
+                    || may_be_unnamed && next == AfterRecord::DeviceCount
             }
             // A count of `1 or more` sets no limit.
-            Some(_)
-                if has_room || record.between() == Between::Elision || self.count == Some(None) =>
-            {
-                true
-            }
+            _ if self.count == Some(None) => true,
+            _ if has_room || record.between() == Between::Elision => true,
             // One `grep` that finds this name would have found that of the platform before.
-            Some(before)
-                if before.properties == PlatformProperties::default()
-                    && before.suffix.is_empty() =>
-            {
+            Some(before) if !before.is_named() && before.suffix.is_empty() => {
                 record.between() == Between::BlankLine
-                    || before.online.shown.last().is_none_or(|last| last.is_whole)
+                    || before.online.shown.last().is_none_or(|last| last.record.is_whole())
             }
             Some(_) => self.count.is_none() && !record.between().is_other_text(),
         };
         if !is_new {
-            return Err(Stop::NextRun(record.first_line()));
+            return Err(NextRun(record.first_line()));
         }
         let mut properties = PlatformProperties::default();
         // An empty name is how we print one that we do not know.
