@@ -52,7 +52,7 @@ fn a_file_that_is_misnamed_unreadable_or_no_text() {
         machine.after_fix(&verdict, "icd-file-spoiled", 0).finds(&[]);
 
         std::fs::write(machine.host.path("vendors/a.icd"), b"\xff\xfel\0i\0b\0").unwrap();
-        machine.doctor().says("icd-file-spoiled", "not plain text");
+        machine.doctor().says("icd-file-spoiled", "is in UTF-16");
     }
 }
 

@@ -37,7 +37,7 @@ fn of_stray(case: &Case, stray: &Stray) -> Option<Claim> {
         if let Some(SkippedFile::Unreadable(error)) = &driver.skipped {
             claim.add_evidence(format!("{} is there, but cannot be read: {error}", driver.source));
         } else if driver.trial.library.is_empty() && !driver.name.is_empty() {
-            claim.add_evidence(format!("{} is there, but is not plain text", driver.source));
+            claim.add_evidence(format!("{} is there, but names no library", driver.source));
         }
     }
     if let Some(directory) = &stray.needs_on_path {

@@ -3,7 +3,7 @@
 use super::common::{stray, windows};
 use super::{Cause, Detector};
 use crate::doctor::claim::Claim;
-use crate::doctor::facts::{DriverSource, Stray};
+use crate::doctor::facts::{DriverSource, DriverTrial, Stray};
 use crate::doctor::remedies::{PowerShell, Shell, registration};
 use crate::doctor::system::Case;
 use crate::probe::windows_setup::WindowsSkipped;
@@ -19,7 +19,8 @@ fn on_unix(case: &Case) -> Option<Claim> {
     let (shell, facts) = (Shell::of(case)?, &case.facts);
     let search = facts.loader.search.as_ref()?;
     let is_in_variable = |stray: &&Stray| matches!(stray.source, Some(DriverSource::Variable(_)));
-    let strays: Vec<_> = stray::unregistered(facts).filter(is_in_variable).collect();
+    let mut strays: Vec<_> = stray::unregistered(facts).filter(is_in_variable).collect();
+    strays.retain(|stray| !is_gone(&stray.trial));
     if strays.is_empty() {
         return None;
     }
@@ -31,6 +32,12 @@ fn on_unix(case: &Case) -> Option<Claim> {
     claim.extend_evidence(strays.iter().copied().map(stray::tried_alone));
     claim.fixes = registration::register(shell, search, &strays);
     Some(claim)
+}
+
+/// A profile may still name a library that was removed, which no loader would find.
+fn is_gone(trial: &DriverTrial) -> bool {
+    let Some(failure) = &trial.opened.failure else { return false };
+    failure.missing.as_ref() == Some(&trial.library) && failure.nearby.is_none()
 }
 
 fn when_elevated(case: &Case) -> Vec<Claim> {

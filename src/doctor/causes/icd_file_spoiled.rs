@@ -7,6 +7,7 @@ use crate::doctor::facts::{DriverSource, DriverStatus, Facts, RegisteredDriver, 
 use crate::doctor::remedies::{Shell, registration};
 use crate::doctor::system::Case;
 use crate::finding::Fix;
+use crate::host::registrations::is_library_itself;
 
 pub const CAUSE: Cause = Cause {
     id: "icd-file-spoiled",
@@ -40,7 +41,7 @@ fn find(case: &Case, driver: &RegisteredDriver) -> Option<Claim> {
             claim.add_evidence("This loader never returns from clGetPlatformIDs with such a file");
             claim.add_fix(registration::unregister(shell, "Set it aside", driver));
         }
-        (Some(SkippedFile::Empty), _) => {
+        (Some(SkippedFile::Empty), _) if driver.trial.library.is_empty() => {
             // Nothing says that an empty file ever stood for a device.
             claim.cost = Cost::Uncertain;
             claim.relevance = Relevance::Symptom;
@@ -97,6 +98,8 @@ fn add_wrong_name(claim: &mut Claim, shell: Shell, driver: &RegisteredDriver) {
         claim.add_fix(shell.in_system("Write the library's name in it, as one line of plain text"));
         claim.add_fix(registration::unregister(shell, "Set it aside", driver));
     } else if let Some(search) = &shell.facts.loader.search {
-        claim.fixes = registration::correct(shell, search, "Leave only the name", driver, meant);
+        let is_library = is_library_itself(&driver.name);
+        let advice = if is_library { "Replace it by a file with the name" } else { "Leave only the name" };
+        claim.fixes = registration::correct(shell, search, advice, driver, meant);
     }
 }

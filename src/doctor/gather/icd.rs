@@ -9,7 +9,7 @@ use crate::doctor::facts::{
 use crate::host::libraries::Libraries;
 use crate::host::names::lossless;
 use crate::host::nodes::os_error;
-use crate::host::registrations::{layer_files, unread};
+use crate::host::registrations::{layer_files, meant_library, unread};
 use crate::host::sysroot::{Sysroot, is_closed, variable};
 use crate::knowledge::runtime::Runtime;
 use crate::model::Result;
@@ -34,7 +34,11 @@ pub fn find(root: &Sysroot, trials: &TrialRunner) -> Result<FoundDrivers> {
     let registered = rules.entries();
     let unread = unread(root, &rules, &registered, trials.libraries);
     let (drivers, strays) = super::both(
-        || in_parallel(&registered, |entry| Ok(driver(entry, trials.alone(&entry.library)?))),
+        || {
+            in_parallel(&registered, |entry| {
+                Ok(driver(entry, trials.alone(&meant_library(entry, trials.libraries))?))
+            })
+        },
         || {
             in_parallel(&unread, |(library, named_in)| {
                 stray(trials, library, named_in.as_ref().map(source))

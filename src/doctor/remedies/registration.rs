@@ -7,6 +7,7 @@ use crate::doctor::facts::{
     Change, Confinement, DriverSource, Facts, RegisteredDriver, Search, Stray,
 };
 use crate::finding::Fix;
+use crate::host::registrations::is_library_itself;
 use crate::knowledge::runtime::Runtime;
 
 /// Adds the setting that leaves the loader this one driver. It has both variables, so that it works
@@ -76,7 +77,14 @@ fn replace_entry(
 ) -> Fix {
     match (&driver.source, library) {
         (DriverSource::File(file), Some(library)) => {
-            shell.on_file(advice, file, |sudo| vec![write_icd(shell, sudo, file, library)])
+            shell.on_file(advice, file, |sudo| {
+                let mut commands = vec![write_icd(shell, sudo, file, library)];
+                // The file may be a link, and writing to it would then destroy the library.
+                if is_library_itself(&driver.name) {
+                    commands.insert(0, format!("{sudo}rm {}", shell.quote(file)));
+                }
+                commands
+            })
         }
         (DriverSource::File(file), None) => {
             shell.move_file(advice, file, &format!("{file}.disabled"))
