@@ -31,7 +31,7 @@ fn refused_call(absence: &Absence) -> Option<Claim> {
         let large_stack = host.stack_limit.filter(|&bytes| bytes > USUAL_STACK);
         if let (Some(bytes), true) = (large_stack, is_out_of_memory(call)) {
             names.push(format!("the stack, by which each thread takes {} MiB", bytes >> 20));
-            fixes.insert(0, Fix::new("Go back to the usual stack", ["ulimit -S -s 8192".into()]));
+            fixes.insert(0, usual_stack());
         }
         if names.is_empty() {
             continue;
@@ -43,6 +43,11 @@ fn refused_call(absence: &Absence) -> Option<Claim> {
         return Some(claim);
     }
     None
+}
+
+/// An unlimited stack would be worse, since glibc then gives each thread only 2 MiB on x86.
+fn usual_stack() -> Fix {
+    Fix::new("Go back to the usual stack", [format!("ulimit -S -s {}", USUAL_STACK >> 10)])
 }
 
 fn is_out_of_memory(Failed { call, error, .. }: &Failed) -> bool {
@@ -102,6 +107,7 @@ fn small_stack(absence: &Absence) -> Option<Claim> {
     let mut claim = Claim::new(Cost::Obstacle, summary);
     claim.guess = true;
     claim.add_evidence("The usual limit is 8192 KiB, and compilers need deep stacks");
-    claim.fixes = raise(absence.host, &["s"]);
+    let is_hard = absence.host.hard_limits_reached.iter().any(|option| option == "s");
+    claim.fixes = if is_hard { raise(absence.host, &["s"]) } else { vec![usual_stack()] };
     Some(claim)
 }

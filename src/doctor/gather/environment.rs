@@ -18,11 +18,14 @@ pub fn record_known_variables(facts: &mut Facts) {
 }
 
 /// The names of the other variables that a worker may be tried without. `PATH` has a trial of its
-/// own, since nobody can do without it.
+/// own, since nobody can do without it, and Windows spells it `Path`.
 pub fn unknown_variables() -> Vec<String> {
     let mut names = Vec::from_iter(all_variables().into_keys());
     names.retain(|name| {
-        !is_known(name) && name != "PATH" && is_plain_name(name) && !may_be_private_or_inert(name)
+        !is_known(name)
+            && !name.eq_ignore_ascii_case("PATH")
+            && is_plain_name(name)
+            && !may_be_private_or_inert(name)
     });
     names
 }
