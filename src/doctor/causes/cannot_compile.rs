@@ -3,12 +3,15 @@
 use super::common::messages;
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
+use crate::doctor::evidence::absence::Absence;
+use crate::doctor::evidence::drivers::has_makers_runtime;
 use crate::doctor::evidence::observed::{device_label, mentions};
 use crate::doctor::evidence::{observed, variables};
-use crate::doctor::facts::{DeviceFacts, Facts};
-use crate::doctor::remedies::{Shell, directories};
+use crate::doctor::facts::{DeviceFacts, Facts, RegisteredDriver};
+use crate::doctor::remedies::{Shell, directories, runtimes};
 use crate::doctor::system::Case;
 use crate::finding::Fix;
+use crate::knowledge::runtime::Runtime;
 
 pub const CAUSE: Cause = Cause {
     id: "cannot-compile",
@@ -30,6 +33,7 @@ fn find(case: &Case, device: &DeviceFacts) -> Option<Claim> {
     claim.add_evidence(observed::describe_attempt(device, error));
     let mut words = Vec::from_iter(&device.build_log);
     claim.extend_evidence(observed::quote_build_log(&words));
+    claim.fixes.extend(instead_of_clover(case, device));
     claim.add_fix(advice(Shell::new(facts), device, error));
     if let Some(driver) = facts.driver_of(device) {
         claim.add_driver(driver);
@@ -39,6 +43,21 @@ fn find(case: &Case, device: &DeviceFacts) -> Option<Claim> {
     }
     messages::explain(&mut claim, &words);
     Some(claim)
+}
+
+/// Mesa has dropped Clover, so another runtime is a better hope than another release.
+fn instead_of_clover(case: &Case, device: &DeviceFacts) -> Vec<Fix> {
+    let facts = &case.facts;
+    let runtime = facts.driver_of(device).and_then(RegisteredDriver::runtime);
+    let mapping = facts.mapping();
+    let mapped = mapping.iter().find(|mapped| mapped.devices.iter().any(|own| own.id == device.id));
+    let (Some(Runtime::Clover), Some(host), Some(mapped)) = (runtime, case.linux(), mapped) else {
+        return Vec::new();
+    };
+    if has_stand_in(facts, device) || has_makers_runtime(facts, mapped.gpu) {
+        return Vec::new();
+    }
+    runtimes::suitable(&Absence::of_gpu(facts, host, mapped.gpu), mapped.gpu)
 }
 
 /// Whether another driver has a usable device of the same kind.

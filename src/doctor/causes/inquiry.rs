@@ -3,6 +3,7 @@
 use super::{Cause, Detector, InquiryStep, cause_unknown, gpu_unsupported, no_device_access};
 use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::evidence::absence::Absence;
+use crate::doctor::evidence::drivers::displaced_driver;
 use crate::doctor::evidence::variables;
 use crate::doctor::facts::{Facts, Gpu};
 use crate::doctor::rank::PlacedClaim;
@@ -139,6 +140,10 @@ fn explain_gpu(absence: &Absence, gpu: &Gpu) -> Vec<Claim> {
     }
     // Without a loader that reads registrations, nothing can be said of the runtimes.
     if facts.loader.search.is_none() {
+        return Vec::new();
+    }
+    // The clash is a finding of its own, and the GPU lacks no other runtime.
+    if displaced_driver(facts, gpu).is_some() {
         return Vec::new();
     }
     let other_runtime = first(&[InquiryStep::OtherRuntime], absence);

@@ -2,7 +2,7 @@
 
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
-use crate::doctor::evidence::drivers::has_runtime;
+use crate::doctor::evidence::drivers::{all_trials, has_runtime};
 use crate::doctor::facts::{Facts, RegisteredDriver};
 use crate::doctor::remedies::Shell;
 use crate::doctor::system::Case;
@@ -17,8 +17,10 @@ pub const CAUSE: Cause = Cause {
     detectors: &[Detector::Machine(with_node), Detector::Machine(without_node)],
 };
 
+/// A driver that offers a GPU only by itself also shows that WSL is no obstacle.
 fn has_gpu_device(facts: &Facts) -> bool {
-    facts.listing.devices().any(|device| device.is_gpu)
+    let alone = all_trials(facts).flat_map(|trial| trial.alone.devices());
+    facts.listing.devices().chain(alone).any(|device| device.is_gpu)
 }
 
 fn with_node(case: &Case) -> Option<Claim> {

@@ -1,7 +1,7 @@
 //! What a driver means to the GPUs of this machine.
 
 use super::rusticl_variable;
-use crate::doctor::facts::{DeviceFacts, DriverTrial, Facts, Gpu, RegisteredDriver};
+use crate::doctor::facts::{DeviceFacts, DriverStatus, DriverTrial, Facts, Gpu, RegisteredDriver};
 use crate::host::Host;
 use crate::knowledge::runtime::Runtime;
 use crate::knowledge::vendor::Vendor;
@@ -54,10 +54,20 @@ pub fn is_only_driver_of_a_gpu(facts: &Facts, driver: &RegisteredDriver) -> bool
         let other = facts.driver_of(device);
         device.is_usable() && other.is_some_and(|other| other.trial.file != driver.trial.file)
     };
-    facts
-        .mapping()
-        .iter()
-        .any(|mapped| serves(mapped.gpu) && !mapped.devices.iter().any(is_stand_in))
+    facts.mapping().iter().any(|mapped| {
+        let displaced = displaced_driver(facts, mapped.gpu);
+        let has_another = mapped.devices.iter().any(is_stand_in)
+            || displaced.is_some_and(|other| other.trial.file != driver.trial.file);
+        serves(mapped.gpu) && !has_another
+    })
+}
+
+/// A driver that offers the GPU alone, and loses devices beside the others.
+pub fn displaced_driver<'a>(facts: &'a Facts, gpu: &Gpu) -> Option<&'a RegisteredDriver> {
+    facts.drivers.iter().find(|driver| {
+        matches!(facts.status(driver), DriverStatus::Displaced)
+            && driver.trial.alone.devices().any(|device| gpu.may_be(device))
+    })
 }
 
 /// A card of the same model as this one that has a device.
