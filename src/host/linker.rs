@@ -7,6 +7,7 @@ use super::architecture::Architecture;
 use super::elf::SharedLibrary;
 use super::library_reader::LibraryReader;
 use super::overlay::{OverlayFile, PathError, directory_of};
+use super::processor::Processor;
 use super::search_path::{LinkerCache, SearchPath};
 use std::rc::Rc;
 
@@ -68,6 +69,7 @@ pub enum Lack {
 pub struct Linker<'a> {
     pub reader: &'a LibraryReader,
     pub architecture: Architecture,
+    pub processor: Processor,
     pub search_path: SearchPath,
     /// Searched for what the program itself opens, as the RPATH of conda's loader is.
     pub program_directories: Vec<String>,
@@ -82,6 +84,7 @@ impl<'a> Linker<'a> {
         Linker {
             reader,
             architecture,
+            processor: Processor::plain(architecture),
             search_path: SearchPath::read(&reader.files, architecture),
             program_directories: Vec::new(),
             loaded: Vec::new(),
@@ -287,11 +290,22 @@ impl<'a> Linker<'a> {
             directories.extend(needing.map(|library| directory_of(&library.found_at).into()));
         }
         let in_directory = |directory: &String| format!("{directory}/{name}");
-        let mut paths: Vec<_> = directories.iter().map(|it| (in_directory(it), false)).collect();
+        let mut paths = Vec::new();
+        for directory in directories {
+            let mut group = self.processor.preferred(std::slice::from_ref(&directory));
+            group.push(directory);
+            paths.extend(group.iter().map(|it| (in_directory(it), false)));
+        }
+        // The cache prefers a better build in any directory to a plain one in an earlier directory.
+        let SearchPath { configured, defaults, .. } = &self.search_path;
+        for (directories, is_by_ldconfig) in [(configured, true), (defaults, false)] {
+            let preferred = self.processor.preferred(directories);
+            paths.extend(preferred.iter().map(|it| (in_directory(it), is_by_ldconfig)));
+        }
         let cached = self.cache.as_ref().map(|cache| cache.files(name)).unwrap_or_default();
         let cached = cached.into_iter().map(|path| (path, false));
-        let configured = self.search_path.configured.iter().map(|it| (in_directory(it), true));
-        let defaults: Vec<_> = self.search_path.defaults.iter().map(in_directory).collect();
+        let configured = configured.iter().map(|it| (in_directory(it), true));
+        let defaults: Vec<_> = defaults.iter().map(in_directory).collect();
         let mut shared: Vec<_> = configured.chain(cached).collect();
         shared.extend(defaults.iter().map(|path| (path.clone(), false)));
         if needing.is_some_and(|library| library.elf.skips_default_directories) {
@@ -322,11 +336,14 @@ impl<'a> Linker<'a> {
         directories
     }
 
-    /// Replaces `$ORIGIN` and `$LIB`. `None` for a path that depends on the working directory.
+    /// Replaces `$ORIGIN`, `$LIB` and `$PLATFORM`. `None` for a path that depends on the working
+    /// directory.
     pub fn expand(&self, path: &str, origin: &str) -> Option<String> {
-        let mut path = path.replace("${ORIGIN}", "$ORIGIN").replace("${LIB}", "$LIB");
+        let mut path = path.replace("${ORIGIN}", "$ORIGIN");
         if self.search_path.musl.is_none() {
-            path = path.replace("$LIB", &self.search_path.lib);
+            let (lib, platform) = (&self.search_path.lib, self.processor.platform);
+            path = path.replace("${LIB}", lib).replace("$LIB", lib);
+            path = path.replace("${PLATFORM}", platform).replace("$PLATFORM", platform);
         }
         // Only at the start is it of use, and there it cannot make the path grow without bound.
         if let Some(rest) = path.strip_prefix("$ORIGIN") {

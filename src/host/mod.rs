@@ -21,6 +21,7 @@ pub mod nodes;
 pub mod overlay;
 pub mod place;
 pub mod process;
+pub mod processor;
 pub mod registrations;
 pub mod search_path;
 pub mod software;

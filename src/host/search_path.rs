@@ -32,6 +32,11 @@ impl SearchPath {
         let multiarch = architecture.triplets().iter().map(|triplet| format!("lib/{triplet}"));
         let by_word_size = if architecture.is_64_bit { "lib64" } else { "lib32" };
         let mut names: Vec<String> = multiarch.chain([by_word_size.into(), "lib".into()]).collect();
+        // Arch Linux has one directory of libraries, to which `lib64` is a link.
+        let real = |name: &str| system.find(&format!("/usr/{name}")).map(|found| found.path);
+        if real(by_word_size).is_ok_and(|path| path == "/usr/lib") {
+            names.retain(|name| name != by_word_size);
+        }
         // Which directories are built in depends on the distribution, and glibc lies in the first.
         let has_glibc = |name: &String| {
             let files = [format!("/{name}/libc.so.6"), format!("/usr/{name}/libc.so.6")];

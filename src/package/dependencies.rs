@@ -12,6 +12,8 @@ use crate::knowledge::runtime::library_directories;
 
 /// From this version on, glibc's `dlopen` does not make the stack executable.
 const REFUSES_EXECUTABLE_STACK: u32 = 41;
+/// The bytes that glibc's `elf/dl-tls.c` keeps in each thread for libraries that are opened later.
+const SPARE_STATIC_TLS: u64 = 1664;
 
 pub fn architectures_with_libc(files: &Overlay) -> Vec<Architecture> {
     let mut found = Vec::new();
@@ -228,6 +230,8 @@ fn explain_missing(
         let Some(library) = linker.reader.library_at(path) else { continue };
         if library.architecture != linker.architecture {
             continue;
+        } else if let Some((plain, _)) = path.split_once("/glibc-hwcaps/") {
+            finding.fix(&format!("Ship a build for all processors in {plain}"));
         } else if file_name(path) == name {
             let directory = directory_of(path);
             finding.fix(&format!(
@@ -244,26 +248,52 @@ fn explain_missing(
 
 /// Checks what shows only once everything is loaded.
 pub fn check_loaded(installation: &Installation, linker: &Linker, findings: &mut Findings) {
-    let versions = linker.loaded.iter().filter(|library| library.name == "libc.so.6");
-    let mut versions = versions.flat_map(|libc| &libc.elf.defined_versions);
-    let refuses_executable_stack = versions.any(|version| {
-        let minor = version.name.strip_prefix("GLIBC_2.").and_then(|minor| minor.parse().ok());
-        minor >= Some(REFUSES_EXECUTABLE_STACK)
-    });
     for (index, library) in linker.loaded.iter().enumerate() {
         if library.file.is_packaged || index == 0 {
             check_search_list(installation, linker, library, findings);
         }
-        if library.elf.has_executable_stack && refuses_executable_stack {
-            let summary = format!(
-                "{} asks for an executable stack, which this glibc refuses",
-                library.file.path
-            );
+        if let Some((defect, fix)) = unfit_for_dlopen(linker, library) {
+            let summary = format!("{} {defect}", library.file.path);
             let mut finding = findings.error(PackageFault::LibraryDoesNotLoad, summary);
-            finding.fix("Link it with -z noexecstack, or run `patchelf --clear-execstack` on it");
+            if library.parent.is_some() {
+                finding.evidence(&chain(linker, library.parent, file_name(&library.name)));
+            }
+            finding.fix(fix);
         }
     }
     check_releases(linker, findings);
+}
+
+/// The defect of a library that works only if it is loaded when the program starts, and its fix.
+fn unfit_for_dlopen(linker: &Linker, library: &Loaded) -> Option<(String, &'static str)> {
+    let elf = &library.elf;
+    if elf.has_executable_stack && refuses_executable_stack(linker) {
+        let defect = "asks for an executable stack, which this glibc refuses".into();
+        let fix = "Link it with -z noexecstack, or run `patchelf --clear-execstack` on it";
+        return Some((defect, fix));
+    }
+    if elf.exports(b"__asan_init", None) {
+        let defect = "is AddressSanitizer's runtime, which ends a program that opens it".into();
+        return Some((defect, "Build the package without -fsanitize=address"));
+    }
+    let spare = if linker.search_path.musl.is_some() { 0 } else { SPARE_STATIC_TLS };
+    if elf.tls_size > spare && elf.has_static_tls(&library.file) {
+        let defect =
+            format!("needs {} bytes of static TLS, and dlopen has {spare} to give", elf.tls_size);
+        return Some((
+            defect,
+            "Build it without the initial-exec TLS model, or do not link with it",
+        ));
+    }
+    None
+}
+
+fn refuses_executable_stack(linker: &Linker) -> bool {
+    let libc = linker.loaded.iter().find(|library| library.name == "libc.so.6");
+    libc.iter().flat_map(|libc| &libc.elf.defined_versions).any(|version| {
+        let minor = version.name.strip_prefix("GLIBC_2.").and_then(|minor| minor.parse().ok());
+        minor >= Some(REFUSES_EXECUTABLE_STACK)
+    })
 }
 
 /// Reports the entries of an RPATH or a RUNPATH that mean nothing good on a user's machine.

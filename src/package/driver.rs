@@ -5,7 +5,7 @@ use super::faults::{Findings, PackageFault};
 use super::installation::Installation;
 use super::prefix::{LARGEST_LOADER, PrefixMaker};
 use super::registration::{ENTRY_POINT, IN_EVERY_PROGRAM, NamedDriver};
-use super::{late, neighbours};
+use super::{late, neighbours, processors};
 use crate::finding::Severity;
 use crate::host::architecture::Architecture;
 use crate::host::linker::{Linker, Loaded, Unloadable};
@@ -48,8 +48,27 @@ impl std::fmt::Display for PackagedDriver {
     }
 }
 
-/// In the `Linker` that the other checks get, the driver is the first library.
 pub fn check(
+    installation: &Installation,
+    named: &NamedDriver,
+    architecture: Architecture,
+    earlier: &[PackagedDriver],
+    findings: &mut Findings,
+) -> PackagedDriver {
+    let (mut rows, mut results) = (Vec::new(), Vec::new());
+    for processor in processors::distinguished(installation, architecture) {
+        let (mut linker, mut own) = (linker_for(installation, architecture), Findings::default());
+        linker.processor = processor;
+        rows.push(check_with(linker, installation, named, earlier, &mut own));
+        results.push((processor, own));
+    }
+    processors::merge(results, findings);
+    rows.swap_remove(0)
+}
+
+/// In the `Linker` that the other checks get, the driver is the first library.
+fn check_with(
+    mut linker: Linker,
     installation: &Installation,
     named: &NamedDriver,
     earlier: &[PackagedDriver],
@@ -61,7 +80,6 @@ pub fn check(
         report_build_path(installation, named, findings);
         return row;
     }
-    let mut linker = linker_for(installation, &named.name);
     let driver = match linker.find(&named.name, None) {
         Ok(driver) => driver,
         Err(refused) => {
@@ -69,9 +87,7 @@ pub fn check(
             return row;
         }
     };
-    let names = [&driver.file.path, &named.name].into_iter().chain(&driver.elf.soname);
-    let runtime = names.into_iter().find_map(|name| Runtime::of_library(name));
-    let runtime = runtime.or_else(|| Runtime::of_icd_file(named.icd_file.as_ref()?));
+    let runtime = runtime_of(&driver).or_else(|| Runtime::of_icd_file(named.icd_file.as_ref()?));
     row.path = Some(driver.file.path.clone());
     row.runtime = runtime.map(Runtime::label);
     row.architecture = Some(driver.elf.architecture.to_string());
@@ -100,9 +116,16 @@ pub fn check(
     for failure in &failures {
         dependencies::report(installation, &linker, failure, findings);
     }
-    let strings = driver.elf.constant_strings(&driver.file);
+    // The registered library may be a mere wrapper, which is linked with the runtime.
+    let is_runtime =
+        |library: &Loaded| library.elf.exports(ENTRY_POINT.as_bytes(), None) && !is_loader(library);
+    let index = linker.loaded.iter().position(is_runtime).unwrap_or(0);
+    let library = &linker.loaded[index];
+    let (runtime, strings) =
+        (runtime_of(library).or(runtime), library.elf.constant_strings(&library.file));
+    row.runtime = runtime.map(Runtime::label);
     if has_entry_points(&linker, &strings, failures.is_empty(), findings) {
-        late::check(installation, &mut linker, runtime, &strings, findings);
+        late::check(installation, &mut linker, index, runtime, &strings, findings);
         neighbours::check(&linker, findings);
     }
     dependencies::check_loaded(installation, &linker, findings);
@@ -110,15 +133,21 @@ pub fn check(
     row
 }
 
-/// The dynamic linker of the programs that the driver is for.
-fn linker_for<'a>(installation: &'a Installation, name: &str) -> Linker<'a> {
-    let linker = |architecture| {
-        let mut linker = Linker::new(&installation.reader, architecture);
-        for prefix in installation.prefixes.iter().filter(|it| it.maker == PrefixMaker::Conda) {
-            linker.program_directories.push(format!("{}/lib", prefix.mounts[0]));
-        }
-        linker
-    };
+fn runtime_of(library: &Loaded) -> Option<Runtime> {
+    let mut names = [&library.file.path, &library.name].into_iter().chain(&library.elf.soname);
+    names.find_map(|name| Runtime::of_library(name))
+}
+
+fn linker_for(installation: &Installation, architecture: Architecture) -> Linker<'_> {
+    let mut linker = Linker::new(&installation.reader, architecture);
+    for prefix in installation.prefixes.iter().filter(|it| it.maker == PrefixMaker::Conda) {
+        linker.program_directories.push(format!("{}/lib", prefix.mounts[0]));
+    }
+    linker
+}
+
+/// That of the programs that the driver is for.
+pub fn architecture_of(installation: &Installation, name: &str) -> Architecture {
     // The package's own file decides, or the system's driver of that name would be checked instead.
     let absolute = if name.starts_with('/') { Some(name) } else { None };
     let paths = absolute.into_iter().chain(installation.packaged_as(name).map(String::as_str));
@@ -127,10 +156,9 @@ fn linker_for<'a>(installation: &'a Installation, name: &str) -> Linker<'a> {
     if architectures.is_empty() {
         architectures = dependencies::architectures_with_libc(installation.files());
     }
-    let mut linkers = architectures.iter().map(|&architecture| linker(architecture));
-    let successful = linkers.find(|linker| linker.find(name, None).is_ok());
-    successful
-        .unwrap_or_else(|| linker(architectures.first().copied().unwrap_or(Architecture::native())))
+    let finds_it = |it: &&Architecture| linker_for(installation, **it).find(name, None).is_ok();
+    let chosen = architectures.iter().find(finds_it).or(architectures.first());
+    chosen.copied().unwrap_or(Architecture::native())
 }
 
 fn report_build_path(installation: &Installation, named: &NamedDriver, findings: &mut Findings) {
@@ -203,7 +231,7 @@ fn check_development_name(
     finding.fix(&format!("Name {soname} instead"));
 }
 
-/// Reports a driver that is not the package's own, or that lies among another architecture's files.
+/// Reports a driver that is not the package's own, or that lies in the wrong place.
 fn check_place(
     installation: &Installation,
     named: &NamedDriver,
@@ -221,6 +249,11 @@ fn check_place(
             let mut finding = findings.error(PackageFault::LibraryNotFound, summary);
             finding.fix(&format!("Write {own} in it"));
         }
+    }
+    if installation.is_staged_in_build_directory(path) {
+        let summary = format!("The package installs its driver in a build directory, as {path}");
+        let mut finding = findings.add(Severity::Warning, PackageFault::BuildPath, summary);
+        finding.fix("Give the staging directory as DESTDIR, and leave it out of the prefix");
     }
     let is_in_directory_of = |other: &Architecture| {
         other.triplets().iter().any(|triplet| path.contains(&format!("/lib/{triplet}/")))

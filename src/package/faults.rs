@@ -55,7 +55,8 @@ impl PackageFault {
             BuildPath => {
                 "An `.icd` file, or a library's RPATH or RUNPATH, names a directory of the build \
                 machine. In an RPATH that is a warning: whoever can make that directory can have \
-                code loaded, and what the library needs from there is a finding of its own."
+                code loaded, and what the library needs from there is a finding of its own. It is a \
+                warning too if the package really installs its driver there."
             }
             DevelopmentName => {
                 "An `.icd` file names the link that ends in `.so`, which distributions put in the \
@@ -65,8 +66,8 @@ impl PackageFault {
             LibraryNotFound => "The dynamic linker does not find the registered library.",
             LibraryDoesNotLoad => {
                 "The driver, or a library that it loads, is no shared library, is damaged or of \
-                another architecture, is closed to ordinary users, or needs a symbol or a version \
-                that is not there."
+                another architecture, is closed to ordinary users, needs a symbol or a version \
+                that is not there, or works only if it is loaded when the program starts."
             }
             DriverRejected => "The library lacks an entry point that loaders need, or is a loader.",
             DependencyNotFound => {
@@ -147,18 +148,41 @@ impl Findings {
         fault: PackageFault,
         summary: String,
     ) -> OpenFinding<'_> {
-        let (id, is_full) = (fault.id(), self.0.len() >= MOST_FINDINGS);
-        let same = self.0.iter().position(|(about, finding)| {
-            finding.id == id && finding.severity == severity && (about == subject || is_full)
+        let (id, summary) = (fault.id(), shorten(&summary, LONGEST_LINE).into());
+        let (allowed, guess, evidence, fixes) = (false, false, Vec::new(), Vec::new());
+        self.insert(subject, Finding { id, severity, allowed, summary, guess, evidence, fixes })
+    }
+
+    /// If there is such a finding already, that one gets the evidence.
+    pub fn insert(&mut self, subject: &str, finding: Finding) -> OpenFinding<'_> {
+        let is_full = self.0.len() >= MOST_FINDINGS;
+        let same = self.0.iter().position(|(about, known)| {
+            let is_same_kind = known.id == finding.id && known.severity == finding.severity;
+            is_same_kind && (about == subject || is_full)
         });
-        let index = same.unwrap_or(self.0.len());
-        if same.is_none() {
-            let summary = shorten(&summary, LONGEST_LINE).into();
-            let (allowed, guess, evidence, fixes) = (false, false, Vec::new(), Vec::new());
-            let finding = Finding { id, severity, allowed, summary, guess, evidence, fixes };
+        let Some(index) = same else {
+            let index = self.0.len();
             self.0.push((subject.into(), finding));
+            return OpenFinding(&mut self.0[index].1);
+        };
+        let mut same = OpenFinding(&mut self.0[index].1);
+        for line in &finding.evidence {
+            same.evidence(line);
         }
-        OpenFinding(&mut self.0[index].1)
+        same
+    }
+
+    /// The id and the subject of each.
+    pub fn keys(&self) -> Vec<(&'static str, String)> {
+        self.0.iter().map(|(subject, finding)| (finding.id, subject.clone())).collect()
+    }
+
+    pub fn has_error(&self) -> bool {
+        self.0.iter().any(|(_, finding)| finding.severity == Severity::Error)
+    }
+
+    pub fn into_entries(self) -> Vec<(String, Finding)> {
+        self.0
     }
 
     /// The worst first, and otherwise as they were found.

@@ -105,6 +105,11 @@ impl Installation {
         installation
             .single_icd_files
             .retain(|file| !staging.iter().any(|tree| is_within(file, tree)));
+        for library in &mut installation.single_libraries {
+            if let Some(tree) = staging.iter().find(|tree| is_within(library, tree)) {
+                library.drain(..tree.len());
+            }
+        }
         // A later tree is installed over an earlier one.
         layers.reverse();
         installation.reader = LibraryReader::new(Overlay::new(layers));
@@ -130,6 +135,14 @@ impl Installation {
         !SYSTEM_DIRECTORIES.contains(&top_of(path))
             || BUILD_DIRECTORIES.iter().any(|directory| is_within(path, directory))
             || path.split('/').any(|part| BUILD_NAMES.contains(&part))
+    }
+
+    /// Whether a `DESTDIR` would put a file of its own where packages are built.
+    pub fn is_staged_in_build_directory(&self, path: &str) -> bool {
+        let is_staged = !self.is_whole_system && self.prefixes.is_empty();
+        is_staged
+            && self.packaged.iter().any(|own| own == path)
+            && BUILD_DIRECTORIES.iter().any(|directory| is_within(path, directory))
     }
 
     /// The files of this name in the trees.

@@ -18,18 +18,23 @@ use crate::knowledge::runtime::Runtime;
 /// No driver has more names for one thing, nor more modules or headers.
 const MOST_NAMES: usize = 8;
 const MOST_FILES: usize = 64;
+/// The bytes in a vector register, through which compilers copy short strings.
+const COPIED_BLOCK: usize = 16;
 
 struct LateCheck<'a, 'b> {
     installation: &'a Installation,
     linker: &'a mut Linker<'b>,
     findings: &'a mut Findings,
-    /// The strings of the driver, one a line.
+    /// The runtime's own library, among those that are loaded.
+    driver: usize,
+    /// Its strings, one a line.
     strings: &'a str,
 }
 
 pub fn check(
     installation: &Installation,
     linker: &mut Linker,
+    driver: usize,
     runtime: Option<Runtime>,
     strings: &str,
     findings: &mut Findings,
@@ -44,16 +49,16 @@ pub fn check(
         |need: &&RuntimeNeed| need.libraries.is_empty() || need.libraries.iter().any(is_named);
     if !needs.first().is_some_and(is_familiar) {
         let summary =
-            format!("We do not know what {} opens later", file_name(&linker.loaded[0].name));
+            format!("We do not know what {} opens later", file_name(&linker.loaded[driver].name));
         let mut finding = findings.add(Severity::Note, PackageFault::NotChecked, summary);
         finding.fix("Run `clinfo selftest` with it on its device");
     }
-    let mut check = LateCheck { installation, linker, findings, strings };
+    let mut check = LateCheck { installation, linker, findings, driver, strings };
     // A library that the driver opens may open others, so the list grows.
     let mut index = 0;
     while let Some(library) = check.linker.loaded.get(index) {
-        if index == 0 {
-            check.open_libraries(0, strings, &needs);
+        if index == driver {
+            check.open_libraries(driver, strings, &needs);
         } else if needs.iter().any(|need| need.has_library(&library.name)) {
             check.open_libraries(index, &library.elf.constant_strings(&library.file), &needs);
         }
@@ -152,6 +157,18 @@ impl LateCheck<'_, '_> {
         pattern.replace("$CPU", &processor.replace("i386", "i?86"))
     }
 
+    /// The absolute path that one of the driver's strings is, or ends in.
+    fn path_in<'s>(&self, line: &'s str) -> Option<&'s str> {
+        if line.starts_with('/') && !line.contains(' ') {
+            return Some(line);
+        }
+        // A compiler stores a string that it copies in blocks, and no zero need follow a block. So
+        // the path may seem to be the end of a longer string.
+        let starts = (COPIED_BLOCK..line.len()).step_by(COPIED_BLOCK).take(MOST_NAMES);
+        let mut endings = starts.filter_map(|start| line.get(start..));
+        endings.find(|path| path.starts_with('/') && self.installation.files().has(path))
+    }
+
     /// The directories that some patterns stand for. `runtimes.toml` describes the patterns.
     fn directories(&self, patterns: &[&str]) -> Vec<String> {
         let mut directories = Vec::new();
@@ -160,10 +177,8 @@ impl LateCheck<'_, '_> {
             if let Some((ending, rest)) =
                 pattern.strip_prefix('{').and_then(|it| it.split_once('}'))
             {
-                let paths = self
-                    .strings
-                    .lines()
-                    .filter(|line| line.starts_with('/') && !line.contains(' '));
+                let lines = self.strings.lines().filter(|line| line.ends_with(ending));
+                let paths = lines.filter_map(|line| self.path_in(line));
                 let starts = paths.filter_map(|path| path.strip_suffix(ending)).take(MOST_NAMES);
                 directories.extend(
                     starts.filter(|it| !it.is_empty()).map(|start| format!("{start}{rest}")),
@@ -178,7 +193,10 @@ impl LateCheck<'_, '_> {
                 directories.push(pattern.replace("$CLANG", directory_of(&clang.file.path)));
             } else {
                 directories.push(
-                    pattern.replace("$ORIGIN", directory_of(&self.linker.loaded[0].found_at)),
+                    pattern.replace(
+                        "$ORIGIN",
+                        directory_of(&self.linker.loaded[self.driver].found_at),
+                    ),
                 );
             }
         }
@@ -236,7 +254,7 @@ impl LateCheck<'_, '_> {
             }
             for path in found.iter().take(4 * MOST_FILES) {
                 if need.is_opened_as_library {
-                    self.open(path, 0, need);
+                    self.open(path, self.driver, need);
                     continue;
                 }
                 let Some(file) = self.usable_file(need, path) else { continue };
@@ -259,7 +277,7 @@ impl LateCheck<'_, '_> {
         // A script or a static program names no libraries.
         let Ok(elf) = SharedLibrary::read_program(&file) else { return };
         let mut process = Linker::new(&self.installation.reader, elf.architecture);
-        let driver = file_name(&self.linker.loaded[0].name);
+        let driver = file_name(&self.linker.loaded[self.driver].name);
         for failure in process.start(name, file, elf) {
             let need = format!("{driver} runs {name}, which needs {}", failure.name);
             dependencies::report_as(&need, self.installation, &process, &failure, self.findings);
@@ -279,7 +297,7 @@ impl LateCheck<'_, '_> {
     }
 
     fn report(&mut self, need: &RuntimeNeed, name: &str, evidence: &str) {
-        let driver = file_name(&self.linker.loaded[0].name);
+        let driver = file_name(&self.linker.loaded[self.driver].name);
         let summary =
             format!("{driver} needs {name} {}, and nothing usable provides that", need.when);
         let fault = PackageFault::DependencyNotFound;

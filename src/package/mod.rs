@@ -10,8 +10,10 @@ mod driver;
 mod faults;
 mod installation;
 mod late;
+mod loader;
 mod neighbours;
 mod prefix;
+mod processors;
 mod registration;
 mod review;
 

@@ -2,17 +2,15 @@
 
 use super::faults::{Findings, PackageFault};
 use super::installation::Installation;
-use super::prefix::{LARGEST_LOADER, PrefixMaker};
+use super::loader::{self, LOADER};
+use super::prefix::PrefixMaker;
 use crate::finding::Severity;
-use crate::host::architecture::Architecture;
-use crate::host::linker::Linker;
 use crate::host::overlay::{directory_of, is_within};
 use crate::host::registrations::{is_set_aside, meant_name, text_defect};
 use crate::knowledge::libraries::{file_name, stem};
 use crate::knowledge::runtime::Runtime;
 use crate::probe::registry::{LoaderRules, STANDARD_DIRECTORY, library_named};
 
-pub const LOADER: &str = "libOpenCL.so.1";
 /// Every program that uses OpenCL has these, so a driver may use their symbols without naming them.
 pub const IN_EVERY_PROGRAM: [&str; 2] = ["libc.so.6", LOADER];
 /// The one function that every loader looks up in a driver.
@@ -34,7 +32,7 @@ pub fn find(
     installation: &Installation,
     findings: &mut Findings,
 ) -> Result<Vec<NamedDriver>, String> {
-    let loader = find_loader(installation);
+    let loader = loader::rules(installation);
     let mut reader = RegistrationReader {
         installation,
         findings,
@@ -67,19 +65,7 @@ pub fn find(
             ));
         }
     }
-    if installation.is_whole_system && loader.is_none() {
-        let mut finding = findings.error(PackageFault::NoLoader, format!("There is no {LOADER}"));
-        finding.fix("Install an ICD loader, such as ocl-icd");
-    }
     Ok(drivers)
-}
-
-/// The rules of the system's loader, of whatever architecture.
-fn find_loader(installation: &Installation) -> Option<LoaderRules> {
-    let found = Architecture::all().find_map(|architecture| {
-        Linker::new(&installation.reader, architecture).find(LOADER, None).ok()
-    });
-    LoaderRules::of_bytes(&found?.file.read(LARGEST_LOADER).ok()?)
 }
 
 /// The directories whose `.icd` files count as registered.
@@ -295,9 +281,16 @@ impl RegistrationReader<'_> {
         if names.clone().any(|name| stem(name) == stem(library)) {
             return true;
         }
+        // The name of an `.icd` file tells what it is for only if its content does not.
+        let names_a_runtime = |file: &String| {
+            let mut drivers = self.drivers.iter().filter(|it| it.icd_file.as_ref() == Some(file));
+            drivers.any(|driver| Runtime::of_library(&driver.name).is_some())
+        };
+        let is_for_it =
+            |file: &String| Runtime::of_icd_file(file) == runtime && !names_a_runtime(file);
         runtime.is_some()
             && (names.any(|name| Runtime::of_library(name) == runtime)
-                || self.files_seen.iter().any(|file| Runtime::of_icd_file(file) == runtime))
+                || self.files_seen.iter().any(is_for_it))
     }
 
     fn is_unregistered(&self, path: &str, set_aside: &[String]) -> bool {

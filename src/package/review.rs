@@ -3,7 +3,7 @@
 use super::driver::{self, PackagedDriver};
 use super::faults::{Findings, PackageFault};
 use super::installation::Installation;
-use super::registration;
+use super::{loader, registration};
 use crate::finding::{Finding, Severity, write_findings};
 use crate::format::screen::Screen;
 use crate::model::text::escape;
@@ -28,8 +28,20 @@ impl PackageReview {
     pub fn of(paths: &[PathBuf], root: &Path) -> Result<PackageReview, String> {
         let installation = Installation::new(paths, root)?;
         let (mut drivers, mut findings) = (Vec::new(), Findings::default());
-        for registration in registration::find(&installation, &mut findings)? {
-            drivers.push(driver::check(&installation, &registration, &drivers, &mut findings));
+        let mut architectures = Vec::new();
+        for named in registration::find(&installation, &mut findings)? {
+            let architecture = driver::architecture_of(&installation, &named.name);
+            drivers.push(driver::check(
+                &installation,
+                &named,
+                architecture,
+                &drivers,
+                &mut findings,
+            ));
+            architectures.push(architecture);
+        }
+        if installation.is_whole_system {
+            loader::check(&installation, &architectures, &mut findings);
         }
         if let Some(image) = &installation.image_over_root {
             let summary =

@@ -182,3 +182,59 @@ fn a_driver_for_another_architecture_needs_a_root_for_it() {
     root.library(zlib, "", &["-nostdlib"]).write(zlib, for_riscv(root.path(zlib)));
     tree.check(&["--strict", "--root", root.top()]).expect_status(0).prints("riscv64");
 }
+
+#[test]
+fn what_dlopen_cannot_take_is_an_error_as_in_the_real_linker() {
+    let variable =
+        |size: u32| format!("__thread char own[{size}]; char *get(void) {{ return own; }}");
+    let tree = Tree::new();
+    for (size, model, loads) in
+        [(64, "initial-exec", true), (4096, "global-dynamic", true), (4096, "initial-exec", false)]
+    {
+        tree.driver(&variable(size), &[&format!("-ftls-model={model}")]);
+        assert_eq!(really_loads(&tree), loads);
+        if loads {
+            tree.passes();
+        } else {
+            tree.has("error library-does-not-load", "4096 bytes of static TLS");
+        }
+    }
+    tree.driver("", &["-fsanitize=address"]).has("error library-does-not-load", "AddressSanitizer");
+    assert!(!really_loads(&tree));
+    tree.driver("", &["-Wl,--filter,libgone.so.1"]).has("error dependency-not-found", "libgone");
+    assert!(!really_loads(&tree));
+}
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn each_build_in_glibc_hwcaps_is_checked() {
+    let (tree, better) = (Tree::new(), "/usr/lib/my/private/glibc-hwcaps/x86-64-v2/libfirst.so.1");
+    tree.library(FIRST, "void work(void) {}", &[]).library(better, "void work(void) {}", &[]);
+    let flags = [&*format!("@{FIRST}"), "-Wl,-rpath,$ORIGIN/private"];
+    tree.driver("void work(void); void use(void) { work(); }", &flags).passes();
+    tree.library(better, "", &[]).has("error library-does-not-load", "glibc-hwcaps/x86-64-v2");
+    assert!(!really_loads(&tree));
+    tree.library(better, "void work(void) {}", &[]).remove(FIRST);
+    tree.has("warning dependency-not-found", "Ship a build for all processors");
+    assert!(really_loads(&tree));
+}
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn platform_has_two_values_on_x86_64() {
+    let (tree, first) = (Tree::new(), "/usr/lib/my/x86_64/libfirst.so.1");
+    tree.library(first, "", &[])
+        .driver("", &[&format!("@{first}"), "-Wl,-rpath,$ORIGIN/$PLATFORM"]);
+    tree.has("warning dependency-not-found", "haswell");
+    tree.link("/usr/lib/my/haswell", "x86_64").passes();
+    assert!(really_loads(&tree));
+}
+
+#[test]
+fn lib_stands_for_the_real_directory_of_the_c_library() {
+    let (tree, root) = (Tree::new(), Tree::new());
+    root.library("/usr/lib/libc.so.6", "", &["-nostdlib"]).link("/usr/lib64", "lib");
+    tree.library("/opt/lib/libmy.so", ENTRY_POINTS, &["-nostdlib"])
+        .write(ICD, "/opt/$LIB/libmy.so");
+    tree.check(&["--strict", "--root", root.top()]).expect_status(0);
+}

@@ -111,10 +111,36 @@ fn an_image_needs_a_loader_and_a_current_cache() {
     image.write("/etc/os-release", "ID=debian\n");
     let check = || faults(&image.check(&["--json", "--root", image.top()]));
     assert_eq!(check(), ["error no-loader"]);
-    let loader = std::fs::read(format!("{}/libOpenCL.so.1", system_libraries())).unwrap();
-    image.write("/usr/lib/libOpenCL.so.1", loader);
+    image.library("/usr/lib/libOpenCL.so.1", "", &["-nostdlib"]);
     image.write(ICD, "libmy.so.1").write("/etc/ld.so.conf", "/usr/lib/my\n");
     assert!(check().is_empty());
     image.write("/etc/ld.so.cache", std::fs::read("/etc/ld.so.cache").unwrap());
     assert_eq!(check(), ["error library-not-found"]);
+}
+
+#[test]
+fn an_images_loader_must_load_and_suit_a_driver() {
+    let image = Tree::with_driver("", &["-nostdlib"]);
+    let check = || faults(&image.check(&["--json", "--root", image.top()]));
+    let loader = "/usr/lib/libOpenCL.so.1";
+    image.write("/etc/os-release", "").library(loader, "", &["-nostdlib", "-l:libz.so.1"]);
+    assert_eq!(check(), ["error dependency-not-found"]);
+    let mut foreign = std::fs::read(image.path(loader)).unwrap();
+    foreign[18] = 243;
+    image.write(loader, foreign);
+    assert_eq!(check(), ["error no-loader"]);
+}
+
+#[test]
+fn a_driver_that_is_installed_in_the_build_directory_is_a_warning() {
+    let (tree, library) = (Tree::new(), "/build/my/pkg/usr/lib/libmy.so.1");
+    tree.library(library, ENTRY_POINTS, &[])
+        .write(ICD, library)
+        .has("warning build-path", "DESTDIR");
+}
+
+#[test]
+fn a_library_that_is_given_with_its_tree_is_checked_at_its_place_there() {
+    let tree = Tree::with_driver("", &[]);
+    tree.check(&["--strict", tree.path(DRIVER).to_str().unwrap()]).expect_status(0);
 }

@@ -48,6 +48,8 @@ fn mesa_needs_libclc_and_clangs_headers_and_a_registration_for_each_driver() {
     let tree = Tree::of_package("mesa-opencl-icd");
     tree.passes();
     tree.remove("/etc/OpenCL/vendors/rusticl.icd").has("error driver-not-registered", "Rusticl");
+    tree.write("/etc/OpenCL/vendors/rusticl.icd", "libMesaOpenCL.so.1");
+    tree.check(&[]).expect_status(1).prints("driver-not-registered");
     registering("rusticl")
         .write("/usr/lib/clc/spirv64-mesa3d-.spv", "")
         .has("error dependency-not-found", "libclc");
@@ -136,4 +138,20 @@ fn any_one_of_pocls_variants_shows_that_all_are_needed() {
     tree.link("/opt/share/pocl/kernel-x86_64-linux-haswell.bc", &bitcode).passes();
     tree.link("/opt/share/pocl/kernel-x86_64-linux-avx512.bc", &bitcode)
         .has("error dependency-not-found", "sse2");
+}
+
+#[test]
+fn a_wrapper_has_the_needs_of_the_runtime_that_it_is_linked_with() {
+    let tree = Tree::new();
+    tree.library(DRIVER, "", &["-l:libpocl.so.2"]).write(ICD, DRIVER).passes();
+    tree.link("/usr/share/pocl/include/_kernel.h", "gone")
+        .has("error dependency-not-found", "_kernel.h");
+}
+
+#[test]
+fn pocl_finds_its_files_by_the_path_that_is_built_in_when_it_is_moved() {
+    let tree = Tree::new();
+    let library = std::fs::read(format!("{}/libpocl.so.2", system_libraries())).unwrap();
+    tree.write("/opt/my/lib/libpocl.so.2", library).write(ICD, "/opt/my/lib/libpocl.so.2");
+    tree.link("/opt/my/lib/pocl", &format!("{}/pocl", system_libraries())).passes();
 }

@@ -8,6 +8,7 @@ mod parse;
 use super::architecture::Architecture;
 use super::overlay::OverlayFile;
 use super::sysroot::open_regular;
+use object::elf;
 use std::ffi::CStr;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
@@ -32,6 +33,8 @@ pub struct SharedLibrary {
     /// It was linked with `-Bsymbolic`, so it prefers its own symbols.
     pub is_symbolic: bool,
     pub has_executable_stack: bool,
+    /// The bytes that its thread-local variables take in each thread.
+    pub tls_size: u64,
     is_program: bool,
     pub defined_versions: Vec<SymbolVersion>,
     pub needed_versions: Vec<SymbolVersion>,
@@ -173,23 +176,41 @@ impl SharedLibrary {
         file: &OverlayFile,
         symbols: &[&'a ElfSymbol],
     ) -> Vec<&'a ElfSymbol> {
-        let Ok(file) = file.open() else { return Vec::new() };
-        let mut is_relocated = vec![false; self.exports.len() + self.imports.len() + 1];
+        let mut is_relocated = vec![false; parse::MOST_SYMBOLS as usize];
+        self.visit_relocations(file, &mut |relocation| {
+            if let Some(flag) = is_relocated.get_mut(relocation.symbol as usize) {
+                *flag = true;
+            }
+        });
+        symbols.iter().copied().filter(|symbol| is_relocated[symbol.index as usize]).collect()
+    }
+
+    /// Whether it reaches thread-local variables of its own by the initial-exec model. They then
+    /// have to fit in the block that each thread got when it started.
+    pub fn has_static_tls(&self, file: &OverlayFile) -> bool {
+        let kind = match self.architecture.machine {
+            elf::EM_X86_64 => elf::R_X86_64_TPOFF64,
+            elf::EM_AARCH64 => elf::R_AARCH64_TLS_TPREL,
+            elf::EM_386 => elf::R_386_TLS_TPOFF,
+            _ => return false,
+        };
+        // The imports are in the order of the table.
+        let is_import = |index| self.imports.binary_search_by_key(&index, |it| it.index).is_ok();
+        let mut found = false;
+        self.visit_relocations(file, &mut |relocation| {
+            found |= relocation.kind == kind && !is_import(relocation.symbol);
+        });
+        found
+    }
+
+    fn visit_relocations(&self, file: &OverlayFile, visit: &mut dyn FnMut(parse::Relocation)) {
+        let Ok(file) = file.open() else { return };
         for (range, entry_size) in &self.relocations {
             let table = read_range(&file, range.clone()).unwrap_or_default();
             for entry in table.chunks_exact(*entry_size) {
-                let index = parse::relocated_symbol(self.architecture, entry) as usize;
-                if index >= is_relocated.len() && index < LARGEST_TABLE as usize {
-                    is_relocated.resize(index + 1, false);
-                }
-                if let Some(flag) = is_relocated.get_mut(index) {
-                    *flag = true;
-                }
+                visit(parse::relocation(self.architecture, entry));
             }
         }
-        let is_listed =
-            |symbol: &&ElfSymbol| is_relocated.get(symbol.index as usize) == Some(&true);
-        symbols.iter().copied().filter(is_listed).collect()
     }
 
     /// The C strings among its constants, one a line. They show what it opens later.

@@ -12,7 +12,7 @@ use std::ops::Range;
 /// No real library has more segments, dependencies or versions.
 const MOST_ENTRIES: usize = 1024;
 /// Nor more symbols.
-const MOST_SYMBOLS: u64 = 1 << 20;
+pub const MOST_SYMBOLS: u64 = 1 << 20;
 
 /// A file, with what it takes to find an address in it.
 struct MappedFile<'a> {
@@ -73,6 +73,7 @@ fn parse<Header: FileHeader<Endian = Endianness>>(
 
     let mut mapped = MappedFile { file, endian, segments: Vec::new(), dynamic: Vec::new() };
     let (mut dynamic, mut has_executable_stack, mut constants) = (None, false, Vec::new());
+    let mut tls_size = 0;
     for segment in entries::<Header::ProgramHeader>(&read_range(file, table)?) {
         let range = span(segment.p_offset(endian).into(), segment.p_filesz(endian).into());
         let (address, flags) = (segment.p_vaddr(endian).into(), segment.p_flags(endian));
@@ -89,6 +90,7 @@ fn parse<Header: FileHeader<Endian = Endianness>>(
             elf::PT_DYNAMIC if !range.is_empty() => {
                 dynamic = Some((address, range.end - range.start))
             }
+            elf::PT_TLS => tls_size = segment.p_memsz(endian).into(),
             elf::PT_GNU_STACK => has_executable_stack = flags & elf::PF_X != 0,
             _ => {}
         }
@@ -110,6 +112,7 @@ fn parse<Header: FileHeader<Endian = Endianness>>(
     let mut library = mapped.library(architecture)?;
     library.is_program |= header.e_type(endian) == elf::ET_EXEC;
     library.has_executable_stack = has_executable_stack;
+    library.tls_size = tls_size;
     library.constants = rodata(file, header, endian).map_or(constants, |section| vec![section]);
 
     let first = mapped.segments.first();
@@ -171,13 +174,21 @@ fn text_at(strings: &[u8], offset: impl Into<u64>) -> Result<String, String> {
     Ok(String::from_utf8_lossy(name_at(strings, offset.into())?).into())
 }
 
-/// The index of the symbol that an entry of a table of relocations refers to.
-pub fn relocated_symbol(architecture: Architecture, entry: &[u8]) -> u32 {
+/// A place that the dynamic linker fills in.
+pub struct Relocation {
+    /// The index of the symbol, or 0 for a place in the library itself.
+    pub symbol: u32,
+    pub kind: u32,
+}
+
+pub fn relocation(architecture: Architecture, entry: &[u8]) -> Relocation {
     let endian = Endianness::from_little_endian(architecture.is_little_endian).unwrap_or_default();
     if architecture.is_64_bit {
-        entries::<elf::Rel64<Endianness>>(entry)[0].r_sym(endian)
+        let entry = entries::<elf::Rel64<Endianness>>(entry)[0];
+        Relocation { symbol: entry.r_sym(endian), kind: entry.r_type(endian) }
     } else {
-        entries::<elf::Rel32<Endianness>>(entry)[0].r_sym(endian)
+        let entry = entries::<elf::Rel32<Endianness>>(entry)[0];
+        Relocation { symbol: entry.r_sym(endian), kind: entry.r_type(endian) }
     }
 }
 
@@ -225,8 +236,9 @@ impl MappedFile<'_> {
         let strings = self.table(elf::DT_STRTAB, self.value(elf::DT_STRSZ).unwrap_or(0))?;
         let text = |tag| self.value(tag).map(|offset| text_at(&strings, offset)).transpose();
         let mut needed = Vec::new();
-        for (_, offset) in self.dynamic.iter().filter(|entry| entry.0 == u64::from(elf::DT_NEEDED))
-        {
+        // A filter takes its symbols from another library, and cannot do without that either.
+        let tags = [elf::DT_NEEDED, elf::DT_FILTER].map(u64::from);
+        for (_, offset) in self.dynamic.iter().filter(|entry| tags.contains(&entry.0)) {
             needed.push(text_at(&strings, *offset)?);
         }
         let runpath = text(elf::DT_RUNPATH)?;
@@ -241,6 +253,7 @@ impl MappedFile<'_> {
                 || has_flag(elf::DT_FLAGS, elf::DF_SYMBOLIC),
             is_program: has_flag(elf::DT_FLAGS_1, elf::DF_1_PIE),
             has_executable_stack: false,
+            tls_size: 0,
             defined_versions: self.defined_versions(&strings)?,
             needed_versions: self.needed_versions(&strings)?,
             strings,
