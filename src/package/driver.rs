@@ -5,7 +5,7 @@ use super::faults::{Findings, PackageFault};
 use super::installation::Installation;
 use super::prefix::{LARGEST_LOADER, PrefixMaker};
 use super::registration::{ENTRY_POINT, IN_EVERY_PROGRAM, NamedDriver};
-use super::{late, neighbours, processors};
+use super::{late, loaded, neighbours, processors};
 use crate::finding::Severity;
 use crate::host::architecture::Architecture;
 use crate::host::linker::{Linker, Loaded, Unloadable};
@@ -128,7 +128,7 @@ fn check_with(
         late::check(installation, &mut linker, index, runtime, &strings, findings);
         neighbours::check(&linker, findings);
     }
-    dependencies::check_loaded(installation, &linker, findings);
+    loaded::check(installation, &linker, findings);
     row.loads = linker.loaded[1..].iter().map(|library| library.file.path.clone()).collect();
     row
 }

@@ -2,7 +2,7 @@
 //!
 //! `installation` lays the trees over the root. `registration` reads their `.icd` files, and
 //! `driver` follows each to its library with the simulated dynamic linker of `crate::host`. From
-//! there `dependencies`, `late` and `neighbours` each check one thing.
+//! there `dependencies`, `late`, `loaded` and `neighbours` each check one thing.
 
 mod data_files;
 mod dependencies;
@@ -10,6 +10,7 @@ mod driver;
 mod faults;
 mod installation;
 mod late;
+mod loaded;
 mod loader;
 mod neighbours;
 mod prefix;
