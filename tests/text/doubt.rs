@@ -172,6 +172,57 @@ fn a_second_grep_adds_no_device() {
 }
 
 #[test]
+fn a_second_run_is_seen_where_it_fits_on_to_the_first() {
+    let text = h200();
+    let lines_with = |words: &[&str]| -> String {
+        let is_match = |line: &&str| words.iter().any(|word| line.contains(word));
+        text.split_inclusive('\n').filter(is_match).collect()
+    };
+    let vendors_then_names = lines_with(&["Platform Vendor"]) + &lines_with(&["Name", "NAME"]);
+    assert!(!list(&vendors_then_names).stdout.contains("Platform #2"));
+
+    let count = text.find("Number of devices").unwrap();
+    let start = &text[..text.find("  Max compute units").unwrap()];
+    let from_count = as_raw(&format!("{start}{}", &text[count..]));
+    assert_eq!(from_count.values("CL_DEVICE_NAME").len(), 1);
+
+    let units = format!("{:50}16\n", "  Max compute units");
+    let group = format!("{units}{:50}2100MHz\n", "  Max clock frequency");
+    let repeated = format!("{group}--\n{group}{units}");
+    assert_eq!(as_raw(&repeated).values("CL_DEVICE_MAX_COMPUTE_UNITS").len(), 2);
+}
+
+#[test]
+fn a_message_inside_a_line_is_no_part_of_its_value() {
+    let text = h200();
+    let name = text.find("NVIDIA H200").unwrap();
+    let spliced = |text: &str, at: usize, message: &str| {
+        as_raw(&format!("{}{message}\n{}", &text[..at], &text[at..]))
+    };
+    for at in [name - 5, name + 9, name + 11] {
+        let run = spliced(&text, at, "MESA: warning: not ready");
+        assert!(!run.stdout.contains("MESA"), "{at}");
+        assert_eq!(run.values("CL_DEVICE_GLOBAL_MEM_SIZE").len(), 2);
+    }
+    spliced(&text, name + 12, "MESA: warning: not ready").prints("NVIDIA H200\n");
+
+    // With no colon in it, only its place between two blocks of a pipe shows a message.
+    let shift = 4096 - (name + 9) % 4096;
+    let shifted = text.replacen("pocl project", &format!("pocl project{}", "s".repeat(shift)), 1);
+    assert!(!spliced(&shifted, name + 9 + shift, "Not ready.").stdout.contains("Not ready"));
+}
+
+#[test]
+fn an_error_that_was_taken_for_a_tag_is_no_empty_list() {
+    let text = h200();
+    let start = text.find("<printDeviceInfo").unwrap();
+    let end = start + text[start..].find('\n').unwrap();
+    let eaten = as_raw(&format!("{}{}", &text[..start], &text[end..]));
+    assert!(!eaten.stdout.contains("CL_DEVICE_SEMAPHORE_TYPES_KHR"));
+    eaten.prints("CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR");
+}
+
+#[test]
 fn words_that_were_wrapped_near_the_column_keep_their_spaces() {
     let text = "Number of platforms                               1
   Platform Name

@@ -167,6 +167,12 @@ pub fn sure_lines<'a>(property: &Property, text: &'a str, end: End) -> Sure<'a> 
     } else if end == End::PerhapsCut {
         lines.pop();
     }
+    if let ValueKind::FlagSets(_) = property.kind {
+        // A set is known by its index, so none after a missing one has a place.
+        let is_in_place = |(index, line): &(usize, &&str)| line.starts_with(&format!("{index}:"));
+        let in_place = lines.iter().enumerate().take_while(is_in_place).count();
+        lines.truncate(in_place);
+    }
     if property.kind == ValueKind::QueueFamilies && end > End::Open {
         lines.truncate(lines.len() / 3 * 3);
     }

@@ -87,8 +87,8 @@ fn fill(mut report: Report, mut outline: Outline, statements: &Statements) -> Op
     let mut is_cut = has_elision || expects_all && !is_selection && !has_count;
 
     let lacks_blocks = has_elision && claimed.is_none_or(|claimed| blocks.len() < claimed);
-    let is_over_count = |count: usize| claimed.is_some_and(|claimed| count > claimed);
-    let order = if !are_distinct || lacks_blocks || is_over_count(blocks.len()) && !has_all_blocks {
+    let is_over_count = claimed.is_some_and(|claimed| blocks.len() > claimed);
+    let order = if !are_distinct || lacks_blocks || is_over_count && !has_all_blocks {
         pairing::Order::Broken
     } else if !has_count {
         pairing::Order::ToLast
@@ -97,11 +97,7 @@ fn fill(mut report: Report, mut outline: Outline, statements: &Statements) -> Op
     } else {
         pairing::Order::FromFirst
     };
-    let mut pairs = pairing::pair(blocks, sections, order);
-    if is_over_count(pairs.len()) {
-        // The blocks that are left over may repeat others.
-        pairs.retain(|(_, section)| section.is_some());
-    }
+    let pairs = pairing::pair(blocks, sections, order, claimed);
     let (mut room, mut has_holes) = (MAX_PLACES, false);
     for (block, section) in pairs {
         is_cut |= expects_all && !is_selection && (block.is_none() || section.is_none());

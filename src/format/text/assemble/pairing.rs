@@ -40,6 +40,7 @@ pub fn pair(
     mut blocks: Vec<PlatformProperties>,
     mut sections: Vec<DeviceSection<'_>>,
     order: Order,
+    claimed: Option<usize>,
 ) -> Vec<PlatformPair<'_>> {
     let is_in_step = match order {
         Order::FromFirst if sections.iter().all(DeviceSection::has_heading) => {
@@ -85,12 +86,24 @@ pub fn pair(
         pairs.push((block.map(|(_, block)| block), Some(section)));
     }
     pairs.extend(blocks.map(|(_, block)| (Some(block), None)));
-    // A block and a section that are left over may be of one platform, unless both have names. It
-    // would then count twice.
-    let strays = pairs.iter().filter(|pair| pair.0.is_none()).flat_map(|pair| &pair.1);
-    if let Some(are_named) = strays.map(|section| section.properties.name.value().is_some()).min() {
-        let is_named = |block: &PlatformProperties| block.name.value().is_some();
-        pairs.retain(|pair| pair.1.is_some() || are_named && pair.0.as_ref().is_some_and(is_named));
+    // A block that is left over may be of a section that is left over, unless both have names. It
+    // may also repeat another block, unless the count or its name shows that it does not.
+    let strays = || pairs.iter().filter(|pair| pair.0.is_none()).flat_map(|pair| &pair.1);
+    let has_stray = strays().next().is_some();
+    let may_be_strays = strays().any(|section| section.properties.name.value().is_none());
+    let is_named = |block: &PlatformProperties| block.name.value().is_some();
+    // One `grep` finds the name of every block, or of none.
+    let has_other_query = !named.is_empty() && pairs.iter().flat_map(|pair| &pair.0).any(is_named);
+    let is_another = |block: &PlatformProperties| match (block.name.value(), claimed) {
+        (Some(name), None) => !named.contains(name),
+        (None, None) => !has_stray && !has_other_query,
+        (name, Some(_)) => !has_stray || name.is_some(),
+    };
+    pairs.retain(|(block, section)| {
+        section.is_some() || !may_be_strays && block.as_ref().is_some_and(is_another)
+    });
+    if claimed.is_some_and(|claimed| pairs.len() > claimed) {
+        pairs.retain(|(_, section)| section.is_some());
     }
     if !has_start {
         pairs.reverse();

@@ -5,7 +5,7 @@ use crate::format::text::parse::{Between, Statement};
 use crate::format::text::syntax::labels::{Dialect, Place, Row};
 use crate::format::text::syntax::members;
 use crate::format::text::syntax::tokens::NOTHING;
-use crate::model::catalog::{Owner, Property, key};
+use crate::model::catalog::{Layout, Owner, Property, key};
 use crate::model::value::ValueKind;
 use std::ops::Range;
 
@@ -240,6 +240,27 @@ impl<'a> Record<'a> {
         let Some(last) = self.statements.last_mut() else { return };
         if members::has_several_lines(self.dialect, last.label) {
             last.doubt(end);
+        }
+    }
+
+    /// A web page takes an error in angle brackets for a tag, and leaves a blank. That is no empty
+    /// value if the device's writer has `(n/a)` for those.
+    pub fn doubt_blanks(&mut self) {
+        let has_mark_when_empty = |statement: &Statement| {
+            statement.property().is_some_and(|row| {
+                let is_extensions = row.name.starts_with(key::CL_DEVICE_EXTENSIONS.name);
+                // Old releases have the mark for a missing topology alone.
+                matches!(row.layout, Layout::Line)
+                    && row.kind != ValueKind::Topology
+                    && !is_extensions
+            })
+        };
+        if self.statements.iter().any(|one| one.text == NOTHING && has_mark_when_empty(one)) {
+            for statement in &mut self.statements {
+                if statement.text.is_empty() && has_mark_when_empty(statement) {
+                    statement.doubt(End::PerhapsCut);
+                }
+            }
         }
     }
 

@@ -223,12 +223,20 @@ impl<'a> Sections<'a> {
             return Ok(is_new_name && !is_unsure);
         }
         let before = section.online.shown.last().map(|before| &before.record);
-        // A count may be wrong, but it takes two devices with their starts and names to show that.
+        // A count may be wrong, but it takes named devices that are all alike in their rows to show
+        // that. Those before the last were checked when the count was first passed.
+        let all = &section.online.shown;
+        let is_first_beyond = section.online.claimed == Some(Ok(all.len()));
+        let mut others = all.iter().rev().take(if is_first_beyond { all.len() } else { 1 });
+        let is_alike = |other: &ShownDevice| {
+            other.record.has_start() && other.record.rows.is_like(&record.rows, record.dialect)
+        };
         let is_beyond_count = room == Some(0)
             && (record.between().is_other_text()
                 || name.is_empty()
                 || !record.has_start()
-                || !before.is_some_and(Record::has_start));
+                || before.is_none()
+                || !others.all(is_alike));
         // `-d` prints a heading for each platform and no count, and two cards may be alike.
         let is_selected =
             section.has_heading() && room.is_none() && before.is_none_or(Record::is_whole);

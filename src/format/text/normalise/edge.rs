@@ -63,7 +63,7 @@ pub fn measure(start: &mut Start) -> Result<Option<Wrap>> {
             cannot be told from its labels; save it again, or paste it as code";
         return Err(Error::new(ErrorKind::Damaged, message));
     }
-    if is_before_values || signs.all > 1 {
+    if is_before_values || signs.all > 1 && signs.all > count_cut_off(dialect, lines, width) {
         let is_at_column = signs.at_column > signs.between_words;
         wrap.breaks = if is_at_column { Breaks::AtColumn } else { Breaks::BetweenWords };
         return Ok(Some(wrap));
@@ -71,6 +71,16 @@ pub fn measure(start: &mut Start) -> Result<Option<Wrap>> {
     (start.lines.widest, start.lines.slack) = (width, slack);
     start.lines.is_clipped = is_clipped(dialect, width, &widest);
     Ok(if signs.all == 0 || start.lines.is_clipped { None } else { Some(wrap) })
+}
+
+/// How many lines break off at the edge and have no rest, which a wrap never leaves.
+fn count_cut_off(dialect: Dialect, lines: Lines, width: usize) -> usize {
+    let is_cut_off = |(line, next): &(Line, Line)| {
+        characters(line.whole) == width
+            && dialect.split(next.text).is_some_and(|found| found.is_aligned)
+            && dialect.split(line.text).is_some_and(|found| breaks_off(dialect, &found))
+    };
+    lines.clone().zip(lines.skip(1)).filter(is_cut_off).count()
 }
 
 fn characters(line: &str) -> usize {
@@ -119,6 +129,11 @@ fn widest<'a>(
         let (width, text) = (width_of(whole), lines.line(whole).text);
         // A long key that was parted from its tag sticks out.
         if width < greatest || !text.contains([' ', '\t']) {
+            continue;
+        }
+        // A fence, a prompt or another run may carry the last line past the edge.
+        let sticks_out = lines.rest.is_empty() && width > greatest && widest.len() > 1;
+        if sticks_out && (whole.ends_with('`') || marks::foreign_text_in(text, true).is_some()) {
             continue;
         }
         let Some(labelled) = dialect.split(text) else { continue };

@@ -96,7 +96,7 @@ pub struct Lines<'a> {
     joined: &'a [(usize, End)],
     pub margin: Margin<'a>,
     /// Lines of so many bytes are the widest of the report.
-    pub widest: usize,
+    pub(super) widest: usize,
     /// How far short of an edge a line may end that reached it.
     pub(super) slack: usize,
     /// The widest lines end at an edge, and have lost what lay beyond it.
@@ -116,6 +116,16 @@ impl<'a> Lines<'a> {
     /// Whether a label may have lost its value at the edge, and then its padding to trimming.
     pub fn may_hide_value(&self, line: &Line) -> bool {
         self.is_clipped && !line.whole.ends_with(' ') && self.widest <= line.offset() + LAST_COLUMN
+    }
+
+    /// Whether a line of so many bytes is one of the widest, but for spaces that were trimmed.
+    pub fn may_reach_edge(&self, width: usize) -> bool {
+        width.saturating_add(self.slack) >= self.widest
+    }
+
+    /// How many bytes come before one of these lines.
+    pub fn offset_of(&self, whole: &str) -> usize {
+        whole.as_ptr().addr() - self.rest.as_ptr().addr()
     }
 
     /// The next few lines that have any text.
@@ -191,9 +201,9 @@ impl<'a> Lines<'a> {
             }
         }
         let end = match whole.len() {
-            width if self.is_clipped && width + self.slack >= self.widest => End::PerhapsCut,
-            width if width >= self.widest => End::Open,
-            _ => End::Whole,
+            width if !self.may_reach_edge(width) => End::Whole,
+            _ if self.is_clipped => End::PerhapsCut,
+            _ => End::Open,
         };
         let is_of_other_host = inside.is_none() && self.margin.is_of_other_host(text);
         Line { number: self.number, whole, text, end, is_of_other_host, has_line_end: true }

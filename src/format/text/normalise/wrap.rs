@@ -169,6 +169,11 @@ impl Wrap {
         let property = labelled.as_ref().and_then(|labelled| labelled.label.property());
         let value = labelled.map(|labelled| labelled.value);
         let lacks_value = value == Some("");
+        // Padding has a piece to itself only where the value's first word had no room in it.
+        let reach = self.indent + LAST_COLUMN + first_word(next.text).len();
+        if last.text.is_empty() && lacks_value && reach < 2 * self.width {
+            return NextPiece::OwnLine;
+        }
         if next.text.is_empty()
             && lacks_value
             && property.is_some()
@@ -345,6 +350,8 @@ fn runs_into_label(dialect: Dialect, line: &Labelled, next: &Line) -> bool {
     let Some((_, words)) = line.value.split_once(' ') else { return false };
     // No label has more words.
     let starts = words.rmatch_indices(' ').map(|(at, _)| at + 1).chain([0]).take(8);
+    // The name of a raw flag may begin with a key.
+    let starts = starts.filter(|&at| !words[..at].ends_with("| "));
     let mut tails =
         starts.map(|at| &words[at..]).filter(|tail| !tail.starts_with(char::is_lowercase));
     tails.any(|tail| {

@@ -17,6 +17,8 @@ use seam::Seams;
 
 /// No report has so many odd lines, and a file of nothing else would take too much memory.
 const MOST_UNREAD: usize = 10_000;
+/// The C library writes to a pipe or file in blocks of this size, and stderr comes between them.
+const PIPE_BLOCK: usize = 4096;
 const BUILD_LOG: &str = "=== CL_PROGRAM_BUILD_LOG ===";
 
 /// The statements of one run. They go on into the next, if no prompt or prose parts the two.
@@ -33,6 +35,8 @@ pub struct Statements<'a> {
     /// What has come since that line.
     between: Between,
     has_fence: bool,
+    /// That line ends with the mark of an elision.
+    ends_in_mark: bool,
     odd_lines: Vec<(usize, &'a str)>,
     has_tags: bool,
     /// The text has gone on past the last device.
@@ -67,6 +71,9 @@ impl<'a> Iterator for Statements<'a> {
                 self.note_unread(line);
             }
         }
+        if (self.has_ending || self.seam.is_some()) && self.between != Between::Nothing {
+            self.withdraw_if_spliced();
+        }
         self.interrupt_list();
         self.current.take()
     }
@@ -93,10 +100,8 @@ impl<'a> Statements<'a> {
         cut_width: usize,
         falls_short: bool,
     ) -> bool {
-        // A run that has its ending has not run into another.
-        let seam =
-            self.seams.look_back(self.dialect(), if self.has_ending { None } else { next_run });
-        if cut_width >= self.start.lines.widest && !self.start.lines.is_clipped {
+        let seam = self.seams.look_back(self.dialect(), next_run);
+        if self.start.lines.may_reach_edge(cut_width) && !self.start.lines.is_clipped {
             self.start.lines.is_clipped = true;
         } else if seam.is_some() && self.seam.is_none() {
             self.seam = seam;
@@ -195,7 +200,8 @@ impl<'a> Statements<'a> {
         let next = || self.lines.ahead().next();
         let is_out_of_column = dialect == Dialect::Human && self.start.is_aligned;
         if labelled.label != Label::NullSection {
-            let is_longer_label = is_out_of_column && has_column(labelled.value);
+            let is_longer_label = is_out_of_column
+                && (has_column(labelled.value) || marks::has_message(labelled.value));
             let is_remark = is_out_of_column && is_of_device && self.has_ending;
             // What is left of a cut label may be a shorter one.
             let has_value = !labelled.value.is_empty();
@@ -224,12 +230,26 @@ impl<'a> Statements<'a> {
         if let Some(Statement { label: Label::Caption, between, .. }) = self.current {
             statement.between = statement.between.max(between);
         }
+        if self
+            .current
+            .as_ref()
+            .is_some_and(|current| current.is_parted_from(self.dialect(), &statement))
+        {
+            self.withdraw_if_spliced();
+        }
         let is_jump = !self.has_ending && self.seams.is_jump(self.dialect(), &statement);
         if statement.between == Between::Prose && !self.has_ending {
             self.weigh_prose(&mut statement, is_jump);
+        } else if is_jump && self.ends_in_mark {
+            // The mark may stand for more than the rest of its line.
+            self.has_prose = true;
+            if self.doubts_prose {
+                self.note_elision(End::PerhapsCut);
+                statement.between = Between::Elision;
+            }
         }
         let grep_number = self.lines.margin.number_of(line.whole);
-        if self.seams.is_before(&statement, is_jump, grep_number) {
+        if self.seams.is_before(self.dialect(), &statement, is_jump, grep_number) {
             self.end_run();
             return None;
         }
@@ -253,6 +273,18 @@ impl<'a> Statements<'a> {
             self.end_run();
         }
         done
+    }
+
+    /// A line of stderr may have run into the last value, whose rest is then the text below it.
+    /// Nothing shows where such a message begins, so no part of the value is sure.
+    fn withdraw_if_spliced(&mut self) {
+        let Some(current) = &mut self.current else { return };
+        let reach = self.start.lines.offset_of(current.line.1) % PIPE_BLOCK + current.line.1.len();
+        let is_between_blocks =
+            reach > PIPE_BLOCK && self.between != Between::UnreadLines && !self.has_ending;
+        if current.is_free_text() && (is_between_blocks || marks::has_message(&current.text)) {
+            (current.text, current.end) = ("".into(), End::PerhapsCut);
+        }
     }
 
     /// What looks like a driver's banner is someone's own mark for missing lines, if the lines
@@ -303,8 +335,10 @@ impl<'a> Statements<'a> {
             return line.number <= self.last_line + distance && extensions::goes_on_in(names);
         }
         // Only a version shows which lines of a list are whole, so others end at a cut one.
+        let is_broken = list.end == End::PerhapsCut
+            || self.between.is_other_text() && list.label != Label::FormatTable;
         members::has_several_lines(self.dialect(), list.label)
-            && (list.label.kind() == Some(ValueKind::NamedVersions) || list.end != End::PerhapsCut)
+            && (list.label.kind() == Some(ValueKind::NamedVersions) || !is_broken)
             && (is_whole_member || members::is_member_of(list.label, text))
     }
 
@@ -314,12 +348,26 @@ impl<'a> Statements<'a> {
             let after_mark = list.add_up_to_mark(line.text);
             return self.resume(line, after_mark);
         }
-        if self.between.is_other_text() {
+        let is_after_text = self.between.is_other_text();
+        if is_after_text {
             // That text may stand for the end of this list and the start of another.
             list.doubt(End::PerhapsCut);
             self.seams.breaks.push(line.number);
         }
-        list.add_line(line.text);
+        if self.between == Between::Prose || self.ends_in_mark {
+            self.has_prose = true;
+            if self.doubts_prose {
+                return self.note_elision(End::PerhapsCut);
+            }
+        }
+        // The rest of a line that a message ran into begins at the left edge.
+        let is_at_edge = line.indent() == 0 && list.line.1.starts_with(' ');
+        let is_broken = |last: &str| !members::is_versioned(last);
+        if is_at_edge && (is_after_text || list.text.lines().next_back().is_some_and(is_broken)) {
+            list.doubt(End::PerhapsCut);
+        } else {
+            list.add_line(line.text);
+        }
         self.resume(line, None);
     }
 
@@ -333,6 +381,7 @@ impl<'a> Statements<'a> {
         }
         (self.later_lines, self.seams.last_text) = (self.lines.clone(), line.text);
         (self.last_line, self.between, self.has_fence) = (line.number, Between::Nothing, false);
+        self.ends_in_mark = after_mark.is_some();
         let Some(statement) = &mut self.current else { return };
         statement.doubt(line.end);
         statement.followed =

@@ -18,7 +18,9 @@ pub struct Seams<'a> {
     before: Option<(Label, Option<Place<'a>>)>,
     /// The numbers of the lines that do not simply follow the statement before them.
     pub(super) breaks: Vec<usize>,
-    /// That one followed its neighbour, as a line seldom does after `grep`.
+    /// The rows since the last of those, or since the start of a platform or device.
+    unbroken_rows: Vec<usize>,
+    /// The last statement followed its neighbour, as a line seldom does after `grep`.
     pub(super) is_unbroken: bool,
     /// The last line before which others may be missing with no mark, or be of another run.
     last_jump: Option<usize>,
@@ -33,6 +35,7 @@ impl<'a> Seams<'a> {
     /// Whether the run ends before the statement.
     pub(super) fn is_before(
         &mut self,
+        dialect: Dialect,
         next: &Statement<'a>,
         is_jump: bool,
         grep_number: u64,
@@ -56,6 +59,10 @@ impl<'a> Seams<'a> {
         if is_break {
             self.breaks.push(next.line.0);
         }
+        if is_break || dialect.is_opening(next.label) {
+            self.unbroken_rows.clear();
+        }
+        self.unbroken_rows.extend(next.row().map(|row| row.number));
         if next.label != Label::Caption {
             self.is_unbroken = self.before.is_some() && !is_break;
             self.before = Some((next.label, next.place));
@@ -90,11 +97,18 @@ impl<'a> Seams<'a> {
             _ if dialect == Dialect::List => false,
             (_, Label::PlatformCount) => true,
             (_, Label::Row(row)) if row.property.owner == Owner::Loader => false,
-            (Label::Row(_) | Label::DeviceCount, Label::DeviceCount) => !is_name(before),
-            (Label::DeviceCount, Label::Row(_)) => !dialect.is_opening(next.label),
+            (Label::Row(_) | Label::DeviceCount | Label::FormatTable, Label::DeviceCount) => {
+                !is_name(before)
+            }
+            (Label::DeviceCount | Label::FormatTable, Label::Row(_)) => {
+                !dialect.is_opening(next.label)
+            }
+            (Label::Row(row), Label::FormatTable) => !dialect.may_end_with(row),
             (Label::Row(one), Label::Row(other)) => {
                 let is_alike = one.property.owner == other.property.owner && place == next.place;
-                if is_alike && are_near(dialect, one, other) {
+                let is_again =
+                    other.number <= one.number && self.unbroken_rows.contains(&other.number);
+                if is_alike && !is_again && are_near(dialect, one, other) {
                     return false;
                 }
                 if !dialect.is_opening(next.label) {
@@ -123,8 +137,7 @@ fn are_near(dialect: Dialect, one: Row, other: Row) -> bool {
         let end = required().find(|end| *end.property == *key::CL_DEVICE_EXTENSIONS);
         if row.has_moved() { end.unwrap_or(&row).number } else { row.number }
     };
-    one != other
-        && (are_near(one.number, other.number) || are_near(old_number(one), old_number(other)))
+    are_near(one.number, other.number) || are_near(old_number(one), old_number(other))
 }
 
 /// The number of the line from which the lines come a second time, if that is all there is to them.

@@ -2,10 +2,10 @@
 
 use crate::format::text::doubt::{End, FollowedBy};
 use crate::format::text::normalise::Line;
-use crate::format::text::syntax::labels::{Label, Labelled, Place, Row};
-use crate::format::text::syntax::marks;
+use crate::format::text::syntax::labels::{Dialect, Label, Labelled, Place, Row};
+use crate::format::text::syntax::{extensions, marks};
 use crate::model::catalog::{Layout, Property, Unit};
-use crate::model::value::Failure;
+use crate::model::value::{Failure, ValueKind};
 use std::borrow::Cow;
 
 /// What stands between a statement and the one before it. Of several things, the later one counts.
@@ -78,6 +78,26 @@ impl<'a> Statement<'a> {
         line.indent() + self.text.len() == self.line.1.trim_ascii_end().len()
     }
 
+    /// Whether other text stands before the next statement, or a blank line where the report has
+    /// none.
+    pub(super) fn is_parted_from(&self, dialect: Dialect, next: &Statement) -> bool {
+        let is_inner = || next.property().is_some() && !dialect.is_opening(next.label);
+        match (self.between, next.between) {
+            (Between::Nothing, Between::BlankLine) => is_inner(),
+            _ => next.between.is_other_text(),
+        }
+    }
+
+    /// Whether any words would read as its value.
+    pub(super) fn is_free_text(&self) -> bool {
+        let takes_any = self.property().is_some_and(|row| match row.kind {
+            ValueKind::Words => !extensions::is_list(row),
+            ValueKind::Text | ValueKind::Handle | ValueKind::Handles => true,
+            kind => matches!(kind, ValueKind::TextPointers | ValueKind::SpirvCapabilities),
+        });
+        takes_any && Failure::parse(&self.text).is_none()
+    }
+
     /// Whether its value is in the labelled lines below it.
     pub(super) fn is_heading(&self) -> bool {
         self.property().is_some_and(|row| {
@@ -98,7 +118,8 @@ impl<'a> Statement<'a> {
 
     /// Adds the text up to any mark of an elision. If there is one, it returns what follows that.
     pub(super) fn add_up_to_mark(&mut self, text: &'a str) -> Option<&'a str> {
-        let is_failure = text.starts_with('<') && Failure::parse(text).is_some();
+        let is_failure =
+            text.starts_with('<') && !text.contains("> ") && Failure::parse(text).is_some();
         let mark = if is_failure { None } else { marks::elision_in(text) };
         let Some(mark) = mark else {
             self.add_line(text);

@@ -68,16 +68,22 @@ pub fn sure_names(list: &str, may_be_cut: bool) -> (Cow<'_, str>, bool) {
     if is_last_sure && words.clone().all(is_name) || list == NOTHING {
         return (list, true);
     }
-    let mut sure = Vec::new();
+    // Other text may have run into a name, so the words on both sides of it may be halves.
+    let (mut sure, mut is_after_name) = (Vec::new(), true);
     for (word, next) in words.zip(list.split_ascii_whitespace().skip(1)) {
-        // Other text may have run into a name that was cut.
-        if is_name(word) && (is_name(next) || is_unfinished(next))
+        let has_start = is_after_name || begins_name(word);
+        if has_start && is_name(word) && (is_name(next) || is_unfinished(next))
             || known().any(|name| name == word)
         {
             sure.push(word);
         }
+        is_after_name = is_name(word);
     }
-    sure.extend(if is_last_sure { last } else { None });
+    if let (Some(last), true) = (last, is_last_sure) {
+        if is_after_name || begins_name(last) {
+            sure.push(last);
+        }
+    }
     (sure.join(" ").into(), false)
 }
 

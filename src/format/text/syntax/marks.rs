@@ -97,6 +97,11 @@ pub fn before_remark(value: &str) -> &str {
     value[..end.unwrap_or(value.len())].trim_ascii_end()
 }
 
+/// Whether a word ends with a colon, as the name does with which a program begins its messages.
+pub fn has_message(text: &str) -> bool {
+    text.split(' ').any(|word| word.len() > 1 && word.ends_with(':'))
+}
+
 /// Where other output has run into a line that was cut: another run, or at the end a prompt.
 pub fn foreign_text_in(text: &str, may_be_last: bool) -> Option<usize> {
     let mut openings = RUN_OPENINGS.iter().chain(&["Platform Name  "]);

@@ -69,6 +69,14 @@ pub const LOSSY: &[(&str, Damage)] = &[
         };
         each_line(text, banner)
     }),
+    ("stderr", |text, random| {
+        let mut text = text.to_string();
+        for _ in 0..random.usize(1..10) {
+            let message = random.choice(["MESA: warning: not ready\n", "example_ver: r1p0\n"]);
+            text.insert_str(place_in(&text, random), message.unwrap());
+        }
+        text
+    }),
     ("clipped", clipped),
     ("clipped and cut", |text, random| cut(&clipped(text, random), random)),
     ("shortened", |text, random| {
@@ -144,7 +152,7 @@ const PATTERNS: &[&str] = &[
     "queue",
 ];
 
-/// As `grep -iE`, sometimes with `-n`, `-A` or `-B`.
+/// As `grep -iE`, sometimes with `-n`, `-m`, `-A` or `-B`.
 fn grep(text: &str, random: &mut Rng) -> String {
     let words = random.choose_multiple(PATTERNS.iter(), random.clone().usize(1..4));
     let (before, after) = random.choice([(0, 0), (0, 0), (0, 0), (0, 3), (2, 0)]).unwrap();
@@ -154,7 +162,9 @@ fn grep(text: &str, random: &mut Rng) -> String {
         let line = line.to_lowercase().replace('_', " ");
         words.iter().any(|word| line.contains(*word))
     };
-    let matches: Vec<_> = lines.iter().map(is_match).collect();
+    let mut matches: Vec<_> = lines.iter().map(is_match).collect();
+    let most = if random.u8(..6) == 0 { random.usize(1..4) } else { usize::MAX };
+    matches.iter_mut().filter(|is_match| **is_match).skip(most).for_each(|late| *late = false);
     let (mut found, mut last) = (String::new(), None);
     for (index, line) in lines.iter().enumerate() {
         let near = index.saturating_sub(after)..lines.len().min(index + before + 1);

@@ -1,6 +1,7 @@
 //! Any report, damaged and read back, gains nothing false and keeps most of what is left.
 
 mod damage;
+mod limits;
 mod random;
 mod truth;
 
@@ -10,7 +11,7 @@ use crate::model::ErrorKind;
 use crate::model::catalog::Properties;
 use crate::model::report::Report;
 use fastrand::Rng;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 /// A text, and the report that it shows.
@@ -63,22 +64,6 @@ fn real_samples() -> Vec<Sample> {
         Sample { name, report: text.parse().unwrap(), text }
     };
     paths.iter().map(sample).collect()
-}
-
-/// Whether the damage did no more than shorten one line, which is then the widest or the last of
-/// its run. Nothing in the text need show that. Lines that end alike count as one.
-fn has_one_short_line(whole: &str, damaged: &str) -> bool {
-    let lines: HashSet<_> = whole.lines().map(str::trim_end).collect();
-    let widest = damaged.lines().map(str::len).max();
-    let is_last = |line: &str| {
-        let after = whole.rsplit_once(line.trim_end_matches('`')).map_or("", |(_, after)| after);
-        !after.lines().skip(1).any(|later| later.contains("  "))
-    };
-    let mut short =
-        damaged.lines().filter(|line| line.contains("  ") && !lines.contains(line.trim_end()));
-    let Some(first) = short.next() else { return false };
-    (Some(first.len()) == widest || is_last(first))
-        && short.all(|other| other.rsplit("  ").next() == first.rsplit("  ").next())
 }
 
 /// How many of the sample's lines with a property are still there, if perhaps wrapped or quoted.
@@ -145,9 +130,12 @@ fn a_damaged_report_gives_no_false_fact_and_keeps_most_of_the_rest() {
                 *left += rows;
                 copies += 1;
                 match read.map(|read| truth::check_nothing_false(&read, &sample.report)) {
-                    Some(Err(_)) if has_one_short_line(&sample.text, &damaged) => excused += 1,
+                    Some(Err(_)) if limits::leaves_no_sign(&sample.text, &damaged) => excused += 1,
                     Some(Err(error)) => {
-                        failures.push(format!("{}, {name}, seed {seed}: {error}", sample.name))
+                        let file = format!("clinfo {name}, {}, seed {seed}", sample.name);
+                        let path = std::env::temp_dir().join(file);
+                        std::fs::write(&path, damaged).unwrap();
+                        failures.push(format!("{}: {error}", path.display()))
                     }
                     _ => {}
                 }
@@ -155,7 +143,7 @@ fn a_damaged_report_gives_no_false_fact_and_keeps_most_of_the_rest() {
         }
     }
     println!(
-        "{copies} copies, {} with a false fact, {excused} more with one short line",
+        "{copies} copies, {} with a false fact, {excused} more whose damage leaves no sign",
         failures.len()
     );
     for (name, (known, left)) in &tallies {

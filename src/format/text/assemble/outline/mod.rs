@@ -113,8 +113,11 @@ impl<'a, 'w> Outline<'a, 'w> {
             outline.doubt_last_line();
             let next_run = outline.close(AfterRecord::Other).and(result).err().map(|next| next.0);
             let lacks_device = outline.sections.all.iter().any(|one| one.online.room() > Some(0));
-            let falls_short = lacks_device || outline.has_room_for_section();
-            if !statements.reconsider(next_run, outline.lists.cut_width, falls_short) {
+            let lacks_block = Some(outline.blocks.len()) < outline.claimed();
+            let falls_short = lacks_device || lacks_block || outline.has_room_for_section();
+            // A run that has its ending has not run into another.
+            let overrun = if outline.has_ending { None } else { next_run };
+            if !statements.reconsider(overrun, outline.lists.cut_width, falls_short) {
                 return Some((outline, next_run));
             }
         }
@@ -233,12 +236,19 @@ impl<'a, 'w> Outline<'a, 'w> {
     fn add_device_count(&mut self, count: &Statement<'a>) -> Result<(), NextRun> {
         let is_elided = count.between == Between::Elision;
         let is_named = self.record.has_only(&key::CL_PLATFORM_NAME) && !is_elided;
+        let (shown, skipped) = self.tally_with_record(true);
+        // Where nothing is filtered, a blank line stands above each section.
+        let lacks_blank_line = count.between == Between::Nothing && shown > 1 && skipped == 0;
         self.close(if is_named { AfterRecord::DeviceCount } else { AfterRecord::Other })?;
         let before = self.sections.all.last();
         if before.is_none() || !is_named && count.label != Label::OfflineCount {
-            let is_after_elision = is_elided && before.is_some_and(|before| !before.has_count);
+            let mut earlier = self.sections.all.iter().rev();
+            let heading = earlier.find(|one| one.has_count || !one.is_after_elision);
+            let is_after_elision = is_elided && heading.is_some_and(|one| !one.has_count);
             let is_extra = before.is_some() && !self.has_room_for_section();
-            if self.is_of_other_query(count) || is_extra && count.between.is_other_text() {
+            let is_after_all = is_elided && !is_after_elision && self.claimed().is_some();
+            let is_apart = count.between.is_other_text() || is_after_all;
+            if self.is_of_other_run(count, lacks_blank_line) || is_extra && is_apart {
                 return Err(NextRun(count.line.0));
             }
             self.sections.begin(count.place, is_after_elision);
@@ -257,15 +267,18 @@ impl<'a, 'w> Outline<'a, 'w> {
 
     /// For a count with no name above it. One `grep` finds every count, and under one tag every
     /// name or none.
-    fn is_of_other_query(&self, count: &Statement) -> bool {
+    fn is_of_other_run(&self, count: &Statement, lacks_blank_line: bool) -> bool {
         let (Some(first), Some(before)) = (self.sections.all.first(), self.sections.all.last())
         else {
             return false;
         };
         let has_same_tag = count.place.is_some_and(|place| place.suffix == before.suffix);
-        let is_unlike =
-            !before.has_count || has_same_tag && before.properties.name.value().is_some();
-        !first.has_heading() || is_unlike && count.between != Between::Elision
+        let lacks_name =
+            (has_same_tag || lacks_blank_line) && before.properties.name.value().is_some();
+        let is_unlike = !before.has_count || lacks_name;
+        let is_again =
+            has_same_tag && before.has_count && self.blocks_with.get(before.suffix) == Some(&1);
+        !first.has_heading() || is_again || is_unlike && count.between != Between::Elision
     }
 
     /// How many platforms the count or the blocks show.
@@ -319,6 +332,9 @@ impl<'a, 'w> Outline<'a, 'w> {
                 return Ok(());
             }
             Owner::Device => {
+                if self.dialect == Dialect::Human {
+                    record.doubt_blanks();
+                }
                 let mut device = Box::new(Device::new(Default::default()));
                 self.store(&record, &mut device.properties);
                 let suffix = record.place().unwrap_or_default().suffix;
