@@ -153,6 +153,15 @@ impl<'a> Record<'a> {
         self.skipped_among(self.first_number()..self.last_number())
     }
 
+    /// The number of the last line before which one of those rows is missing.
+    pub fn last_gap(&self) -> Option<usize> {
+        let pair = self.statements.windows(2).rfind(|pair| {
+            let rows = pair[0].row().zip(pair[1].row());
+            rows.is_some_and(|(one, next)| self.skipped_among(one.number..next.number) > 0)
+        })?;
+        Some(pair[1].line.0)
+    }
+
     fn skipped_among(&self, numbers: Range<usize>) -> usize {
         self.required_rows()
             .filter(|&row| numbers.contains(&row.number) && !self.rows.has(row))

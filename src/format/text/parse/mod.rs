@@ -195,6 +195,9 @@ impl<'a> Statements<'a> {
         if is_of_device && labelled.place.is_none() && needs_tag {
             return None;
         }
+        if labelled.place.is_some_and(|place| marks::elision_in(place.suffix).is_some()) {
+            return None;
+        }
         if labelled.is_aligned && dialect != Dialect::Amd {
             return Some(labelled);
         }
@@ -250,7 +253,7 @@ impl<'a> Statements<'a> {
             }
         }
         let grep_number = self.lines.margin.number_of(line.whole);
-        if self.seams.is_before(self.dialect(), &statement, is_jump, grep_number) {
+        if self.seams.is_before(&statement, is_jump, grep_number) {
             self.end_run();
             return None;
         }

@@ -18,7 +18,7 @@ pub struct Seams<'a> {
     before: Option<(Label, Option<Place<'a>>)>,
     /// The numbers of the lines that do not simply follow the statement before them.
     pub(super) breaks: Vec<usize>,
-    /// The rows since the last of those, or since the start of a platform or device.
+    /// The rows since the last of those, or since a blank line or a count.
     unbroken_rows: Vec<usize>,
     /// The last statement followed its neighbour, as a line seldom does after `grep`.
     pub(super) is_unbroken: bool,
@@ -35,7 +35,6 @@ impl<'a> Seams<'a> {
     /// Whether the run ends before the statement.
     pub(super) fn is_before(
         &mut self,
-        dialect: Dialect,
         next: &Statement<'a>,
         is_jump: bool,
         grep_number: u64,
@@ -59,7 +58,7 @@ impl<'a> Seams<'a> {
         if is_break {
             self.breaks.push(next.line.0);
         }
-        if is_break || dialect.is_opening(next.label) {
+        if is_break || next.between != Between::Nothing || next.label == Label::DeviceCount {
             self.unbroken_rows.clear();
         }
         self.unbroken_rows.extend(next.row().map(|row| row.number));
@@ -72,6 +71,11 @@ impl<'a> Seams<'a> {
             self.uncounted.push(next.line);
         }
         self.has_separator && self.last_jump.is_some()
+    }
+
+    /// Notes a break that only a whole record has shown.
+    pub fn add_break(&mut self, line: usize) {
+        self.breaks.insert(self.breaks.partition_point(|&earlier| earlier < line), line);
     }
 
     /// The number of the line before which the run should have ended, if it has gone past that.

@@ -117,6 +117,12 @@ impl<'a, 'w> Outline<'a, 'w> {
             let falls_short = lacks_device || lacks_block || outline.has_room_for_section();
             // A run that has its ending has not run into another.
             let overrun = if outline.has_ending { None } else { next_run };
+            if overrun.is_some() {
+                let devices = outline.sections.all.iter().flat_map(|one| &one.online.shown);
+                if let Some(line) = devices.rev().find_map(|device| device.record.last_gap()) {
+                    statements.seams.add_break(line);
+                }
+            }
             if !statements.reconsider(overrun, outline.lists.cut_width, falls_short) {
                 return Some((outline, next_run));
             }
