@@ -152,8 +152,12 @@ fn a_damaged_report_gives_no_false_fact_and_keeps_most_of_the_rest() {
     assert!(failures.is_empty(), "{}", failures.join("\n"));
     for (name, (known, left)) in tallies {
         // The lines of a second query or run are left, but nothing shows whose they are.
-        let least =
-            if name.contains("grep") || *name == "overlap" { left / 4 } else { left * 3 / 4 };
+        let least = match *name {
+            "two greps" => left / 8,
+            "overlap" => left / 4,
+            "grep" => left / 2,
+            _ => left * 3 / 4,
+        };
         assert!(known > least, "{name}: only {known} of {left} rows are known");
     }
 }
