@@ -160,6 +160,10 @@ fn named_versions(text: &str) -> Option<Vec<NamedVersion>> {
     // A raw name may hold a space, so only its version shows where it ends.
     let (mut all, mut start, mut end) = (Vec::new(), 0, 0);
     for word in text.split(' ') {
+        if word.ends_with(':') {
+            // No name has such a word, so a message has run into one.
+            return None;
+        }
         end += word.len();
         let last = word.rsplit_once(':');
         if let Some((packed, version)) = last.and_then(|(_, rest)| Some((rest, version(rest)?))) {
