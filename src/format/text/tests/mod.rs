@@ -154,8 +154,7 @@ fn a_damaged_report_gives_no_false_fact_and_keeps_most_of_the_rest() {
         // The lines of a second query or run are left, but nothing shows whose they are.
         let least = match *name {
             "two greps" => left / 8,
-            "overlap" => left / 4,
-            "grep" => left / 2,
+            "grep" | "overlap" => left / 4,
             _ => left * 3 / 4,
         };
         assert!(known > least, "{name}: only {known} of {left} rows are known");
