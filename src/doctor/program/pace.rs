@@ -8,6 +8,7 @@ use crate::host::process::{Mapping, Process, is_c_library};
 use crate::host::sysroot::open_regular;
 use crate::probe::follow::{Breakpoints, Tracing, os_string};
 use memchr::memmem;
+use std::fs::File;
 use std::io::Read;
 
 /// Preparing breakpoints takes about as long as tracing this many calls, and most processes of a
@@ -92,20 +93,30 @@ impl Pace {
 
 /// Whether the program may test for a loader's file by itself, before it opens one or gives up.
 fn may_seek_loader(process: &Process) -> bool {
-    let Ok(executable) = std::fs::read(process.path("exe")) else { return true };
-    if memmem::find(&executable, b"OpenCL").is_some() {
+    let Ok(executable) = File::open(process.path("exe")) else { return true };
+    if holds_word(executable, "OpenCL") {
         return true;
     }
     // An interpreter's program is the first file on its command line.
     let command_line = std::fs::read(process.path("cmdline")).unwrap_or_default();
     let mut arguments = command_line.split(|&byte| byte == 0).skip(1).map(os_string);
-    let file = arguments.find_map(|name| open_regular(&process.path("cwd").join(name)).ok());
-    let mut script = Vec::new();
-    if let Some(file) = file {
-        let _ = file.take(MOST_SCRIPT_BYTES).read_to_end(&mut script);
-    }
+    let script = arguments.find_map(|name| open_regular(&process.path("cwd").join(name)).ok());
     // Scripts mention OpenCL in their comments and messages, so only the file's name counts there.
-    [command_line, script].iter().any(|text| memmem::find(text, b"libOpenCL").is_some())
+    holds_word(&command_line[..], "libOpenCL")
+        || script.is_some_and(|file| holds_word(file.take(MOST_SCRIPT_BYTES), "libOpenCL"))
+}
+
+/// It reads in pieces, since filling fresh memory with a large executable keeps the process waiting.
+fn holds_word(mut source: impl Read, word: &str) -> bool {
+    let mut bytes = Vec::new();
+    while source.by_ref().take(1 << 16).read_to_end(&mut bytes).is_ok_and(|count| count > 0) {
+        if memmem::find(&bytes, word.as_bytes()).is_some() {
+            return true;
+        }
+        // The word may begin at the end of this piece.
+        bytes.drain(..bytes.len().saturating_sub(word.len()));
+    }
+    false
 }
 
 /// A sanitizer's leak check traces the process at its end, with calls that bypass the C library. The
@@ -115,4 +126,18 @@ fn has_leak_check(process: &Process) -> bool {
         mapping.is_code && elf::exports(&process.reach(&mapping.file), "__lsan_do_leak_check")
     };
     process.mappings().iter().any(has_it)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_is_found_across_the_end_of_a_piece() {
+        for padding in (1 << 16) - 8..(1 << 16) + 2 {
+            let text = " ".repeat(padding) + "OpenCL";
+            assert!(holds_word(text.as_bytes(), "OpenCL"));
+            assert!(!holds_word(text.as_bytes(), "libOpenCL"));
+        }
+    }
 }
