@@ -31,7 +31,8 @@ fn find(absence: &Absence) -> Option<Claim> {
 /// Whether it is a missing file that the driver names as it gives up. With their logging on, drivers
 /// also name files that they can do without, so a line of that log counts only for a file we know.
 fn is_needed(absence: &Absence, Failed { call, path, error }: &Failed) -> bool {
-    if call == "start" || call == "interpret" || path.starts_with("/dev/") || !error.is(&["ENOENT"]) {
+    if call == "start" || call == "interpret" || path.starts_with("/dev/") || !error.is(&["ENOENT"])
+    {
         return false;
     }
     let mut last_words = absence.build_log();

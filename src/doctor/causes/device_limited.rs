@@ -4,7 +4,7 @@ use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::drivers::has_makers_runtime;
-use crate::doctor::facts::{DeviceFacts, Facts, MappedGpu, Gpu, RegisteredDriver};
+use crate::doctor::facts::{DeviceFacts, Facts, Gpu, MappedGpu, RegisteredDriver};
 use crate::doctor::remedies::{Shell, runtimes};
 use crate::doctor::system::Case;
 use crate::finding::Fix;

@@ -28,12 +28,15 @@ fn find(case: &Case, device: &DeviceFacts) -> Option<Claim> {
         claim.add_evidence("CL_DEVICE_AVAILABLE is false");
     } else {
         claim.add_evidence(observed::describe_attempt(device, device.error()?));
-        claim.add_evidence("Whether it is full, in another program's exclusive use or faulty is not shown");
+        claim.add_evidence(
+            "Whether it is full, in another program's exclusive use or faulty is not shown",
+        );
     }
     if let Some(driver) = facts.driver_of(device) {
         claim.extend_evidence(observed::seen_with_device(&driver.trial, device));
     }
-    let mut fix = Fix::advice("See whether another program holds it, and what the kernel's log says");
+    let mut fix =
+        Fix::advice("See whether another program holds it, and what the kernel's log says");
     if device.vendor == Vendor::Nvidia {
         fix.commands.push("nvidia-smi -q -d PIDS,MEMORY,COMPUTE".into());
     }

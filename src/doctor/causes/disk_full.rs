@@ -34,7 +34,11 @@ fn find(absence: &Absence) -> Option<Claim> {
     }
     let is_quota = call.error.is(&["EDQUOT"]);
     let why = if is_quota { "the user's quota is used up" } else { "the file system is full" };
-    let mut claim = failed_call::claim(trial, call, format!("{} cannot write its files: {why}", trial.file_name()));
+    let mut claim = failed_call::claim(
+        trial,
+        call,
+        format!("{} cannot write its files: {why}", trial.file_name()),
+    );
     claim.guess = helps == Some(false) || variables.is_empty();
     for variable in variables {
         let advice = format!("Point {variable} at a directory that has room");

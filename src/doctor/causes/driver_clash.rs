@@ -1,6 +1,5 @@
 //! Drivers that are sound do not get on in one process.
 
-use crate::model::sorting::StableSort;
 use super::common::{fault, messages};
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
@@ -13,6 +12,7 @@ use crate::doctor::remedies::drivers::set_aside;
 use crate::doctor::system::Case;
 use crate::finding::Fix;
 use crate::model::report::ProblemKind;
+use crate::model::sorting::StableSort;
 use crate::model::text::count;
 use std::cmp::Reverse;
 

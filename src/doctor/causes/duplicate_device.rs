@@ -3,7 +3,7 @@
 use super::{Cause, Detector};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::observed::device_label;
-use crate::doctor::facts::{DeviceFacts, PlatformFacts, Facts, RegisteredDriver};
+use crate::doctor::facts::{DeviceFacts, Facts, PlatformFacts, RegisteredDriver};
 use crate::doctor::remedies::{self, PowerShell, Remedies};
 use crate::doctor::system::Case;
 use crate::knowledge::vendor::Vendor;

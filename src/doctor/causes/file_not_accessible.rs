@@ -5,7 +5,7 @@ use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost};
 use crate::doctor::evidence::absence::Absence;
 use crate::doctor::evidence::observed;
-use crate::doctor::facts::{DriverTrial, Confinement, Facts, Failed};
+use crate::doctor::facts::{Confinement, DriverTrial, Facts, Failed};
 use crate::doctor::remedies::{Shell, directories};
 use crate::knowledge::libraries::part_of;
 

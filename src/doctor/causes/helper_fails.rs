@@ -49,7 +49,8 @@ fn ends_badly(absence: &Absence) -> Option<Claim> {
         let advice = "See whether the kernel killed it for lack of memory";
         ("is killed", shell.kernel_log(advice, "oom"))
     } else {
-        let advice = format!("Install the package that has {path} again, with all that it depends on");
+        let advice =
+            format!("Install the package that has {path} again, with all that it depends on");
         ("fails", shell.in_system(&advice))
     };
     let summary = format!("{} needs {path}, which {what}", trial.file_name());
@@ -62,7 +63,8 @@ fn ends_badly(absence: &Absence) -> Option<Claim> {
 
 fn does_not_start(absence: &Absence) -> Option<Claim> {
     let mut calls = absence.failed_calls().into_iter();
-    let (trial, call) = calls.rfind(|(_, call)| call.call == "start" || call.call == "interpret")?;
+    let (trial, call) =
+        calls.rfind(|(_, call)| call.call == "start" || call.call == "interpret")?;
     let (shell, path) = (Shell::new(absence.facts), &call.path);
     let is_missing = call.call == "start" && call.error.is(&["ENOENT"]);
     let what = if is_missing { "cannot be found" } else { "cannot be started" };

@@ -3,7 +3,7 @@
 use super::common::stray;
 use super::{Cause, Detector, vendors_variable_unusable};
 use crate::doctor::claim::{Claim, Cost};
-use crate::doctor::facts::{Stray, Change, DriverSource, Facts, Search};
+use crate::doctor::facts::{Change, DriverSource, Facts, Search, Stray};
 use crate::doctor::remedies::{Remedies, Shell, parent, registration};
 use crate::doctor::system::Case;
 

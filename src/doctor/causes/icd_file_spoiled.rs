@@ -99,7 +99,8 @@ fn add_wrong_name(claim: &mut Claim, shell: Shell, driver: &RegisteredDriver) {
         claim.add_fix(registration::unregister(shell, "Set it aside", driver));
     } else if let Some(search) = &shell.facts.loader.search {
         let is_library = is_library_itself(&driver.name);
-        let advice = if is_library { "Replace it by a file with the name" } else { "Leave only the name" };
+        let advice =
+            if is_library { "Replace it by a file with the name" } else { "Leave only the name" };
         claim.fixes = registration::correct(shell, search, advice, driver, meant);
     }
 }

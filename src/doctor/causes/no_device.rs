@@ -26,12 +26,12 @@ fn find(case: &Case) -> Option<Claim> {
     claim.relevance = Relevance::Summary;
     // Only a loader shows where registrations count, so without one they are not known.
     if facts.loader.path.is_some() || !facts.drivers.is_empty() {
-    claim.add_evidence(format!(
-        "{} registered, {} and {} listed",
-        count(facts.drivers.len(), "driver"),
-        count(facts.listing.platforms.len(), "platform"),
-        count(facts.listing.devices().count(), "device"),
-    ));
+        claim.add_evidence(format!(
+            "{} registered, {} and {} listed",
+            count(facts.drivers.len(), "driver"),
+            count(facts.listing.platforms.len(), "platform"),
+            count(facts.listing.devices().count(), "device"),
+        ));
     }
     if has_prospect(facts) {
         return Some(claim);

@@ -3,8 +3,8 @@
 use super::{Cause, Detector, InquiryStep};
 use crate::doctor::claim::{Claim, Cost, Relevance};
 use crate::doctor::evidence::absence::Absence;
-use crate::doctor::evidence::{rusticl_variable, observed, rusticl};
-use crate::doctor::facts::{RegisteredDriver, DriverStatus, Facts};
+use crate::doctor::evidence::{observed, rusticl, rusticl_variable};
+use crate::doctor::facts::{DriverStatus, Facts, RegisteredDriver};
 use crate::doctor::remedies::{Remedies, Shell};
 use crate::doctor::system::Case;
 use crate::knowledge::runtime::Runtime;

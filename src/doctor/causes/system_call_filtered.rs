@@ -28,7 +28,9 @@ fn killed(absence: &Absence) -> Option<Claim> {
     // A problem has the signal only in its message.
     let crash = Fault::Signal("SIGSYS".into()).to_string();
     let evidence = match absence.facts.status(driver) {
-        DriverStatus::Faulty(problem) if problem.message.contains(&crash) => problem.message.clone(),
+        DriverStatus::Faulty(problem) if problem.message.contains(&crash) => {
+            problem.message.clone()
+        }
         _ => {
             let mut helpers = observed::failed_programs(trial).iter();
             observed::describe_program(trial, helpers.find(|it| it.status == BAD_SYSTEM_CALL)?)
