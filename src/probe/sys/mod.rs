@@ -36,6 +36,8 @@
 
 pub mod follow;
 pub mod pcie;
+#[cfg(target_os = "linux")]
+mod ptrace;
 pub mod watch;
 pub mod windows_setup;
 

@@ -6,6 +6,10 @@
 
 use super::system_calls::{CallTarget, classify};
 use super::{MARK, VARIABLE};
+use crate::probe::sys::ptrace::{
+    DETACH, ENTRY, EVENT_STOP, EXIT, INTERRUPT, LISTEN, SEIZE, SYSCALL, SYSCALL_STOP,
+};
+use crate::probe::sys::ptrace::{call_info, control, wait_for_thread};
 use libc::{c_int, c_long, pid_t};
 use std::collections::HashMap;
 use std::fs::File;
@@ -13,37 +17,6 @@ use std::io::{Read, Write};
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::os::unix::net::UnixStream;
 use std::panic::catch_unwind;
-
-// Requests of ptrace. The C libraries differ in their types, and some lack the last, which came in
-// Linux 5.3.
-const DETACH: c_long = 17;
-const SYSCALL: c_long = 24;
-const SEIZE: c_long = 0x4206;
-const INTERRUPT: c_long = 0x4207;
-const LISTEN: c_long = 0x4208;
-const GET_SYSCALL_INFO: c_long = 0x420e;
-
-/// The event of a thread that `INTERRUPT` or a signal such as SIGSTOP has stopped.
-const EVENT_STOP: c_int = 128;
-/// The signal of a thread that has stopped at a system call, under `PTRACE_O_TRACESYSGOOD`.
-const SYSCALL_STOP: c_int = libc::SIGTRAP | 0x80;
-
-// Values of `SyscallInfo::operation`.
-const ENTRY: u8 = 1;
-const EXIT: u8 = 2;
-
-/// The kernel's `struct ptrace_syscall_info`.
-#[derive(Default)]
-#[repr(C)]
-struct SyscallInfo {
-    operation: u8,
-    padding: [u8; 3],
-    architecture: u32,
-    pointers: [u64; 2],
-    /// The call's number at its entry, and its result at its exit.
-    number_or_result: i64,
-    arguments: [u64; 6],
-}
 
 unsafe extern "C" {
     static stdout: *mut libc::FILE;
@@ -112,7 +85,7 @@ fn trace(worker: pid_t, mut gate: UnixStream) {
     // SAFETY: this process never returns to the code that owns the descriptors.
     unsafe { close_all_but_stderr() };
     let mut tracer = Tracer::default();
-    while let Some((thread, status)) = wait_for_thread() {
+    while let Ok((thread, status)) = wait_for_thread() {
         // A program that outlives the worker is let go when the tracer ends.
         if thread == worker && !libc::WIFSTOPPED(status) {
             return;
@@ -135,30 +108,6 @@ unsafe fn close_all_but_stderr() {
             Ok(descriptor) => _ = unsafe { libc::close(descriptor) },
         }
     }
-}
-
-/// Makes a request whose data is a number, and says whether it succeeded.
-fn control(request: c_long, thread: pid_t, data: c_int) -> bool {
-    let (thread, data) = (c_long::from(thread), c_long::from(data));
-    // SAFETY: no request gets an address in this process.
-    unsafe { libc::syscall(libc::SYS_ptrace, request, thread, 0usize, data) >= 0 }
-}
-
-/// The system call at which a thread has stopped. It is all zeros if the kernel does not say.
-fn syscall_info(thread: pid_t) -> SyscallInfo {
-    let mut info = SyscallInfo::default();
-    let (thread, size) = (c_long::from(thread), size_of::<SyscallInfo>());
-    // SAFETY: the kernel writes no more than `size` bytes, and any bytes are valid there.
-    unsafe { libc::syscall(libc::SYS_ptrace, GET_SYSCALL_INFO, thread, size, &raw mut info) };
-    info
-}
-
-/// The next thread that stops or ends, with its status. `None` when the worker has ended.
-fn wait_for_thread() -> Option<(pid_t, c_int)> {
-    let mut status = 0;
-    // SAFETY: the pointer is to a local variable.
-    let thread = unsafe { libc::waitpid(-1, &mut status, libc::__WALL) };
-    if thread > 0 { Some((thread, status)) } else { None }
 }
 
 /// Follows the threads of a worker, and the programs that it starts.
@@ -205,7 +154,7 @@ impl Tracer {
     /// A thread stops twice for each call: its arguments show at the entry, its result at the exit.
     /// Returns the request that lets it go on.
     fn at_system_call(&mut self, thread: pid_t) -> c_long {
-        let info = syscall_info(thread);
+        let info = call_info(thread).unwrap_or_default();
         let entered = self.running.remove(&thread);
         if info.operation == EXIT {
             if let Some((name, target)) = entered {

@@ -2,7 +2,6 @@
 
 mod breakpoints;
 mod held_signals;
-mod ptrace;
 mod run;
 mod tracer;
 

@@ -3,9 +3,9 @@
 //! A thread of ours traces it. When that thread ends, the kernel lets all that it traced go on.
 
 use super::held_signals::HeldSignals;
-use super::ptrace::wait_for_thread;
 use super::tracer::{self, ProgramTracer};
 use crate::probe::sys::follow::{FollowedRun, Follower, Invocation};
+use crate::probe::sys::ptrace::wait_for_thread;
 use libc::{c_int, pid_t};
 use std::io::{self, Read, Write};
 use std::os::unix::net::UnixStream;

@@ -3,22 +3,17 @@
 //! A program may be of another architecture than ours, and number its calls differently. So a call
 //! that names a file is known by its arguments, which have one form everywhere.
 
-use super::ptrace::{CONTINUE, DETACH, INTERRUPT, LISTEN, SEIZE, SYSCALL};
-use super::ptrace::{CallInfo, call_info, control, wait_for_thread};
 use super::{breakpoints, os_string};
 use crate::probe::sys::follow::{FollowedRun, Follower, PathCall, Tracing};
+use crate::probe::sys::ptrace::{
+    CONTINUE, DETACH, ENTRY, EVENT_STOP, INTERRUPT, LISTEN, SEIZE, SYSCALL, SYSCALL_STOP,
+};
+use crate::probe::sys::ptrace::{CallInfo, call_info, control, wait_for_thread};
 use libc::{c_int, c_long, pid_t};
 use rustix::thread::CapabilitySet;
 use std::fs::File;
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
-
-/// The event of a thread that is new, or that `INTERRUPT` or a signal such as SIGSTOP has stopped.
-const EVENT_STOP: c_int = 128;
-/// The signal of a thread that has stopped at a system call.
-const SYSCALL_STOP: c_int = libc::SIGTRAP | 0x80;
-/// The `operation` at the start of a call.
-const ENTRY: u8 = 1;
 
 /// `execve` here, and in the 32-bit programs of x86, Arm, POWER and IBM Z.
 const EXECVE: [c_long; 2] = [libc::SYS_execve, 11];

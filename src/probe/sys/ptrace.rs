@@ -12,6 +12,15 @@ pub const INTERRUPT: c_long = 0x4207;
 pub const LISTEN: c_long = 0x4208;
 const GET_SYSCALL_INFO: c_long = 0x420e;
 
+/// The event of a thread that is new, or that `INTERRUPT` or a signal such as SIGSTOP has stopped.
+pub const EVENT_STOP: c_int = 128;
+/// The signal of a thread that has stopped at a system call, under `PTRACE_O_TRACESYSGOOD`.
+pub const SYSCALL_STOP: c_int = libc::SIGTRAP | 0x80;
+
+// Values of `CallInfo::operation`.
+pub const ENTRY: u8 = 1;
+pub const EXIT: u8 = 2;
+
 /// The kernel's `struct ptrace_syscall_info`.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
